@@ -1,0 +1,178 @@
+// What a rank tells the explorer in a step, and the reply that starts its next step.
+//
+// A step yields a list of records. A record is a kind and a list of fields, each a byte string that the explorer
+// interns on its own. The last record of a step is its call: the one that waits for a reply, or ends the rank.
+// Structs here have no padding and unused members are zero, so that equal meanings are equal bytes. Ranks are ranks
+// of MPI_COMM_WORLD. Replies hold no addresses, so they also serve a rank that is replayed natively.
+#ifndef AISLINN_PROTOCOL_RECORDS_H
+#define AISLINN_PROTOCOL_RECORDS_H
+
+#include <stdint.h>
+
+// Each kind is followed by its fields. Fields left off at the end count as empty. A stack is an array of uint64_t,
+// innermost frame first, each an address inside the instruction that the frame executes.
+enum record_kind {
+  // The place of the records that follow in this step: stack; struct call (functions.h), empty outside MPI calls.
+  RECORD_SITE,
+  RECORD_TEXT,    // uint32_t 1 or 2, for stdout or stderr; the bytes
+  RECORD_FINDING, // struct finding_head; message; details as "name=value\n" lines; then pairs of label and stack
+  RECORD_BUFFER,  // a buffer to compare with the program's variables: see buffers.h
+  RECORD_PROFILE, // struct profile_head
+
+  RECORD_SEND,    // struct send_head; signature; data
+  RECORD_RECEIVE, // struct receive_head; signature; for ANY_RANK, the int32_t ranks that could send
+  RECORD_JOIN,    // the fields of enum join_field
+  RECORD_DRAIN,   // struct drain_head
+  RECORD_CANCEL,  // uint32_t slot
+  RECORD_RELEASE, // uint32_t slot: nobody will wait for it. The slot is free at once unless it holds a receive
+
+  RECORD_EXPOSE,  // this and the next three: see windows.h
+  RECORD_CONCEAL,
+  RECORD_ACCESS,
+  RECORD_EPOCH,
+  RECORD_TOUCH, // struct touch_head; stack; for a store, the bytes as they are now
+
+  // Calls.
+  RECORD_START,       // no fields; the reply is a struct start_reply
+  RECORD_WAIT,        // struct wait_head; uint32_t slots. The reply is an MPI reply
+  RECORD_PROBE,       // struct probe_head; an empty field; senders as for a receive. The reply is an MPI reply
+  RECORD_WINDOW_POLL, // uint32_t POLL_ flags. The reply is an MPI reply without completions
+  RECORD_FILE,        // see files.h
+  RECORD_PAUSE,       // follows an error that the rank can survive; the reply is empty
+
+  // Calls that get no reply.
+  RECORD_EXIT,      // int32_t status. A finding for a non-zero status comes before it
+  RECORD_DEAD,      // follows an error that ends the rank
+  RECORD_UNDECIDED, // why the rank can't be followed any further, and what to do about it
+};
+
+enum { ANY_RANK = -1, ANY_TAG = -2, NO_RANK = -3 };
+
+// A slot names a request within its rank. Several operations may share one, which is complete when all of them are.
+// NO_SLOT marks an operation that nobody waits for, and in a wait it stands for a request that is complete already.
+#define NO_SLOT UINT32_MAX
+
+struct start_reply {
+  int32_t rank, size;
+};
+
+struct finding_head {
+  uint32_t kind;     // enum finding_kind
+  uint32_t returned; // the program gets an error code and goes on, so this is only a warning
+};
+
+struct profile_head {
+  uint64_t instructions, allocations, allocated_bytes; // in this step
+};
+
+struct touch_head {
+  uint64_t address, size;
+  uint64_t is_store;
+};
+
+enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED, SEND_READY };
+
+struct send_head {
+  uint64_t context; // of the communicator: equal on all its ranks, and different from that of any other in use
+  uint32_t slot;    // NO_SLOT for SEND_BUFFERED
+  int32_t destination, tag;
+  uint32_t mode;
+  // For SEND_BUFFERED: which attached buffer, its size (UINT64_MAX if automatic), and the room that this send takes.
+  uint64_t pool, pool_size, room;
+};
+
+struct receive_head {
+  uint64_t context;
+  uint32_t slot;
+  int32_t source, tag;
+  uint16_t claimed;        // takes the message that a probe has claimed for this slot; source and tag are unused
+  uint16_t returns_errors; // truncation becomes an error code
+  uint64_t capacity;       // in bytes
+};
+
+// Complete when the messages buffered in a pool have left it, which frees their room.
+struct drain_head {
+  uint64_t pool;
+  uint64_t slot;
+};
+
+enum join_field {
+  JOIN_HEAD,     // struct join_head
+  JOIN_MEMBERS,  // int32_t ranks of all who join, in the same order on each of them
+  JOIN_SENDS,    // struct join_edge for each piece of data that this rank gives
+  JOIN_RECEIVES, // struct join_edge for each piece that it gets; those of no bytes don't make it wait
+  JOIN_TERMS,    // "name=value\n" lines that must be the same on all members
+  JOIN_SIDE_TERMS, // likewise, among the members with the same side
+  JOIN_PARTS,    // from here, two fields for each part: signature; data (empty for a part that is only received)
+};
+
+enum join_mode { JOIN_BLOCKING, JOIN_NONBLOCKING, JOIN_PERSISTENT };
+enum join_place { PLACE_FREE, PLACE_SEPARATE, PLACE_IN_PLACE }; // PLACE_FREE: ranks need not agree
+
+enum {
+  JOIN_WAITS_FOR_ALL = 1, // never completes before all have joined, and orders everything before with everything after
+  JOIN_OPENS_EPOCH = 2,   // a fence: later accesses in EPOCH_FENCE, to the window with this context, wait for all
+  JOIN_NO_PUT = 4,        // a fence that promises that nobody writes to this rank's window until the next one
+};
+
+// The n-th join of each member with one context forms one collective.
+struct join_head {
+  uint64_t context;
+  uint64_t user_function; // the address of a user operation's function, or 0
+  uint32_t slot;
+  uint32_t function;  // the number of its blocking form without large counts (functions.h)
+  int32_t root;       // NO_RANK if there is none, or if this rank isn't told (MPI_PROC_NULL on an intercommunicator)
+  uint32_t operation; // the ABI value of a predefined operation, or 0
+  uint8_t mode, place, side, flags; // side: which group of an intercommunicator, 0 or 1
+  uint32_t unused;
+};
+
+// A send edge meets the peer's receive edge with the same tag; edges that are alike meet in order. An edge that meets
+// none counts as meeting one of no bytes.
+struct join_edge {
+  int32_t peer;
+  uint32_t tag, part;
+};
+
+enum wait_mode { WAIT_ALL, WAIT_ANY, WAIT_SOME };
+
+enum {
+  POLL = 1,            // the answer may be no
+  POLL_READ_CLOCK = 2, // the rank has read its clock since its previous poll
+};
+
+struct wait_head {
+  uint32_t mode, poll;
+};
+
+struct probe_head {
+  uint64_t context;
+  uint32_t slot; // a matched probe claims the message for this slot; otherwise NO_SLOT
+  int32_t source, tag;
+  uint32_t poll;
+};
+
+// An MPI reply is a struct reply_head, then `patches` times a struct patch (windows.h) and its bytes, then
+// `completions` times a struct completion and its data.
+//
+// For a wait, the completions of each request that is reported come in the order of the call's slots, and within a
+// slot in the order of posting. A request given as NO_SLOT gets one completion without data. Completions of released
+// receives come first, in any MPI reply. A probe that finds a message gets one completion, whose data is left out.
+struct reply_head {
+  uint32_t yes; // 0 if a poll says no
+  uint32_t patches, completions;
+  uint32_t clock_jump; // if not 0, the rank's clock advances by 2^clock_jump nanoseconds
+};
+
+enum completion_flag { COMPLETION_CANCELLED = 1, COMPLETION_TRUNCATED = 2, COMPLETION_RELEASED = 4 };
+
+// The data of a receive is the message, cut to the capacity. That of a join is the data of each receive edge in turn,
+// each of exactly the size that the edge's signature describes. That of an access is what it fetched.
+struct completion {
+  uint32_t index; // in the call's slots; with COMPLETION_RELEASED, the slot
+  uint32_t flags;
+  int32_t source, tag; // of the message, for receives and probes
+  uint64_t size;       // of the data
+};
+
+#endif

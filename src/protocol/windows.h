@@ -1,0 +1,72 @@
+// The records of one-sided communication. Addresses are those of the rank that owns the memory.
+//
+// The library checks what one rank can know: epochs, bounds of windows that aren't dynamic, signatures, and its own
+// buffers. The model moves the data, grants locks, and checks what involves several ranks.
+#ifndef AISLINN_PROTOCOL_WINDOWS_H
+#define AISLINN_PROTOCOL_WINDOWS_H
+
+#include <stdint.h>
+
+// RECORD_EXPOSE: struct region_head; the region's bytes. RECORD_CONCEAL: the same head.
+struct region_head {
+  uint64_t window; // a context
+  uint64_t address, size;
+  uint64_t region; // names it within its rank
+};
+
+// Bytes that other ranks wrote into a region.
+struct patch {
+  uint64_t region, offset, size;
+};
+
+struct range {
+  uint64_t address, size;
+};
+
+enum access_field {
+  ACCESS_HEAD,    // struct access_head
+  ACCESS_RANGES,  // struct range: the target's bytes, in the order of the data
+  ACCESS_DATA,    // packed; for ACCESS_SWAP the new value, then the value to compare with
+  ACCESS_LOADS,   // struct range: the origin's buffers that it reads; may be left empty if outside all its regions
+  ACCESS_RESULTS, // struct range: likewise, where the fetched data goes, in order
+};
+
+enum access_kind { ACCESS_PUT, ACCESS_GET, ACCESS_ACCUMULATE, ACCESS_FETCH_ACCUMULATE, ACCESS_SWAP };
+enum epoch_kind { EPOCH_FENCE, EPOCH_LOCK, EPOCH_START };
+
+// Its slot completes when the access is complete at the origin.
+struct access_head {
+  uint64_t window;
+  uint32_t slot;
+  int32_t target;
+  uint32_t operation, type; // ABI values of the operation and of the predefined type, for the atomic kinds
+  uint32_t kind, epoch;
+};
+
+enum epoch_action {
+  EPOCH_LOCK_SHARED,    // complete once the lock is held; for another rank's lock, possibly before
+  EPOCH_LOCK_EXCLUSIVE,
+  EPOCH_FLUSH,          // complete once earlier accesses to the peers are complete at their targets
+  EPOCH_UNLOCK,         // a flush that also releases the peers' locks
+  EPOCH_POST,           // takes NO_SLOT
+  EPOCH_BEGIN,          // MPI_Win_start: complete once the peers have posted, or possibly before
+  EPOCH_COMPLETE,
+  EPOCH_WAIT,           // complete once the peers of the last post have completed
+};
+
+// RECORD_EPOCH: struct epoch_head; the int32_t ranks of the peers.
+//
+// A fence is an EPOCH_FLUSH to all ranks that the closing epoch accessed, a wait for it and for the epoch's accesses,
+// then a join with the window's context and JOIN_OPENS_EPOCH (unless MPI_MODE_NOSUCCEED), and a wait for that. If it
+// can close an epoch, the join also has JOIN_WAITS_FOR_ALL. With MPI_MODE_NOPUT, it has JOIN_NO_PUT.
+struct epoch_head {
+  uint64_t window;
+  uint32_t slot;
+  uint16_t action;
+  uint16_t promises;
+};
+
+// The assertions that the model checks.
+enum { PROMISE_NO_CHECK = 1, PROMISE_NO_PUT = 2 };
+
+#endif

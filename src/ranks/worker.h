@@ -1,0 +1,63 @@
+// A Valgrind process that runs steps of the program, for any rank, and keeps snapshots of it.
+#ifndef AISLINN_RANKS_WORKER_H
+#define AISLINN_RANKS_WORKER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+#include <sys/uio.h>
+
+struct launch {
+  const char *prefix;     // Aislinn's installation
+  const char *executable; // absolute
+  char *const *arguments; // after the program's name; ends with NULL
+  uint64_t heap_size;     // 0 for the default
+  uint32_t redzone_size;
+  bool profile;    // emit a RECORD_PROFILE in each step
+  bool self_check; // rehash all pages after each step, and fail if a change was missed
+};
+
+#define NO_SNAPSHOT UINT32_MAX
+
+// A step's records lie one after another, each a struct record_frame and its fields. A field is its size as a
+// uint64_t, then its bytes, padded to a multiple of 8.
+struct record_frame {
+  uint32_t kind, fields;
+};
+
+struct step_result {
+  uint64_t hash[2];  // of the local state; the same in every worker of one launch. Unset if the rank has ended
+  uint32_t snapshot; // NO_SNAPSHOT if the rank has ended. Each result holds a reference of its own
+  uint64_t work;     // a deterministic measure of the step's cost, in blocks executed
+  uint64_t memory;   // bytes that the worker now spends on snapshots
+  const uint8_t *records; // owned by the worker, valid until its next step begins
+  size_t size;
+};
+
+enum worker_status { WORKER_DONE, WORKER_BUSY, WORKER_FAILED };
+
+// Starts the process, which dies with the caller however that ends. It boots as its first step, which needs no
+// worker_begin, and whose call is RECORD_START unless the program ends before. Returns NULL and sets *error, which the
+// caller frees, if it can't be started.
+struct worker *worker_start(const struct launch *launch, char **error);
+void worker_stop(struct worker *worker);
+pid_t worker_pid(const struct worker *worker);
+
+// Begins the step from a snapshot, with the concatenation of the pieces as its reply.
+void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces);
+
+// Waits for the step to end. Gives WORKER_BUSY after `milliseconds`, or when a signal handler has run.
+enum worker_status worker_finish(struct worker *worker, int milliseconds, struct step_result *result);
+
+// Makes the running step end soon, with a site and RECORD_UNDECIDED.
+void worker_interrupt(struct worker *worker);
+
+// Drops a reference. The memory is freed before the next step runs.
+void worker_release(struct worker *worker, uint32_t snapshot);
+
+// After WORKER_FAILED: why, in a line (such as the dynamic linker's complaint), and whether something else killed it.
+const char *worker_failure(const struct worker *worker);
+bool worker_was_killed(const struct worker *worker);
+
+#endif
