@@ -1,0 +1,83 @@
+"""aislinn-cc and aislinn-c++: the system's compilers, with the flags for Aislinn's MPI library."""
+import os
+import sys
+
+from .errors import EXIT_COULD_NOT_RUN, AislinnError
+from .installation import part
+
+_STOP_BEFORE_LINKING = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"}
+
+
+def compile_flags() -> list[str]:
+    return ["-I" + part("include")]
+
+
+def link_flags() -> list[str]:
+    """A RUNPATH, unlike an RPATH, lets LD_LIBRARY_PATH choose another library with the standard ABI."""
+    folder = part("lib")
+    return ["-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-Wl,--enable-new-dtags",
+            "-Wl,--push-state,--no-as-needed", "-lmpi_abi", "-Wl,--pop-state"]
+
+
+def shown(words: list[str]) -> str:
+    """A command line for a shell. It is quoted as -I"a b", the only form that CMake also understands."""
+    def quoted(word: str) -> str:
+        if word and all(letter.isalnum() or letter in "+,-./:=@_%" for letter in word):
+            return word
+        flag = word[:2] if word.startswith(("-I", "-L")) else ""
+        escaped = "".join("\\" + letter if letter in '"$\\`' else letter for letter in word[len(flag):])
+        return f'{flag}"{escaped}"'
+    return " ".join(map(quoted, words))
+
+
+def _links(arguments: list[str]) -> bool:
+    """Without an input, as in `aislinn-cc -v`, the library alone would make the compiler link."""
+    has_input = any(word == "-" or word.startswith("-l") or not word.startswith("-") for word in arguments)
+    return has_input and _STOP_BEFORE_LINKING.isdisjoint(arguments)
+
+
+def _answer(compiler: str, arguments: list[str]) -> list[str] | None:
+    """What to print if the arguments hold one of the queries that build systems put to MPI compilers."""
+    for query in arguments:
+        rest = [word for word in arguments if word != query]
+        match query.replace("--showme", "-showme").replace("_", "-"):
+            case "-showme:compile":
+                return compile_flags()
+            case "-showme:link":
+                return link_flags()
+            case "-showme:incdirs":
+                return [part("include")]
+            case "-showme:libdirs":
+                return [part("lib")]
+            case "-show" | "-showme" | "-compile-info" | "-link-info":
+                return _command(compiler, rest, link=not rest or _links(rest))
+    return None
+
+
+def _command(compiler: str, arguments: list[str], link: bool) -> list[str]:
+    return [compiler, *compile_flags(), *arguments, *(link_flags() if link else [])]
+
+
+def _run(variable: str, default: str) -> int:
+    compiler = os.environ.get(variable) or default
+    arguments = sys.argv[1:]
+    try:
+        answer = _answer(compiler, arguments)
+        if answer is not None:
+            sys.stdout.buffer.write(os.fsencode(shown(answer) + "\n"))
+            return 0
+        os.execvp(compiler, _command(compiler, arguments, _links(arguments)))
+    except AislinnError as error:
+        cause = str(error)
+    except OSError as error:
+        cause = f"cannot run the compiler '{compiler}': {error.strerror}; install it, or name another in {variable}"
+    print(f"==AN== ERROR: {cause}", file=sys.stderr)
+    return EXIT_COULD_NOT_RUN
+
+
+def compile_c() -> int:
+    return _run("AISLINN_CC", "gcc")
+
+
+def compile_cxx() -> int:
+    return _run("AISLINN_CXX", "g++")
