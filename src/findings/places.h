@@ -34,6 +34,9 @@ uint32_t places_key(struct places *places, const uint64_t *stack, size_t depth);
 // Whether the executable has debug information.
 bool places_has_debug_info(struct places *places);
 
+// The worker's modules (modules.h), which belong to the struct places.
+struct modules *places_modules(struct places *places);
+
 // Where main is defined, or 0.
 uint64_t places_main(struct places *places);
 

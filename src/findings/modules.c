@@ -1,0 +1,209 @@
+// Finds a worker's modules in /proc, and indexes the functions and static variables of the user's own.
+//
+// libdw's own lookups by address need .debug_aranges, which clang doesn't write, and miss functions that are nested
+// in others, such as lambdas. One walk over the entries serves instead.
+#include "findings/modules.h"
+
+#include <dwarf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct modules {
+  Dwfl *session;
+  char *prefix, *executable; // without symbolic links, as in /proc; NULL if they don't exist
+  struct module **items;
+  size_t count;
+};
+
+// Separate debug files are those of system libraries, which are slow to read, or would come from the network.
+static int no_separate_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base, const char *file,
+                            const char *link, GElf_Word checksum, char **found) {
+  (void)module, (void)data, (void)name, (void)base, (void)file, (void)link, (void)checksum, (void)found;
+  return -1;
+}
+
+static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf, .find_debuginfo = no_separate_file};
+
+static void *must(void *memory) {
+  if (!memory) abort();
+  return memory;
+}
+
+struct modules *modules_open(const char *prefix, const char *executable) {
+  struct modules *modules = must(calloc(1, sizeof *modules));
+  modules->session = must(dwfl_begin(&callbacks));
+  modules->prefix = realpath(prefix, NULL);
+  modules->executable = realpath(executable, NULL);
+  return modules;
+}
+
+void modules_close(struct modules *modules) {
+  for (size_t i = 0; i < modules->count; i++) {
+    free(modules->items[i]->functions.items);
+    free(modules->items[i]->variables.items);
+    free(modules->items[i]);
+  }
+  dwfl_end(modules->session);
+  free(modules->items);
+  free(modules->prefix);
+  free(modules->executable);
+  free(modules);
+}
+
+static bool starts_with_any(const char *text, const char *const *starts) {
+  for (; *starts; starts++)
+    if (!strncmp(text, *starts, strlen(*starts))) return true;
+  return false;
+}
+
+static bool is_executable(const struct modules *modules, const char *path) {
+  return modules->executable && !strcmp(path, modules->executable);
+}
+
+static enum module_origin origin_of(const struct modules *modules, const char *path) {
+  static const char *const own_names[] = {"libmpi_abi.", "libaislinn-", "vgpreload_", NULL};
+  static const char *const own_folders[] = {"/libexec/", NULL};
+  static const char *const system_folders[] = {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/", NULL};
+  static const char *const system_names[] = {"libc.so",   "libm.so",    "libstdc++.so", "libc++",
+                                             "libgcc_s.", "libgomp.so", "libomp.so",    NULL};
+  if (is_executable(modules, path)) return MODULE_USER;
+  const char *name = basename(path);
+  if (starts_with_any(name, own_names)) return MODULE_INTERNAL;
+  size_t length = modules->prefix ? strlen(modules->prefix) : 0;
+  if (length && !strncmp(path, modules->prefix, length) && starts_with_any(path + length, own_folders))
+    return MODULE_INTERNAL;
+  return starts_with_any(path, system_folders) || starts_with_any(name, system_names) ? MODULE_SYSTEM : MODULE_USER;
+}
+
+static int adopt(Dwfl_Module *handle, void **data, const char *path, Dwarf_Addr start, void *argument) {
+  struct modules *modules = argument;
+  if (*data) return DWARF_CB_OK;
+  struct module *module = *data = must(calloc(1, sizeof *module));
+  *module = (struct module){.handle = handle, .path = path, .start = start, .origin = origin_of(modules, path)};
+  dwfl_module_info(handle, NULL, NULL, &module->end, NULL, NULL, NULL, NULL);
+  modules->items = must(reallocarray(modules->items, modules->count + 1, sizeof(struct module *)));
+  modules->items[modules->count++] = module;
+  return DWARF_CB_OK;
+}
+
+void modules_read(struct modules *modules, pid_t worker) {
+  char path[32];
+  snprintf(path, sizeof path, "/proc/%d/maps", (int)worker);
+  FILE *maps = fopen(path, "re");
+  if (!maps) return; // The worker has ended: its addresses stay unknown.
+  dwfl_report_begin_add(modules->session);
+  dwfl_linux_proc_maps_report(modules->session, maps);
+  dwfl_report_end(modules->session, NULL, NULL);
+  fclose(maps);
+  dwfl_getmodules(modules->session, adopt, modules, 0);
+}
+
+struct module *modules_find_code(struct modules *modules, uint64_t address) {
+  struct module *module = modules_find_data(modules, address);
+  return module && address < module->end ? module : NULL;
+}
+
+// Zeroed variables lie past the end of what is mapped from the file.
+struct module *modules_find_data(struct modules *modules, uint64_t address) {
+  struct module *nearest = NULL;
+  for (size_t i = 0; i < modules->count; i++) {
+    struct module *module = modules->items[i];
+    if (module->start <= address && (!nearest || module->start >= nearest->start)) nearest = module;
+  }
+  return nearest;
+}
+
+struct module *modules_executable(struct modules *modules) {
+  for (size_t i = 0; i < modules->count; i++)
+    if (is_executable(modules, modules->items[i]->path)) return modules->items[i];
+  return NULL;
+}
+
+bool module_has_debug_info(struct module *module) {
+  Dwarf_Addr bias;
+  return dwfl_module_getdwarf(module->handle, &bias);
+}
+
+static void add_span(struct spans *spans, uint64_t start, uint64_t end, Dwarf_Die *die) {
+  if (!start || start >= end) return; // The linker gives address 0 to what it drops.
+  if (spans->count == spans->room) {
+    spans->room = 2 * spans->room + 16;
+    spans->items = must(reallocarray(spans->items, spans->room, sizeof *spans->items));
+  }
+  spans->items[spans->count++] = (struct span){start, end, *die};
+}
+
+static void index_function(struct module *module, Dwarf_Die *function) {
+  Dwarf_Addr base, start, end;
+  for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;)
+    add_span(&module->functions, start, end, function);
+}
+
+static uint64_t static_address(Dwarf_Die *variable) {
+  Dwarf_Attribute location, indirect;
+  Dwarf_Op *operations;
+  size_t count;
+  if (!dwarf_attr(variable, DW_AT_location, &location)) return 0;
+  if (dwarf_getlocation(&location, &operations, &count) || count != 1) return 0;
+  if (operations->atom == DW_OP_addr) return operations->number;
+  if (operations->atom != DW_OP_addrx && operations->atom != DW_OP_GNU_addr_index) return 0;
+  Dwarf_Addr address;
+  return dwarf_getlocation_attr(&location, operations, &indirect) || dwarf_formaddr(&indirect, &address) ? 0 : address;
+}
+
+static void index_variable(struct module *module, Dwarf_Die *variable) {
+  uint64_t address = static_address(variable);
+  Dwarf_Attribute attribute;
+  Dwarf_Die type;
+  Dwarf_Word size;
+  if (address && dwarf_formref_die(dwarf_attr_integrate(variable, DW_AT_type, &attribute), &type) &&
+      !dwarf_aggregate_size(&type, &size))
+    add_span(&module->variables, address, address + size, variable);
+}
+
+static void index_children(struct module *module, Dwarf_Die *parent) {
+  Dwarf_Die die;
+  for (int end = dwarf_child(parent, &die); !end; end = dwarf_siblingof(&die, &die)) {
+    int tag = dwarf_tag(&die);
+    if (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_declaration)) continue;
+    if (tag == DW_TAG_subprogram) index_function(module, &die);
+    if (tag == DW_TAG_variable) index_variable(module, &die);
+    index_children(module, &die);
+  }
+}
+
+static int compare_spans(const void *left, const void *right) {
+  const struct span *a = left, *b = right;
+  if (a->start != b->start) return a->start < b->start ? -1 : 1;
+  return (a->end > b->end) - (a->end < b->end);
+}
+
+static void sort_spans(struct spans *spans) {
+  if (spans->count) qsort(spans->items, spans->count, sizeof *spans->items, compare_spans);
+}
+
+void module_index(struct module *module) {
+  if (module->indexed) return;
+  module->indexed = true;
+  if (module->origin != MODULE_USER) return;
+  module->dwarf = dwfl_module_getdwarf(module->handle, &module->bias);
+  if (!module->dwarf) return;
+  Dwarf_Die root;
+  for (Dwarf_CU *unit = NULL; !dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &root, NULL);)
+    index_children(module, &root);
+  sort_spans(&module->functions);
+  sort_spans(&module->variables);
+}
+
+const struct span *spans_find(const struct spans *spans, uint64_t address) {
+  size_t low = 0, high = spans->count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (spans->items[middle].start <= address)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low && address < spans->items[low - 1].end ? &spans->items[low - 1] : NULL;
+}

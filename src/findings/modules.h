@@ -1,0 +1,59 @@
+// The executable and the libraries that a worker has mapped, and an index of their debug information.
+#ifndef AISLINN_FINDINGS_MODULES_H
+#define AISLINN_FINDINGS_MODULES_H
+
+#include <elfutils/libdwfl.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+enum module_origin { MODULE_USER, MODULE_SYSTEM, MODULE_INTERNAL };
+
+// A function's code or a static variable, by its addresses in the file.
+struct span {
+  uint64_t start, end;
+  Dwarf_Die die;
+};
+
+struct spans {
+  struct span *items; // sorted by start
+  size_t count, room;
+};
+
+// Belongs to its struct modules, and lives as long.
+struct module {
+  Dwfl_Module *handle;
+  const char *path;
+  uint64_t start, end; // of what is mapped from the file
+  enum module_origin origin;
+
+  bool indexed; // the rest is set by module_index
+  Dwarf *dwarf;
+  uint64_t bias; // loaded address minus address in the file
+  struct spans functions, variables;
+};
+
+struct modules *modules_open(const char *prefix, const char *executable);
+void modules_close(struct modules *modules);
+
+// Adds what a process has mapped.
+void modules_read(struct modules *modules, pid_t worker);
+
+// The module whose code is at an address, or NULL.
+struct module *modules_find_code(struct modules *modules, uint64_t address);
+
+// The only module that can have a static variable at an address, or NULL.
+struct module *modules_find_data(struct modules *modules, uint64_t address);
+
+struct module *modules_executable(struct modules *modules);
+
+// Whether the module has debug information. Reads nothing but its headers.
+bool module_has_debug_info(struct module *module);
+
+// Fills the index on the first call. It stays empty for all but the user's own modules.
+void module_index(struct module *module);
+
+// The last of the spans that start at or before an address in the file, if it covers that address.
+const struct span *spans_find(const struct spans *spans, uint64_t address);
+
+#endif

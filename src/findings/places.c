@@ -1,0 +1,215 @@
+// Turns addresses into functions, files and lines. Each address is looked up once.
+#include "findings/places.h"
+
+#include <dwarf.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "findings/modules.h"
+
+// The C++ ABI's demangler, which has no C header.
+char *demangle(const char *name, char *buffer, size_t *size, int *status) __asm__("__cxa_demangle");
+
+// The places of one address, outermost first. It owns their functions and files.
+struct answer {
+  uint64_t address;
+  struct place *places;
+  size_t count;
+};
+
+struct places {
+  struct modules *modules;
+  void *answers; // a tsearch tree
+};
+
+static void *must(void *memory) {
+  if (!memory) abort();
+  return memory;
+}
+
+struct places *places_open(pid_t worker, const char *prefix, const char *executable) {
+  struct places *places = must(calloc(1, sizeof *places));
+  places->modules = modules_open(prefix, executable);
+  places_refresh(places, worker);
+  return places;
+}
+
+static void free_answer(void *item) {
+  struct answer *answer = item;
+  for (size_t i = 0; i < answer->count; i++) {
+    free((char *)answer->places[i].function);
+    free((char *)answer->places[i].file);
+  }
+  free(answer->places);
+  free(answer);
+}
+
+void places_close(struct places *places) {
+  tdestroy(places->answers, free_answer);
+  modules_close(places->modules);
+  free(places);
+}
+
+void places_refresh(struct places *places, pid_t worker) {
+  modules_read(places->modules, worker);
+}
+
+struct modules *places_modules(struct places *places) {
+  return places->modules;
+}
+
+static char *readable_name(const char *symbol) {
+  if (!symbol) return NULL;
+  char *name = must(strndup(symbol, strcspn(symbol, "@")));
+  char *demangled = strncmp(name, "_Z", 2) ? NULL : demangle(name, NULL, NULL, NULL);
+  if (!demangled) return name;
+  free(name);
+  return demangled;
+}
+
+static const char *text_of(Dwarf_Die *die, unsigned name) {
+  Dwarf_Attribute attribute;
+  return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word number;
+  return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) ? 0 : number;
+}
+
+static char *absolute_file(Dwarf_Die *unit, const char *file) {
+  if (!file) return NULL;
+  const char *folder = text_of(unit, DW_AT_comp_dir);
+  if (file[0] == '/' || !folder) return must(strdup(file));
+  while (!strncmp(file, "./", 2)) file += 2;
+  char *path;
+  if (asprintf(&path, "%s/%s", folder, file) < 0) abort();
+  return path;
+}
+
+static struct place *add_place(struct answer *answer, const char *symbol) {
+  answer->places = must(reallocarray(answer->places, answer->count + 1, sizeof *answer->places));
+  answer->places[answer->count] = (struct place){.function = readable_name(symbol)};
+  return &answer->places[answer->count++];
+}
+
+static struct place *add_function(struct answer *answer, Dwarf_Die *function) {
+  const char *mangled = text_of(function, DW_AT_linkage_name);
+  return add_place(answer, mangled && !strncmp(mangled, "_Z", 2) ? mangled : text_of(function, DW_AT_name));
+}
+
+static void place_at_call(struct place *place, Dwarf_Die *unit, Dwarf_Die *inlined) {
+  Dwarf_Files *files;
+  if (!dwarf_hasattr(inlined, DW_AT_call_file) || dwarf_getsrcfiles(unit, &files, NULL)) return;
+  place->file = absolute_file(unit, dwarf_filesrc(files, number_of(inlined, DW_AT_call_file), NULL, NULL));
+  place->line = (int)number_of(inlined, DW_AT_call_line);
+  place->column = (int)number_of(inlined, DW_AT_call_column);
+}
+
+static void place_at_line(struct place *place, Dwarf_Die *unit, uint64_t address) {
+  Dwarf_Line *line = dwarf_getsrc_die(unit, address);
+  if (!line) return;
+  place->file = absolute_file(unit, dwarf_linesrc(line, NULL, NULL));
+  dwarf_lineno(line, &place->line);
+  dwarf_linecol(line, &place->column);
+}
+
+// Moves to the block or inlined call, directly in this scope, that covers the address.
+static bool enter_scope(Dwarf_Die *scope, uint64_t address) {
+  Dwarf_Die die;
+  for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die))
+    if (dwarf_haspc(&die, address) > 0) {
+      *scope = die;
+      return true;
+    }
+  return false;
+}
+
+static void add_from_debug_info(struct answer *answer, Dwarf_Die scope, uint64_t address) {
+  Dwarf_Die unit;
+  dwarf_diecu(&scope, &unit, NULL, NULL);
+  struct place *place = add_function(answer, &scope);
+  while (enter_scope(&scope, address))
+    if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
+      place_at_call(place, &unit, &scope);
+      place = add_function(answer, &scope);
+    }
+  place_at_line(place, &unit, address);
+}
+
+static bool is_system_code(const struct place *place) {
+  if (!place->file) return place->function && !strcmp(place->function, "_start");
+  return strstr(place->file, "/usr/include/") || strstr(place->file, "/include/c++/") ||
+         strstr(place->file, "/lib/gcc/") || strstr(place->file, "/lib/clang/");
+}
+
+static struct answer *look_up(struct module *module, uint64_t address) {
+  struct answer *answer = must(calloc(1, sizeof *answer));
+  answer->address = address;
+  module_index(module);
+  const struct span *function = spans_find(&module->functions, address - module->bias);
+  if (function)
+    add_from_debug_info(answer, function->die, address - module->bias);
+  else
+    add_place(answer, dwfl_module_addrname(module->handle, address));
+  for (struct place *place = answer->places; place < answer->places + answer->count; place++) {
+    place->module = module->path;
+    place->internal = module->origin == MODULE_INTERNAL;
+    place->user = module->origin == MODULE_USER && !is_system_code(place);
+  }
+  return answer;
+}
+
+static int compare_answers(const void *left, const void *right) {
+  const struct answer *a = left, *b = right;
+  return (a->address > b->address) - (a->address < b->address);
+}
+
+size_t places_find(struct places *places, uint64_t address, struct place *found, size_t room) {
+  struct module *module = modules_find_code(places->modules, address);
+  if (!module) {
+    *found = (struct place){0};
+    return 1;
+  }
+  struct answer **known = tfind(&(struct answer){.address = address}, &places->answers, compare_answers);
+  if (!known) known = must(tsearch(look_up(module, address), &places->answers, compare_answers));
+  size_t count = (*known)->count < room ? (*known)->count : room;
+  for (size_t i = 0; i < count; i++) found[i] = (*known)->places[(*known)->count - 1 - i];
+  return count;
+}
+
+uint32_t places_key(struct places *places, const uint64_t *stack, size_t depth) {
+  uint64_t key = 0;
+  for (size_t i = 0; i < depth; i++) {
+    const struct module *module = modules_find_code(places->modules, stack[i]);
+    if (!module || module->origin != MODULE_USER) continue;
+    const char *name = basename(module->path);
+    uint64_t frame[] = {key, stack[i] - module->start};
+    key = XXH3_64bits_withSeed(name, strlen(name), XXH3_64bits(frame, sizeof frame));
+  }
+  return (uint32_t)key;
+}
+
+bool places_has_debug_info(struct places *places) {
+  struct module *executable = modules_executable(places->modules);
+  return executable && module_has_debug_info(executable);
+}
+
+uint64_t places_main(struct places *places) {
+  struct module *executable = modules_executable(places->modules);
+  int count = executable ? dwfl_module_getsymtab(executable->handle) : 0;
+  for (int i = count - 1; i > 0; i--) {
+    GElf_Sym symbol;
+    GElf_Addr address;
+    GElf_Word section;
+    const char *name = dwfl_module_getsym_info(executable->handle, i, &symbol, &address, &section, NULL, NULL);
+    if (name && section != SHN_UNDEF && !strcmp(name, "main")) return address;
+  }
+  return 0;
+}
