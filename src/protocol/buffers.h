@@ -12,10 +12,12 @@ struct frame {
 };
 
 struct buffer_head {
-  uint64_t address;     // the buffer argument itself, or for MPI_BOTTOM the first byte
-  uint64_t first, end;  // the lowest byte that the call accesses, and the one after the highest
-  uint32_t type;        // the ABI value of the basic type of the element at `first`
-  uint16_t dense;       // all bytes from `first` to `end` are elements of that type
+  uint64_t address;    // the buffer argument itself, or for MPI_BOTTOM the first byte
+  uint64_t first, end; // the lowest byte that the call accesses, and the one after the highest
+  // Types with byte displacements may span several variables. For them, the end of the first element; else `first`.
+  uint64_t anchored_end;
+  uint32_t type;  // the ABI value of the basic type of the element at `first`
+  uint16_t dense; // all bytes from `first` to `end` are elements of that type
   uint16_t is_store;
 };
 

@@ -12,6 +12,18 @@ struct signature {
   size_t size;
 };
 
+// A signature is an array of terms, of which the last is the whole. A term repeats a unit, which is a basic type or
+// a stretch of earlier terms, so a signature is no larger than the description of its datatype.
+struct term {
+  uint64_t count;
+  uint64_t bytes, elements; // of the unit
+  uint64_t hash;            // of a unit that is a stretch
+  uint32_t first, length;   // the stretch; with a length of 0, `first` is the ABI value of a basic type
+};
+
+// The term that has a stretch of terms, once, as its unit.
+struct term signature_group(const struct term *terms, uint32_t first, uint32_t length);
+
 enum signature_match {
   SIGNATURE_AGREES,  // as far as the shorter one goes; MPI_PACKED agrees with anything
   SIGNATURE_UNTYPED, // one has MPI_BYTE where the other has typed data, and nothing else differs

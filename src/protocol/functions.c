@@ -1,0 +1,108 @@
+// Names for MPI calls and their values.
+#include "protocol/functions.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "mpi/abi.h"
+#include "protocol/function_table.h"
+
+#define CONSTANT(show, name)                                                                                           \
+  { show, name, #name }
+
+static const struct {
+  enum show show;
+  int64_t value;
+  const char *name;
+} constants[] = {
+    CONSTANT(SHOW_RANK, MPI_ANY_SOURCE),
+    CONSTANT(SHOW_RANK, MPI_PROC_NULL),
+    CONSTANT(SHOW_RANK, MPI_ROOT),
+    CONSTANT(SHOW_RANK, MPI_UNDEFINED),
+    CONSTANT(SHOW_TAG, MPI_ANY_TAG),
+    CONSTANT(SHOW_COLOR, MPI_UNDEFINED),
+    CONSTANT(SHOW_LOCK, MPI_LOCK_EXCLUSIVE),
+    CONSTANT(SHOW_LOCK, MPI_LOCK_SHARED),
+    CONSTANT(SHOW_ASSERTION, MPI_MODE_NOCHECK),
+    CONSTANT(SHOW_ASSERTION, MPI_MODE_NOPRECEDE),
+    CONSTANT(SHOW_ASSERTION, MPI_MODE_NOPUT),
+    CONSTANT(SHOW_ASSERTION, MPI_MODE_NOSTORE),
+    CONSTANT(SHOW_ASSERTION, MPI_MODE_NOSUCCEED),
+    {SHOW_BUFFER, 0, ""},
+    {SHOW_BUFFER, 1, "MPI_IN_PLACE"},
+};
+
+enum { CONSTANTS = sizeof constants / sizeof *constants };
+
+const char *function_name(uint64_t function) {
+  return function < function_row_count ? function_rows[function].name : "an unknown MPI function";
+}
+
+size_t function_value_count(uint64_t function) {
+  if (function >= function_row_count) return 0;
+  size_t count = 0;
+  for (const struct parameter_row *row = function_rows[function].parameters; row->name; row++)
+    count += row->show != SHOW_NONE;
+  return count;
+}
+
+static const struct parameter_row *shown_parameter(uint64_t function, size_t index) {
+  assert(index < function_value_count(function));
+  for (const struct parameter_row *row = function_rows[function].parameters;; row++)
+    if (row->show != SHOW_NONE && index-- == 0) return row;
+}
+
+const char *function_value_name(uint64_t function, size_t index) {
+  return shown_parameter(function, index)->name;
+}
+
+const char *handle_name(uint64_t value) {
+  const struct handle_row *row = handle_rows;
+  while (row->name && row->value != value) row++;
+  return row->name;
+}
+
+const char *handle_kind_name(enum handle_kind kind) {
+  static const char *const names[HANDLE_KINDS] = {"communicator", "datatype",      "group",   "operation",
+                                                  "info object",  "error handler", "keyval",  "window",
+                                                  "session",      "request",       "message", "region"};
+  return names[kind];
+}
+
+static void format_handle(uint64_t value, char *text, size_t size) {
+  uint64_t kind = (value - FIRST_HANDLE) >> HANDLE_INDEX_BITS;
+  if (handle_name(value))
+    snprintf(text, size, "%s", handle_name(value));
+  else if (kind < HANDLE_KINDS)
+    snprintf(text, size, "<%s %" PRIu64 ">", handle_kind_name(kind), value % (1U << HANDLE_INDEX_BITS) + 1);
+  else
+    snprintf(text, size, "%#" PRIx64, value);
+}
+
+// Returns false unless the value is made of assertions alone.
+static bool format_assertions(int64_t value, char *text, size_t size) {
+  size_t used = 0;
+  for (size_t i = 0; i < CONSTANTS && used < size; i++) {
+    if (constants[i].show != SHOW_ASSERTION || !(value & constants[i].value)) continue;
+    used += snprintf(text + used, size - used, "%s%s", used ? "|" : "", constants[i].name);
+    value &= ~constants[i].value;
+  }
+  return used && !value;
+}
+
+void function_format_value(enum show show, int64_t value, char *text, size_t size) {
+  if (show == SHOW_HANDLE) {
+    format_handle(value, text, size);
+    return;
+  }
+  if (show == SHOW_ASSERTION && format_assertions(value, text, size)) return;
+  snprintf(text, size, "%" PRId64, value);
+  for (size_t i = 0; i < CONSTANTS; i++)
+    if (constants[i].show == show && constants[i].value == value) snprintf(text, size, "%s", constants[i].name);
+}
+
+void function_print_value(const struct call *call, size_t index, FILE *out) {
+  char text[128];
+  function_format_value(shown_parameter(call->function, index)->show, call->values[index], text, sizeof text);
+  fputs(text, out);
+}
