@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "findings/locals.h"
+#include "protocol/basic_types.h"
 #include "protocol/functions.h"
 
 struct variables {
@@ -24,32 +25,14 @@ struct basic {
   uint64_t width;
 };
 
-// By the ABI's values. MPI_BYTE, MPI_PACKED, the pairs and Fortran's types may stand for anything.
+// MPI_BYTE and MPI_PACKED stand for anything. Pairs mix two types, and C lacks some of Fortran's.
 static struct basic basic_of(uint32_t type) {
-  static const struct {
-    uint32_t first, last;
-    struct basic basic;
-  } ranges[] = {
-      {0x201, 0x203, {SHAPE_INTEGER, 8}}, // MPI_AINT, MPI_COUNT, MPI_OFFSET
-      {0x208, 0x208, {SHAPE_INTEGER, 2}}, // MPI_SHORT
-      {0x209, 0x209, {SHAPE_INTEGER, 4}}, // MPI_INT
-      {0x20a, 0x20b, {SHAPE_INTEGER, 8}}, // MPI_LONG, MPI_LONG_LONG
-      {0x20c, 0x20c, {SHAPE_INTEGER, 2}}, // and their unsigned forms
-      {0x20d, 0x20d, {SHAPE_INTEGER, 4}}, //
-      {0x20e, 0x20f, {SHAPE_INTEGER, 8}}, //
-      {0x210, 0x213, {SHAPE_REAL, 4}},    // MPI_FLOAT and its complex forms
-      {0x214, 0x217, {SHAPE_REAL, 8}},    // MPI_DOUBLE, likewise
-      {0x220, 0x225, {SHAPE_REAL, 16}},   // MPI_LONG_DOUBLE, likewise
-      {0x238, 0x239, {SHAPE_INTEGER, 1}}, // the booleans
-      {0x23c, 0x23c, {SHAPE_INTEGER, 4}}, // MPI_WCHAR
-      {0x240, 0x245, {SHAPE_INTEGER, 1}}, // MPI_INT8_T, MPI_UINT8_T and the characters
-      {0x248, 0x249, {SHAPE_INTEGER, 2}}, // MPI_INT16_T, MPI_UINT16_T
-      {0x250, 0x251, {SHAPE_INTEGER, 4}}, // MPI_INT32_T, MPI_UINT32_T
-      {0x258, 0x259, {SHAPE_INTEGER, 8}}, // MPI_INT64_T, MPI_UINT64_T
-  };
-  for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
-    if (ranges[i].first <= type && type <= ranges[i].last) return ranges[i].basic;
-  return (struct basic){SHAPE_OPAQUE, 0};
+  const struct basic_type *basic = basic_type(type);
+  if (type == ABI(MPI_BYTE) || type == ABI(MPI_PACKED) || type == ABI(MPI_REAL2) || type == ABI(MPI_COMPLEX4) ||
+      !basic->width || basic->family == FAMILY_PAIR || basic->representation == AS_I128)
+    return (struct basic){SHAPE_OPAQUE, 0};
+  if (basic->family == FAMILY_COMPLEX) return (struct basic){SHAPE_REAL, basic->width / 2};
+  return (struct basic){basic->family == FAMILY_FLOATING ? SHAPE_REAL : SHAPE_INTEGER, basic->width};
 }
 
 struct variables *variables_open(struct places *places) {
@@ -77,7 +60,8 @@ static struct number find_unlike(struct variable variable, const struct buffer_h
 }
 
 static bool is_too_small(struct variable variable, const struct buffer_head *head) {
-  return head->dense && !variable.shape->open_end && head->end > variable.address + variable.shape->size;
+  uint64_t end = variable.address + variable.shape->size;
+  return !variable.shape->open_end && head->anchored_end <= end && head->end > end;
 }
 
 static bool is_wrong(struct variable variable, const struct buffer_head *head) {

@@ -1,0 +1,144 @@
+"""Compares the explorer, with and without reduction, with the reference interpreter.
+
+    compare.py BUILD run COUNT [SEED]     compares COUNT different random scripts, and prints what they covered
+    compare.py BUILD show FILE            gives each verdict on a script, and the command that checks it
+"""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import hypothesis
+
+import generator
+import reference
+from scripts import WINDOW_NAMES, parse
+
+PROTOCOLS = ["full", "eager", "rendezvous"]
+REDUCTIONS = ["none", "default"]
+MOST_STATES = 1000  # of the reference; larger scripts are passed over
+BATCH = 500
+
+
+class Disagreement(AssertionError):
+    pass
+
+
+class Explorer:
+    """batch.c, which keeps one Valgrind process for many searches."""
+
+    def __init__(self, build):
+        build = Path(build).resolve()
+        self.command = [build / "oracle/batch", build / "prefix", build / "oracle/perform"]
+        self.process = None
+
+    def search(self, script, protocol, reduction):
+        """Returns the report, or None if the explorer died."""
+        self.process = self.process or subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        code = script.encode()
+        self.process.stdin.write(f"{len(script.ranks)} {protocol} {reduction} {len(code)}\n".encode() + code)
+        self.process.stdin.flush()
+        if line := self.process.stdout.readline():
+            return json.loads(line)
+        self.close()
+        return None
+
+    def close(self):
+        if self.process:
+            self.process.communicate()
+        self.process = None
+
+
+def difference(expected, report):
+    """How a report differs from the reference's verdict, or the empty string."""
+    if report is None:
+        return "the explorer died"
+    errors = [finding["message"] for finding in report["findings"] if finding["severity"] == "error"]
+    if report["verdict"] == "incomplete" or report["bounds"]:
+        return f"undecided: {report['reason'] or report['bounds']}"
+    if bool(errors) != bool(expected.error):
+        return f"false alarm: {errors[0]}" if errors else f"missed error: {expected.error}"
+    for output in report["outputs"] if not errors else ():
+        texts = expected.outputs[output["rank"]] if output["stream"] == "stdout" else {""}
+        found = set(output["samples"])
+        if found != texts or output["count"] != len(texts):
+            return (f"rank {output['rank']} has {output['count']} outputs for {len(texts)}: "
+                    f"missed {sorted(texts - found)}, invented {sorted(found - texts)}")
+    return ""
+
+
+def compare(explorer, script, verdicts):
+    for protocol, expected in zip(PROTOCOLS, verdicts):
+        for reduction in REDUCTIONS:
+            if text := difference(expected, explorer.search(script, protocol, reduction)):
+                raise Disagreement(f"{protocol}, reduction {reduction}: {text}\n{script}")
+
+
+def features(script, verdicts):
+    full = verdicts[0]
+    yield f"verdict: {full.error or 'correct'}"
+    if full.outputs and max(map(len, full.outputs)) > 1:
+        yield "verdict: correct, with several outputs"
+    if any(verdict != full for verdict in verdicts):
+        yield "the protocol matters"
+    if any(instruction.jump < 0 for instruction in script.instructions()):
+        yield "has a loop"
+    if any(instruction.name in WINDOW_NAMES for instruction in script.instructions()):
+        yield "has a window"
+    yield from {f"has {instruction.name} {instruction.kind}".strip() for instruction in script.instructions()}
+
+
+def run(explorer, count, seed, shrink=True):
+    """Returns the number of scripts with each feature, or raises Disagreement."""
+    agreed, tally = set(), Counter()
+
+    @hypothesis.settings(max_examples=min(count, BATCH), deadline=None, database=None, report_multiple_bugs=False,
+                         suppress_health_check=list(hypothesis.HealthCheck), verbosity=hypothesis.Verbosity.quiet,
+                         phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * shrink])
+    @hypothesis.given(generator.scripts())
+    def run_batch(script):
+        if script in agreed:
+            return
+        try:
+            verdicts = [reference.judge(script, protocol, MOST_STATES) for protocol in PROTOCOLS]
+        except reference.TooLarge:
+            tally["passed over as too large"] += 1
+            return
+        compare(explorer, script, verdicts)
+        agreed.add(script)
+        tally.update(["compared", *features(script, verdicts)])
+
+    while len(agreed) < count:
+        hypothesis.seed((seed << 32) + len(agreed))(run_batch)()
+    return tally
+
+
+def show(explorer, path):
+    script, encoded = parse(path.read_text()), path.resolve().with_suffix(".bin")
+    encoded.write_bytes(script.encode())
+    for protocol in PROTOCOLS:
+        expected = reference.judge(script, protocol)
+        print(f"{protocol}: {expected.error or [sorted(texts) for texts in expected.outputs]}")
+        for reduction in REDUCTIONS:
+            print(f"  {reduction}: {difference(expected, explorer.search(script, protocol, reduction)) or 'agrees'}")
+    print(f"aislinn -p={len(script.ranks)} --max-polls=1000 {explorer.command[-1]} {encoded}")
+
+
+def main(build, command, subject, seed=0):
+    explorer = Explorer(build)
+    try:
+        if command == "show":
+            show(explorer, Path(subject))
+            return
+        for feature, count in sorted(run(explorer, int(subject), int(seed)).items()):
+            print(f"{count:6} {feature}")
+    except Disagreement as disagreement:
+        sys.exit(f"# {disagreement}")
+    finally:
+        explorer.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:]) if len(sys.argv) > 3 else sys.exit(__doc__)

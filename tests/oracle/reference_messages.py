@@ -1,0 +1,135 @@
+"""Point-to-point communication, by chapter 3 of the MPI standard."""
+
+from typing import NamedTuple
+
+from reference_state import Outcome, ProgramError, Request, replaced, without
+from scripts import ANY, CANCELLED, LAST_SOURCE, NOBODY, NONE
+
+
+class Send(NamedTuple):
+    comm: int
+    destination: int
+    tag: int
+    value: int
+    mode: str
+    slot: int
+    known: int
+    receipt: int  # for a buffered send, the fact that it was received
+
+
+class Receive(NamedTuple):
+    comm: int
+    source: int
+    tag: int
+    slot: int
+    known: int = 0
+    posting: int = 0  # the fact that it was posted
+
+
+def peer_of(state, rank, peer):
+    return state.source[rank] if peer == LAST_SOURCE else peer
+
+
+def post_send(state, rank, instruction, slot):
+    destination, mode, receipt = peer_of(state, rank, instruction.peer), instruction.kind, 0
+    if destination == NOBODY or mode == "buffered":
+        state.set_request(rank, slot, Request("local", Outcome()))
+        slot = NONE
+    else:
+        state.set_request(rank, slot, Request(mode))
+    if destination == NOBODY:
+        return
+    if mode == "buffered":
+        receipt = state.fact(rank)
+        state.buffered[rank] |= receipt
+        if (state.buffered[rank] & ~state.known[rank]).bit_count() > state.script.room:
+            raise ProgramError("no room for a buffered send")
+    state.sends[rank] += (Send(instruction.comm, destination, instruction.tag, instruction.value, mode, slot,
+                               state.known[rank], receipt),)
+
+
+def post_receive(state, rank, instruction, source, slot):
+    source = peer_of(state, rank, source)
+    if source == NOBODY:
+        state.set_request(rank, slot, Request("local", Outcome()))
+        return
+    # Only ready sends ask for this fact.
+    posting = state.fact(rank) if any(other.kind == "ready" for other in state.script.instructions()) else 0
+    state.known[rank] |= posting
+    state.set_request(rank, slot, Request("recv"))
+    state.receives[rank] += (Receive(instruction.comm, source, instruction.tag, slot, state.known[rank], posting),)
+
+
+def fits(sender, send, rank, receive):
+    return (send.destination == rank and send.comm == receive.comm and receive.source in (ANY, sender)
+            and receive.tag in (ANY, send.tag))
+
+
+def offers(state, rank, receive, earlier):
+    """Section 3.5: of each sender's messages that fit, only the first; and that only if no earlier receive wants it."""
+    for sender, sends in enumerate(state.sends):
+        for index, send in enumerate(sends):
+            if fits(sender, send, rank, receive):
+                if not any(fits(sender, send, rank, other) for other in earlier):
+                    yield sender, index
+                break
+
+
+def deliver(state, sender, send, rank, receive):
+    if send.mode == "ready" and not send.known & receive.posting:
+        raise ProgramError("a ready send may start before its receive")
+    state.finish_request(sender, send.slot, Outcome(known=receive.known if send.mode == "synchronous" else 0))
+    state.finish_request(rank, receive.slot, Outcome(send.value, send.known | send.receipt, sender))
+
+
+def matches(state):
+    for rank, receives in enumerate(state.receives):
+        for position, receive in enumerate(receives):
+            for sender, index in offers(state, rank, receive, receives[:position]):
+                after = state.copy()
+                after.sends[sender] = without(state.sends[sender], index)
+                after.receives[rank] = without(receives, position)
+                deliver(after, sender, state.sends[sender][index], rank, receive)
+                yield after
+
+
+def cancellations(state):
+    """Section 3.8.4: an operation that is marked can be cancelled for as long as it is unmatched."""
+    for field in ("sends", "receives"):
+        for rank, operations in enumerate(getattr(state, field)):
+            for index, operation in enumerate(operations):
+                if operation.slot != NONE and state.requests[rank][operation.slot].cancelling:
+                    after = state.copy()
+                    getattr(after, field)[rank] = without(operations, index)
+                    after.finish_request(rank, operation.slot, Outcome(CANCELLED))
+                    yield after
+
+
+def detach_send(state, rank, slot):
+    """The send, if it is still under way, goes on without its request."""
+    state.sends[rank] = tuple(send._replace(slot=NONE) if send.slot == slot else send for send in state.sends[rank])
+    for receiver, claims in enumerate(state.claims):
+        for index, claim in enumerate(claims):
+            if claim and claim[0] == rank and claim[1].slot == slot:
+                state.claims[receiver] = replaced(claims, index, (rank, claim[1]._replace(slot=NONE)))
+
+
+def probes(state, rank, instruction):
+    """Section 3.8.1: a probe finds what a receive posted now would get."""
+    pattern = Receive(instruction.comm, instruction.peer, instruction.tag, NONE)
+    for sender, index in offers(state, rank, pattern, state.receives[rank]):
+        after, send = state.copy(), state.sends[sender][index]
+        after.seen[rank], after.source[rank] = 1 + 10 * sender + send.tag, sender
+        after.known[rank] |= send.known
+        if instruction.slot != NONE:
+            after.sends[sender] = without(state.sends[sender], index)
+            after.claims[rank] = replaced(state.claims[rank], instruction.slot, (sender, send))
+        yield after
+
+
+def receive_claimed(state, rank, claimed, slot):
+    """Section 3.8.2: a synchronous send ends only now, not at the matched probe."""
+    sender, send = state.claims[rank][claimed]
+    state.claims[rank] = replaced(state.claims[rank], claimed, None)
+    state.set_request(rank, slot, Request("recv"))
+    deliver(state, sender, send, rank, Receive(send.comm, sender, send.tag, slot, state.known[rank]))
