@@ -1,27 +1,68 @@
-"""The aislinn command."""
-import json
+"""The aislinn command. Modules that only some commands need are imported by those, since start-up time counts."""
+import argparse
+import os
+import signal
 import sys
+from collections.abc import Sequence
 
-from . import memory, options, program
-from .errors import EXIT_COULD_NOT_RUN, AislinnError
-from .explorer import Explorer
+from . import options
+from .check import Check
+from .console import Console
+from .errors import EXIT_COULD_NOT_RUN, EXIT_INCOMPLETE, EXIT_OK, AislinnError
 
 
-def main() -> int:
+def _check(chosen: argparse.Namespace, console: Console) -> int:
+    check = Check(chosen, console)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: check.interrupt())
+    report, written = check.run()
+    from . import diagnosis
+    diagnosis.announce(console, report, written)
+    diagnosis.explain(console, report)
+    return {"ok": EXIT_OK, "error": int(chosen.error_exitcode), "incomplete": EXIT_INCOMPLETE}[report.verdict]
+
+
+def _render(chosen: argparse.Namespace, console: Console) -> int:
+    from . import diagnosis, files, publishing, report
+    loaded, document = report.load(chosen.render)
+    for kind in chosen.report_type:
+        files.ensure_writable(os.path.join(chosen.report_dir, f"report.{kind}"))
+    diagnosis.announce(console, loaded, publishing.Publisher(chosen).write_reports(loaded, document))
+    diagnosis.explain(console, loaded)
+    return EXIT_OK
+
+
+def _dispatch(chosen: argparse.Namespace, console: Console) -> int:
+    if chosen.render is not None:
+        return _render(chosen, console)
+    if chosen.replay is not None:
+        from . import replay
+        return replay.run(chosen, console)
+    if chosen.mpi_prefix:
+        from . import mpi_prefix
+        sys.stdout.buffer.write(os.fsencode(mpi_prefix.make() + "\n"))
+        return EXIT_OK
+    return _check(chosen, console)
+
+
+def _fill_standard_descriptors() -> None:
+    """If one of them were closed, a file of ours would take its number, and the explorer would use it as such."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    _fill_standard_descriptors()
+    console = Console()
     try:
-        chosen = options.parse(sys.argv[1:])
-        path = program.find(chosen.command[0])
-        program.check_libraries(chosen.command[0], path)
-        settings = {"memory_limit": memory.default_limit()} | options.settings(chosen)
-        with Explorer(settings, [path, *chosen.command[1:]]) as explorer:
-            report = explorer.finish(lambda event: print(event.get("text", ""), end=""))
+        chosen = options.parse(sys.argv[1:] if arguments is None else arguments)
+        console.verbosity = chosen.verbose
+        return _dispatch(chosen, console)
     except AislinnError as error:
-        print(f"==AN== ERROR: {error}", file=sys.stderr)
-        return EXIT_COULD_NOT_RUN
-    for finding in report["findings"]:
-        print(f"==AN== INFO: Found {finding['severity']} '{finding['name']}'\n{finding['message']}", file=sys.stderr)
-    print(f"==AN== INFO: {report['verdict']} {report.get('reason') or ''} {report.get('stats')}", file=sys.stderr)
-    if "json" in chosen.report_type:
-        with open("report.json", "w") as file:
-            json.dump(report, file)
-    return {"ok": 0, "error": int(chosen.error_exitcode), "incomplete": 3}[report["verdict"]]
+        console.error(str(error))
+    except OSError as error:
+        console.error(f"cannot use '{error.filename}': {error.strerror}" if error.filename else str(error.strerror))
+    except KeyboardInterrupt:
+        console.error("interrupted")
+    return EXIT_COULD_NOT_RUN

@@ -55,7 +55,9 @@ def _answer(compiler: str, arguments: list[str]) -> list[str] | None:
 
 
 def _command(compiler: str, arguments: list[str], link: bool) -> list[str]:
-    return [compiler, *compile_flags(), *arguments, *(link_flags() if link else [])]
+    # GCC otherwise lends a variable's place on the stack to temporaries, and buffers can't be compared with variables.
+    is_gcc = any(name in os.path.basename(compiler) for name in ("gcc", "g++")) and "clang" not in compiler
+    return [compiler, *compile_flags(), *["-fstack-reuse=none"] * is_gcc, *arguments, *(link_flags() if link else [])]
 
 
 def _run(variable: str, default: str) -> int:

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from . import __version__
 from .errors import AislinnError
+from .text import to_text
 
 MAX_RANKS = 1024
 REPORT_TYPES = ("html", "xml", "json", "sarif")
@@ -14,7 +15,7 @@ ALL = -1
 _LARGEST = 2**62
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30}
 _SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "time_limit", "memory_limit", "workers",
-             "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile", "ignore", "stdout", "stderr")
+             "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile", "stdout", "stderr")
 
 _EXAMPLES = """\
 examples:
@@ -153,6 +154,10 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def takes_value(flag: str) -> bool:
+    return any(flag in action.option_strings and action.nargs != 0 for action in make_parser()._actions)
+
+
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """The options. `command` is the program with its arguments, and `given` holds the words before it."""
     parser = make_parser()
@@ -179,7 +184,8 @@ def settings(options: argparse.Namespace) -> dict[str, Any]:
     """The options in the explorer's terms."""
     chosen = {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
     chosen["reduction"] = options.reduction != "none"
+    chosen["ignore"] = [to_text(pattern) for pattern in options.ignore or []]
     for stream, count in (("stdout", options.stdout_write), ("stderr", options.stderr_write)):
-        if count == ALL or count > 2:
-            chosen[f"{stream}_samples"] = count
+        if count:
+            chosen[f"{stream}_samples"] = count if count == ALL else max(count, 2)  # the page compares two
     return chosen

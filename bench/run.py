@@ -1,0 +1,152 @@
+"""Runs the benchmarks, and prints each result beside its target.
+
+A time is that of the whole command, with default options. Memory is the peak sum over its processes. A missed target
+is marked, and doesn't change the exit status, since times depend on the machine; a run that fails does.
+"""
+import argparse
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from measuring import Measurement, measure
+
+HERE = Path(__file__).resolve().parent
+BIN = HERE.parent / "bin"
+MOST_SECONDS = 600
+NOISE = 1.25  # how much more than in proportion still counts as linear, or as no more
+
+# A program with its ranks and arguments; the first target; the final target. Targets are in seconds.
+SMALL = [("hello 4", 0.6, 0.35), ("workers 5 10", 3.4, 0.7), ("exchange 4 2", 4.7, 0.47), ("halo 4 10", 6.7, 0.45),
+         ("funnel 5 4", 1, 0.4), ("orders 8", 2, 0.65), ("pingpong 2 10000", 2, 0.9), ("jacobi 4 1024 200", 9, 4)]
+# Likewise; seconds; megabytes.
+LARGE = [("funnel 8 4", 3, None), ("exchange 10 3", 10, None), ("halo 32 100", 10, None), ("orders 10", 30, 1024),
+         ("pingpong 2 1000000", 60, 300)]
+
+
+@dataclass
+class Result:
+    seconds: float
+    megabytes: float
+    states: int | None
+    failure: str | None
+
+
+def at_most(value: float, target: float | None, unit: str, why: str = "") -> list[str]:
+    if target is None:
+        return []
+    figure = f"{target:.{0 if target >= 100 else 2}f} {unit}" + (f" ({why})" if why else "")
+    return [f"{figure}: {'met' if value <= target else 'MISSED'}"]
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.failures = 0
+        self.results: dict[str, Result] = {}
+
+    def check(self, name: str, repeats: int = 1) -> Result:
+        """Checks a program, named as in the tables, after any options. Of several runs, the median counts."""
+        if name not in self.results:
+            options = [word for word in name.split() if word.startswith("--")]
+            program, ranks, *arguments = name.split()[len(options):]
+            if not (self.folder / program).exists():
+                self.build(BIN / "aislinn-cc", program, program)
+            command = [str(BIN / "aislinn"), "--report-type=html+json", f"-p={ranks}", *options, program, *arguments]
+            runs = [measure(command, self.folder, MOST_SECONDS) for _ in range(repeats)]
+            runs.sort(key=lambda run: run.seconds)
+            run = next((run for run in runs if run.status), runs[repeats // 2])
+            states = None if run.status else json.loads((self.folder / "report.json").read_text())["stats"]["states"]
+            self.results[name] = self.result(run, states)
+        return self.results[name]
+
+    def build(self, compiler: Path | str, program: str, output: str) -> None:
+        subprocess.run([compiler, "-g", "-O2", HERE / f"{program}.c", "-o", self.folder / output], check=True)
+
+    def result(self, run: Measurement, states: int | None = None) -> Result:
+        self.failures += run.status != 0
+        failure = f"FAILED with status {run.status}: {run.output.strip()[:200]!r}" if run.status else None
+        return Result(run.seconds, run.megabytes, states, failure)
+
+    def spin(self) -> Result:
+        shutil.copy(HERE / "workers.pml", self.folder)
+        script = "spin -DRANKS=8 -DJOBS=14 -a workers.pml && gcc -O2 -DSAFETY -w pan.c -o pan && exec ./pan"
+        run = measure(["sh", "-c", script], self.folder, MOST_SECONDS)
+        stored = re.search(r"(\S+) states, stored", run.output)
+        run.status = run.status or int("errors: 0" not in run.output)
+        return self.result(run, int(float(stored[1])) if stored else None)
+
+    def mpich(self, *wrapper: str) -> Result:
+        self.build("mpicc.mpich", "jacobi", "jacobi-mpich")
+        return self.result(measure([*wrapper, "./jacobi-mpich", "1024", "200"], self.folder, MOST_SECONDS))
+
+
+def heading(title: str) -> None:
+    print(f"\n{title:<36}{'seconds':>8}{'MB':>7}{'states':>12}   targets")
+
+
+def row(name: str, result: Result, targets: list[str] | None = None) -> None:
+    states = "" if result.states is None else f"{result.states:,}"
+    print(f"  {name:<34}{result.seconds:8.2f}{result.megabytes:7.0f}{states:>12}   "
+          f"{result.failure or '; '.join(targets or [])}", flush=True)
+
+
+def small(bench: Bench) -> None:
+    heading("Program, ranks, arguments")
+    for name, first, final in SMALL:
+        result = bench.check(name, repeats=3)
+        row(name, result, at_most(result.seconds, first, "s", "first") + at_most(result.seconds, final, "s", "final"))
+
+
+def large(bench: Bench) -> None:
+    heading("Large sizes")
+    for name, seconds, megabytes in LARGE:
+        result = bench.check(name)
+        row(name, result, at_most(result.seconds, seconds, "s") + at_most(result.megabytes, megabytes, "MB"))
+    for name in ("halo 64 100", "halo 32 200"):
+        result = bench.check(name)
+        row(name, result, at_most(result.seconds, 2 * NOISE * bench.check("halo 32 100").seconds, "s", "linear"))
+
+
+def baselines(bench: Bench) -> None:
+    heading("Against SPIN and Memcheck")
+    spin, workers = bench.spin(), bench.check("workers 8 14")
+    row("workers.pml 8 14, SPIN", spin)
+    row("workers 8 14", workers, at_most(workers.seconds, spin.seconds, "s", "SPIN's")
+        + at_most(workers.megabytes, spin.megabytes / 2, "MB", "half of SPIN's"))
+    row("jacobi 1 1024 200, MPICH", bench.mpich())
+    memcheck = bench.mpich("valgrind", "--quiet", "--tool=memcheck")
+    row("jacobi 1 1024 200, Memcheck", memcheck)
+    jacobi, longer = bench.check("jacobi 4 1024 200"), bench.check("jacobi 4 1024 2000")
+    row("jacobi 4 1024 200", jacobi, at_most(jacobi.seconds, memcheck.seconds / 3, "s", "a third of Memcheck's")
+        + at_most(jacobi.megabytes, 300, "MB"))
+    row("jacobi 4 1024 2000", longer, at_most(longer.megabytes, NOISE * jacobi.megabytes, "MB", "no growth"))
+
+
+def two_workers(bench: Bench) -> None:
+    heading("Two workers")
+    for name in ("orders 10", "jacobi 4 1024 200"):
+        result = bench.check(f"--workers=2 {name}")
+        row(name, result, at_most(result.seconds, bench.check(name).seconds / 1.6, "s", "1.6 times faster than one"))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="only the small sizes")
+    parser.add_argument("names", nargs="*", help="measure only these, such as 'halo 4 10' or 'hello 4'")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        for name in options.names:
+            row(name, bench.check(name))
+        for table in [] if options.names else [small] if options.quick else [small, large, baselines, two_workers]:
+            table(bench)
+    return 1 if bench.failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,74 @@
+"""One check, from the options to the written reports."""
+from __future__ import annotations
+
+import argparse
+import os
+import shutil
+from typing import IO, TYPE_CHECKING
+
+from . import __version__, files, memory, options, program
+from .console import Console
+from .explorer import Explorer, Message, scratch_file
+from .text import to_text
+
+if TYPE_CHECKING:
+    from .report import Report
+
+_DOT_FILE = "statespace.dot"
+
+
+class Check:
+    def __init__(self, chosen: argparse.Namespace, console: Console) -> None:
+        self._chosen, self._console = chosen, console
+        self._explorer: Explorer | None = None
+        self._interrupted = False
+
+    def interrupt(self) -> None:
+        """Ends the search early. Safe in a signal handler, at any time."""
+        self._interrupted = True
+        if self._explorer:
+            self._explorer.interrupt()
+
+    def run(self, stdin: IO[bytes] | None = None) -> tuple[Report, list[str]]:
+        """The report, and the paths of the report files."""
+        chosen = self._chosen
+        name, *arguments = chosen.command
+        path = program.find(name)
+        libraries = program.check_libraries(name, path)
+        self._ensure_writable()
+        settings = options.settings(chosen)
+        with scratch_file("dot") as dot:
+            extra = {"memory_limit": chosen.memory_limit or memory.default_limit()}
+            extra |= {"dot_fd": dot.fileno()} if chosen.write_dot else {}
+            with Explorer(settings | extra, [path, *arguments], [dot.fileno()], stdin) as self._explorer:
+                if self._interrupted:
+                    self._explorer.interrupt()
+                # Whatever isn't needed to start the explorer is imported and prepared while it runs.
+                from .publishing import Publisher, complete
+                run = self._describe_run(path, libraries, settings)
+                publisher = Publisher(chosen)
+                document = self._explorer.finish(self._console.show)
+            if chosen.write_dot:
+                dot.seek(0)
+                with files.replacing(os.path.join(chosen.report_dir, _DOT_FILE)) as file:
+                    shutil.copyfileobj(dot, file)
+
+        checked = {"path": to_text(path), "arguments": list(map(to_text, arguments)), "ranks": chosen.ranks}
+        document |= {"program": document.get("program", {}) | checked, "run": run}
+        report = complete(document)
+        publisher.write_outputs(report)
+        return report, publisher.write_reports(report, document)
+
+    def _ensure_writable(self) -> None:
+        chosen = self._chosen
+        names = [f"report.{kind}" for kind in chosen.report_type] + [_DOT_FILE] * chosen.write_dot
+        for name in names + ["stdout-0-0"] * bool(chosen.stdout_write or chosen.stderr_write):
+            files.ensure_writable(os.path.join(chosen.report_dir, name))
+
+    def _describe_run(self, path: str, libraries: list[str], settings: Message) -> Message:
+        unsupported = program.unsupported_functions([path, *libraries])
+        if unsupported and self._chosen.verbose:
+            self._console.warning(f"The program links {', '.join(unsupported)}, which Aislinn does not support: "
+                                  "the check is incomplete if a rank gets there")
+        return {"version": __version__, "folder": to_text(os.getcwd()), "sha256": program.fingerprint(path),
+                "options": list(map(to_text, self._chosen.given)), "settings": settings, "unsupported": unsupported}

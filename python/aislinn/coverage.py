@@ -1,0 +1,78 @@
+"""What a search covered, what it left open, and what to try when it could not finish."""
+from . import words
+from .report import Report
+from .story import where
+
+_PROTOCOLS = {"full": "full (each send both buffered and not)", "eager": "eager (every send buffered)",
+              "rendezvous": "rendezvous (no send buffered)"}
+
+
+def protocol(report: Report) -> str:
+    match report.run.settings.get("protocol", "full"):
+        case [int(low), int(high)]:
+            return f"buffered below {words.size(low)}, synchronous from {words.size(high)} on"
+        case name:
+            return _PROTOCOLS.get(str(name), str(name))
+
+
+def extent(report: Report) -> str:
+    """One sentence on how much was explored."""
+    stats = report.stats
+    size = f"{words.counted(stats.states, 'state')}, {stats.seconds:.2f} s"
+    ranks = words.counted(report.program.ranks, "rank")
+    if not report.ok:
+        return f"Explored part of the schedules on {ranks} ({size})."
+    if stats.schedules is None:
+        return f"Every schedule on {ranks} is covered, among them some that loop ({size})."
+    return f"Every schedule on {ranks} is covered, by {words.counted(stats.schedules, 'explored schedule')} ({size})."
+
+
+def bounds(report: Report) -> list[str]:
+    lines = []
+    for bound in report.bounds:
+        spots = list(dict.fromkeys(filter(None, (where(report, location) for location in bound.locations))))
+        at = f" at {words.joined(spots)}" if spots else ""
+        rounds = words.counted(bound.value, "idle round")
+        lines.append(f"The polling bound applied{at}: loops were followed for {rounds} "
+                     "while anything else could happen. --max-polls raises it.")
+    return lines
+
+
+def varying_outputs(report: Report) -> list[str]:
+    """Counts are only known after a complete search."""
+    groups: dict[tuple[str, int | None], list[int]] = {}
+    for output in report.outputs:
+        if (output.count or 0) > 1 or (report.ok and output.count is None):
+            groups.setdefault((output.stream, output.count), []).append(output.rank)
+    return [f"The {stream} of {words.ranks(ranks)} depends on the schedule: "
+            f"{words.counted(count, 'different text') if count else 'too many different texts to count'}."
+            for (stream, count), ranks in groups.items()]
+
+
+def caveats(report: Report) -> list[str]:
+    lines = []
+    if not report.program.debug_info:
+        lines.append("The program has no debug information, so there are no source lines, and buffers are not compared "
+                     "with variables. Build it with -g.")
+    if (ignored := report.run.settings.get("ignore")) and isinstance(ignored, list):
+        lines.append(f"Findings are ignored for {', '.join(map(str, ignored))}.")
+    return lines
+
+
+def advice(report: Report) -> list[str]:
+    """For a search that a limit or the user stopped. One that met something unsupported has its own remedy."""
+    if not report.reason or report.reason_locations or not report.stats.states:
+        return []
+    functions = " ".join(site.function for site in report.choice_sites)
+    suggestions = [
+        (report.program.ranks > 3, "Use fewer ranks: most bugs show with 2 or 3."),
+        (True, "Use a smaller input, or fewer iterations."),
+        (any(part in functions for part in ("Recv", "recv", "robe")),
+         "Name the source of a receive where it is known, in place of MPI_ANY_SOURCE."),
+        (any(part in functions for part in ("Test", "Iprobe", "Improbe")), "Wait in place of polling."),
+        (bool(report.choice_sites), "Keep the order of arrival out of memory, so that states merge."),
+        (bool(report.choice_sites) and report.run.settings.get("protocol") == "full",
+         "Check with -S eager and with -S rendezvous: they cover less than full, with fewer states."),
+        (True, "Raise the limit, if one was reached, or add --workers."),
+    ]
+    return [text for applies, text in suggestions if applies]

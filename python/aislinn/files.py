@@ -1,0 +1,46 @@
+"""Writes files so that a reader sees either the old content or all of the new."""
+import contextlib
+import os
+from collections.abc import Iterator
+from typing import IO
+
+from .errors import AislinnError
+
+
+def _temporary_beside(path: str) -> str:
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{name}.{os.urandom(6).hex()}")
+
+
+@contextlib.contextmanager
+def replacing(path: str, mode: int = 0o666) -> Iterator[IO[bytes]]:
+    temporary = _temporary_beside(path)
+    try:
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            yield file
+        os.replace(temporary, path)
+    except OSError as error:
+        raise AislinnError(f"cannot write '{path}': {error.strerror}") from error
+    finally:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)
+
+
+def write(path: str, content: bytes, mode: int = 0o666) -> None:
+    with replacing(path, mode) as file:
+        file.write(content)
+
+
+def ensure_writable(path: str) -> None:
+    """Finds out before a long search that its report could not be written. Makes the folder if need be."""
+    folder = os.path.dirname(path) or "."
+    if os.path.isdir(path):
+        raise AislinnError(f"cannot write '{path}': it is a folder")
+    try:
+        os.makedirs(folder, exist_ok=True)
+        probe = _temporary_beside(path)
+        os.close(os.open(probe, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
+        os.unlink(probe)
+    except OSError as error:
+        raise AislinnError(f"cannot write into the folder '{os.path.abspath(folder)}': {error.strerror}; "
+                           "name another with --report-dir") from error

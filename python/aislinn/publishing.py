@@ -1,0 +1,58 @@
+"""Writes a report in the formats that were asked for, and the files with the ranks' outputs."""
+import argparse
+import dataclasses
+import json
+import os
+from collections.abc import Callable
+from typing import Any
+
+from . import files, sources
+from .decoding import Misfit
+from .errors import AislinnError
+from .options import ALL
+from .report import Report, from_json
+from .text import to_bytes
+
+
+def complete(document: dict[str, Any]) -> Report:
+    """The typed form of a fresh report. Both forms gain the excerpts of the source."""
+    try:
+        report = from_json(document)
+    except Misfit as misfit:
+        raise AislinnError(f"the explorer's report is damaged: {misfit}") from misfit
+    report.sources = list(sources.collect(report))
+    document["sources"] = list(map(dataclasses.asdict, report.sources))
+    return report
+
+
+def _renderer(kind: str) -> Callable[[Report], bytes]:
+    try:
+        if kind == "html":
+            from .page import Page
+            return Page().render
+    except ModuleNotFoundError as error:
+        raise AislinnError(f"report.html needs the Python package {error.name}: install it, or choose another "
+                           "--report-type") from error
+    from . import sarif, xml_report
+    return sarif.render if kind == "sarif" else xml_report.render
+
+
+class Publisher:
+    def __init__(self, chosen: argparse.Namespace) -> None:
+        self._chosen = chosen
+        self._renderers = {kind: _renderer(kind) for kind in chosen.report_type if kind != "json"}
+
+    def write_reports(self, report: Report, document: dict[str, Any]) -> list[str]:
+        paths = []
+        for kind in self._chosen.report_type:
+            paths.append(os.path.join(self._chosen.report_dir, f"report.{kind}"))
+            content = (json.dumps(document) + "\n").encode() if kind == "json" else self._renderers[kind](report)
+            files.write(paths[-1], content)
+        return paths
+
+    def write_outputs(self, report: Report) -> None:
+        for output in report.outputs:
+            wanted = self._chosen.stdout_write if output.stream == "stdout" else self._chosen.stderr_write
+            for number, text in enumerate(output.samples if wanted == ALL else output.samples[:wanted]):
+                files.write(os.path.join(self._chosen.report_dir, f"{output.stream}-{output.rank}-{number}"),
+                            to_bytes(text))

@@ -1,0 +1,264 @@
+"""The typed form of report.json. docs/report-format.md explains the members."""
+import json
+import os
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .decoding import Misfit, decode
+from .errors import AislinnError
+from .options import MAX_RANKS
+
+FORMAT = 1
+
+
+@dataclass
+class Frame:
+    function: str | None = None
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    module: str | None = None
+    user: bool = False
+
+
+@dataclass
+class Location:
+    rank: int | None = None
+    file: str | None = None
+    line: int | None = None
+    function: str | None = None
+    label: str = ""
+    stack: int | None = None
+    event: int | None = None
+
+
+@dataclass
+class Event:
+    kind: Literal["call", "match", "collective", "return", "window", "output", "exit", "gap"]
+    id: int | None = None
+    rank: int | None = None
+    choice: str | None = None
+    function: str | None = None
+    arguments: dict[str, str] | None = None
+    stack: int | None = None
+    send: int | None = None
+    receive: int | None = None
+    source: int | None = None
+    tag: int | None = None
+    bytes: int | None = None
+    calls: list[int] | None = None
+    call: int | None = None
+    early: bool = False
+    target: int | None = None
+    stream: str | None = None
+    text: str = ""
+    status: int | None = None
+    count: int = 0
+
+
+@dataclass
+class Printed:
+    rank: int
+    stream: Literal["stdout", "stderr"]
+    text: str
+
+
+@dataclass
+class Wait:
+    rank: int
+    function: str = ""
+    event: int | None = None
+    on: list[int] = field(default_factory=list)
+    any: bool = False
+    text: str = ""
+
+
+@dataclass
+class Side:
+    ranks: list[int]
+    function: str = ""
+    arguments: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Finding:
+    class_: str
+    key: str
+    name: str
+    severity: Literal["error", "warning"]
+    message: str
+    hint: str = field(default="", repr=False)
+    locations: list[Location] = field(default_factory=list)
+    details: dict[str, str] = field(default_factory=dict, repr=False)
+    schedule: dict[str, Any] | None = field(default=None, repr=False)
+    trace: list[Event] = field(default_factory=list, repr=False)
+    output: list[Printed] = field(default_factory=list, repr=False)
+    waits: list[Wait] = field(default_factory=list, repr=False)
+    sides: list[Side] = field(default_factory=list, repr=False)
+    differing: list[str] = field(default_factory=list, repr=False)
+    cycle: int | None = field(default=None, repr=False)
+
+
+@dataclass
+class Bound:
+    kind: str
+    value: int
+    locations: list[Location] = field(default_factory=list)
+
+
+@dataclass
+class Output:
+    rank: int
+    stream: Literal["stdout", "stderr"]
+    count: int | None = None
+    samples: list[str] = field(default_factory=list)
+
+
+@dataclass
+class ChoiceSite:
+    location: Location
+    choices: int
+    function: str = ""
+
+
+@dataclass
+class Stats:
+    states: int = 0
+    transitions: int = 0
+    steps_run: int = 0
+    steps_cached: int = 0
+    schedules: float | None = None
+    depth: int = 0
+    mpi_calls: int = 0
+    message_sizes: list[int] = field(default_factory=list)
+    restarts: int = 0
+    init_seconds: float = 0
+    seconds: float = 0
+    peak_memory: int = 0
+
+
+@dataclass
+class Profile:
+    rank: int
+    instructions: list[int]
+    allocations: list[int]
+    allocated_bytes: list[int]
+    mpi_calls: list[int]
+
+
+@dataclass
+class Program:
+    path: str
+    ranks: int
+    arguments: list[str] = field(default_factory=list)
+    debug_info: bool = True
+
+
+@dataclass
+class Run:
+    version: str
+    folder: str
+    sha256: str
+    options: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    unsupported: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Excerpt:
+    file: str
+    first: int
+    lines: list[str]
+    changed: bool = False
+
+
+@dataclass
+class Report:
+    verdict: Literal["ok", "error", "incomplete"]
+    program: Program
+    findings: list[Finding]
+    run: Run = field(repr=False)
+    reason: str | None = None
+    reason_locations: list[Location] = field(default_factory=list, repr=False)
+    stacks: list[list[Frame]] = field(default_factory=list, repr=False)
+    bounds: list[Bound] = field(default_factory=list, repr=False)
+    outputs: list[Output] = field(default_factory=list, repr=False)
+    choice_sites: list[ChoiceSite] = field(default_factory=list, repr=False)
+    stats: Stats = field(default_factory=Stats, repr=False)
+    profile: list[Profile] = field(default_factory=list, repr=False)
+    sources: list[Excerpt] = field(default_factory=list, repr=False)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the search was complete and found no error."""
+        return self.verdict == "ok"
+
+    def __bool__(self) -> bool:
+        """As `ok`, so that `assert aislinn.verify(...)` means what it seems to."""
+        return self.ok
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "warning"]
+
+    def frames(self, stack: int | None) -> list[Frame]:
+        return [] if stack is None else self.stacks[stack]
+
+    def locations(self) -> list[Location]:
+        """All locations, wherever they stand."""
+        holders: list[Finding | Bound] = [*self.findings, *self.bounds]
+        return [*self.reason_locations, *(site.location for site in self.choice_sites),
+                *(location for holder in holders for location in holder.locations)]
+
+
+def _check_references(report: Report) -> None:
+    ranks = report.program.ranks
+    if not 1 <= ranks <= MAX_RANKS:
+        raise Misfit(f"is not from 1 to {MAX_RANKS}", "program.ranks")
+    if (report.verdict == "error") != bool(report.errors):
+        raise Misfit("does not agree with the findings", "verdict")
+    items: list[Location | Event] = [*report.locations(), *(e for finding in report.findings for e in finding.trace)]
+    for item in items:
+        if item.stack is not None and not 0 <= item.stack < len(report.stacks):
+            raise Misfit(f"refers to stack {item.stack}, which it lacks")
+        if item.rank is not None and not 0 <= item.rank < ranks:
+            raise Misfit(f"refers to rank {item.rank}, but has {ranks} ranks")
+        if item.rank is None and isinstance(item, Event) and item.kind != "gap":
+            raise Misfit("has an event with no rank")
+    for row in report.profile:
+        if {len(row.instructions), len(row.allocations), len(row.allocated_bytes), len(row.mpi_calls)} != {2}:
+            raise Misfit("has a range that is not [least, most]", "profile")
+
+
+def from_json(document: Any) -> Report:
+    report = decode(Report, document)
+    _check_references(report)
+    return report
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a JSON value")
+
+
+def load(path: str | os.PathLike[str]) -> tuple[Report, dict[str, Any]]:
+    """The report in a file, both typed and as it was parsed."""
+    try:
+        with open(path, "rb") as file:
+            document = json.load(file, parse_constant=_refuse_constant)
+    except OSError as error:
+        raise AislinnError(f"cannot read '{path}': {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise AislinnError(f"'{path}' is damaged, or is not a report.json: {error}") from error
+    version = document.get("format") if isinstance(document, dict) else None
+    if type(version) is not int or version < 1:
+        raise AislinnError(f"'{path}' is not a report of Aislinn: it has no format number")
+    if version > FORMAT:
+        raise AislinnError(f"'{path}' has format {version}, and this Aislinn reads up to {FORMAT}: use a newer one")
+    try:
+        return from_json(document), document
+    except Misfit as misfit:
+        raise AislinnError(f"'{path}' is damaged: {misfit}") from misfit

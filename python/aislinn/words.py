@@ -1,0 +1,45 @@
+"""Numbers, sizes and sets of ranks as people write them."""
+from collections.abc import Iterable
+
+_MOST_RUNS = 12
+
+
+def counted(number: float, noun: str) -> str:
+    figure = f"{number:,.0f}" if number < 1e15 else f"about {min(number, 1e308):.1e}".replace("e+", "e")
+    return f"{figure} {noun}{'' if number == 1 else 's'}"
+
+
+def size(count: float) -> str:
+    for unit, worth in (("GB", 2**30), ("MB", 2**20), ("KB", 2**10)):
+        if count >= worth:
+            return f"{count / worth:.{1 if count < 10 * worth else 0}f} {unit}".replace(".0", "")
+    return counted(count, "byte")
+
+
+def ranks(numbers: Iterable[int]) -> str:
+    """Such as "rank 3", or "ranks 0, 2 and 4-9"."""
+    ordered = sorted(set(numbers))
+    runs: list[list[int]] = []
+    for number in ordered:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    parts = [part for run in runs for part in (map(str, run) if len(run) < 3 else [f"{run[0]}-{run[-1]}"])]
+    if len(parts) > _MOST_RUNS:
+        return f"{len(ordered)} ranks ({', '.join(parts[:_MOST_RUNS])}, ...)"
+    return f"{'rank' if len(ordered) == 1 else 'ranks'} {joined(parts)}" if parts else "no rank"
+
+
+def joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def sentence(text: str) -> str:
+    """Begins with a capital, unless it begins with a name from the program, and ends with a full stop."""
+    first_word = text.partition(" ")[0].removesuffix("'s")
+    return (text[:1].upper() + text[1:] if first_word.isalpha() else text) + ("" if text.endswith(".") else ".")
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[:width - 1] + "…"

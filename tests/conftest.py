@@ -1,0 +1,50 @@
+"""Fixtures for tests that use Aislinn as a user does: `aislinn` runs the command, and `build` compiles a program."""
+import subprocess
+import textwrap
+
+import pytest
+from driving import BIN, Result, compile_program
+
+
+def pytest_addoption(parser):
+    parser.addoption("--case-options", default="", help="options of aislinn for every program in tests/cases")
+
+
+@pytest.fixture
+def aislinn(tmp_path):
+    """Runs bin/aislinn in the test's folder."""
+    def run(*arguments, **keywords):
+        keywords = {"cwd": tmp_path, "input": "", "timeout": 120} | keywords
+        process = subprocess.run([BIN / "aislinn", *arguments], capture_output=True, text=True,
+                                 errors="surrogateescape", **keywords)
+        return Result(process.returncode, process.stdout, process.stderr, keywords["cwd"])
+    return run
+
+
+@pytest.fixture
+def build(tmp_path):
+    """Compiles a file, or the body of a `main` that has `rank` and `size`, into the test's folder."""
+    def run(source, *flags, name="program"):
+        if isinstance(source, str):
+            body, source = textwrap.dedent(source).strip("\n"), tmp_path / f"{name}.c"
+            source.write_text(_FRAME.replace("BODY", textwrap.indent(body, "  ")))
+        return compile_program(source, tmp_path / name, flags)
+    return run
+
+
+_FRAME = """\
+#include <assert.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+  int rank, size;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+BODY
+  MPI_Finalize();
+  return 0;
+}
+"""

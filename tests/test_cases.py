@@ -1,0 +1,117 @@
+"""Runs the `// check:` lines of the programs in tests/cases, whose format tests/cases/README.md describes."""
+import os
+import re
+import shlex
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from driving import CASES, PREFIX, compile_program
+
+EXIT_STATUSES = {"ok": 0, "error": 1, "incomplete": 3}
+
+
+@dataclass(frozen=True)
+class Case:
+    source: Path
+    check: str
+
+    def __str__(self):
+        return f"{self.source.relative_to(CASES)} {self.check}"
+
+    def is_one_in(self, number, purpose):
+        """Picks a sample that stays the same when other cases come and go."""
+        return zlib.crc32(f"{purpose} {self}".encode()) % number == 0
+
+
+def directives(source, name):
+    return re.findall(rf"^// {name}: *(.*?) *$", source.read_text(errors="replace"), re.MULTILINE)
+
+
+ALL = [Case(source, check) for source in sorted(CASES.rglob("*.c*")) for check in directives(source, "check")]
+VARIANTS = [(case, "--search=bfs") for case in ALL if case.source.parent.name in ("core", "p2p")]
+VARIANTS += [(case, "--workers=2") for case in ALL if case.is_one_in(8, "workers")]
+
+
+def matching_finding(report, head):
+    """The first error, or any warning, if it is of the expected class."""
+    severity = "warning" if head.startswith("warn:") else "error"
+    assert report["verdict"] == ("ok" if severity == "warning" else "error")
+    candidates = [finding for finding in report["findings"] if finding["severity"] == severity]
+    matching = [finding for finding in (candidates if severity == "warning" else candidates[:1])
+                if finding["class"] in head.removeprefix("warn:").split("|")]
+    assert matching
+    return matching[0]
+
+
+def assert_points_to_a_mark(finding, source):
+    lines = source.read_text(errors="replace").splitlines()
+    marks = {number for number, line in enumerate(lines, 1) if "/* HERE */" in line}
+    named = {place["line"] for place in finding["locations"] if Path(place["file"] or "").name == source.name}
+    assert not marks or marks & named
+
+
+def assert_expectation(report, expectation, source):
+    head, *details = expectation.split()
+    if report["verdict"] == "incomplete" and "incomplete" in head.split("|"):
+        message = report["reason"]
+    elif head == "ok":
+        assert (report["verdict"], report["findings"]) == ("ok", [])
+        message = ""
+    else:
+        finding = matching_finding(report, head)
+        assert_points_to_a_mark(finding, source)
+        message = finding["message"]
+
+    counts = {str(output["rank"]): str(output["count"]) for output in report["outputs"] if output["stream"] == "stdout"}
+    for kind, value in (detail.split(":", 1) for detail in details):
+        assert kind in ("says", "outputs")
+        if kind == "says":
+            assert value in message
+        else:
+            rank, count = value.split("=")
+            assert counts[rank] == count
+
+
+@pytest.fixture(scope="session")
+def executables(tmp_path_factory):
+    built = {}
+
+    def executable(source):
+        if source not in built:
+            flags = shlex.split(" ".join(directives(source, "flags")))
+            built[source] = compile_program(source, tmp_path_factory.mktemp("case") / "program", flags)
+        return built[source]
+    return executable
+
+
+@pytest.fixture
+def run_case(aislinn, executables, pytestconfig):
+    def run(case, *more_options, **keywords):
+        call, expectation = case.check.split("=>")
+        options, _, arguments = call.partition(" -- ")
+        options = [*shlex.split(pytestconfig.getoption("case_options")), *more_options, *shlex.split(options)]
+        result = aislinn("--report-type=json", *options, executables(case.source), *shlex.split(arguments),
+                         input="".join(line + "\n" for line in directives(case.source, "stdin")), **keywords)
+        print(result.stderr)
+        assert result.status == EXIT_STATUSES[result.report["verdict"]]
+        assert not result.report.get("reason") or "the explorer" not in result.report["reason"]
+        assert_expectation(result.report, expectation, case.source)
+    return run
+
+
+@pytest.mark.parametrize("case", ALL, ids=str)
+def test_case(run_case, case):
+    """Now and then with all formats, which shows that every sort of report can be rendered."""
+    run_case(case, *["--report-type=json+html+xml+sarif"] * case.is_one_in(4, "formats"))
+
+
+@pytest.mark.parametrize("case, option", VARIANTS, ids=str)
+def test_variant(run_case, case, option):
+    run_case(case, option)
+
+
+@pytest.mark.parametrize("case", [case for case in ALL if case.is_one_in(6, "sanitizers")], ids=str)
+def test_sanitized_explorer(run_case, case):
+    run_case(case, env=os.environ | {"AISLINN_PREFIX": str(PREFIX.parent / "sanitized" / "prefix")})

@@ -1,0 +1,169 @@
+"""report.html, as Chromium shows it."""
+import json
+
+import made_reports
+import pytest
+from browser import Browser
+from driving import CASES, EXAMPLE
+
+MARKUP = "</pre></title></script><script>document.title='broken'</script><img src=x onerror=\"document.title='broken'\">"
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    started = Browser(tmp_path_factory.mktemp("profile"))
+    yield started
+    started.close()
+
+
+@pytest.fixture
+def page(aislinn, browser, tmp_path):
+    """Runs aislinn, and opens the page that it writes."""
+    def run(*arguments, **view):
+        result = aislinn(*arguments)
+        assert "Report written into 'report.html'" in result.stderr
+        browser.open(tmp_path / "report.html", **view)
+        assert browser.seen("Runtime.exceptionThrown") == browser.seen("Log.entryAdded") == []
+        assert len(browser.seen("Network.requestWillBeSent")) == 1
+        return browser
+    return run
+
+
+@pytest.fixture
+def made_page(page, tmp_path):
+    def run(report, **view):
+        (tmp_path / "made.json").write_text(json.dumps(report))
+        return page("--render", "made.json", **view)
+    return run
+
+
+def test_the_cause_comes_first_and_the_choices_lead_into_the_chart(page, build):
+    shown = page("-p=3", build(EXAMPLE))
+    assert "sum / count == 0.5" in shown.texts("body > :first-child .cause")[0]
+    assert shown.texts(".lanes span") == ["rank 0", "rank 1", "rank 2"]
+    assert "assert(sum / count == 0.5);" in shown.texts(".place .here")[0]
+    assert "average" in shown.texts(".printed")[0]
+    shown.click(".choices a")
+    [panel] = shown.texts(".panel")
+    assert "MPI_ANY_SOURCE" in panel and "MPI_Recv(&" in panel and "collect" in panel
+    assert "0.5" in shown.texts(".place .source .mf")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_selecting_an_event_by_mouse(made_page, scripts):
+    shown = made_page(made_reports.ring_deadlock(3, 10), scripts=scripts)
+    assert shown.texts(".panel h4") == ["Rank 0: MPI_Recv"]
+    shown.click('a.box[data-lane="1"][data-row="0"]')
+    assert shown.texts(".panel h4") == ["Rank 1: MPI_Send"]
+    assert shown.texts(".panel .arguments tr") == ["dest\t2"]
+    assert shown.texts(".panel .here") == ["send();\n"]
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_selecting_an_event_by_keyboard(made_page, scripts):
+    shown = made_page(made_reports.ring_deadlock(3, 10), scripts=scripts)
+    for _ in range(20):
+        if not shown.evaluate("document.activeElement.matches('a.box')"):
+            shown.press("Tab")
+    shown.press("Enter")
+    assert shown.texts(".panel h4") == ["Rank 0: MPI_Send"]
+
+
+def test_arrow_keys_move_through_the_chart(made_page):
+    shown = made_page(made_reports.ring_deadlock(3, 10))
+    shown.click("a.box")
+    for key, title in (("ArrowRight", "Rank 1: MPI_Send"), ("ArrowDown", "Rank 1: MPI_Recv"),
+                       ("ArrowDown", "Rank 1: MPI_Barrier"), ("ArrowLeft", "Rank 0: MPI_Barrier")):
+        shown.press(key)
+        assert shown.texts(".panel h4") == [title]
+
+
+def test_each_message_has_an_arrow_and_each_collective_a_band(made_page):
+    shown = made_page(made_reports.ring_deadlock(4, 20))
+    assert [len(shown.texts(selector)) for selector in (".arrow", ".band", ".waits .edge", ".box.failing")] == [8, 2, 4, 4]
+
+
+def test_dark_and_light(made_page):
+    def brightness(scheme):
+        shown = made_page(made_reports.report(1), scheme=scheme)
+        return shown.evaluate("['backgroundColor', 'color'].map(p => +getComputedStyle(document.body)[p].match(/\\d+/))")
+    (light_page, light_text), (dark_page, dark_text) = brightness("light"), brightness("dark")
+    assert dark_page < 60 > light_text and light_page > 200 < dark_text
+
+
+def test_a_long_trace_folds_into_a_small_page(made_page, tmp_path):
+    report = made_reports.ring_deadlock(16, 100_000)
+    shown = made_page(report)
+    assert (tmp_path / "report.html").stat().st_size < 400_000
+    assert shown.evaluate("document.querySelectorAll('*').length") < 10_000
+    assert (len(shown.texts(".lanes span")), len(shown.texts(".box.failing"))) == (16, 16)
+    shown.click(".fold text")
+    assert "folded events" in shown.texts(".panel h4")[0] and "MPI_Barrier" in shown.texts(".panel")[0]
+
+
+def test_a_collective_mismatch_has_its_differences_marked(page, build):
+    shown = page("-p=3", build("""
+        int sum;
+        MPI_Reduce(&rank, &sum, 1, MPI_INT, rank % 2 ? MPI_MAX : MPI_SUM, 0, MPI_COMM_WORLD);"""))
+    assert shown.texts("h1") == ["Collective operation: operation mismatch"]
+    assert sorted(shown.texts(".sides mark")) == ["MPI_MAX", "MPI_SUM"]
+
+
+def test_a_memory_error_has_both_places_and_the_block(page, build):
+    shown = page(build("""
+        int *numbers = malloc(4 * sizeof *numbers);
+        numbers[4] = 1;"""))
+    assert [line.split()[0] for line in shown.texts(".place .here")] == ["numbers[4]", "int"]
+    assert shown.texts(".block text") == ["block of 16 bytes", "access: 4 bytes, just past the end"]
+
+
+def test_a_race_has_both_places_and_the_window(page, build):
+    shown = page("-p=2", build("""
+        int cells[4] = {0};
+        MPI_Win window;
+        MPI_Win_create(cells, sizeof cells, sizeof *cells, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+        MPI_Win_fence(0, window);
+        if (rank == 1) MPI_Put(&rank, 1, MPI_INT, 0, 2, 1, MPI_INT, window);
+        if (rank == 0) cells[2] = 7;
+        MPI_Win_fence(0, window);
+        MPI_Win_free(&window);"""))
+    assert sorted(line.split()[4][:5] for line in shown.texts(".place .here")) == ["MPI_P", "cells"]
+    assert shown.texts(".block text") == ["window of 16 bytes", "both access: 4 bytes, at offset 8"]
+
+
+def test_a_livelock_has_its_cycle(page, build):
+    shown = page("-p=2", build(CASES / "p2p" / "endless-token.c"))
+    assert "MPI_Recv" in shown.texts(".card.cycle")[0] and len(shown.texts(".sequence .cycle")) == 1
+
+
+def test_outputs_that_differ_stand_side_by_side_and_a_profile_has_plots(page, build):
+    shown = page("-p=3", "--profile", build("""
+        if (rank > 0) MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        else puts("same");
+        for (int i = 1, from; rank == 0 && i < size; i++) {
+          MPI_Recv(&from, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+          if (i == 1) printf("first %d\\n", from);
+        }"""))
+    assert shown.texts("h1") == ["No errors found"]
+    assert sorted(shown.texts(".samples mark")) == ["first 1", "first 2"]
+    assert len(shown.texts(".plot")) == 4
+
+
+def test_the_users_text_stays_text(page, build, tmp_path):
+    source = tmp_path / "dé <b>jà & vu" / "a b.c"
+    source.parent.mkdir()
+    source.write_bytes(b"#include <mpi.h>\r\n#include <stdio.h>\r\nint main(int argc, char **argv) {\r\n"
+                       b"  MPI_Init(0, 0); puts(argv[1]);\r\n  MPI_Abort(MPI_COMM_WORLD, 3); // caf\xe9 <i>\r\n}\r\n")
+    shown = page(build(source, name="<u> é"), MARKUP.encode() + b"\xff\x1b")
+    assert shown.evaluate("document.querySelectorAll('img, b, i, u').length") == 0
+    assert "<u> é" in shown.evaluate("document.title")
+    assert shown.texts(".printed")[0] == MARKUP + "\\xff\\x1b\n"
+    assert shown.texts(".place h4 code")[0] == "dé <b>jà & vu/a b.c:5"
+    assert shown.texts(".place .here")[0] == "  MPI_Abort(MPI_COMM_WORLD, 3); // caf\\xe9 <i>\n"
+
+
+def test_a_missing_source(page, build, tmp_path):
+    program = build("abort();")
+    (tmp_path / "program.c").unlink()
+    [place] = page(program).texts(".place")
+    assert "program.c:11" in place and "could not be read" in place
