@@ -28,7 +28,8 @@ def test_a_broadcast_need_not_synchronise(protocol, texts):
     broadcast = "collective kind='bcast' mask=15"
     assert verdict(f"{broadcast}; send kind='standard' peer=1 value=5",
                    f"recv peer=-1; print; {broadcast}; recv peer=-1",
-                   f"send kind='standard' peer=1 value=7; {broadcast}", protocol=protocol).outputs[1] == texts
+                   f"send kind='standard' peer=1 value=7 slot=0; {broadcast}; wait kind='all' mask=1",
+                   protocol=protocol).outputs[1] == texts
 
 
 @pytest.mark.parametrize("protocol, error", [("full", "livelock"), ("eager", "")])
