@@ -116,8 +116,10 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add("--report-type", metavar="TYPES", type=_report_types, default=["html"],
         help="html (default), xml, json or sarif, joined by +; or none")
     add("--report-dir", metavar="FOLDER", default="", help="where files are written (default: the current folder)")
-    add("--stdout", choices=("capture", "print", "drop"), default="capture", help="what the ranks print is captured")
-    add("--stderr", choices=("capture", "print", "drop", "stdout"), default="capture", help="likewise")
+    add("--stdout", choices=("capture", "print", "drop"), default="capture",
+        help="keep what the ranks print for the report (default), print it, or discard it")
+    add("--stderr", choices=("capture", "print", "drop", "stdout"), default="capture",
+        help="likewise, or merge it into stdout")
     for stream in ("stdout", "stderr"):
         add(f"--{stream}-write", metavar="N|all", type=_samples, default=0,
             help=f"write each rank's distinct outputs to {stream}-RANK-I")
