@@ -3,11 +3,20 @@
 #ifndef AISLINN_FINDINGS_KINDS_H
 #define AISLINN_FINDINGS_KINDS_H
 
+#include <stdbool.h>
+
 enum finding_kind {
 #define FINDING(id, key, class, severity, name, hint) FINDING_##id,
 #include "findings/kinds.def"
 #undef FINDING
   FINDING_KINDS
 };
+
+struct finding_type {
+  const char *key, *class, *name, *hint;
+  bool is_error;
+};
+
+const struct finding_type *finding_type(enum finding_kind kind);
 
 #endif

@@ -1,0 +1,119 @@
+#include "findings/findings.h"
+
+#include "findings/ignore.h"
+
+void findings_init(struct findings *findings, struct finding_policy policy, struct store *store, struct places *places) {
+  *findings = (struct findings){.policy = policy, .store = store, .places = places, .wanted = NO_FINDING};
+  intern_init(&findings->identities);
+}
+
+static void forget_description(struct finding *finding) {
+  free(finding->message);
+  free(finding->details);
+  free(finding->differing);
+  finding->message = finding->details = finding->differing = NULL;
+  array_each(stuck, &finding->stuck) {
+    free(stuck->on.items);
+    free(stuck->text);
+  }
+  array_each(side, &finding->sides) {
+    free(side->ranks.items);
+    free(side->function);
+    free(side->arguments);
+  }
+  finding->locations.count = finding->stuck.count = finding->sides.count = 0;
+}
+
+static void finding_free(struct finding *finding) {
+  forget_description(finding);
+  free(finding->locations.items);
+  free(finding->stuck.items);
+  free(finding->sides.items);
+  json_decref(finding->schedule);
+  trace_free(&finding->trace);
+  free(finding);
+}
+
+void findings_free(struct findings *findings) {
+  array_each(finding, &findings->all) finding_free(*finding);
+  free(findings->all.items);
+  intern_free(&findings->identities);
+  free(findings->draft.locations.items);
+  free(findings->undecided);
+  free(findings->undecided_at.items);
+  free(findings->bounded_at.items);
+}
+
+void findings_draft(struct findings *findings, enum finding_kind kind, bool returned) {
+  findings->draft.kind = kind;
+  findings->draft.locations.count = 0;
+  findings->draft_returned = returned;
+}
+
+void findings_locate(struct findings *findings, struct location location) {
+  array_push(&findings->draft.locations, location);
+}
+
+// The same kind at the same set of stacks is the same finding, whichever ranks are there.
+static uint32_t identify(struct findings *findings) {
+  const locations *at = &findings->draft.locations;
+  uint32_t key[at->count + 1];
+  key[0] = 2 * findings->draft.kind + findings->draft_returned;
+  for (size_t i = 0; i < at->count; i++) key[i + 1] = at->items[i].stack;
+  words stacks = {key + 1, at->count, at->count};
+  words_sort(&stacks);
+  return intern_add_words(&findings->identities, key, stacks.count + 1) - 1;
+}
+
+static struct finding *take_locations(struct findings *findings, struct finding *finding) {
+  forget_description(finding);
+  array_each(location, &findings->draft.locations) array_push(&finding->locations, *location);
+  return finding;
+}
+
+static void add_finding(struct findings *findings) {
+  struct finding *finding = take_locations(findings, alloc_zeroed(1, sizeof *finding));
+  finding->kind = findings->draft.kind;
+  finding->is_error = findings->policy.strict || (finding_type(finding->kind)->is_error && !findings->draft_returned);
+  findings->refresh_places(findings->context);
+  finding->ignored = ignore_applies(findings, finding);
+  array_push(&findings->all, finding);
+}
+
+struct finding *findings_admit(struct findings *findings) {
+  if (findings->stop) return NULL;
+  uint32_t index = findings->latest = identify(findings);
+  bool is_new = index == findings->all.count;
+  if (is_new) add_finding(findings);
+  struct finding *finding = findings->all.items[index];
+  if (index == findings->wanted) {
+    findings->stop = true;
+    return take_locations(findings, finding);
+  }
+  if (finding->ignored) return NULL;
+  findings->stop = finding->is_error && !findings->policy.keep_going;
+  return is_new ? finding : NULL;
+}
+
+void findings_undecided(struct findings *findings, char *reason, struct location where) {
+  if (findings->undecided) {
+    free(reason);
+    return;
+  }
+  findings->undecided = reason;
+  if (where.stack) array_push(&findings->undecided_at, where);
+}
+
+void findings_bounded(struct findings *findings, struct location where) {
+  array_each(known, &findings->bounded_at) {
+    if (known->stack == where.stack) return;
+  }
+  array_push(&findings->bounded_at, where);
+}
+
+bool findings_have_error(const struct findings *findings) {
+  array_each(finding, &findings->all) {
+    if ((*finding)->is_error && !(*finding)->ignored) return true;
+  }
+  return false;
+}

@@ -1,0 +1,100 @@
+// What a check has found: each distinct finding once, and why the check is incomplete or bounded.
+//
+// A finding is raised in two parts, since most are repeats that deserve no formatting: findings_draft and
+// findings_locate say what and where, and only if findings_admit returns a finding does the caller describe it.
+#ifndef AISLINN_FINDINGS_FINDINGS_H
+#define AISLINN_FINDINGS_FINDINGS_H
+
+#include <jansson.h>
+
+#include "findings/kinds.h"
+#include "findings/places.h"
+#include "findings/trace.h"
+#include "protocol/store.h"
+
+struct location {
+  int rank;
+  uint32_t stack; // a field
+  uint32_t event; // if the location is a call in the trace
+  struct bytes label;
+};
+
+typedef ARRAY(struct location) locations;
+
+// What a rank that can't go on waits for.
+struct stuck_rank {
+  int rank;
+  uint32_t site, event;
+  words on;
+  bool any;
+  char *text;
+};
+
+// Ranks that called a collective alike.
+struct side {
+  words ranks;
+  char *function, *arguments;
+};
+
+// Owns all that it points to. Details and arguments are "name=value\n" lines.
+struct finding {
+  enum finding_kind kind;
+  bool is_error, ignored;
+  char *message, *details;
+  locations locations;
+  ARRAY(struct stuck_rank) stuck;
+  ARRAY(struct side) sides;
+  char *differing; // names, one on each line
+
+  json_t *schedule; // NULL until the search has explained it
+  struct trace trace;
+  uint32_t cycle;
+};
+
+struct finding_policy {
+  bool strict, keep_going;
+  const char *const *ignore;
+  size_t ignore_count;
+};
+
+#define NO_FINDING UINT32_MAX
+
+struct findings {
+  struct finding_policy policy;
+  struct store *store;
+  struct places *places;
+  void (*refresh_places)(void *context);
+  void *context;
+
+  ARRAY(struct finding *) all; // by identity, less 1
+  struct intern identities;
+  struct finding draft;
+  bool draft_returned;
+  uint32_t latest; // the index of the finding that was raised last
+  uint32_t wanted; // while a schedule is replayed to explain a finding, its index; else NO_FINDING
+  bool stop;       // an error has ended the search, or the wanted finding has come
+
+  char *undecided; // the first reason why some schedule couldn't be followed
+  locations undecided_at;
+  locations bounded_at; // polls that the polling bound has cut, each stack once
+};
+
+void findings_init(struct findings *findings, struct finding_policy policy, struct store *store, struct places *places);
+void findings_free(struct findings *findings);
+
+// `returned`: the program gets an error code, so this is only a warning.
+void findings_draft(struct findings *findings, enum finding_kind kind, bool returned);
+void findings_locate(struct findings *findings, struct location location);
+struct finding *findings_admit(struct findings *findings);
+
+static inline struct bytes label(const char *text) {
+  return (struct bytes){text, strlen(text)};
+}
+
+// Takes the reason.
+void findings_undecided(struct findings *findings, char *reason, struct location where);
+void findings_bounded(struct findings *findings, struct location where);
+
+bool findings_have_error(const struct findings *findings);
+
+#endif

@@ -1,0 +1,51 @@
+// The events of one schedule, as the report shows them. A very long trace keeps its beginning and its end.
+#ifndef AISLINN_FINDINGS_TRACE_H
+#define AISLINN_FINDINGS_TRACE_H
+
+#include <stdbool.h>
+
+#include "support/array.h"
+
+enum event_kind { EVENT_CALL, EVENT_MATCH, EVENT_COLLECTIVE, EVENT_RETURN, EVENT_WINDOW, EVENT_OUTPUT, EVENT_EXIT };
+
+// Ids count from 1, so 0 is no event. The strings and `calls` belong to the trace.
+struct event {
+  enum event_kind kind;
+  uint32_t id;
+  int rank, peer;
+  uint32_t site;     // of a call
+  uint32_t record;   // a match's send, an output's text, an exit
+  uint32_t call;     // the call that it belongs to; for a match, the receive
+  uint32_t send;     // the other call of a match
+  words calls;       // of a collective
+  bool early;        // of a return
+  char *text;        // of a window event
+  char *choice;      // what was chosen, if it could have gone another way
+};
+
+struct printed {
+  int rank;
+  uint32_t record;
+};
+
+// A zeroed trace is empty.
+struct trace {
+  ARRAY(struct event) events;
+  ARRAY(struct printed) printed; // all output, also that of events which were left out
+  uint32_t last_id;
+};
+
+void trace_free(struct trace *trace);
+
+uint32_t trace_add(struct trace *trace, struct event event);
+
+// Says of an earlier event that it was a choice. Takes the string.
+void trace_choose(struct trace *trace, uint32_t id, char *choice);
+
+// Drops the events after this one.
+void trace_cut(struct trace *trace, uint32_t id);
+
+// NULL if it was left out.
+struct event *trace_find(const struct trace *trace, uint32_t id);
+
+#endif

@@ -1,0 +1,135 @@
+// What MPI allows between ranks. The model holds one state, which the search loads, moves and stores.
+//
+// A transition is forced if it has no alternative and nothing that can still happen disables it or depends on its
+// timing. The reduced search runs those in rounds, without storing states. See docs/semantics.md.
+#ifndef AISLINN_MODEL_MODEL_H
+#define AISLINN_MODEL_MODEL_H
+
+#include "findings/findings.h"
+#include "ranks/ranks.h"
+
+// How far a request is. In between, it may count as complete, but an MPI library can refuse that for ever.
+enum readiness { BLOCKED, REFUSABLE, READY };
+
+struct model_options {
+  int size;
+  uint64_t buffered_below, synchronous_from; // the bytes of a standard send
+  enum readiness leeway;                     // of other calls that may return before their partners have come
+  uint32_t max_polls;
+  bool parallel;      // steps may run in several workers at once
+  struct bytes input; // follows each rank's start reply
+};
+
+enum transition_kind {
+  TRANSITION_MATCH,  // request `first` takes message `second`
+  TRANSITION_CANCEL, // request `first` is cancelled
+  TRANSITION_ANSWER, // the rank's call returns, with the choice that `first` and `second` describe
+  TRANSITION_NO,     // its poll says no
+  TRANSITION_IDLE,   // nothing else can happen, so polls go on past their bound
+  TRANSITION_GRANT,  // lock `first` is granted
+  TRANSITION_ACCESS, // access `first` takes effect
+};
+
+enum {
+  TRANSITION_REFUSABLE = 1,
+  TRANSITION_SPINS = 2,   // leads round a cycle of polls, which is no progress
+  TRANSITION_ASSUMES = 4, // set by the search: it has assumed that no late message could change this choice
+};
+
+struct transition {
+  uint8_t kind, flags;
+  uint16_t rank;
+  uint32_t group; // the transitions of a group are alternatives of one choice
+  uint32_t first, second;
+};
+
+struct choices {
+  ARRAY(struct transition) transitions;
+  size_t groups;
+  bool open; // a poll was cut, or a rank has stopped early: what can't end from here may be no fault of the program
+};
+
+// A set of groups that is being closed under model_needs.
+struct closure {
+  words marks; // by group: equal to `mark` for members
+  uint32_t mark;
+  words members;
+  int rank; // of the first member
+};
+
+// An effect of the last transitions that isn't part of the state: a text, a profile or a lost block.
+struct label_item {
+  uint32_t rank, record;
+};
+
+// The search then holds a finding's index in place of the record.
+#define LABEL_FINDING (1U << 31)
+
+struct model *model_new(struct model_options options, struct ranks *ranks, struct findings *findings);
+void model_free(struct model *model);
+
+// Sets the state in which all ranks are about to start, and adopts the lessons that were learnt.
+void model_start(struct model *model);
+
+// A state is this many words. Equal states are equal words.
+size_t model_width(const struct model *model);
+void model_save(struct model *model, uint32_t *state);
+
+// `settled`: the state has no forced transition, which spares looking for one.
+void model_load(struct model *model, const uint32_t *state, bool settled);
+
+// A hash of the ranks' local states alone.
+uint64_t model_fingerprint(const struct model *model);
+
+// Takes the forced transitions that are enabled, and says whether there were any.
+bool model_round(struct model *model);
+
+// Lists all enabled transitions, in an order that depends on the state alone.
+void model_choices(struct model *model, struct choices *choices);
+void model_take(struct model *model, const struct transition *transition);
+
+// After model_choices: adds the groups that must go into a stubborn set with this one, because they could enable,
+// disable or change one of its transitions. With `assuming`, messages that are still to be sent are left out.
+void model_needs(struct model *model, uint32_t group, bool assuming, struct closure *closure);
+bool model_may_assume(struct model *model, uint32_t group);
+
+// Says that the search branches here, and returns the site of the call that a transition decides, or 0.
+void model_keep(struct model *model);
+uint32_t model_choice_site(const struct model *model, const struct transition *transition);
+
+enum ending {
+  ENDING_NONE,
+  ENDING_COMPLETE, // all ranks have exited
+  ENDING_STOPPED,  // by a deadlock, an error or something that can't be decided
+};
+
+// Raises the findings of a state in which nothing has to happen any more.
+enum ending model_judge(struct model *model, const struct choices *choices);
+
+// Raises a livelock, whose cycle is the model's trace from this event on.
+struct finding *model_livelock(struct model *model, uint32_t cycle);
+
+// Where the ranks that haven't ended are.
+void model_locate_ranks(const struct model *model, locations *where);
+
+// The model's items since the caller last set their count to 0, two words each.
+words *model_label(struct model *model);
+
+// Whether transitions have stopped having effect: after an error that ends the search, when the watch has run out, or
+// when the model has learnt that a transition it took as forced isn't. Then the search must start again.
+bool model_interrupted(const struct model *model);
+bool model_has_learnt(const struct model *model);
+
+// What has been learnt, which a replay must know too. Adopting takes effect with model_start.
+json_t *model_lessons(const struct model *model);
+bool model_adopt_lessons(struct model *model, const json_t *lessons);
+
+struct observer {
+  struct trace *trace; // gets the events, unless NULL
+  void (*on_reply)(void *context, int rank, enum record_kind call, uint32_t reply); // may be NULL
+  void *context;
+};
+
+void model_observe(struct model *model, struct observer observer);
+
+#endif

@@ -1,0 +1,172 @@
+// The model's working state, and what its modules share.
+//
+// Each rank has a local state, a clock (order.h) and a few lists of entries. All lists are kept in an order that
+// doesn't depend on the schedule, so that equal situations are equal states.
+#ifndef AISLINN_MODEL_STATE_H
+#define AISLINN_MODEL_STATE_H
+
+#include "model/image.h"
+#include "model/model.h"
+
+enum list {
+  REQUESTS, // operations that the rank hasn't seen complete, in the order of posting
+  INBOX,    // messages to it that no receive has taken, by sender and then in the order of sending
+  JOINS,    // its collectives that not all have joined, in order
+  POLLS,    // polls that have said no since it last sent or received
+  FACTS,    // see order.h
+  REGIONS,  // this and the rest: see windows.h
+  ACCESSES,
+  EPOCHS,
+  OPEN_USES,
+  WRITES,
+  LISTS
+};
+
+enum request_kind { REQUEST_SEND, REQUEST_RECEIVE, REQUEST_JOIN, REQUEST_DRAIN, REQUEST_ACCESS, REQUEST_EPOCH };
+
+enum {
+  COMPLETE = 1 << 0,
+  LINKED = 1 << 1,     // of a message or a join: its request is still in REQUESTS
+  CANCELLING = 1 << 2, // MPI_Cancel was called, and neither it nor a match has won yet
+  CANCELLED = 1 << 3,
+  RELEASED = 1 << 4,
+  ASSUMED = 1 << 5,    // a wildcard that was decided as if no late message could come
+  HOLDS_ROOM = 1 << 6, // of a buffered message, also once a receive has taken it
+  CLAIMED = 1 << 7,    // of a message: a matched probe holds it for `slot`
+  BROKEN = 1 << 8,     // of a join: it disagrees with another, and that is yet to be reported
+};
+
+struct entry {
+  uint32_t record; // that made it
+  uint32_t result; // of a receive, the send; of a join, the list of its data; of an access, what it fetched
+  uint32_t clock;  // what it carries, or will tell its rank
+  uint32_t slot;
+  unsigned kind : 4, flags : 12, peer : 16;
+  uint32_t event; // its call in the trace; not part of the state
+};
+
+typedef ARRAY(struct entry) entries;
+
+struct rank_state {
+  uint32_t local, clock;
+  uint32_t memory; // an image of its regions
+  uint32_t call;   // follows from `local`
+  uint32_t event;  // of the call
+  uint32_t saved;  // its word in the saved state, or CHANGED
+  entries lists[LISTS];
+};
+
+#define CHANGED UINT32_MAX
+
+struct departure {
+  int rank;
+  uint32_t reply;
+};
+
+struct model {
+  struct model_options options;
+  struct store *store;
+  struct ranks *ranks;
+  struct findings *findings;
+  struct observer observer;
+  int size;
+
+  struct rank_state *rank;
+  uint32_t files; // the state of the file system (files.h); 0 at the start
+  bool halted;    // the schedule can't be followed any further
+
+  // Ranks at which a match, or an answer, may have become forced: a bit for each.
+  uint64_t *awake_to_match, *awake_to_answer;
+  bool has_facts, has_windows, has_assumed; // in any state so far
+  bool mismatch_pending;
+
+  struct intern parts;  // of saved states
+  struct intern clocks; // see order.h
+  struct intern lists;  // any other list that an entry names
+  struct images images;
+  struct lessons *lessons;
+  struct waits *waits;
+  struct polling *polling;
+  struct collectives *collectives;
+  struct uses *uses;
+  struct files *file_system;
+
+  words label, scratch;
+  words first_group; // by rank: the group of its first request
+  struct reply reply;
+  ARRAY(struct departure) departures;
+};
+
+void state_init(struct model *model);
+void state_free(struct model *model);
+void state_clear(struct model *model);
+
+static inline const entries *view(const struct model *model, int rank, enum list list) {
+  return &model->rank[rank].lists[list];
+}
+
+static inline struct rank_state *change(struct model *model, int rank) {
+  model->rank[rank].saved = CHANGED;
+  return &model->rank[rank];
+}
+
+static inline entries *edit(struct model *model, int rank, enum list list) {
+  return &change(model, rank)->lists[list];
+}
+
+void entries_insert(entries *list, size_t index, struct entry entry);
+
+// Removes the entries whose record is 0.
+void entries_sweep(entries *list);
+
+static inline enum record_kind call_kind(const struct model *model, int rank) {
+  return record_kind(model->store, model->rank[rank].call);
+}
+
+static inline bool has_ended(const struct model *model, int rank) {
+  return record_ends_rank(call_kind(model, rank));
+}
+
+static inline void wake_to_answer(struct model *model, int rank) {
+  model->awake_to_answer[rank / 64] |= (uint64_t)1 << rank % 64;
+}
+
+static inline void wake(struct model *model, int rank) {
+  model->awake_to_match[rank / 64] |= (uint64_t)1 << rank % 64;
+  wake_to_answer(model, rank);
+}
+
+void wake_all(struct model *model);
+
+// Groups: one for each rank's call, one for all that happens in windows, and one for each request.
+static inline uint32_t windows_group(const struct model *model) {
+  return (uint32_t)model->size;
+}
+
+static inline uint32_t request_group(const struct model *model, int rank, size_t index) {
+  return model->first_group.items[rank] + (uint32_t)index;
+}
+
+static inline bool closure_has(const struct closure *closure, uint32_t group) {
+  return closure->marks.items[group] == closure->mark;
+}
+
+static inline void need(struct closure *closure, uint32_t group) {
+  if (closure_has(closure, group)) return;
+  closure->marks.items[group] = closure->mark;
+  array_push(&closure->members, group);
+}
+
+static inline struct location entry_location(const struct model *model, int rank, const struct entry *entry,
+                                             const char *text) {
+  return (struct location){rank, record_stack(model->store, entry->record), entry->event, label(text)};
+}
+
+static inline struct location call_location(const struct model *model, int rank, const char *text) {
+  return (struct location){rank, record_stack(model->store, model->rank[rank].call), model->rank[rank].event, label(text)};
+}
+
+// Ends the schedule after the finding that was raised last. If that is ignored, the check is incomplete.
+void state_halt(struct model *model);
+
+#endif

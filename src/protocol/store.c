@@ -1,0 +1,20 @@
+#include "protocol/store.h"
+
+void store_init(struct store *store) {
+  intern_init(&store->fields);
+  store->fields.arena.spills = true;
+  tuples_init(&store->sites, 2);
+  tuples_add(&store->sites, (uint32_t[]){0, 0});
+  intern_init(&store->records);
+}
+
+void store_free(struct store *store) {
+  intern_free(&store->fields);
+  tuples_free(&store->sites);
+  intern_free(&store->records);
+}
+
+char *record_text(const struct store *store, uint32_t record, size_t index) {
+  struct bytes field = record_bytes(store, record, index);
+  return memcpy(alloc_zeroed(field.size + 1, 1), field.bytes, field.size);
+}

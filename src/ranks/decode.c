@@ -1,0 +1,115 @@
+#include "ranks/decode.h"
+
+#include "ranks/worker.h"
+
+static const uint8_t *read_fields(struct decoder *decoder, const uint8_t *at, uint32_t count) {
+  decoder->fields.count = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    uint64_t size;
+    memcpy(&size, at, sizeof size);
+    array_push(&decoder->fields, {at + sizeof size, size});
+    at += sizeof size + ((size + 7) & ~(uint64_t)7);
+  }
+  return at;
+}
+
+static struct bytes field(const struct decoder *decoder, size_t index) {
+  return index < decoder->fields.count ? decoder->fields.items[index] : (struct bytes){"", 0};
+}
+
+static uint32_t intern_field(struct decoder *decoder, struct bytes field) {
+  return intern_add(&decoder->store->fields, field.bytes, field.size);
+}
+
+static uint32_t intern_record(struct decoder *decoder, enum record_kind kind, uint32_t site, const struct bytes *fields,
+                              size_t count) {
+  array_reserve(&decoder->record, RECORD_HEADER_WORDS + count);
+  uint32_t *record = decoder->record.items;
+  record[0] = kind;
+  record[1] = site;
+  for (size_t i = 0; i < count; i++) record[RECORD_HEADER_WORDS + i] = intern_field(decoder, fields[i]);
+  return intern_add_words(&decoder->store->records, record, RECORD_HEADER_WORDS + count);
+}
+
+static uint32_t decode_site(struct decoder *decoder) {
+  uint32_t site[] = {intern_field(decoder, field(decoder, 0)), intern_field(decoder, field(decoder, 1))};
+  return tuples_add(&decoder->store->sites, site);
+}
+
+static uint32_t decode_text(struct decoder *decoder) {
+  uint32_t stream = decoder->streams[*(const uint32_t *)field(decoder, 0).bytes];
+  struct bytes fields[] = {{&stream, sizeof stream}, field(decoder, 1)};
+  return stream != STREAM_DROPPED && fields[1].size ? intern_record(decoder, RECORD_TEXT, 0, fields, 2) : 0;
+}
+
+static uint32_t decode_buffer(struct decoder *decoder, uint32_t site) {
+  const struct call *call = site_call(decoder->store, site);
+  char parameter[64] = {0};
+  struct bytes name = field(decoder, 2);
+  memcpy(parameter, name.bytes, name.size < sizeof parameter ? name.size : sizeof parameter - 1);
+  struct buffer_use use = {field(decoder, 0).bytes, field(decoder, 1).bytes,
+                           field(decoder, 1).size / sizeof(struct frame), call ? function_name(call->function) : "MPI",
+                           parameter};
+  enum finding_kind kind;
+  char *message = variables_check(decoder->variables, &use, &kind);
+  if (!message) return 0;
+  struct finding_head head = {.kind = kind};
+  struct bytes fields[] = {{&head, sizeof head}, {message, strlen(message)}};
+  uint32_t record = intern_record(decoder, RECORD_FINDING, site, fields, 2);
+  free(message);
+  return record;
+}
+
+// The record, or 0 if it has no effect.
+static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, uint32_t site) {
+  switch (kind) {
+  case RECORD_TEXT: return decode_text(decoder);
+  case RECORD_BUFFER: return decode_buffer(decoder, site);
+  case RECORD_TOUCH: return intern_record(decoder, kind, 0, decoder->fields.items, decoder->fields.count);
+  default: return intern_record(decoder, kind, site, decoder->fields.items, decoder->fields.count);
+  }
+}
+
+// It goes first, since the call has to stay last.
+static void add_profile(struct decoder *decoder, struct bytes head, uint64_t calls) {
+  uint32_t record = intern_record(decoder, RECORD_PROFILE, 0, (struct bytes[]){head, {&calls, sizeof calls}}, 2);
+  array_push(&decoder->effects, 0);
+  memmove(decoder->effects.items + 1, decoder->effects.items, (decoder->effects.count - 1) * sizeof record);
+  decoder->effects.items[0] = record;
+}
+
+void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
+  decoder->effects.count = 0;
+  uint32_t site = 0, opens = 0;
+  uint64_t calls = 0;
+  struct bytes profile = {0};
+  for (const uint8_t *at = records; at < records + size;) {
+    const struct record_frame *frame = (const struct record_frame *)at;
+    at = read_fields(decoder, at + sizeof *frame, frame->fields);
+    if (frame->kind == RECORD_SITE) {
+      site = decode_site(decoder);
+      opens = EFFECT_OPENS_SITE;
+      calls += field(decoder, 1).size != 0;
+    } else if (frame->kind == RECORD_PROFILE) {
+      profile = field(decoder, 0);
+    } else {
+      uint32_t record = decode_record(decoder, frame->kind, site);
+      if (!record) continue;
+      bool placed = record_site(decoder->store, record) != 0;
+      array_push(&decoder->effects, placed ? record | opens : record);
+      if (placed) opens = 0;
+    }
+  }
+  if (profile.bytes) add_profile(decoder, profile, calls);
+}
+
+void decode_failure(struct decoder *decoder, const char *reason) {
+  decoder->effects.count = 0;
+  array_push(&decoder->effects, intern_record(decoder, RECORD_UNDECIDED, 0, &(struct bytes){reason, strlen(reason)}, 1));
+}
+
+void decoder_free(struct decoder *decoder) {
+  free(decoder->effects.items);
+  free(decoder->record.items);
+  free(decoder->fields.items);
+}

@@ -1,0 +1,30 @@
+// Turns the records of a step, as a worker delivers them, into a list of interned records: the step's effects.
+#ifndef AISLINN_RANKS_DECODE_H
+#define AISLINN_RANKS_DECODE_H
+
+#include "findings/variables.h"
+#include "protocol/store.h"
+
+// Set on the first effect after each site, since the same call made twice has the same site.
+#define EFFECT_OPENS_SITE (1U << 31)
+
+enum { STREAM_DROPPED, STREAM_OUT, STREAM_ERROR, STREAMS };
+
+struct decoder {
+  struct store *store;
+  struct variables *variables;
+  uint32_t streams[STREAMS]; // where the text of each stream goes
+  words effects, record;
+  ARRAY(struct bytes) fields;
+};
+
+// Fills decoder->effects. A RECORD_BUFFER becomes a finding or nothing, and a RECORD_PROFILE gets a second field, the
+// step's number of sites in MPI calls as a uint64_t.
+void decode_step(struct decoder *decoder, const uint8_t *records, size_t size);
+
+// Sets decoder->effects to those of a step that can't be followed.
+void decode_failure(struct decoder *decoder, const char *reason);
+
+void decoder_free(struct decoder *decoder);
+
+#endif

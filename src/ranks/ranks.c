@@ -1,0 +1,190 @@
+#include "ranks/ranks.h"
+
+enum { FIRST_CACHE_SIZE = 1024, REPLACEMENTS = 3 };
+
+static struct cached_step *cache_place(const struct ranks *ranks, struct origin from) {
+  uint64_t hash = ((uint64_t)from.local << 32 | from.reply) * 0x9e3779b97f4a7c15U;
+  for (size_t at = (hash ^ hash >> 32);; at++) {
+    struct cached_step *place = &ranks->cache[at & ranks->cache_mask];
+    if (!place->step.effects || (place->from.local == from.local && place->from.reply == from.reply)) return place;
+  }
+}
+
+static void cache_add(struct ranks *ranks, struct origin from, struct step step) {
+  *cache_place(ranks, from) = (struct cached_step){from, step};
+  if (++ranks->cache_count < ranks->cache_mask / 4 * 3) return;
+  struct cached_step *old = ranks->cache;
+  size_t size = ranks->cache_mask + 1;
+  ranks->cache = alloc_zeroed(2 * size, sizeof *old);
+  ranks->cache_mask = 2 * size - 1;
+  for (size_t i = 0; i < size; i++)
+    if (old[i].step.effects) *cache_place(ranks, old[i].from) = old[i];
+  free(old);
+}
+
+// Interns the step whose effects the decoder holds. `hash` is NULL if the rank has ended.
+static struct step intern_step(struct ranks *ranks, struct origin from, const uint64_t *hash) {
+  const words *effects = &ranks->decoder.effects;
+  uint32_t local[LOCAL_HASH_WORDS + 1] = {[LOCAL_HASH_WORDS] = effects->items[effects->count - 1] & ~EFFECT_OPENS_SITE};
+  if (hash) memcpy(local, hash, LOCAL_HASH_WORDS * sizeof *local);
+  uint32_t next = tuples_add(&ranks->locals, local);
+  if (next == ranks->origins.count) array_push(&ranks->origins, from);
+  return (struct step){next, intern_add_words(&ranks->effects, effects->items, effects->count)};
+}
+
+static struct step intern_result(struct ranks *ranks, struct origin from, const struct step_result *result) {
+  decode_step(&ranks->decoder, result->records, result->size);
+  return intern_step(ranks, from, result->snapshot == NO_SNAPSHOT ? NULL : result->hash);
+}
+
+bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *launch, struct watch *watch, int workers,
+                const uint32_t streams[STREAMS]) {
+  *ranks = (struct ranks){.store = store, .decoder = {.store = store}, .self_check = launch->self_check};
+  memcpy(ranks->decoder.streams, streams, sizeof ranks->decoder.streams);
+  tuples_init(&ranks->locals, LOCAL_HASH_WORDS + 1);
+  intern_init(&ranks->replies);
+  intern_init(&ranks->effects);
+  ranks->cache = alloc_zeroed(FIRST_CACHE_SIZE, sizeof *ranks->cache);
+  ranks->cache_mask = FIRST_CACHE_SIZE - 1;
+  pool_init(&ranks->pool, launch, watch, workers);
+  for (int i = 0; i < workers; i++)
+    if (!pool_launch(&ranks->pool, &ranks->pool.runners[i])) return false;
+  struct step_result result;
+  if (!pool_boot(&ranks->pool, ranks->pool.runners, &result)) return false;
+  ranks->places = places_open(worker_pid(ranks->pool.runners->worker), launch->prefix, launch->executable);
+  ranks->decoder.variables = variables_open(ranks->places);
+  ranks->boot = intern_result(ranks, (struct origin){0}, &result);
+  return true;
+}
+
+void ranks_free(struct ranks *ranks) {
+  pool_free(&ranks->pool);
+  if (ranks->places) {
+    variables_close(ranks->decoder.variables);
+    places_close(ranks->places);
+  }
+  decoder_free(&ranks->decoder);
+  tuples_free(&ranks->locals);
+  free(ranks->origins.items);
+  intern_free(&ranks->replies);
+  intern_free(&ranks->effects);
+  free(ranks->cache);
+}
+
+static struct runner *runner_of(struct ranks *ranks, int rank) {
+  return &ranks->pool.runners[rank % ranks->pool.count];
+}
+
+static void begin(struct ranks *ranks, struct runner *runner, struct origin from) {
+  reply_expand(ranks->store, intern_words(&ranks->replies, from.reply), &ranks->pool.pieces);
+  pool_begin(&ranks->pool, runner, from.local, from.reply);
+}
+
+// Runs a step from a state that has a snapshot, unless the runner is busy with it already.
+static bool run(struct ranks *ranks, struct runner *runner, struct origin from, bool repeated, struct step *step) {
+  if (!runner->busy) begin(ranks, runner, from);
+  struct step_result result;
+  if (!pool_finish(&ranks->pool, runner, &result)) return false;
+  ranks->steps_run++;
+  *step = intern_result(ranks, from, &result);
+  if (result.snapshot != NO_SNAPSHOT) snapshots_add(&runner->snapshots, runner->worker, step->next, result.snapshot);
+  snapshots_spend(&runner->snapshots, from.local);
+  snapshots_trim(&runner->snapshots, runner->worker, &result, repeated, step->next);
+  return true;
+}
+
+// Runs a step again that the cache has, and fails if it goes another way.
+static bool repeat(struct ranks *ranks, int rank, struct origin from) {
+  struct step step, known = cache_place(ranks, from)->step;
+  if (!run(ranks, runner_of(ranks, rank), from, true, &step)) return false;
+  if (step.next == known.next && step.effects == known.effects) return true;
+  watch_stop(ranks->pool.watch,
+             alloc_format("rank %d is not deterministic: from the same state and with the same reply, it %s", rank,
+                          step.effects == known.effects ? "reached another state" : "did something else"));
+  return false;
+}
+
+// Gives the state a snapshot in the rank's worker, by replaying the steps from the nearest ancestor that has one.
+static bool rebuild(struct ranks *ranks, int rank, uint32_t local) {
+  struct runner *runner = runner_of(ranks, rank);
+  struct step_result result;
+  if (!runner->booted && !pool_boot(&ranks->pool, runner, &result)) return false;
+  words path = {0};
+  for (; local != BOOT_LOCAL && pool_snapshot(runner, local) == NO_SNAPSHOT; local = ranks->origins.items[local].local)
+    array_push(&path, local);
+  if (path.count) snapshots_keep(&runner->snapshots, path.items[0]);
+  bool rebuilt = true;
+  while (rebuilt && path.count)
+    rebuilt = repeat(ranks, rank, ranks->origins.items[path.items[--path.count]]) && !watch_glance(ranks->pool.watch);
+  free(path.items);
+  return rebuilt;
+}
+
+static bool is_known(const struct ranks *ranks, struct origin from) {
+  return cache_place(ranks, from)->step.effects != 0;
+}
+
+static bool attempt(struct ranks *ranks, int rank, struct origin from, struct step *step) {
+  struct runner *runner = runner_of(ranks, rank);
+  if (runner->busy && (runner->local != from.local || runner->reply != from.reply)) {
+    struct step_result unwanted;
+    if (!pool_finish(&ranks->pool, runner, &unwanted)) return false;
+    if (unwanted.snapshot != NO_SNAPSHOT) worker_release(runner->worker, unwanted.snapshot);
+  }
+  if (!rebuild(ranks, rank, from.local)) return false;
+  if (!is_known(ranks, from)) return run(ranks, runner, from, false, step);
+  *step = cache_place(ranks, from)->step;
+  return repeat(ranks, rank, from);
+}
+
+// Runs the step, and replaces the worker if something kills it.
+static struct step obtain(struct ranks *ranks, int rank, struct origin from) {
+  struct runner *runner = runner_of(ranks, rank);
+  struct watch *watch = ranks->pool.watch;
+  struct step step;
+  for (int replaced = 0; !watch->reason; replaced++) {
+    if (attempt(ranks, rank, from, &step)) return step;
+    bool killed = runner->worker && worker_was_killed(runner->worker);
+    if (!watch->reason && (!killed || replaced == REPLACEMENTS))
+      watch_stop(watch, alloc_format("rank %d could not be run any further: %s", rank, ranks->pool.failure));
+    pool_discard(&ranks->pool, runner);
+  }
+  decode_failure(&ranks->decoder, watch->reason);
+  return intern_step(ranks, from, NULL);
+}
+
+static struct step take_new_step(struct ranks *ranks, int rank, struct origin from) {
+  struct step step = obtain(ranks, rank, from);
+  if (!ranks->pool.watch->reason) cache_add(ranks, from, step); // a step that was cut short isn't the real one
+  struct word_list effects = ranks_effects(ranks, step);
+  for (size_t i = 0; ranks->on_text && i < effects.count; i++) {
+    uint32_t record = effects.items[i] & ~EFFECT_OPENS_SITE;
+    if (record_kind(ranks->store, record) == RECORD_TEXT) ranks->on_text(ranks->context, rank, record);
+  }
+  return step;
+}
+
+struct step ranks_step(struct ranks *ranks, int rank, uint32_t local, uint32_t reply) {
+  struct origin from = {local, reply};
+  struct step step = cache_place(ranks, from)->step;
+  if (step.effects)
+    ranks->steps_cached++;
+  else
+    step = take_new_step(ranks, rank, from);
+  return ranks->self_check && !ranks->pool.watch->reason ? obtain(ranks, rank, from) : step;
+}
+
+void ranks_prefetch(struct ranks *ranks, int rank, uint32_t local, uint32_t reply) {
+  struct runner *runner = runner_of(ranks, rank);
+  struct origin from = {local, reply};
+  if (!runner->busy && !is_known(ranks, from) && pool_snapshot(runner, local) != NO_SNAPSHOT) begin(ranks, runner, from);
+}
+
+void ranks_keep(struct ranks *ranks, int rank, uint32_t local) {
+  snapshots_keep(&runner_of(ranks, rank)->snapshots, local);
+}
+
+void ranks_refresh_places(struct ranks *ranks) {
+  for (int i = 0; i < ranks->pool.count; i++)
+    if (ranks->pool.runners[i].booted) places_refresh(ranks->places, worker_pid(ranks->pool.runners[i].worker));
+}

@@ -1,0 +1,75 @@
+// Ranks as deterministic machines: step(local state, reply) gives the next local state and a list of effects. Each
+// distinct step runs under Valgrind once, and is answered from a cache ever after.
+#ifndef AISLINN_RANKS_RANKS_H
+#define AISLINN_RANKS_RANKS_H
+
+#include "ranks/decode.h"
+#include "ranks/pool.h"
+
+struct step {
+  uint32_t next;    // a local state
+  uint32_t effects; // see ranks_effects
+};
+
+// The step by which a local state was first reached.
+struct origin {
+  uint32_t local, reply;
+};
+
+struct cached_step {
+  struct origin from;
+  struct step step; // no effects: a free place in the cache
+};
+
+enum { LOCAL_HASH_WORDS = 4 };
+
+struct ranks {
+  struct store *store;
+  struct pool pool;
+  struct decoder decoder;
+  struct places *places;
+  bool self_check;
+  void (*on_text)(void *context, int rank, uint32_t record); // for each step that is new; may be NULL
+  void *context;
+
+  struct tuples locals; // hash, call
+  ARRAY(struct origin) origins;
+  struct intern replies, effects;
+  struct cached_step *cache;
+  size_t cache_mask, cache_count;
+  struct step boot;
+  uint64_t steps_run, steps_cached;
+};
+
+// Boots the program. On failure, ranks->pool.failure says why; ranks_free is due either way.
+bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *launch, struct watch *watch, int workers,
+                const uint32_t streams[STREAMS]);
+void ranks_free(struct ranks *ranks);
+
+static inline uint32_t ranks_reply(struct ranks *ranks, const struct reply *reply) {
+  return intern_add_words(&ranks->replies, reply->words.items, reply->words.count);
+}
+
+// If the step can't be run, this stops the watch, and the step ends as undecided.
+struct step ranks_step(struct ranks *ranks, int rank, uint32_t local, uint32_t reply);
+
+// Says that this step will be asked for next on its worker, which may start on it.
+void ranks_prefetch(struct ranks *ranks, int rank, uint32_t local, uint32_t reply);
+
+// Says that several steps may be taken from this state.
+void ranks_keep(struct ranks *ranks, int rank, uint32_t local);
+
+// The record in which the state waits or has ended.
+static inline uint32_t ranks_call(const struct ranks *ranks, uint32_t local) {
+  return tuples_get(&ranks->locals, local)[LOCAL_HASH_WORDS];
+}
+
+// Records, perhaps with EFFECT_OPENS_SITE. The last is the call.
+static inline struct word_list ranks_effects(const struct ranks *ranks, struct step step) {
+  return intern_words(&ranks->effects, step.effects);
+}
+
+// Makes ranks->places know the libraries that were loaded since the boot.
+void ranks_refresh_places(struct ranks *ranks);
+
+#endif

@@ -1,0 +1,32 @@
+// An open-addressing index from hashes to dense ids. Its user keeps the keys and compares them.
+#ifndef AISLINN_SUPPORT_INDEX_H
+#define AISLINN_SUPPORT_INDEX_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct index_slot {
+  uint32_t hash;
+  uint32_t taken; // the id plus 1, or 0
+};
+
+struct index {
+  struct index_slot *slots;
+  size_t mask;
+};
+
+void index_init(struct index *index);
+void index_free(struct index *index);
+
+static inline struct index_slot *index_first(const struct index *index, uint32_t hash) {
+  return &index->slots[hash & index->mask];
+}
+
+static inline struct index_slot *index_next(const struct index *index, const struct index_slot *slot) {
+  return &index->slots[(size_t)(slot + 1 - index->slots) & index->mask];
+}
+
+// Puts the next id into the free slot at which a search for its hash has ended.
+void index_add(struct index *index, struct index_slot *slot, uint32_t hash, size_t id);
+
+#endif

@@ -1,0 +1,31 @@
+#include "support/intern.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+void intern_init(struct intern *intern) {
+  *intern = (struct intern){0};
+  index_init(&intern->index);
+  array_push(&intern->strings, {arena_take(&intern->arena, 0), 0});
+}
+
+void intern_free(struct intern *intern) {
+  free(intern->strings.items);
+  index_free(&intern->index);
+  arena_free(&intern->arena);
+}
+
+uint32_t intern_add(struct intern *intern, const void *bytes, size_t size) {
+  if (!size) return 0;
+  uint32_t hash = (uint32_t)XXH3_64bits(bytes, size);
+  struct index_slot *slot = index_first(&intern->index, hash);
+  for (; slot->taken; slot = index_next(&intern->index, slot)) {
+    if (slot->hash != hash) continue;
+    struct bytes known = intern_get(intern, slot->taken - 1);
+    if (known.size == size && !memcmp(known.bytes, bytes, size)) return slot->taken - 1;
+  }
+  size_t id = intern->strings.count;
+  array_push(&intern->strings, {memcpy(arena_take(&intern->arena, size), bytes, size), size});
+  index_add(&intern->index, slot, hash, id);
+  return (uint32_t)id;
+}

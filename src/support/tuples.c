@@ -1,0 +1,39 @@
+#include "support/tuples.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+void tuples_init(struct tuples *tuples, size_t width) {
+  *tuples = (struct tuples){.width = width};
+  index_init(&tuples->index);
+}
+
+void tuples_free(struct tuples *tuples) {
+  free(tuples->data.items);
+  index_free(&tuples->index);
+}
+
+static inline struct index_slot *look_up(const struct tuples *tuples, const uint32_t *tuple, uint32_t *hash) {
+  size_t size = tuples->width * sizeof *tuple;
+  *hash = (uint32_t)XXH3_64bits(tuple, size);
+  struct index_slot *slot = index_first(&tuples->index, *hash);
+  while (slot->taken && (slot->hash != *hash || memcmp(tuples_get(tuples, slot->taken - 1), tuple, size) != 0))
+    slot = index_next(&tuples->index, slot);
+  return slot;
+}
+
+uint32_t tuples_find(const struct tuples *tuples, const uint32_t *tuple) {
+  uint32_t hash;
+  return look_up(tuples, tuple, &hash)->taken - 1;
+}
+
+uint32_t tuples_add(struct tuples *tuples, const uint32_t *tuple) {
+  uint32_t hash;
+  struct index_slot *slot = look_up(tuples, tuple, &hash);
+  if (slot->taken) return slot->taken - 1;
+  array_reserve(&tuples->data, tuples->data.count + tuples->width);
+  memcpy(tuples->data.items + tuples->data.count, tuple, tuples->width * sizeof *tuple);
+  tuples->data.count += tuples->width;
+  index_add(&tuples->index, slot, hash, tuples->count);
+  return (uint32_t)tuples->count++;
+}

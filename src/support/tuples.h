@@ -1,0 +1,30 @@
+// A set of tuples of a fixed number of words, each with a dense id in the order of arrival.
+#ifndef AISLINN_SUPPORT_TUPLES_H
+#define AISLINN_SUPPORT_TUPLES_H
+
+#include <stdbool.h>
+
+#include "support/array.h"
+#include "support/index.h"
+
+#define NO_TUPLE UINT32_MAX
+
+struct tuples {
+  size_t width, count;
+  words data;
+  struct index index;
+};
+
+void tuples_init(struct tuples *tuples, size_t width);
+void tuples_free(struct tuples *tuples);
+
+// The tuple's id. It is new if that equals the count before the call.
+uint32_t tuples_add(struct tuples *tuples, const uint32_t *tuple);
+uint32_t tuples_find(const struct tuples *tuples, const uint32_t *tuple); // or NO_TUPLE
+
+// Valid until the next tuple is added.
+static inline const uint32_t *tuples_get(const struct tuples *tuples, uint32_t id) {
+  return tuples->data.items + id * tuples->width;
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "support/watch.h"
+
+#include <inttypes.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double LOOK_SECONDS = 0.02, TICK_SECONDS = 0.25;
+static const double MEMORY_SHARE = 0.9; // leaves room to write the report
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+void watch_start(struct watch *watch) {
+  free(watch->reason);
+  watch->reason = NULL;
+  watch->started = now();
+  watch->next_look = LOOK_SECONDS;
+  watch->next_tick = TICK_SECONDS;
+}
+
+void watch_free(struct watch *watch) {
+  free(watch->reason);
+  free(watch->helpers.items);
+}
+
+double watch_seconds(const struct watch *watch) {
+  return now() - watch->started;
+}
+
+void watch_stop(struct watch *watch, char *reason) {
+  if (watch->reason)
+    free(reason);
+  else
+    watch->reason = reason;
+}
+
+static uint64_t resident_bytes(pid_t process) {
+  char path[32], line[128];
+  snprintf(path, sizeof path, "/proc/%d/statm", process);
+  FILE *file = fopen(path, "re");
+  if (!file) return 0;
+  const char *second = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+  fclose(file);
+  return second ? strtoull(second, NULL, 10) * (uint64_t)getpagesize() : 0;
+}
+
+void watch_measure_memory(struct watch *watch) {
+  watch->memory = resident_bytes(getpid());
+  array_each(helper, &watch->helpers) watch->memory += resident_bytes(*helper);
+  if (watch->memory > watch->peak_memory) watch->peak_memory = watch->memory;
+}
+
+bool watch_look(struct watch *watch) {
+  if (watch->reason) return true;
+  double seconds = watch_seconds(watch);
+  if (watch->interrupted && *watch->interrupted) watch_stop(watch, alloc_format("the check was interrupted"));
+  if (watch->time_limit > 0 && seconds >= watch->time_limit)
+    watch_stop(watch, alloc_format("the time limit of %g s was reached (--time-limit)", watch->time_limit));
+  if (seconds >= watch->next_look) {
+    watch->next_look = seconds + LOOK_SECONDS;
+    watch_measure_memory(watch);
+    if (watch->memory_limit && (double)watch->memory > MEMORY_SHARE * (double)watch->memory_limit)
+      watch_stop(watch,
+                 alloc_format("the memory limit of %" PRIu64 " MB was reached (--memory-limit)", watch->memory_limit >> 20));
+  }
+  if (seconds >= watch->next_tick && watch->on_tick) {
+    watch->next_tick = seconds + TICK_SECONDS;
+    watch->on_tick(watch->context);
+  }
+  return watch->reason != NULL;
+}
