@@ -1,0 +1,145 @@
+// Drives the Valgrind tool through the worker's interface alone, with worker_guest.c as the program.
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/records.h"
+#include "ranks/worker.h"
+
+#include <cmocka.h>
+
+enum { PATIENCE = 600, WAIT_MILLISECONDS = 100 };
+
+struct outcome {
+  struct step_result result;
+  enum record_kind call;
+  char text[256], finding[256];
+};
+
+static void read_records(struct outcome *outcome) {
+  const uint8_t *at = outcome->result.records, *end = at + outcome->result.size;
+  while (at < end) {
+    const struct record_frame *frame = (const struct record_frame *)at;
+    char *kept = frame->kind == RECORD_TEXT ? outcome->text : frame->kind == RECORD_FINDING ? outcome->finding : NULL;
+    outcome->call = frame->kind;
+    at += sizeof *frame;
+    for (uint32_t i = 0; i < frame->fields; i++) {
+      uint64_t size = *(const uint64_t *)at;
+      if (kept && i == 1 && size < sizeof outcome->text) memcpy(kept, at + sizeof size, size);
+      at += sizeof size + (size + 7) / 8 * 8;
+    }
+  }
+}
+
+static enum worker_status await(struct worker *worker, struct step_result *result) {
+  enum worker_status status = WORKER_BUSY;
+  for (int i = 0; i < PATIENCE && status == WORKER_BUSY; i++) status = worker_finish(worker, WAIT_MILLISECONDS, result);
+  return status;
+}
+
+static struct outcome finish(struct worker *worker) {
+  struct outcome outcome = {0};
+  enum worker_status status = await(worker, &outcome.result);
+  if (status == WORKER_FAILED) fail_msg("%s", worker_failure(worker));
+  assert_int_equal(status, WORKER_DONE);
+  read_records(&outcome);
+  return outcome;
+}
+
+static struct worker *launch(const char *executable) {
+  char *error;
+  struct worker *worker = worker_start(&(struct launch){.prefix = PREFIX,
+                                                        .executable = executable,
+                                                        .arguments = (char *[]){NULL},
+                                                        .redzone_size = 16,
+                                                        .self_check = true},
+                                       &error);
+  assert_non_null(worker);
+  return worker;
+}
+
+static struct outcome start(struct worker **worker, int rank) {
+  *worker = launch(GUEST_PROGRAM);
+  struct outcome boot = finish(*worker);
+  assert_int_equal(boot.call, RECORD_START);
+  worker_begin(*worker, boot.result.snapshot,
+               &(struct iovec){&(struct start_reply){rank, 2}, sizeof(struct start_reply)}, 1);
+  return finish(*worker);
+}
+
+// Each command is two letters, and takes a step.
+static struct outcome run(struct worker *worker, struct outcome from, const char *commands) {
+  for (; *commands; commands += 2) {
+    worker_begin(worker, from.result.snapshot, &(struct iovec){(char *)commands, 2}, 1);
+    from = finish(worker);
+  }
+  return from;
+}
+
+static bool same_state(struct outcome left, struct outcome right) {
+  return !memcmp(left.result.hash, right.result.hash, sizeof left.result.hash);
+}
+
+static void restores_any_snapshot(void **state) {
+  (void)state;
+  struct worker *worker;
+  struct outcome first = start(&worker, 1), three = run(worker, first, "+3s1");
+  assert_string_equal(run(worker, three, "+4s2p.").text, "rank 1: 7 202020202020202");
+  assert_string_equal(run(worker, first, "p.").text, "rank 1: 0 0");
+  worker_release(worker, first.result.snapshot);
+  assert_string_equal(run(worker, three, "p.").text, "rank 1: 3 101010101010101");
+  worker_stop(worker);
+}
+
+static void merges_equal_states_in_all_workers(void **state) {
+  (void)state;
+  struct worker *one, *other;
+  struct outcome first = start(&one, 0), others_first = start(&other, 0), five = run(one, first, "+2+3p.");
+  assert_true(same_state(five, run(one, first, "+4p.+1p.")));
+  assert_true(same_state(five, run(other, others_first, "s1+5s0p.")));
+  assert_false(same_state(five, run(one, first, "+2+4p.")));
+  worker_stop(one);
+  worker_stop(other);
+}
+
+static void survives_the_end_of_a_rank(void **state) {
+  (void)state;
+  struct worker *worker;
+  struct outcome first = start(&worker, 0);
+  assert_int_equal(run(worker, first, "+1e0").call, RECORD_EXIT);
+  assert_non_null(strstr(run(worker, first, "e3").finding, "status 3"));
+  assert_non_null(strstr(run(worker, first, "a.").finding, "abort"));
+  struct outcome crashed = run(worker, first, "n4");
+  assert_non_null(strstr(crashed.finding, "null pointer"));
+  assert_int_equal(crashed.call, RECORD_DEAD);
+  assert_int_equal(crashed.result.snapshot, NO_SNAPSHOT);
+  worker_begin(worker, first.result.snapshot, &(struct iovec){"..", 2}, 1);
+  worker_interrupt(worker);
+  assert_int_equal(finish(worker).call, RECORD_UNDECIDED);
+  assert_string_equal(run(worker, first, "p.").text, "rank 0: 0 0");
+  worker_stop(worker);
+}
+
+static void says_why_it_failed(void **state) {
+  (void)state;
+  struct step_result result;
+  struct worker *worker = launch("/no/such/program");
+  assert_int_equal(await(worker, &result), WORKER_FAILED);
+  assert_non_null(strstr(worker_failure(worker), "/no/such/program"));
+  assert_false(worker_was_killed(worker));
+  worker_stop(worker);
+  start(&worker, 0);
+  kill(worker_pid(worker), SIGKILL);
+  assert_int_equal(await(worker, &result), WORKER_FAILED);
+  assert_true(worker_was_killed(worker));
+  worker_stop(worker);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(restores_any_snapshot), cmocka_unit_test(merges_equal_states_in_all_workers),
+      cmocka_unit_test(survives_the_end_of_a_rank), cmocka_unit_test(says_why_it_failed)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

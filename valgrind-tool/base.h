@@ -1,0 +1,79 @@
+// What every file of the tool needs: Valgrind's interface, the layout of the address space, and the launch's settings.
+//
+// The C library's headers are included for their constants and types only, and after this file, since their macros
+// would break Valgrind's. None of its functions is linked.
+#ifndef AISLINN_TOOL_BASE_H
+#define AISLINN_TOOL_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <pub_tool_basics.h>
+
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_vki.h>
+
+#include "protocol/channel.h"
+
+#define GIGABYTE (1UL << 30)
+#define PAGE 4096UL
+
+// Valgrind puts the program and its libraries lowest, its own memory from 64 GB on, and the stack just below 128 GB.
+#define STATE_ZONE (8 * GIGABYTE)    // what the tool keeps for the rank
+#define LIBRARY_ZONE (12 * GIGABYTE) // guest_allocate
+#define HEAP_ZONE (16 * GIGABYTE)    // malloc and mmap
+#define DLOPEN_ZONE (48 * GIGABYTE)
+#define VALGRIND_ZONE (64 * GIGABYTE)
+#define SHADOW_ZONE (128 * GIGABYTE) // a byte for each byte below
+#define ZONES_END (256 * GIGABYTE)
+
+// Fills what was never written. Eight of them are no valid address, and an absurd number of any type.
+#define POISON 0xf5
+#define POISON_WORD 0xf5f5f5f5f5f5f5f5UL
+
+#define THE_THREAD ((ThreadId)1)
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define PRINTS(text, first) __attribute__((format(printf, text, first)))
+
+extern struct channel *channel;
+
+static inline size_t least(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+static inline size_t most(size_t a, size_t b) {
+  return a > b ? a : b;
+}
+
+static inline size_t round_up(size_t value, size_t power_of_two) {
+  return (value + power_of_two - 1) & -power_of_two;
+}
+
+static inline bool is_between(Addr address, Addr start, Addr end) {
+  return address - start < end - start;
+}
+
+static inline uint64_t scramble(uint64_t value) {
+  value = (value ^ value >> 32) * 0x9e3779b97f4a7c15U;
+  value = (value ^ value >> 29) * 0xbf58476d1ce4e5b9U;
+  return value ^ value >> 32;
+}
+
+static inline const char *plural(size_t count) {
+  return count == 1 ? "" : "s";
+}
+
+// Zeroed memory that costs nothing until it is used, and that Valgrind doesn't know of. `start` may be 0.
+void *base_reserve(Addr start, size_t size);
+
+// Ends the worker; the explorer shows the line.
+_Noreturn void base_fail(const char *format, ...) PRINTS(1, 2);
+
+void base_open_channel(void);
+
+#endif

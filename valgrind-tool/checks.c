@@ -1,0 +1,123 @@
+// A bad load is fatal, so it is found by a side exit, which costs less than a guarded call. A store needs that call
+// anyway, to mark its page.
+#include "checks.h"
+
+#include <pub_tool_libcfile.h>
+
+#include "access.h"
+#include "shadow.h"
+#include "snapshots.h"
+
+#define EACH_BYTE 0x0101010101010101UL
+
+bool checks_track_loads;
+
+static bool starts_with(const char *text, const char *start) {
+  return !VG_(strncmp)(text, start, VG_(strlen)(start));
+}
+
+// Its string functions read past the ends of strings on purpose. hooks.c checks what they are asked to read.
+static bool is_in_c_library(Addr pc) {
+  static Addr page;
+  static bool answer;
+  if (page == pc / PAGE) return answer;
+  const NSegment *segment = VG_(am_find_nsegment)(pc);
+  const char *path = segment ? VG_(am_get_filename)(segment) : NULL, *name = path ? VG_(basename)(path) : "";
+  page = pc / PAGE;
+  return answer = starts_with(name, "libc.so") || starts_with(name, "ld-linux");
+}
+
+static bool is_constant_data(const IRExpr *address) {
+  const NSegment *segment = address->tag == Iex_Const ? VG_(am_find_nsegment)(address->Iex.Const.con->Ico.U64) : NULL;
+  return segment && segment->kind == SkFileC && segment->hasR && !segment->hasW;
+}
+
+// The shadow of an access, folded into a word, with only the given bits.
+static IRExpr *shadow_bits(IRSB *block, IRExpr *address, int size, uint8_t bits, bool store) {
+  addStmtToIRSB(block, IRStmt_Put(machine_last_address_offset(store), address));
+  IRExpr *shadow = ir_binary(block, Iop_Add64, address, ir_word(SHADOW_ZONE));
+  IRExpr *word = ir_load(block, shadow, (int)least(size, 8));
+  for (int offset = 8; offset < size; offset += 8)
+    word = ir_binary(block, Iop_Or64, word, ir_load(block, ir_binary(block, Iop_Add64, shadow, ir_word(offset)), 8));
+  uint64_t mask = bits * EACH_BYTE >> 8 * (8 - least(size, 8));
+  return bits == UINT8_MAX ? word : ir_binary(block, Iop_And64, word, ir_word(mask));
+}
+
+static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, bool store) {
+  IRExpr **arguments = mkIRExprVec_2(address, ir_word(size));
+  IRDirty *call = store ? IR_CALL(block, access_store, arguments) : IR_CALL(block, access_load, arguments);
+  call->guard = guard;
+  call->fxState[0].fx = Ifx_Read;
+  call->mFx = Ifx_None;
+  call->mAddr = NULL;
+  call->mSize = 0;
+}
+
+static void check_load(IRSB *block, IRExpr *address, int size, Addr pc) {
+  if (is_in_c_library(pc) || machine_only_pushes_or_pops((const uint8_t *)pc) || is_constant_data(address)) return;
+  uint8_t bits = SHADOW_STOPS_LOAD | (checks_track_loads ? SHADOW_TRACK_LOAD : 0);
+  IRExpr *marked = ir_binary(block, Iop_CmpNE64, shadow_bits(block, address, size, bits, false), ir_word(0));
+  if (checks_track_loads)
+    call_if(block, marked, address, size, false);
+  else
+    ir_exit(block, marked, Ijk_SigSEGV, pc | (Addr)size << TAG_SHIFT);
+}
+
+static void check_store(IRSB *block, IRExpr *address, int size, Addr pc) {
+  uint8_t bits = checks_track_loads ? (uint8_t)~SHADOW_IN_REGION : UINT8_MAX;
+  IRExpr *marks =
+      machine_only_pushes_or_pops((const uint8_t *)pc) ? ir_word(0) : shadow_bits(block, address, size, bits, true);
+  IRExpr *page = ir_binary(block, Iop_Shr64, address, IRExpr_Const(IRConst_U8(PAGE_BITS)));
+  IRExpr *dirty = ir_load(block, ir_binary(block, Iop_Add64, page, ir_word((Addr)snapshots_dirty)), 1);
+  call_if(block, ir_binary(block, Iop_CmpLE64U, dirty, marks), address, size, true); // not dirty, or with marks
+}
+
+// The processor would fault too, but when Valgrind's program counter is out of date.
+static void check_division(IRSB *block, const IRExpr *expression, Addr pc) {
+  IROp operation = expression->Iex.Binop.op;
+  bool narrow = operation == Iop_DivModS64to32 || operation == Iop_DivModU64to32;
+  if (!narrow && operation != Iop_DivModS128to64 && operation != Iop_DivModU128to64) return;
+  IRExpr *zero = narrow ? IRExpr_Const(IRConst_U32(0)) : ir_word(0);
+  IRExpr *by_zero = ir_binary(block, narrow ? Iop_CmpEQ32 : Iop_CmpEQ64, expression->Iex.Binop.arg2, zero);
+  ir_exit(block, by_zero, Ijk_SigSEGV, pc | (Addr)TAG_DIVISION << TAG_SHIFT);
+}
+
+static int size_of(const IRSB *block, const IRExpr *value) {
+  return sizeofIRType(typeOfIRExpr(block->tyenv, value));
+}
+
+static void check_guarded_load(IRSB *block, const IRLoadG *load, Addr pc) {
+  IRType widened, loaded;
+  typeOfIRLoadGOp(load->cvt, &widened, &loaded);
+  if (!is_in_c_library(pc)) call_if(block, load->guard, load->addr, sizeofIRType(loaded), false);
+}
+
+static void check_helper(IRSB *block, const IRDirty *helper, Addr pc) {
+  if (helper->mFx == Ifx_None || (helper->mFx == Ifx_Read && is_in_c_library(pc))) return;
+  call_if(block, helper->guard, helper->mAddr, helper->mSize, helper->mFx != Ifx_Read);
+}
+
+void checks_add(IRSB *block, const IRStmt *statement, Addr pc) {
+  switch (statement->tag) {
+  case Ist_WrTmp: {
+    const IRExpr *value = statement->Ist.WrTmp.data;
+    if (value->tag == Iex_Load) check_load(block, value->Iex.Load.addr, size_of(block, value), pc);
+    if (value->tag == Iex_Binop) check_division(block, value, pc);
+    break;
+  }
+  case Ist_Store: check_store(block, statement->Ist.Store.addr, size_of(block, statement->Ist.Store.data), pc); break;
+  case Ist_CAS: {
+    const IRCAS *swap = statement->Ist.CAS.details;
+    check_store(block, swap->addr, size_of(block, swap->dataLo) * (swap->dataHi ? 2 : 1), pc);
+    break;
+  }
+  case Ist_StoreG: {
+    const IRStoreG *store = statement->Ist.StoreG.details;
+    call_if(block, store->guard, store->addr, size_of(block, store->data), true);
+    break;
+  }
+  case Ist_LoadG: check_guarded_load(block, statement->Ist.LoadG.details, pc); break;
+  case Ist_Dirty: check_helper(block, statement->Ist.Dirty.details, pc); break;
+  default: break;
+  }
+}

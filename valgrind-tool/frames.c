@@ -1,0 +1,61 @@
+#include "frames.h"
+
+#include <pub_tool_machine.h>
+
+#include "claims.h"
+#include "core.h"
+#include "machine.h"
+#include "rank.h"
+#include "shadow.h"
+#include "snapshots.h"
+
+// Deeper down, the dead stack holds zeros, which take no memory.
+enum { POISONED_DEPTH = 1 << 20 };
+
+Addr frames_lowest;
+static Addr bottom, poisoned, base, top;
+
+void frames_init(void) {
+  base = VG_(get_SP)(THE_THREAD);
+  top = round_up(VG_(thread_get_stack_max)(THE_THREAD), PAGE);
+  bottom = top - channel->stack_size + 2 * PAGE;
+  if (!VG_(extend_stack)(THE_THREAD, bottom)) base_fail("cannot map a stack of %lu bytes", channel->stack_size);
+  poisoned = most(base - POISONED_DEPTH, bottom);
+  shadow_cover(bottom, top);
+}
+
+void frames_boot(void) {
+  bytes_fill((void *)poisoned, POISON, machine_sp() - poisoned);
+  frames_lowest = machine_sp();
+}
+
+Addr frames_bottom(void) {
+  return bottom;
+}
+
+Addr frames_top(void) {
+  return top;
+}
+
+Addr frames_base(void) {
+  return base;
+}
+
+// A program that switches stacks may keep live ones inside its main stack, so nothing is cleared for it.
+void frames_clear_below(Addr address) {
+  if (!booted || rank->switches_stacks || !is_between(address, bottom, top)) return;
+  Addr start = least(frames_lowest, address) - RED_ZONE;
+  frames_lowest = address;
+  if (start < poisoned) {
+    start = most(start, bottom);
+    snapshots_fill(start, 0, least(poisoned, address) - start);
+    start = least(poisoned, address);
+  }
+  bytes_fill(snapshots_edit((void *)start, address - start), POISON, address - start);
+}
+
+void frames_return(Addr sp) {
+  if ((rank->owners || rank->regions) && !rank->switches_stacks && is_between(frames_lowest, bottom, sp) && sp < top)
+    claims_check_loss(frames_lowest, sp - frames_lowest, NULL);
+  frames_clear_below(sp);
+}

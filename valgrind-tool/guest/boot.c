@@ -1,0 +1,47 @@
+// Prepares the process for the tool, and ends the boot. The library is linked so that this runs before any other
+// constructor: all the program's own code then runs as a rank.
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <ucontext.h>
+
+#include "requests.h"
+
+void aislinn_boot(const struct guest_places *places);
+void aislinn_fault(int signal, siginfo_t *info, void *context);
+void aislinn_signal_return(void);
+void aislinn_exit(void);
+
+void *__memmove_chk(void *to, const void *from, size_t size, size_t room);
+void *__memcpy_chk(void *to, const void *from, size_t size, size_t room);
+void *__memset_chk(void *to, int byte, size_t size, size_t room);
+int _IO_setvbuf(FILE *stream, char *buffer, int mode, size_t size);
+
+// Only Valgrind writes here, so it is no part of the state.
+static _Alignas(4096) char fault_stack[1 << 16];
+
+static void catch_faults(void) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+  sigaltstack(&(stack_t){.ss_sp = fault_stack, .ss_size = sizeof fault_stack}, NULL);
+  struct sigaction action = {.sa_sigaction = aislinn_fault, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigaction(faults[i], &action, NULL);
+}
+
+static void finish(void (*hook)(void)) {
+  hook();
+  aislinn_exit();
+}
+
+__attribute__((constructor)) static void boot(void) {
+  static struct guest_places places = {.signal_return = aislinn_signal_return,
+                                       .finish = finish,
+#define HOOK(name, handler) name,
+                                       .hooks = {HOOKS(HOOK)}};
+  places.error_number = &errno;
+  places.last_printed[0] = stdout->_shortbuf;
+  places.last_printed[1] = stderr->_shortbuf;
+  _IO_setvbuf(stdout, NULL, _IONBF, 0);
+  catch_faults();
+  aislinn_boot(&places);
+}

@@ -1,0 +1,51 @@
+// What the guest library and the tool agree on. A request is a system call with a number that Linux doesn't use.
+#ifndef AISLINN_GUEST_REQUESTS_H
+#define AISLINN_GUEST_REQUESTS_H
+
+#define FIRST_REQUEST 0x41530000
+
+#ifndef __ASSEMBLER__
+
+// The functions of the C library that the tool watches, or carries out itself: HOOK(name, handler in hooks.c).
+#define HOOKS(HOOK)                                                                                                    \
+  HOOK(memmove, move)                                                                                                  \
+  HOOK(memcpy, move)                                                                                                   \
+  HOOK(mempcpy, move_to_end)                                                                                           \
+  HOOK(memset, fill)                                                                                                   \
+  HOOK(__memmove_chk, move_within)                                                                                     \
+  HOOK(__memcpy_chk, move_within)                                                                                      \
+  HOOK(__memset_chk, fill_within)                                                                                      \
+  HOOK(memcmp, reads_two_ranges)                                                                                       \
+  HOOK(memchr, searches_range)                                                                                         \
+  HOOK(strlen, reads_string)                                                                                           \
+  HOOK(strrchr, reads_string)                                                                                          \
+  HOOK(strnlen, reads_bounded_string)                                                                                  \
+  HOOK(strchr, searches_string)                                                                                        \
+  HOOK(strchrnul, searches_string)                                                                                     \
+  HOOK(strcpy, reads_source)                                                                                           \
+  HOOK(stpcpy, reads_source)                                                                                           \
+  HOOK(strcat, reads_source)                                                                                           \
+  HOOK(strncpy, reads_bounded_source)                                                                                  \
+  HOOK(strncat, reads_bounded_source)                                                                                  \
+  HOOK(strcmp, compares_strings)                                                                                       \
+  HOOK(strncmp, compares_bounded_strings)                                                                              \
+  HOOK(makecontext, switches_stacks)
+
+enum {
+#define HOOK(name, handler) HOOK_##name,
+  HOOKS(HOOK)
+#undef HOOK
+      HOOK_COUNT
+};
+
+// The argument of aislinn_boot.
+struct guest_places {
+  int *error_number;
+  char *last_printed[2]; // where stdout and stderr keep a character that they have written already
+  void (*signal_return)(void);
+  void (*finish)(void (*hook)(void)); // calls the hook, then aislinn_exit
+  const void *hooks[HOOK_COUNT];
+};
+
+#endif
+#endif

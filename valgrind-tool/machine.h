@@ -1,0 +1,78 @@
+// What is particular to x86-64: the guest's registers, its calling conventions, and the tool's own system calls.
+#ifndef AISLINN_TOOL_MACHINE_H
+#define AISLINN_TOOL_MACHINE_H
+
+#include "base.h"
+
+#include <libvex_guest_amd64.h>
+
+typedef VexGuestAMD64State registers;
+
+#define REGISTER(name) ((int)offsetof(registers, guest_##name))
+
+enum { RED_ZONE = 128, WIDEST_ACCESS = 32, ARGUMENTS = 6, SYSCALL_LENGTH = 2 };
+
+// The thread's registers, inside Valgrind. Known from the first system call on.
+extern registers *cpu;
+
+static inline Addr machine_sp(void) {
+  return cpu->guest_RSP;
+}
+
+static inline Addr machine_pc(void) {
+  return cpu->guest_RIP;
+}
+
+static inline void machine_set_pc(Addr pc) {
+  cpu->guest_RIP = pc;
+}
+
+static inline long machine_syscall_number(void) {
+  return (long)cpu->guest_RAX;
+}
+
+static inline void machine_set_result(uint64_t result) {
+  cpu->guest_RAX = result;
+}
+
+// Counts down as blocks run, and is negative at the end of a time slice.
+static inline int machine_blocks_left(void) {
+  return (int)cpu->host_EvC_COUNTER;
+}
+
+// Translated code notes the address of each load and store behind the registers, where a fault finds it.
+static inline int machine_last_address_offset(bool store) {
+  return (int)(sizeof(registers) + store * sizeof(Addr));
+}
+
+static inline Addr *machine_last_address(bool store) {
+  return (Addr *)((char *)cpu + machine_last_address_offset(store));
+}
+
+void machine_syscall_arguments(uint64_t arguments[ARGUMENTS]);
+void machine_call_arguments(uint64_t arguments[ARGUMENTS]);
+
+// Returns from the function that the guest has just entered.
+void machine_return(void);
+
+// Makes the guest call a function, below `sp`. Returns the place of the return address, which the caller fills.
+Addr machine_call(Addr function, Addr sp, uint64_t first, uint64_t second, uint64_t third);
+
+// Zeroes the registers that a call doesn't preserve.
+void machine_clear_scratch(void);
+
+// A saved copy leaves out what belongs to Valgrind.
+void machine_save(registers *copy);
+void machine_load(const registers *copy);
+
+// The general registers, as an array.
+const uint64_t *machine_words(size_t *count);
+
+// Whether the instruction accesses nothing but the top of the stack.
+bool machine_only_pushes_or_pops(const uint8_t *instruction);
+bool machine_is_trap(const uint8_t *instruction);
+bool machine_is_avx512(const uint8_t *instruction);
+
+long machine_syscall(long number, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f);
+
+#endif

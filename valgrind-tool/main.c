@@ -1,0 +1,82 @@
+// Registers the tool with Valgrind's core, and removes what would differ between two launches. README.md is the map.
+#include <elf.h>
+
+#include "base.h"
+
+#include <pub_tool_libcproc.h>
+#include <pub_tool_options.h>
+
+#include "blocks.h"
+#include "bytes.h"
+#include "faults.h"
+#include "frames.h"
+#include "instrument.h"
+#include "shadow.h"
+#include "snapshots.h"
+#include "stacks.h"
+#include "step.h"
+#include "syscalls.h"
+
+enum { RANDOM_BYTES = 16, AVERAGE_TRANSLATION = 400 };
+
+// Valgrind reads debug information only to unwind stacks; the explorer finds the source lines. So the linker has
+// these take the place of its reading of line tables, and of separate debug files.
+void *__real_vgModuleLocal_img_from_local_file(const char *path);
+
+void *__wrap_vgModuleLocal_img_from_local_file(const char *path) {
+  return VG_(strstr)(path, "/usr/lib/debug/") == path ? NULL : __real_vgModuleLocal_img_from_local_file(path);
+}
+
+void __wrap_vgModuleLocal_read_debuginfo_dwarf3(void) {}
+
+// Valgrind puts a library of its own first, which only other tools need.
+static void drop_core_preload(void) {
+  char *list = VG_(getenv)("LD_PRELOAD"), *rest = list ? VG_(strchr)(list, ':') : NULL;
+  if (rest) bytes_copy(list, rest + 1, VG_(strlen)(rest));
+}
+
+static void fix_auxiliary_vector(void) {
+  char **variable = VG_(client_envp);
+  while (*variable) variable++;
+  for (Elf64_auxv_t *entry = (Elf64_auxv_t *)(variable + 1); entry->a_type != AT_NULL; entry++) {
+    if (entry->a_type == AT_RANDOM) bytes_fill((void *)entry->a_un.a_val, 'A', RANDOM_BYTES);
+    if (entry->a_type == AT_IGNORE) entry->a_un.a_val = 0;
+  }
+}
+
+static void before_first_instruction(ThreadId thread) {
+  (void)thread;
+  drop_core_preload();
+  fix_auxiliary_vector();
+  frames_init();
+}
+
+static void start(void) {
+  base_open_channel();
+  snapshots_init();
+  shadow_init();
+  rank_init();
+  blocks_init();
+  stacks_init();
+  syscalls_init();
+}
+
+static void finish(Int status) {
+  (void)status;
+}
+
+static void describe(void) {
+  VG_(details_name)("Aislinn");
+  VG_(details_version)(NULL);
+  VG_(details_description)("the worker of a model checker for MPI programs");
+  VG_(details_copyright_author)("Distributed under the GNU GPL, version 2 or later.");
+  VG_(details_bug_reports_to)("Aislinn's maintainers");
+  VG_(details_avg_translation_sizeB)(AVERAGE_TRANSLATION);
+  VG_(basic_tool_funcs)(start, instrument, finish);
+  VG_(track_pre_thread_first_insn)(before_first_instruction);
+  VG_(track_pre_deliver_signal)(faults_note);
+  VG_(track_start_client_code)(step_enter_guest);
+  VG_(track_stop_client_code)(step_leave_guest);
+}
+
+VG_DETERMINE_INTERFACE_VERSION(describe)

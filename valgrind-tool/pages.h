@@ -1,0 +1,26 @@
+// The contents of pages, each distinct one stored once and counted by reference.
+//
+// The tool's pages are smaller than the processor's: a step mostly changes a few bytes in each of a few places.
+#ifndef AISLINN_TOOL_PAGES_H
+#define AISLINN_TOOL_PAGES_H
+
+#include "bytes.h"
+
+enum { PAGE_BITS = 10, PAGE_BYTES = 1 << PAGE_BITS };
+
+struct page {
+  hash128 hash;
+  struct page *next; // with the same bucket, or free
+  size_t references;
+  uint8_t bytes[PAGE_BYTES];
+};
+
+void pages_init(void);
+
+// The caller gets a reference.
+struct page *pages_intern(const void *bytes);
+void pages_release(struct page *page);
+
+size_t pages_memory(void);
+
+#endif

@@ -1,0 +1,19 @@
+#include "shadow.h"
+
+#include "snapshots.h"
+
+extern char __executable_start[], _end[]; // of the tool
+
+void shadow_cover(Addr start, Addr end) {
+  base_reserve((Addr)shadow_of(start), end - start);
+}
+
+void shadow_init(void) {
+  shadow_cover(0, (Addr)__executable_start);
+  shadow_cover(round_up((Addr)_end, PAGE), STATE_ZONE);
+  shadow_cover(LIBRARY_ZONE, VALGRIND_ZONE);
+}
+
+void shadow_change(Addr start, size_t size, uint8_t cleared, uint8_t set) {
+  bytes_change_bits(snapshots_edit(shadow_of(start), size), cleared, set, size);
+}

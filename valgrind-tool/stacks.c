@@ -1,0 +1,78 @@
+#include "stacks.h"
+
+#include <pub_tool_debuginfo.h>
+#include <pub_tool_hashtable.h>
+#include <pub_tool_stacktrace.h>
+
+#include "bytes.h"
+#include "frames.h"
+#include "output.h"
+#include "protocol/buffers.h"
+
+enum { MOST_FRAMES = 64, REMEMBERED_FRAMES = 24, FEW_FRAMES = 4 };
+
+struct trace {
+  size_t depth;
+  Addr pcs[MOST_FRAMES], sps[MOST_FRAMES], fps[MOST_FRAMES];
+};
+
+// Begins like a VgHashNode.
+struct remembered {
+  struct remembered *next;
+  UWord name;
+  size_t depth;
+  Addr pcs[];
+};
+
+static VgHashTable *known;
+
+void stacks_init(void) {
+  known = VG_(HT_construct)("aislinn.stacks");
+}
+
+// Past the outermost frame, Valgrind guesses more from the process's arguments.
+static void unwind(struct trace *trace, UInt most_frames) {
+  trace->depth = VG_(get_StackTrace)(THE_THREAD, trace->pcs, most_frames, trace->sps, trace->fps, 0);
+  while (trace->depth > 1 && trace->sps[trace->depth - 1] >= frames_base()) trace->depth--;
+}
+
+uint64_t stacks_remember(void) {
+  struct trace trace;
+  unwind(&trace, REMEMBERED_FRAMES);
+  size_t size = trace.depth * sizeof(Addr);
+  uint64_t name = (uint64_t)bytes_hash(trace.pcs, size) | 1UL << 63;
+  if (VG_(HT_lookup)(known, name)) return name;
+  struct remembered *stack = VG_(malloc)("aislinn.stack", sizeof *stack + size);
+  *stack = (struct remembered){.name = name, .depth = trace.depth};
+  bytes_copy(stack->pcs, trace.pcs, size);
+  VG_(HT_add_node)(known, stack);
+  return name;
+}
+
+void stacks_add_field(uint64_t name) {
+  const struct remembered *stack = VG_(HT_lookup)(known, name);
+  output_field(stack ? stack->pcs : NULL, stack ? stack->depth * sizeof(Addr) : 0);
+}
+
+void stacks_add_present_field(void) {
+  struct trace trace;
+  unwind(&trace, MOST_FRAMES);
+  output_field(trace.pcs, trace.depth * sizeof(Addr));
+}
+
+void stacks_add_frames_field(void) {
+  struct trace trace;
+  struct frame frames[MOST_FRAMES];
+  unwind(&trace, MOST_FRAMES);
+  for (size_t i = 0; i < trace.depth; i++) frames[i] = (struct frame){trace.pcs[i], trace.sps[i], trace.fps[i]};
+  output_field(frames, trace.depth * sizeof *frames);
+}
+
+bool stacks_are_within(const char *function) {
+  struct trace trace;
+  unwind(&trace, FEW_FRAMES);
+  const HChar *name;
+  for (size_t i = 0; i < trace.depth; i++)
+    if (VG_(get_fnname)(VG_(current_DiEpoch)(), trace.pcs[i], &name) && !VG_(strcmp)(name, function)) return true;
+  return false;
+}

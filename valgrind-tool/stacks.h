@@ -1,0 +1,20 @@
+// Call stacks of the guest. A remembered one is named by a hash of its frames, which is the same in every worker.
+#ifndef AISLINN_TOOL_STACKS_H
+#define AISLINN_TOOL_STACKS_H
+
+#include "base.h"
+
+void stacks_init(void);
+
+// The present stack. Never 0.
+uint64_t stacks_remember(void);
+
+// These add a field to the last record: a remembered stack, which may be 0; the present one; its struct frame.
+void stacks_add_field(uint64_t stack);
+void stacks_add_present_field(void);
+void stacks_add_frames_field(void);
+
+// Whether one of the innermost few frames is in this function.
+bool stacks_are_within(const char *function);
+
+#endif

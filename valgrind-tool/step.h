@@ -1,0 +1,27 @@
+// Ends a step, waits for the explorer, and starts the next one from whichever snapshot that names.
+#ifndef AISLINN_TOOL_STEP_H
+#define AISLINN_TOOL_STEP_H
+
+#include "rank.h"
+
+extern struct profile_head step_profile;
+
+// These return as the rank of the next step, so the caller must leave the guest alone afterwards. The first is for a
+// request that has returned already. The second makes the guest repeat its system call.
+void step_suspend(void);
+void step_suspend_in_syscall(void);
+void step_end_rank(void);
+
+// Ends the rank from any depth of the tool, once its last record is written. This faults on purpose: Valgrind then
+// unwinds its own stack and runs the guest's fault handler, whose request finds the step abandoned.
+_Noreturn void step_abandon(void);
+bool step_is_abandoned(void);
+
+// The next bytes of the reply.
+const void *step_reply(size_t size);
+
+// Valgrind calls these around each stretch of translated code.
+void step_enter_guest(ThreadId thread, ULong blocks);
+void step_leave_guest(ThreadId thread, ULong blocks);
+
+#endif

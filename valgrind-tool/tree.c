@@ -1,0 +1,102 @@
+#include "tree.h"
+
+#define MOST_NODES (1UL << 28)
+
+enum { BRANCH_BITS = 4, BRANCHES = 1 << BRANCH_BITS };
+
+// The children of a node at height 0 are pages.
+struct node {
+  size_t references;
+  void *children[BRANCHES];
+};
+
+static struct node *unused, *freed;
+static size_t count;
+
+void tree_init(void) {
+  unused = base_reserve(0, MOST_NODES * sizeof *unused);
+}
+
+static struct node *new_node(void) {
+  if (++count == MOST_NODES) base_fail("the snapshots' trees take more than %lu GB", tree_memory() / GIGABYTE);
+  struct node *node = freed ? freed : unused++;
+  freed = node->children[0];
+  bytes_fill(node->children, 0, sizeof node->children);
+  node->references = 1;
+  return node;
+}
+
+static void release(struct node *node, unsigned height) {
+  if (--node->references) return;
+  for (int i = 0; i < BRANCHES; i++) {
+    if (!node->children[i]) continue;
+    if (height)
+      release(node->children[i], height - 1);
+    else
+      pages_release(node->children[i]);
+  }
+  node->children[0] = freed;
+  freed = node;
+  count--;
+}
+
+// The node itself, or a copy if others share it.
+static struct node *own(struct node *node, unsigned height) {
+  if (node && node->references == 1) return node;
+  struct node *copy = new_node();
+  if (!node) return copy;
+  node->references--;
+  for (int i = 0; i < BRANCHES; i++) {
+    void *child = copy->children[i] = node->children[i];
+    if (child) ++*(height ? &((struct node *)child)->references : &((struct page *)child)->references);
+  }
+  return copy;
+}
+
+static void grow(struct tree *tree) {
+  struct node *root = new_node();
+  root->children[0] = tree->root;
+  *tree = (struct tree){root, tree->height + 1};
+}
+
+void tree_set(struct tree *tree, size_t index, struct page *page) {
+  while (index >> BRANCH_BITS * (tree->height + 1)) grow(tree);
+  void **place = (void **)&tree->root;
+  for (unsigned height = tree->height + 1; height--;) {
+    struct node *node = *place = own(*place, height);
+    place = &node->children[(index >> BRANCH_BITS * height) % BRANCHES];
+  }
+  if (*place) pages_release(*place);
+  *place = page;
+}
+
+struct tree tree_share(struct tree tree) {
+  if (tree.root) tree.root->references++;
+  return tree;
+}
+
+void tree_release(struct tree tree) {
+  if (tree.root) release(tree.root, tree.height);
+}
+
+static void compare(const struct node *from, const struct node *to, unsigned height, size_t first,
+                    void (*visit)(size_t index, struct page *page)) {
+  for (size_t i = 0; i < BRANCHES; i++) {
+    void *old = from ? from->children[i] : NULL, *new = to ? to->children[i] : NULL;
+    if (old == new) continue;
+    if (height)
+      compare(old, new, height - 1, (first + i) * BRANCHES, visit);
+    else
+      visit(first + i, new);
+  }
+}
+
+void tree_compare(struct tree *from, struct tree *to, void (*visit)(size_t index, struct page *page)) {
+  while (from->height < to->height) grow(from);
+  while (to->height < from->height) grow(to);
+  if (from->root != to->root) compare(from->root, to->root, to->height, 0, visit);
+}
+
+size_t tree_memory(void) {
+  return count * sizeof(struct node);
+}

@@ -1,0 +1,23 @@
+// Writes the tool's findings, and ends a rank that can't go on.
+#ifndef AISLINN_TOOL_VERDICTS_H
+#define AISLINN_TOOL_VERDICTS_H
+
+#include "findings/kinds.h"
+#include "heap.h"
+
+// A finding is begun, at the present stack or a remembered one; then it is given its details and its other places.
+void verdicts_finding(enum finding_kind kind, const char *format, ...) PRINTS(2, 3);
+void verdicts_finding_at(uint64_t stack, enum finding_kind kind, const char *format, ...) PRINTS(3, 4);
+void verdicts_detail(const char *name, uint64_t value);
+void verdicts_place(const char *label, uint64_t stack);
+void verdicts_block(const struct block *block);
+
+// Emits it. The second also ends the rank.
+void verdicts_end(void);
+_Noreturn void verdicts_die(void);
+
+// The reason is a clause about the rank, such as "it starts a thread".
+_Noreturn void verdicts_undecided(const char *format, ...) PRINTS(1, 2);
+void verdicts_emit_undecided(const char *reason);
+
+#endif
