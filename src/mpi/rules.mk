@@ -10,3 +10,24 @@ PRODUCTS += $(PREFIX)/include/mpi.h $(PREFIX)/share/unsupported.txt
 
 $(MPI_GENERATED): $(MPI_TABLE)
 	$(PYTHON) -B src/mpi/generator/generate.py $@
+
+# The library runs inside the checked program, so all its symbols are bound at start-up, before the first snapshot.
+MPI_SOURCES := $(wildcard src/mpi/*.c) $(addprefix src/protocol/,arithmetic.c basic_types.c functions.c signature.c) \
+  $(GENERATED)/mpi/entry_points.c $(GENERATED)/explorer/function_table.c
+MPI_OBJECTS := $(MPI_SOURCES:%.c=$(BUILD)/library/%.o)
+PRODUCTS += $(PREFIX)/lib/libmpi_abi.so.1 $(PREFIX)/lib/libmpi_abi.so
+
+$(BUILD)/library/%.o: %.c | $(GENERATED)/mpi/implementations.h
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(MPI_OBJECT_FLAGS) -fPIC -fvisibility=hidden -fno-plt -fno-stack-protector \
+	  -fcf-protection=none -c $< -o $@
+
+# Hundreds of thin wrappers gain nothing from more.
+$(BUILD)/library/$(GENERATED)/mpi/entry_points.o: MPI_OBJECT_FLAGS := -O1 -g1
+
+$(PREFIX)/lib/libmpi_abi.so.1: $(MPI_OBJECTS) src/mpi/exports.map
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script=src/mpi/exports.map,-z,now,-z,defs $(MPI_OBJECTS) -o $@
+
+$(PREFIX)/lib/libmpi_abi.so: $(PREFIX)/lib/libmpi_abi.so.1
+	ln -sf $(<F) $@

@@ -79,6 +79,7 @@ def body(function: Function, number: int) -> Iterator[str]:
         yield f"return ({function.returns}){function.implementation}({values});"
         return
     if "unsupported" in function.flags:
+        yield from (f"(void){parameter.name};" for parameter in function.parameters)
         yield f"entry_refuse({number});"
         return
     shown = [f"SHOWN_{'BUFFER' if parameter.kind.show == 'BUFFER' else 'VALUE'}({parameter.name})"

@@ -1,0 +1,64 @@
+// MPI_Dims_create. Of all ways to factor the nodes it takes the one whose largest and smallest factor are closest.
+#include <string.h>
+
+#include "mpi/arguments.h"
+#include "mpi/implementations.h"
+
+enum { MOST_FACTORS = 32, MOST_DIVISORS = 1600 }; // of an int
+
+struct search {
+  int *divisors, divisor_count; // ascending
+  int count, factors[MOST_FACTORS], best[MOST_FACTORS];
+};
+
+static void list_divisors(struct search *search, int number) {
+  search->divisors = temporary(MOST_DIVISORS, sizeof(int));
+  for (int divisor = 1; divisor <= number / divisor; divisor++)
+    if (number % divisor == 0) search->divisors[search->divisor_count++] = divisor;
+  for (int i = search->divisor_count - 1; i >= 0; i--)
+    if (number / search->divisors[i] != search->divisors[i])
+      search->divisors[search->divisor_count++] = number / search->divisors[i];
+}
+
+static bool reaches(int factor, int count, int number) {
+  int64_t product = 1;
+  while (count-- && product < number) product *= factor;
+  return product >= number;
+}
+
+static bool improves(const struct search *search, int largest, int smallest) {
+  return !search->best[0] || largest - smallest < search->best[0] - search->best[search->count - 1];
+}
+
+// Factors never grow from one to the next.
+static void try_factors(struct search *search, int chosen, int number, int most) {
+  if (chosen == search->count) {
+    memcpy(search->best, search->factors, sizeof search->best);
+    return;
+  }
+  for (int i = 0; i < search->divisor_count && search->divisors[i] <= most; i++) {
+    int factor = search->factors[chosen] = search->divisors[i];
+    if (number % factor == 0 && reaches(factor, search->count - chosen, number) &&
+        improves(search, search->factors[0], factor))
+      try_factors(search, chosen + 1, number / factor, factor);
+  }
+}
+
+void mpi_dims_create(int nodes, int count, int *sizes) {
+  if (count < 0)
+    reject_value(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, "ndims", SHOW_NUMBER, count, "it must not be negative");
+  int left = (int)check_range(nodes, 1, INT_MAX, "nnodes"), unset = 0;
+  for (int i = 0; i < count; i++) {
+    if (sizes[i] < 0 || (sizes[i] && left % sizes[i]))
+      reject_value(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, "a member of dims", SHOW_NUMBER, sizes[i],
+                   "each must be 0, or together they must divide nnodes (%d)", nodes);
+    left /= sizes[i] ? sizes[i] : 1;
+    unset += !sizes[i];
+  }
+  if (!unset && left != 1) reject(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, "the product of dims is not nnodes (%d)", nodes);
+  struct search search = {.count = unset < MOST_FACTORS ? unset : MOST_FACTORS};
+  list_divisors(&search, left);
+  try_factors(&search, 0, left, left);
+  for (int i = 0, next = 0; i < count; i++)
+    if (!sizes[i]) sizes[i] = next < search.count ? search.best[next++] : 1;
+}
