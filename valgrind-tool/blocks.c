@@ -40,7 +40,7 @@ void blocks_empty_quarantine(void) {
 
 static _Noreturn void report_limit(size_t size) {
   if (!channel->heap_size || rank->heap_bytes + size <= channel->heap_size)
-    verdicts_undecided("it asks for %lu bytes with %lu in use, and its heap can't grow that far: use a smaller input",
+    verdicts_undecided("asks for %lu bytes with %lu in use, and its heap can't grow that far: use a smaller input",
                        size, rank->heap_bytes);
   verdicts_finding(FINDING_MEM_HEAP_LIMIT, "allocating %lu bytes with %lu in use exceeds the heap limit of %lu bytes",
                    size, rank->heap_bytes, channel->heap_size);

@@ -41,7 +41,7 @@ static bool extend(struct claim *last, const struct claim *next) {
 // Returns whether the list was empty. Its room is its count, rounded up to a power of two.
 static bool add(struct claim_list *lists, uint32_t *end, uint32_t number, const struct claim *claim) {
   if (number >= PART_SIZE / sizeof *lists)
-    verdicts_undecided("it has more than %lu pending operations", PART_SIZE / sizeof *lists);
+    verdicts_undecided("has more than %lu pending operations", PART_SIZE / sizeof *lists);
   struct claim_list *list = &EDIT(lists[number]);
   *end = most(*end, number + 1);
   if (list->count && extend(&list->items[list->count - 1], claim)) return false;

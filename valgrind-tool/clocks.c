@@ -121,7 +121,7 @@ static long sleep_for(Addr wanted, Addr rest) {
 
 // Without descriptors, these are ways to sleep.
 static void refuse_descriptors(bool some, bool endless) {
-  if (some || endless) verdicts_undecided("it waits for descriptors with select or poll, which Aislinn does not model");
+  if (some || endless) verdicts_undecided("waits for descriptors with select or poll, which Aislinn does not model");
 }
 
 static long select_nothing(int count, Addr reading, Addr writing, Addr exceptions, Addr time) {

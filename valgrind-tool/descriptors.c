@@ -69,7 +69,7 @@ static long duplicate_onto(int descriptor, int target) {
 }
 
 static long lock_file(void) {
-  verdicts_undecided("it locks a file, which Aislinn does not model: order the accesses with MPI calls");
+  verdicts_undecided("locks a file, which Aislinn does not model: order the accesses with MPI calls");
 }
 
 // Nothing is ever executed, so closing on exec means nothing.

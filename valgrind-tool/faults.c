@@ -58,7 +58,7 @@ static _Noreturn void report_segmentation(const siginfo_t *info) {
 
 static void check_instruction(const uint8_t *instruction) {
   if (machine_is_trap(instruction)) return;
-  verdicts_undecided("it executes an instruction that Valgrind lacks (%s): build it without -march=native or -mavx512f",
+  verdicts_undecided("executes an instruction that Valgrind lacks (%s): build it without -march=native or -mavx512f",
                      machine_is_avx512(instruction) ? "AVX-512" : "an extension of x86-64");
 }
 

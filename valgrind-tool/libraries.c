@@ -23,7 +23,7 @@ static bool is_made(const struct mapping *wanted, const char *path) {
   for (const struct mapping *made = mappings; made; made = made->next) {
     if (made->start == wanted->start && made->end == wanted->end && made->library == wanted->library) return true;
     if (made->library && wanted->library && made->start < wanted->end && wanted->start < made->end)
-      verdicts_undecided("it loads '%s', whose address another library has taken: load a copy with another name", path);
+      verdicts_undecided("loads '%s', whose address another library has taken: load a copy with another name", path);
   }
   return false;
 }
@@ -44,7 +44,7 @@ static long make(const struct mapping *mapping, int protection, const char *path
 
 long libraries_map(Addr fixed, size_t size, int protection, const struct open_file *file, uint64_t offset) {
   const char *path = file ? file->path : NULL;
-  if (file && !file->on_disk) verdicts_undecided("it loads a library that it has written itself");
+  if (file && !file->on_disk) verdicts_undecided("loads a library that it has written itself");
   if (size > GIGABYTE * 4) return -ENOMEM;
   struct mapping mapping = {.next = mappings, .start = fixed};
   if (!fixed) {

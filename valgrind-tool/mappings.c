@@ -38,12 +38,12 @@ static void protect(Addr start, size_t size, int protection) {
 }
 
 static void refuse_code(int protection) {
-  if (protection & PROT_EXEC) verdicts_undecided("it makes code while it runs, which Aislinn does not model");
+  if (protection & PROT_EXEC) verdicts_undecided("makes code while it runs, which Aislinn does not model");
 }
 
 // Zeroed, and at the given address if that is not 0.
 static long place(Addr fixed, size_t size, int protection) {
-  if (fixed && !mapping_with(fixed, size)) verdicts_undecided("it maps memory at an address of its own choice");
+  if (fixed && !mapping_with(fixed, size)) verdicts_undecided("maps memory at an address of its own choice");
   if (fixed) snapshots_fill(fixed, 0, size);
   const struct block *block = fixed ? NULL : blocks_allocate(size, PAGE, BLOCK_MAPPED);
   if (!fixed && !block) return -ENOMEM;
@@ -124,7 +124,7 @@ static long remap(Addr start, size_t old_size, size_t size, int flags) {
   size = round_up(size, PAGE);
   if (!size || start % PAGE || flags & ~MREMAP_MAYMOVE) return -EINVAL;
   if (!mapping_with(start, old_size)) return -EFAULT;
-  if (*link_to_file(start)) verdicts_undecided("it resizes a shared mapping of a file: use munmap and mmap");
+  if (*link_to_file(start)) verdicts_undecided("resizes a shared mapping of a file: use munmap and mmap");
   if (size < old_size) unmap(start + size, old_size - size);
   if (size <= old_size) return (long)start;
   long moved = flags & MREMAP_MAYMOVE ? place(0, size, PROT_READ | PROT_WRITE) : -ENOMEM;
@@ -148,7 +148,7 @@ static long advise(Addr start, size_t size, int advice) {
 }
 
 static long set_break(Addr wanted) {
-  if (wanted) verdicts_undecided("it allocates memory with brk or sbrk: link it with the C library's own malloc");
+  if (wanted) verdicts_undecided("allocates memory with brk or sbrk: link it with the C library's own malloc");
   return (long)HEAP_ZONE;
 }
 

@@ -38,7 +38,7 @@ void output_record(enum record_kind kind) {
 void output_append(const void *bytes, size_t size) {
   if (used + least(size, MOST_BYTES) > MOST_BYTES) {
     output_reset();
-    verdicts_undecided("it sends more than %lu GB without waiting for anything", CHANNEL_AREA / 2 / GIGABYTE);
+    verdicts_undecided("sends more than %lu GB without waiting for anything", CHANNEL_AREA / 2 / GIGABYTE);
   }
   uint8_t *end = (uint8_t *)(last_field + 1) + *last_field;
   bytes_copy(end, bytes, size);
@@ -73,7 +73,7 @@ static void note_last_words(const char *text, size_t size) {
 void output_text(uint32_t stream, const void *bytes, size_t size) {
   if ((printed += size) > MOST_TEXT) {
     output_reset();
-    verdicts_undecided("it prints more than %d MB between two MPI calls", MOST_TEXT >> 20);
+    verdicts_undecided("prints more than %d MB between two MPI calls", MOST_TEXT >> 20);
   }
   if (stream == STANDARD_ERROR) note_last_words(bytes, size);
   if (last_stream != stream) {

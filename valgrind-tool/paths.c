@@ -68,7 +68,7 @@ static long open_at(int folder, Addr name, uint32_t flags, uint32_t mode) {
       questions_ask((struct file_request){FILE_OPEN, flags, .mode = mode}, path.text, NULL, 0);
   if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
   return descriptors_open((struct open_file){S_ISDIR(reply->mode) ? OPEN_FOLDER : OPEN_FILE, flags, reply->node,
-                                             .path = path.text, .on_disk = reply->device});
+                                             .path = path.text, .on_disk = reply->on_disk});
 }
 
 static long open_path(Addr name, uint32_t flags, uint32_t mode) {
@@ -204,7 +204,7 @@ static long set_mask(uint32_t mask) {
 }
 
 static long make_link(void) {
-  verdicts_undecided("it makes a link to a file, which Aislinn does not model: leave that part out for the check");
+  verdicts_undecided("makes a link to a file, which Aislinn does not model: leave that part out for the check");
 }
 
 const struct syscall_row paths_syscalls[] = {SYSCALL(openat, open_at),

@@ -107,24 +107,24 @@ static long use_futex(Addr word, int operation, uint32_t expected) {
   operation &= FUTEX_CMD_MASK;
   if (operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) return 0;
   if (LOAD(uint32_t, word) != expected) return -EAGAIN;
-  verdicts_undecided("it waits for a lock or a condition that only another thread could release");
+  verdicts_undecided("waits for a lock or a condition that only another thread could release");
 }
 
 static long start_process(void) {
-  verdicts_undecided("it starts another process (fork, exec, system or popen): leave that part out for the check");
+  verdicts_undecided("starts another process (fork, exec, system or popen): leave that part out for the check");
 }
 
 static long start_task(uint64_t flags) {
   if (!(flags & CLONE_THREAD)) return start_process();
-  verdicts_undecided("it starts a thread, and each rank is checked with one: run it with its threads turned off");
+  verdicts_undecided("starts a thread, and each rank is checked with one: run it with its threads turned off");
 }
 
 static long open_socket(void) {
-  verdicts_undecided("it opens a socket, and only MPI's communication is modelled: leave that part out for the check");
+  verdicts_undecided("opens a socket, and only MPI's communication is modelled: leave that part out for the check");
 }
 
 static long open_pipe(void) {
-  verdicts_undecided("it opens a pipe, as popen does to start another process: leave that part out for the check");
+  verdicts_undecided("opens a pipe, as popen does to start another process: leave that part out for the check");
 }
 
 static long lack_call(void) {

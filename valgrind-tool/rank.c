@@ -50,7 +50,7 @@ void rank_boot(const struct guest_places *places) {
 
 void *rank_allocate(size_t size) {
   struct block *block = heap_allocate(&rank->tool_heap, size, HEAP_UNIT);
-  if (!block) verdicts_undecided("it has more pending buffers and open files than can be kept");
+  if (!block) verdicts_undecided("has more pending buffers and open files than can be kept");
   return snapshots_edit((void *)block_start(block), size);
 }
 

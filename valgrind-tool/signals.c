@@ -83,7 +83,7 @@ static bool deliver(uint64_t blocked_afterwards) {
     int signal = __builtin_ctzl(ready) + 1;
     rank->pending_signals &= ~bit(signal);
     if (is_ignored(signal)) continue;
-    if (signal == SIGSTOP) verdicts_undecided("it stops itself with SIGSTOP, to wait for a debugger");
+    if (signal == SIGSTOP) verdicts_undecided("stops itself with SIGSTOP, to wait for a debugger");
     if (actions[signal].handler == (Addr)SIG_DFL) signals_kill(signal);
     run_handler(signal, blocked_afterwards);
     return true;
@@ -133,7 +133,7 @@ static long wait_with_mask(uint64_t mask) {
   rank->blocked_signals = blockable(mask);
   machine_set_result(-EINTR);
   if (deliver(before) || (rank->timer_deadline && clocks_sleep(UINT64_MAX) && deliver(before))) return ELSEWHERE;
-  verdicts_undecided("it waits for a signal that only another process could send");
+  verdicts_undecided("waits for a signal that only another process could send");
 }
 
 static long suspend(Addr mask) {
@@ -153,7 +153,7 @@ static long set_stack(Addr new, Addr old) {
 
 static long send_to_process(int process, int signal) {
   if (signal < 0 || signal > LAST_SIGNAL) return -EINVAL;
-  if (process != process_id()) verdicts_undecided("it sends a signal to another process");
+  if (process != process_id()) verdicts_undecided("sends a signal to another process");
   if (signal) signals_raise(signal);
   return 0;
 }

@@ -107,7 +107,7 @@ bool step_is_abandoned(void) {
 
 const void *step_reply(size_t size) {
   if (size > channel->reply_size - reply_taken)
-    verdicts_undecided("it uses a file or waits inside a function that MPI has called back");
+    verdicts_undecided("uses a file or waits inside a function that MPI has called back");
   reply_taken += size;
   return (char *)channel + CHANNEL_REPLY + reply_taken - size;
 }
@@ -126,6 +126,6 @@ void step_leave_guest(ThreadId thread, ULong blocks) {
   in_guest = false;
   if (!booted || abandoned || machine_blocks_left() >= 0 || !__atomic_load_n(&channel->interrupt, __ATOMIC_RELAXED))
     return;
-  verdicts_emit_undecided("it was still computing");
+  verdicts_emit_undecided("was still computing");
   step_end_rank();
 }

@@ -66,7 +66,7 @@ uint64_t syscalls_serve(registers *guest_registers) {
   if (handler) return serve_request(handler);
   if (!booted && !is_emulated_in_boot(number)) return SYSCALL_REAL;
   if ((unsigned long)number >= SYSCALL_NUMBERS || !handlers[number])
-    verdicts_undecided("it makes system call %ld, which Aislinn does not model: leave that part out for the check",
+    verdicts_undecided("makes system call %ld, which Aislinn does not model: leave that part out for the check",
                        number);
   if (run(handlers[number]) != ELSEWHERE) signals_deliver();
   return SYSCALL_DONE;

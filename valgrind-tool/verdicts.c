@@ -1,6 +1,7 @@
 #include "verdicts.h"
 
 #include "output.h"
+#include "rank.h"
 #include "stacks.h"
 #include "step.h"
 #include "touches.h"
@@ -90,7 +91,8 @@ void verdicts_emit_undecided(const char *reason) {
   touches_report();
   output_site(NULL, 0);
   output_record(RECORD_UNDECIDED);
-  add_text_field(reason);
+  VG_(snprintf)(draft.details, MOST_LETTERS, "rank %d %s", rank->identity.rank, reason);
+  add_text_field(draft.details);
 }
 
 void verdicts_undecided(const char *format, ...) {

@@ -16,7 +16,7 @@ void verdicts_block(const struct block *block);
 void verdicts_end(void);
 _Noreturn void verdicts_die(void);
 
-// The reason is a clause about the rank, such as "it starts a thread".
+// The reason says what the rank does, such as "starts a thread".
 _Noreturn void verdicts_undecided(const char *format, ...) PRINTS(1, 2);
 void verdicts_emit_undecided(const char *reason);
 

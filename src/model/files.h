@@ -4,14 +4,12 @@
 
 #include "model/state.h"
 
-// The tables behind model->files, which is an id below 2^31, equal for equal file systems, and 0 at the start.
+// The tables behind model->files, which is an image (image.h) of what the ranks have changed.
 struct files *files_new(void);
 void files_free(struct files *files);
 
-// Answers the rank's RECORD_FILE (model->rank[rank].call) by adding to model->reply. The answer is a forced transition,
-// so accesses that conflict must be ordered: keep them as FACT_FILE facts (order.h), and if one meets a fact that its
-// rank doesn't know, call findings_undecided and set model->halted. LESSON_FILE (lessons.h) can spare the facts for
-// reads of files that nobody writes.
+// Answers the rank's RECORD_FILE (protocol/files.h) by adding to model->reply. The answer is a forced transition, so
+// uses that conflict must be ordered. If they aren't, this halts the model as undecided.
 void files_answer(struct model *model, int rank);
 
 #endif

@@ -20,11 +20,9 @@ enum file_operation {
   FILE_CHANGE_MODE,
   FILE_ENTER, // gives the real path of a folder
 
-  // On a node, or else on the path.
-  FILE_MEASURE,
-  FILE_RESIZE, // with FILE_ONLY_GROW or not
-
   // On a node.
+  FILE_MEASURE,
+  FILE_RESIZE, // with FILE_ONLY_GROW or not; without a node, on the path
   FILE_READ,
   FILE_WRITE, // with O_APPEND or not
 
@@ -47,7 +45,9 @@ struct file_reply {
   int64_t result;  // minus an error number, or the number of bytes
   uint64_t offset; // after a read, a write or a listing
   uint32_t node, mode;
-  uint64_t size, device, inode, modified; // the device is 0 unless the disk has the same contents
+  uint64_t size, device, inode;
+  uint32_t modified; // in seconds since 1970, or 0 for the start of the ranks' clocks
+  uint32_t on_disk;  // with the same contents
 };
 
 #endif
