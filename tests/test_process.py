@@ -1,0 +1,103 @@
+"""The checked process and its surroundings: the disk, standard input, shared libraries and the kinds of builds."""
+import os
+import subprocess
+
+import pytest
+from driving import BIN
+
+PLUGIN = """
+#include <mpi.h>
+#include <stdlib.h>
+static int total = 100, *zeroed[2000];
+int gather(void) {
+  zeroed[1999] = realloc(zeroed[1999], sizeof(int));
+  MPI_Recv(zeroed[1999], 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  if (getenv("OVERRUN") && *zeroed[1999] == 2) zeroed[1999][1] = 0;
+  return total = 10 * total + *zeroed[1999];
+}
+"""
+
+LOADER = """
+    void *dlopen(const char *, int), *dlsym(void *, const char *);
+    if (rank == 0) {
+      int first;
+      MPI_Recv(&first, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      if (first == 1) assert(dlopen("libm.so.6", 2));
+      int (*gather)(void) = dlsym(dlopen("./plugin.so", 2), "gather");
+      gather();
+      printf("%d\\n", gather());
+    } else {
+      MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    }
+"""
+
+
+@pytest.fixture
+def loader(build, tmp_path):
+    (tmp_path / "plugin.c").write_text(PLUGIN)
+    build(tmp_path / "plugin.c", "-shared", "-fPIC", name="plugin.so")
+    return build(LOADER)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_each_schedule_loads_a_library_afresh(aislinn, loader, workers):
+    result = aislinn("-p=4", f"--workers={workers}", "--report-type=none", "--stdout-write=all", loader)
+    assert result.status == 0, result.stderr
+    texts = {path.read_text() for path in result.folder.glob("stdout-0-*")}
+    assert texts == {f"100{second}{third}\n" for second in "123" for third in "123" if second != third}
+
+
+def test_a_finding_in_a_loaded_library_has_its_line(aislinn, loader):
+    result = aislinn("-p=4", "--report-type=json", loader, env=os.environ | {"OVERRUN": "1"})
+    place = result.report["findings"][0]["locations"][0]
+    assert (os.path.basename(place["file"]), place["line"]) == ("plugin.c", 8)
+
+
+def test_the_disk_is_read_but_never_changed(aislinn, build, tmp_path):
+    program = build("""
+        char text[16] = "";
+        FILE *file = fopen("link/kept", "a+");
+        fputs("new", file);
+        rewind(file);
+        printf("%s", fgets(text, sizeof text, file));
+        assert(!fclose(file) && !rename("data", "moved") && !remove("moved/kept") && !remove("link"));
+        assert(!fopen("moved/kept", "r") && !fclose(fopen("made", "w")));
+    """)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/kept").write_text("old")
+    (tmp_path / "link").symlink_to("data")
+    before = sorted(tmp_path.rglob("*"))
+    result = aislinn("--report-type=none", "--stdout=print", program)
+    assert (result.status, result.stdout) == (0, "oldnew"), result.stderr
+    assert (sorted(tmp_path.rglob("*")), (tmp_path / "data/kept").read_text()) == (before, "old")
+
+
+@pytest.mark.parametrize("body, status", [("", 0), ("getchar();", 3)])
+def test_standard_input_is_awaited_only_when_it_is_read(build, tmp_path, body, status):
+    command = [BIN / "aislinn", "--report-type=none", "--time-limit=3", build(body)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=tmp_path) as process:
+        assert process.wait(timeout=60) == status
+
+
+@pytest.mark.parametrize("flags", ["-O1 -no-pie", "-O3 -mavx2", "-O2 -fno-plt -fstack-protector-all"])
+def test_any_build_finds_an_overrun_at_its_line(aislinn, build, flags):
+    program = build("""
+        double *values = calloc(10 + size, sizeof *values);
+        for (int i = 0; i < 12 + rank; i++) values[i] = i;
+        MPI_Bcast(values, 10, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+        free(values);
+    """, *flags.split())
+    finding = aislinn("-p=2", "--report-type=json", program).report["findings"][0]
+    assert finding["key"] == "mem/invalid-write"
+    assert [(place["rank"], place["line"]) for place in finding["locations"]] == [(1, 12), (1, 11)]
+
+
+def test_a_block_that_was_freed_names_all_three_places(aislinn, build):
+    program = build("""
+        int *block = malloc(sizeof *block);
+        free(block);
+        MPI_Barrier(MPI_COMM_WORLD);
+        return *block;
+    """, "-w")
+    finding = aislinn("-p=2", "--report-type=json", program).report["findings"][0]
+    assert [place["line"] for place in finding["locations"]] == [14, 12, 11]
