@@ -1,6 +1,7 @@
 #include "findings/findings.h"
 
 #include "findings/ignore.h"
+#include "findings/wording.h"
 
 void findings_init(struct findings *findings, struct finding_policy policy, struct store *store, struct places *places) {
   *findings = (struct findings){.policy = policy, .store = store, .places = places, .wanted = NO_FINDING};
@@ -65,17 +66,31 @@ static uint32_t identify(struct findings *findings) {
   return intern_add_words(&findings->identities, key, stacks.count + 1) - 1;
 }
 
+static bool is_in_program(const struct findings *findings, uint32_t stack) {
+  place_list frames = wording_frames(findings, stack);
+  bool own = wording_own_frame(&frames) != NULL;
+  free(frames.items);
+  return own;
+}
+
+// What is found after main has returned has no place of its own. Its other places stand for it, or else main does.
 static struct finding *take_locations(struct findings *findings, struct finding *finding) {
   forget_description(finding);
   array_each(location, &findings->draft.locations) array_push(&finding->locations, *location);
+  if (!finding->locations.count || is_in_program(findings, finding->locations.items[0].stack)) return finding;
+  uint64_t start = places_main(findings->places);
+  if (finding->locations.count > 1)
+    array_remove(&finding->locations, 0);
+  else if (start)
+    finding->locations.items[0].stack = intern_add(&findings->store->fields, &start, sizeof start);
   return finding;
 }
 
 static void add_finding(struct findings *findings) {
+  findings->refresh_places(findings->context);
   struct finding *finding = take_locations(findings, alloc_zeroed(1, sizeof *finding));
   finding->kind = findings->draft.kind;
   finding->is_error = findings->policy.strict || (finding_type(finding->kind)->is_error && !findings->draft_returned);
-  findings->refresh_places(findings->context);
   finding->ignored = ignore_applies(findings, finding);
   array_push(&findings->all, finding);
 }
@@ -109,6 +124,20 @@ void findings_bounded(struct findings *findings, struct location where) {
     if (known->stack == where.stack) return;
   }
   array_push(&findings->bounded_at, where);
+}
+
+bool findings_latest_is_ignored(const struct findings *findings) {
+  return findings->all.count && findings->all.items[findings->latest]->ignored;
+}
+
+void findings_end_schedule(struct findings *findings) {
+  if (!findings->all.count || findings->undecided) return;
+  const struct finding *finding = findings->all.items[findings->latest];
+  if (finding->is_error && !finding->ignored) return;
+  findings_undecided(findings,
+                     alloc_format("a schedule can't be followed past the %s '%s'",
+                                  finding->ignored ? "ignored finding" : "warning", finding_type(finding->kind)->name),
+                     finding->locations.items[0]);
 }
 
 bool findings_have_error(const struct findings *findings) {

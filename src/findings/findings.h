@@ -95,6 +95,11 @@ static inline struct bytes label(const char *text) {
 void findings_undecided(struct findings *findings, char *reason, struct location where);
 void findings_bounded(struct findings *findings, struct location where);
 
+bool findings_latest_is_ignored(const struct findings *findings);
+
+// Says that a schedule ends with the finding that was raised last. If that is ignored, the check is incomplete.
+void findings_end_schedule(struct findings *findings);
+
 bool findings_have_error(const struct findings *findings);
 
 #endif

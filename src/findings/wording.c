@@ -10,6 +10,7 @@ place_list wording_frames(const struct findings *findings, uint32_t stack) {
     struct place found[MOST_INLINED];
     size_t count = places_find(findings->places, addresses[i], found, MOST_INLINED);
     for (size_t j = 0; j < count; j++) {
+      if (found[j].function && !strcmp(found[j].function, "_start")) return frames;
       if (!found[j].internal) array_push(&frames, found[j]);
       if (found[j].user && found[j].function && !strcmp(found[j].function, "main")) return frames;
     }

@@ -23,7 +23,8 @@ static struct lesson lesson_at(const struct lessons *lessons, size_t index) {
   return lesson;
 }
 
-void lessons_adopt(struct lessons *lessons) {
+void model_adopt(struct model *model) {
+  struct lessons *lessons = model->lessons;
   for (; lessons->adopted < lessons->known.count; lessons->adopted++)
     lessons->kinds |= 1U << lesson_at(lessons, lessons->adopted).kind;
 }
@@ -78,5 +79,6 @@ bool model_adopt_lessons(struct model *model, const json_t *lessons) {
       return false;
     lessons_learn(model, lesson);
   }
+  model_adopt(model);
   return json_is_array(lessons);
 }

@@ -22,7 +22,7 @@ struct lesson {
 };
 
 struct lessons {
-  struct tuples known; // those from `adopted` on take effect at the next start
+  struct tuples known; // those from `adopted` on take effect when the search starts again
   size_t adopted;
   uint32_t kinds; // a bit for each that was adopted
   words keys;     // by stack: its key, or 0
@@ -30,7 +30,6 @@ struct lessons {
 
 struct lessons *lessons_new(void);
 void lessons_free(struct lessons *lessons);
-void lessons_adopt(struct lessons *lessons);
 
 static inline bool lessons_any(const struct model *model, enum lesson_kind kind) {
   return model->lessons->kinds >> kind & 1;

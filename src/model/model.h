@@ -57,25 +57,25 @@ struct closure {
   int rank; // of the first member
 };
 
-// An effect of the last transitions that isn't part of the state: a text, a profile or a lost block.
+// An effect of a transition that isn't part of the state: a text, a profile or a lost block.
 struct label_item {
   uint32_t rank, record;
 };
 
-// The search then holds a finding's index in place of the record.
+// Marks the index of a finding, in place of the record.
 #define LABEL_FINDING (1U << 31)
 
 struct model *model_new(struct model_options options, struct ranks *ranks, struct findings *findings);
 void model_free(struct model *model);
 
-// Sets the state in which all ranks are about to start, and adopts the lessons that were learnt.
+// Sets the state in which all ranks are about to start.
 void model_start(struct model *model);
 
 // A state is this many words. Equal states are equal words.
 size_t model_width(const struct model *model);
 void model_save(struct model *model, uint32_t *state);
 
-// `settled`: the state has no forced transition, which spares looking for one.
+// With `settled`, rounds take only the transitions that become forced from now on, which spares looking for others.
 void model_load(struct model *model, const uint32_t *state, bool settled);
 
 // A hash of the ranks' local states alone.
@@ -93,8 +93,10 @@ void model_take(struct model *model, const struct transition *transition);
 void model_needs(struct model *model, uint32_t group, bool assuming, struct closure *closure);
 bool model_may_assume(struct model *model, uint32_t group);
 
-// Says that the search branches here, and returns the site of the call that a transition decides, or 0.
+// Says that the search branches here.
 void model_keep(struct model *model);
+
+// The site of the call that a transition decides.
 uint32_t model_choice_site(const struct model *model, const struct transition *transition);
 
 enum ending {
@@ -106,8 +108,8 @@ enum ending {
 // Raises the findings of a state in which nothing has to happen any more.
 enum ending model_judge(struct model *model, const struct choices *choices);
 
-// Raises a livelock, whose cycle is the model's trace from this event on.
-struct finding *model_livelock(struct model *model, uint32_t cycle);
+// Raises a livelock in this state. Returns the finding if it has described it.
+struct finding *model_livelock(struct model *model);
 
 // Where the ranks that haven't ended are.
 void model_locate_ranks(const struct model *model, locations *where);
@@ -115,12 +117,17 @@ void model_locate_ranks(const struct model *model, locations *where);
 // The model's items since the caller last set their count to 0, two words each.
 words *model_label(struct model *model);
 
-// Whether transitions have stopped having effect: after an error that ends the search, when the watch has run out, or
-// when the model has learnt that a transition it took as forced isn't. Then the search must start again.
-bool model_interrupted(const struct model *model);
-bool model_has_learnt(const struct model *model);
+// How many calls the steps so far have made.
+uint64_t model_calls(const struct model *model);
 
-// What has been learnt, which a replay must know too. Adopting takes effect with model_start.
+// Whether transitions have stopped having effect: after an error that ends the search, or when the watch has run out.
+bool model_interrupted(const struct model *model);
+
+// Whether the model has found that it left out schedules. Then the search must have it adopt that, and start again.
+bool model_has_learnt(const struct model *model);
+void model_adopt(struct model *model);
+
+// What has been adopted, which a replay must know too.
 json_t *model_lessons(const struct model *model);
 bool model_adopt_lessons(struct model *model, const json_t *lessons);
 

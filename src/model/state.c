@@ -45,6 +45,7 @@ void state_clear(struct model *model) {
   model->files = 0;
   model->halted = model->mismatch_pending = false;
   model->label.count = 0;
+  wake_all(model);
 }
 
 void wake_all(struct model *model) {
@@ -67,12 +68,7 @@ void entries_sweep(entries *list) {
 
 void state_halt(struct model *model) {
   model->halted = true;
-  const struct finding *finding = model->findings->all.items[model->findings->latest];
-  if (!finding->ignored) return;
-  findings_undecided(model->findings,
-                     alloc_format("a schedule can't be followed past the ignored finding '%s'",
-                                  finding_type(finding->kind)->name),
-                     finding->locations.items[0]);
+  findings_end_schedule(model->findings);
 }
 
 static uint32_t save_rank(struct model *model, const struct rank_state *state) {
@@ -132,6 +128,7 @@ void model_load(struct model *model, const uint32_t *state, bool settled) {
   model->files = state[model->size] >> 1;
   model->halted = state[model->size] & 1;
   model->mismatch_pending = false;
+  for (size_t i = 0; i < bitset_words(model); i++) model->awake_to_match[i] = model->awake_to_answer[i] = 0;
   if (!settled) wake_all(model);
 }
 

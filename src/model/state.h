@@ -78,7 +78,8 @@ struct model {
   // Ranks at which a match, or an answer, may have become forced: a bit for each.
   uint64_t *awake_to_match, *awake_to_answer;
   bool has_facts, has_windows, has_assumed; // in any state so far
-  bool mismatch_pending;
+  bool mismatch_pending, ignores_exit_status;
+  uint64_t calls;
 
   struct intern parts;  // of saved states
   struct intern clocks; // see order.h
@@ -88,7 +89,7 @@ struct model {
   struct waits *waits;
   struct polling *polling;
   struct collectives *collectives;
-  struct uses *uses;
+  struct windows *windows;
   struct files *file_system;
 
   words label, scratch;
