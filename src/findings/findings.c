@@ -126,6 +126,11 @@ void findings_bounded(struct findings *findings, struct location where) {
   array_push(&findings->bounded_at, where);
 }
 
+void findings_reclassify(struct findings *findings, struct finding *finding, enum finding_kind kind) {
+  finding->kind = kind;
+  finding->ignored = !finding->is_error && ignore_applies(findings, finding);
+}
+
 bool findings_latest_is_ignored(const struct findings *findings) {
   return findings->all.count && findings->all.items[findings->latest]->ignored;
 }

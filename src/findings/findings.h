@@ -95,6 +95,9 @@ static inline struct bytes label(const char *text) {
 void findings_undecided(struct findings *findings, char *reason, struct location where);
 void findings_bounded(struct findings *findings, struct location where);
 
+// Gives a finding another kind of the same severity.
+void findings_reclassify(struct findings *findings, struct finding *finding, enum finding_kind kind);
+
 bool findings_latest_is_ignored(const struct findings *findings);
 
 // Says that a schedule ends with the finding that was raised last. If that is ignored, the check is incomplete.

@@ -47,11 +47,3 @@ void trace_choose(struct trace *trace, uint32_t id, char *choice) {
   else
     free(choice);
 }
-
-void trace_cut(struct trace *trace, uint32_t id) {
-  while (trace->events.count && trace->events.items[trace->events.count - 1].id > id) {
-    struct event *event = &trace->events.items[--trace->events.count];
-    trace->printed.count -= event->kind == EVENT_OUTPUT;
-    event_free(event);
-  }
-}

@@ -42,9 +42,6 @@ uint32_t trace_add(struct trace *trace, struct event event);
 // Says of an earlier event that it was a choice. Takes the string.
 void trace_choose(struct trace *trace, uint32_t id, char *choice);
 
-// Drops the events after this one.
-void trace_cut(struct trace *trace, uint32_t id);
-
 // NULL if it was left out.
 struct event *trace_find(const struct trace *trace, uint32_t id);
 

@@ -44,8 +44,12 @@ void model_start(struct model *model) {
   for (int rank = 0; rank < model->size; rank++) effects_boot(model, rank);
 }
 
+bool model_is_stopped(const struct model *model) {
+  return model->ranks->pool.watch->reason;
+}
+
 bool model_interrupted(const struct model *model) {
-  return model->findings->stop || model->ranks->pool.watch->reason;
+  return model->findings->stop || model_is_stopped(model);
 }
 
 static bool goes_on(const struct model *model) {

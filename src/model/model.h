@@ -57,6 +57,16 @@ struct closure {
   int rank; // of the first member
 };
 
+static inline bool closure_has(const struct closure *closure, uint32_t group) {
+  return closure->marks.items[group] == closure->mark;
+}
+
+static inline void need(struct closure *closure, uint32_t group) {
+  if (closure_has(closure, group)) return;
+  closure->marks.items[group] = closure->mark;
+  array_push(&closure->members, group);
+}
+
 // An effect of a transition that isn't part of the state: a text, a profile or a lost block.
 struct label_item {
   uint32_t rank, record;
@@ -122,6 +132,7 @@ uint64_t model_calls(const struct model *model);
 
 // Whether transitions have stopped having effect: after an error that ends the search, or when the watch has run out.
 bool model_interrupted(const struct model *model);
+bool model_is_stopped(const struct model *model); // by the watch
 
 // Whether the model has found that it left out schedules. Then the search must have it adopt that, and start again.
 bool model_has_learnt(const struct model *model);

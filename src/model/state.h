@@ -148,16 +148,6 @@ static inline uint32_t request_group(const struct model *model, int rank, size_t
   return model->first_group.items[rank] + (uint32_t)index;
 }
 
-static inline bool closure_has(const struct closure *closure, uint32_t group) {
-  return closure->marks.items[group] == closure->mark;
-}
-
-static inline void need(struct closure *closure, uint32_t group) {
-  if (closure_has(closure, group)) return;
-  closure->marks.items[group] = closure->mark;
-  array_push(&closure->members, group);
-}
-
 static inline struct location entry_location(const struct model *model, int rank, const struct entry *entry,
                                              const char *text) {
   return (struct location){rank, record_stack(model->store, entry->record), entry->event, label(text)};

@@ -69,6 +69,13 @@ static inline const void *record_head(const struct store *store, uint32_t record
 // A copy of a field as a string, which the caller frees.
 char *record_text(const struct store *store, uint32_t record, size_t index);
 
+// The first field of a RECORD_TEXT.
+enum { STREAM_DROPPED, STREAM_OUT, STREAM_ERROR, STREAMS };
+
+static inline const char *stream_name(size_t stream) {
+  return stream == STREAM_OUT ? "stdout" : "stderr";
+}
+
 static inline bool record_ends_rank(enum record_kind kind) {
   return kind == RECORD_EXIT || kind == RECORD_DEAD || kind == RECORD_UNDECIDED;
 }

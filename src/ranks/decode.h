@@ -8,8 +8,6 @@
 // Set on the first effect after each site, since the same call made twice has the same site.
 #define EFFECT_OPENS_SITE (1U << 31)
 
-enum { STREAM_DROPPED, STREAM_OUT, STREAM_ERROR, STREAMS };
-
 struct decoder {
   struct store *store;
   struct variables *variables;

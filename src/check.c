@@ -1,0 +1,124 @@
+#include "check.h"
+
+#include "summary.h"
+
+struct check {
+  struct check_setup setup;
+  struct watch watch;
+  struct store store;
+  struct ranks ranks;
+  const struct search *search; // while one runs
+  double boot_seconds;
+  bool has_run;
+};
+
+struct check_setup check_default_setup(void) {
+  return (struct check_setup){.launch.redzone_size = 16, .workers = 1, .streams = {STREAM_DROPPED, STREAM_OUT, STREAM_ERROR}};
+}
+
+struct check_options check_default_options(void) {
+  return (struct check_options){.model = {.size = 1, .synchronous_from = UINT64_MAX, .leeway = REFUSABLE, .max_polls = 1},
+                                .search.reduction = true,
+                                .samples = {0, 2, 2}};
+}
+
+static void tell_progress(void *context) {
+  const struct check *check = context;
+  const struct search *search = check->search;
+  check->setup.on_progress(check->setup.context,
+                           (struct progress){search ? search_states(search) : 0, check->ranks.steps_run,
+                                             search ? search->depth : 0, check->watch.memory, watch_seconds(&check->watch)});
+}
+
+static void tell_text(void *context, int rank, uint32_t record) {
+  const struct check *check = context;
+  check->setup.on_text(check->setup.context, rank, record_words(&check->store, record, 0).items[0],
+                       record_bytes(&check->store, record, 1));
+}
+
+struct check *check_open(const struct check_setup *setup, char **error) {
+  struct check *check = alloc_zeroed(1, sizeof *check);
+  check->setup = *setup;
+  check->watch = (struct watch){setup->time_limit, setup->memory_limit, setup->interrupted,
+                                setup->on_progress ? tell_progress : NULL, .context = check};
+  watch_start(&check->watch);
+  store_init(&check->store);
+  if (!ranks_init(&check->ranks, &check->store, &check->setup.launch, &check->watch, setup->workers, setup->streams)) {
+    *error = alloc_format("%s", check->ranks.pool.failure);
+    check_close(check);
+    return NULL;
+  }
+  check->ranks.on_text = setup->on_text ? tell_text : NULL;
+  check->ranks.context = check;
+  check->boot_seconds = watch_seconds(&check->watch);
+  return check;
+}
+
+void check_close(struct check *check) {
+  ranks_free(&check->ranks);
+  store_free(&check->store);
+  watch_free(&check->watch);
+  free(check);
+}
+
+static void refresh_places(void *ranks) {
+  ranks_refresh_places(ranks);
+}
+
+static struct model *begin(struct check *check, struct model_options options, struct finding_policy policy,
+                           struct findings *findings) {
+  if (check->has_run) watch_start(&check->watch);
+  check->has_run = true;
+  findings_init(findings, policy, &check->store, check->ranks.places);
+  findings->refresh_places = refresh_places;
+  findings->context = &check->ranks;
+  options.parallel = check->setup.workers > 1;
+  return model_new(options, &check->ranks, findings);
+}
+
+json_t *check_run(struct check *check, const struct check_options *options) {
+  struct findings findings;
+  struct model *model = begin(check, options->model, options->policy, &findings);
+  struct search search;
+  search_init(&search, options->search, model, &findings, &check->watch);
+  check->search = &search;
+  search_run(&search);
+  check->search = NULL;
+  if (options->dot) graph_print(&search.graph, options->dot);
+  json_t *report = summary_report(&search, &check->ranks, options, check->boot_seconds);
+  search_free(&search);
+  model_free(model);
+  findings_free(&findings);
+  return report;
+}
+
+struct recorder {
+  const struct ranks *ranks;
+  int rank;
+  FILE *out;
+  reply_pieces pieces;
+};
+
+static void record_reply(void *context, int rank, enum record_kind call, uint32_t reply) {
+  struct recorder *recorder = context;
+  if (rank != recorder->rank) return;
+  reply_expand(recorder->ranks->store, intern_words(&recorder->ranks->replies, reply), &recorder->pieces);
+  uint64_t head[] = {call, 0};
+  array_each(piece, &recorder->pieces) head[1] += piece->iov_len;
+  fwrite(head, sizeof head, 1, recorder->out);
+  array_each(piece, &recorder->pieces) fwrite(piece->iov_base, 1, piece->iov_len, recorder->out);
+}
+
+const char *check_replay(struct check *check, const struct check_options *options, const json_t *stored, int rank, FILE *out) {
+  struct findings findings;
+  struct model *model = begin(check, options->model, (struct finding_policy){.keep_going = true}, &findings);
+  struct recorder recorder = {&check->ranks, rank, .out = out};
+  model_observe(model, (struct observer){.on_reply = record_reply, .context = &recorder});
+  bool followed = schedule_follow_stored(model, stored);
+  free(recorder.pieces.items);
+  model_free(model);
+  findings_free(&findings);
+  if (fflush(out)) return "there is no room for its messages";
+  if (check->watch.reason) return check->watch.reason;
+  return followed ? NULL : "the program now takes another way; its input or its libraries may have changed";
+}

@@ -1,0 +1,50 @@
+// One program under the checker. Its searches share the workers and the step cache, which grows until it is closed.
+#ifndef AISLINN_CHECK_H
+#define AISLINN_CHECK_H
+
+#include "search/search.h"
+
+struct progress {
+  uint64_t states, steps_run, depth, memory;
+  double seconds;
+};
+
+struct check_setup {
+  struct launch launch;
+  int workers;
+  uint32_t streams[STREAMS]; // where the text of each stream goes
+  double time_limit;         // of each search, in seconds; or 0
+  uint64_t memory_limit;     // or 0
+
+  // Each may be NULL.
+  const volatile sig_atomic_t *interrupted;
+  void (*on_progress)(void *context, struct progress progress);
+  void (*on_text)(void *context, int rank, uint32_t stream, struct bytes text); // when a step first prints it
+  void *context;
+};
+
+struct check_options {
+  struct model_options model;
+  struct search_options search;
+  struct finding_policy policy;
+  size_t samples[STREAMS]; // how many distinct texts of each rank the report holds
+  FILE *dot;               // gets the graph of states, unless NULL
+};
+
+// The defaults of the command line, for one rank.
+struct check_setup check_default_setup(void);
+struct check_options check_default_options(void);
+
+// Boots the program. If that fails for a reason that no report could tell, returns NULL and sets *error, which the
+// caller frees.
+struct check *check_open(const struct check_setup *setup, char **error);
+void check_close(struct check *check);
+
+// Returns the explorer's members of report.json.
+json_t *check_run(struct check *check, const struct check_options *options);
+
+// Follows a finding's schedule, and writes each reply of the rank: the kind of its call as a uint64_t, its size as
+// another, and its bytes. Returns NULL, or why it can't be followed.
+const char *check_replay(struct check *check, const struct check_options *options, const json_t *stored, int rank, FILE *out);
+
+#endif

@@ -1,0 +1,215 @@
+#include "findings/report.h"
+
+#include "findings/wording.h"
+#include "support/text_json.h"
+
+enum { FORMAT = 1, LONGEST_EVENT_TEXT = 4096, LONGEST_OUTPUT = 1 << 20 };
+
+// Ids, lines and columns count from 1.
+static json_t *unless_zero(json_int_t number) {
+  return number ? json_integer(number) : json_null();
+}
+
+static json_t *words_json(const words *list) {
+  json_t *array = json_array();
+  array_each(word, list) json_array_append_new(array, json_integer(*word));
+  return array;
+}
+
+static json_t *lines_json(const char *text, bool only_names) {
+  json_t *result = only_names ? json_array() : json_object();
+  struct bytes lines = label(text ? text : "");
+  for (struct line line; wording_next_line(&lines, &line);) {
+    json_t *name = text_json(line.name.bytes, line.name.size);
+    if (only_names)
+      json_array_append(result, name);
+    else
+      json_object_set_new(result, json_string_value(name), text_json(line.value.bytes, line.value.size));
+    json_decref(name);
+  }
+  return result;
+}
+
+static json_t *stack_index(struct report *report, uint32_t stack) {
+  if (!stack) return json_null();
+  uint32_t index = tuples_add(&report->stack_fields, &stack);
+  if (index < json_array_size(report->stacks)) return json_integer(index);
+  place_list frames = wording_frames(report->findings, stack);
+  json_t *list = json_array();
+  array_each(frame, &frames) {
+    json_array_append_new(list, json_pack("{sososososo sb}", "function", string_json(frame->function), "file",
+                                          string_json(frame->file), "line", unless_zero(frame->line), "column",
+                                          unless_zero(frame->column), "module", string_json(frame->module), "user", frame->user));
+  }
+  free(frames.items);
+  json_array_append_new(report->stacks, list);
+  return json_integer(index);
+}
+
+json_t *report_location(struct report *report, struct location location) {
+  place_list frames = wording_frames(report->findings, location.stack);
+  const struct place *own = wording_own_frame(&frames), place = own ? *own : (struct place){0};
+  free(frames.items);
+  return json_pack("{so sosososo soso}", "rank", location.rank < 0 ? json_null() : json_integer(location.rank), "file",
+                   string_json(place.file), "line", unless_zero(place.line), "function", string_json(place.function),
+                   "label", location.label.size ? text_json(location.label.bytes, location.label.size) : json_null(),
+                   "stack", stack_index(report, location.stack), "event", unless_zero(location.event));
+}
+
+static json_t *locations_json(struct report *report, const locations *list) {
+  json_t *array = json_array();
+  array_each(location, list) json_array_append_new(array, report_location(report, *location));
+  return array;
+}
+
+static json_t *call_json(struct report *report, uint32_t site) {
+  const struct store *store = report->findings->store;
+  char *arguments = wording_arguments(store, site);
+  json_t *call = json_pack("{sssoso}", "function", wording_function(store, site, ""), "arguments",
+                           lines_json(arguments, false), "stack", stack_index(report, site_stack(store, site)));
+  free(arguments);
+  return call;
+}
+
+static json_t *match_json(const struct store *store, const struct event *event) {
+  return json_pack("{sososisisI}", "send", unless_zero(event->send), "receive", unless_zero(event->call), "source",
+                   event->peer, "tag", ((const struct send_head *)record_head(store, event->record))->tag, "bytes",
+                   (json_int_t)record_bytes(store, event->record, 2).size);
+}
+
+static json_t *output_json(const struct store *store, uint32_t record) {
+  struct bytes text = record_bytes(store, record, 1);
+  return json_pack("{ssso}", "stream", stream_name(record_words(store, record, 0).items[0]), "text",
+                   text_json(text.bytes, text.size < LONGEST_EVENT_TEXT ? text.size : LONGEST_EVENT_TEXT));
+}
+
+static json_t *event_members(struct report *report, const struct event *event) {
+  const struct store *store = report->findings->store;
+  switch (event->kind) {
+  case EVENT_CALL: return call_json(report, event->site);
+  case EVENT_MATCH: return match_json(store, event);
+  case EVENT_COLLECTIVE: return json_pack("{so}", "calls", words_json(&event->calls));
+  case EVENT_RETURN: return json_pack("{sosb}", "call", unless_zero(event->call), "early", event->early);
+  case EVENT_WINDOW: return json_pack("{sosiss}", "call", unless_zero(event->call), "target", event->peer, "text", event->text);
+  case EVENT_OUTPUT: return output_json(store, event->record);
+  default: return json_pack("{si}", "status", *(const int32_t *)record_head(store, event->record));
+  }
+}
+
+static json_t *trace_json(struct report *report, const struct trace *trace) {
+  static const char *const KINDS[] = {"call", "match", "collective", "return", "window", "output", "exit"};
+  json_t *events = json_array();
+  uint32_t next = 1;
+  array_each(event, &trace->events) {
+    if (event->id != next) json_array_append_new(events, json_pack("{sssI}", "kind", "gap", "count", (json_int_t)event->id - next));
+    next = event->id + 1;
+    json_t *entry = json_pack("{sIsssiss*}", "id", (json_int_t)event->id, "kind", KINDS[event->kind], "rank", event->rank,
+                              "choice", event->choice);
+    json_object_update_new(entry, event_members(report, event));
+    json_array_append_new(events, entry);
+  }
+  return events;
+}
+
+// A long output keeps its end, which is nearer to the finding.
+static json_t *close_printed(size_t place, struct text *text) {
+  text_close(text);
+  size_t skipped = text->size > LONGEST_OUTPUT ? text->size - LONGEST_OUTPUT : 0;
+  if (skipped) memcpy(text->bytes + skipped, "[...]", strlen("[...]"));
+  json_t *printed = json_pack("{sissso}", "rank", (int)(place / STREAMS), "stream", stream_name(place % STREAMS), "text",
+                              text_json(text->bytes + skipped, text->size - skipped));
+  free(text->bytes);
+  return printed;
+}
+
+static json_t *printed_json(const struct store *store, const struct trace *trace) {
+  size_t places = 0;
+  array_each(printed, &trace->printed) {
+    if ((size_t)printed->rank * STREAMS >= places) places = ((size_t)printed->rank + 1) * STREAMS;
+  }
+  struct text *texts = alloc_zeroed(places + 1, sizeof *texts);
+  array_each(printed, &trace->printed) {
+    struct text *text = &texts[(size_t)printed->rank * STREAMS + record_words(store, printed->record, 0).items[0]];
+    struct bytes piece = record_bytes(store, printed->record, 1);
+    fwrite(piece.bytes, 1, piece.size, text->out ? text->out : text_open(text));
+  }
+  json_t *all = json_array();
+  for (size_t place = 0; place < places; place++)
+    if (texts[place].out) json_array_append_new(all, close_printed(place, &texts[place]));
+  free(texts);
+  return all;
+}
+
+static json_t *waits_json(const struct store *store, const struct finding *finding) {
+  json_t *waits = json_array();
+  array_each(stuck, &finding->stuck) {
+    json_array_append_new(waits, json_pack("{siss?sososbso}", "rank", stuck->rank, "function",
+                                           wording_function(store, stuck->site, NULL), "event", unless_zero(stuck->event),
+                                           "on", words_json(&stuck->on), "any", stuck->any, "text", string_json(stuck->text)));
+  }
+  return waits;
+}
+
+static json_t *sides_json(const struct finding *finding) {
+  json_t *sides = json_array();
+  array_each(side, &finding->sides) {
+    json_array_append_new(sides, json_pack("{sossso}", "ranks", words_json(&side->ranks), "function", side->function,
+                                           "arguments", lines_json(side->arguments, false)));
+  }
+  return sides;
+}
+
+static json_t *type_json(enum finding_kind kind, bool is_error) {
+  const struct finding_type *type = finding_type(kind);
+  return json_pack("{ssssssssss}", "class", type->class, "key", type->key, "name", type->name, "severity",
+                   is_error ? "error" : "warning", "hint", type->hint);
+}
+
+static json_t *finding_json(struct report *report, const struct finding *finding) {
+  const struct store *store = report->findings->store;
+  json_t *entry = type_json(finding->kind, finding->is_error);
+  json_object_set_new(entry, "message", string_json(finding->message));
+  json_object_set_new(entry, "locations", locations_json(report, &finding->locations));
+  json_object_set_new(entry, "details", lines_json(finding->details, false));
+  json_object_set(entry, "schedule", finding->schedule ? finding->schedule : json_null());
+  json_object_set_new(entry, "trace", trace_json(report, &finding->trace));
+  json_object_set_new(entry, "output", printed_json(store, &finding->trace));
+  json_object_set_new(entry, "waits", waits_json(store, finding));
+  json_object_set_new(entry, "sides", sides_json(finding));
+  json_object_set_new(entry, "differing", lines_json(finding->differing, true));
+  json_object_set_new(entry, "cycle", unless_zero(finding->cycle));
+  return entry;
+}
+
+static json_t *findings_json(struct report *report) {
+  json_t *all = json_array();
+  for (int errors = 1; errors >= 0; errors--) {
+    array_each(finding, &report->findings->all) {
+      if (!(*finding)->ignored && (*finding)->is_error == errors) json_array_append_new(all, finding_json(report, *finding));
+    }
+  }
+  return all;
+}
+
+void report_init(struct report *report, const struct findings *findings, const char *stopped, const locations *where) {
+  *report = (struct report){findings, .stacks = json_array()};
+  tuples_init(&report->stack_fields, 1);
+  const char *reason = findings->undecided ? findings->undecided : stopped;
+  const char *verdict = findings_have_error(findings) ? "error" : reason ? "incomplete" : "ok";
+  report->document = json_pack("{sissso}", "format", FORMAT, "verdict", verdict, "reason", string_json(reason));
+  json_object_set_new(report->document, "reason_locations",
+                      locations_json(report, findings->undecided ? &findings->undecided_at : where));
+  json_object_set_new(report->document, "findings", findings_json(report));
+}
+
+json_t *report_finish(struct report *report) {
+  json_object_set_new(report->document, "stacks", report->stacks);
+  tuples_free(&report->stack_fields);
+  return report->document;
+}
+
+json_t *report_finding_types(void) {
+  json_t *types = json_array();
+  for (int kind = 0; kind < FINDING_KINDS; kind++) json_array_append_new(types, type_json(kind, finding_type(kind)->is_error));
+  return types;
+}

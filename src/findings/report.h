@@ -1,0 +1,25 @@
+// Findings, traces and places as report.json has them. See docs/report-format.md.
+#ifndef AISLINN_FINDINGS_REPORT_H
+#define AISLINN_FINDINGS_REPORT_H
+
+#include "findings/findings.h"
+
+struct report {
+  const struct findings *findings;
+  json_t *document, *stacks;
+  struct tuples stack_fields; // by index in `stacks`
+};
+
+// Starts the document with the verdict and the findings. `stopped` is why the search ended early, or NULL; `where`
+// says where the ranks were then.
+void report_init(struct report *report, const struct findings *findings, const char *stopped, const locations *where);
+
+json_t *report_location(struct report *report, struct location location);
+
+// Returns the document, and frees the rest.
+json_t *report_finish(struct report *report);
+
+// The table of all kinds of findings.
+json_t *report_finding_types(void);
+
+#endif

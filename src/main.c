@@ -1,0 +1,136 @@
+// The explorer, which the command line starts:
+//
+//     aislinn-explore SETTINGS EXECUTABLE [ARGUMENT...]
+//     aislinn-explore --findings
+//
+// It writes its members of report.json to the settings' report_fd, and events as lines of JSON to their events_fd. Its
+// exit status is 0 if there is a report. SIGINT and SIGTERM end the search early, with a report.
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "findings/report.h"
+#include "settings.h"
+#include "support/text_json.h"
+
+enum { EXIT_NO_REPORT = 2 };
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int signal_number) {
+  interrupted = signal_number;
+}
+
+static void handle_signals(void) {
+  struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+  signal(SIGPIPE, SIG_IGN);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+// If nobody reads the events any more, nobody will read the report.
+static void send_event(const struct settings *settings, json_t *event) {
+  char *line = json_dumps(event, JSON_COMPACT);
+  if (dprintf(settings->events_fd < 0 ? STDERR_FILENO : settings->events_fd, "%s\n", line) < 0) interrupted = SIGPIPE;
+  free(line);
+  json_decref(event);
+}
+
+static void send_progress(void *settings, struct progress progress) {
+  send_event(settings, json_pack("{sssIsIsIsIsf}", "event", "progress", "states", (json_int_t)progress.states, "steps_run",
+                                 (json_int_t)progress.steps_run, "depth", (json_int_t)progress.depth, "memory",
+                                 (json_int_t)progress.memory, "seconds", progress.seconds));
+}
+
+static void send_text(void *context, int rank, uint32_t stream, struct bytes text) {
+  const struct settings *settings = context;
+  if (settings->prints[stream])
+    send_event(settings, json_pack("{sssissso}", "event", "output", "rank", rank, "stream", stream_name(stream), "text",
+                                   text_json(text.bytes, text.size)));
+}
+
+static int fail(const struct settings *settings, const char *message) {
+  send_event(settings, json_pack("{ssso}", "event", "failure", "message", string_json(message)));
+  return EXIT_NO_REPORT;
+}
+
+static json_t *bare_report(const char *reason) {
+  return json_pack("{sisssos[]}", "format", 1, "verdict", reason ? "incomplete" : "ok", "reason", string_json(reason), "findings");
+}
+
+static int write_report(const struct settings *settings, json_t *report) {
+  FILE *out = fdopen(settings->report_fd, "w");
+  bool written = out && !json_dumpf(report, out, JSON_COMPACT);
+  if (out && fclose(out)) written = false;
+  json_decref(report);
+  return written ? EXIT_SUCCESS : fail(settings, "the explorer could not write its report");
+}
+
+static json_t *replay(struct check *check, const struct settings *settings) {
+  FILE *out = fdopen(settings->replay_fd, "w");
+  if (!out) return bare_report("there is nowhere to write its messages");
+  json_t *report = bare_report(check_replay(check, &settings->options, settings->schedule, settings->replay_rank, out));
+  fclose(out);
+  return report;
+}
+
+static json_t *search(struct check *check, struct settings *settings) {
+  if (settings->dot_fd >= 0) settings->options.dot = fdopen(settings->dot_fd, "w");
+  json_t *report = check_run(check, &settings->options);
+  if (settings->options.dot) fclose(settings->options.dot);
+  return report;
+}
+
+static int run(struct settings *settings, const char *prefix, char **command) {
+  struct check_setup *setup = &settings->setup;
+  setup->launch.prefix = prefix;
+  setup->launch.executable = command[0];
+  setup->launch.arguments = command + 1;
+  setup->interrupted = &interrupted;
+  setup->on_progress = settings->events_fd < 0 ? NULL : send_progress;
+  setup->on_text = send_text;
+  setup->context = settings;
+  const int own[] = {settings->report_fd, settings->events_fd, settings->dot_fd, settings->schedule ? settings->replay_fd : -1};
+  for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+    if (own[i] > STDERR_FILENO) fcntl(own[i], F_SETFD, FD_CLOEXEC);
+
+  char *error;
+  struct check *check = check_open(setup, &error);
+  if (!check) {
+    int status = interrupted ? write_report(settings, bare_report(error)) : fail(settings, error);
+    free(error);
+    return status;
+  }
+  int status = write_report(settings, settings->schedule ? replay(check, settings) : search(check, settings));
+  check_close(check);
+  return status;
+}
+
+static int print_findings(void) {
+  json_t *types = report_finding_types();
+  int failed = json_dumpf(types, stdout, JSON_INDENT(1));
+  json_decref(types);
+  return failed ? EXIT_NO_REPORT : EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+  if (argc == 2 && !strcmp(argv[1], "--findings")) return print_findings();
+  if (argc < 3) {
+    fputs("This is a part of aislinn, which starts it.\n", stderr);
+    return EXIT_NO_REPORT;
+  }
+  handle_signals();
+  struct settings settings;
+  json_error_t error;
+  char *own_path = realpath("/proc/self/exe", NULL);
+  int status;
+  if (!settings_read(&settings, argv[1], &error))
+    status = fail(&settings, error.text);
+  else
+    status = own_path ? run(&settings, dirname(dirname(own_path)), argv + 2) : fail(&settings, "/proc is not mounted");
+  free(own_path);
+  settings_free(&settings);
+  return status;
+}

@@ -1,0 +1,77 @@
+// The states that the search has stored, and the edges between them. An edge is one choice, and the rounds of forced
+// transitions that follow it.
+#ifndef AISLINN_SEARCH_GRAPH_H
+#define AISLINN_SEARCH_GRAPH_H
+
+#include "model/model.h"
+
+// It comes before the first state, and its one edge starts the program.
+enum { ROOT = 0 };
+
+#define NO_CHOICE UINT32_MAX
+
+struct move {
+  uint32_t choice; // an index among the state's transitions; NO_CHOICE goes on with forced ones
+  uint32_t rounds;
+};
+
+enum {
+  NODE_CHECKPOINT = 1, // stored only to cut a long stretch without choices
+  NODE_FULL = 2,       // has an edge for every enabled transition
+  NODE_COMPLETE = 4,   // all ranks have exited
+  NODE_END = 8,        // counts as an end for livelocks
+};
+
+struct node {
+  uint32_t parent, choice; // by which it was first reached
+  uint16_t rounds, flags;
+  uint32_t first_edge, edge_count;
+};
+
+struct graph {
+  struct tuples states;
+  ARRAY(struct node) nodes;
+  words edges;  // twice the target, plus 1 if the choice can be refused
+  words labels; // by edge; those left off at the end are empty
+  struct intern label_lists;
+};
+
+void graph_init(struct graph *graph, size_t width);
+void graph_free(struct graph *graph);
+
+// Gives the state a new, empty list of edges, to which graph_connect adds.
+void graph_open(struct graph *graph, uint32_t state);
+void graph_connect(struct graph *graph, uint32_t from, uint32_t to, bool refusable, const words *label);
+
+static inline uint32_t edge_target(const struct graph *graph, size_t edge) {
+  return graph->edges.items[edge] >> 1;
+}
+
+static inline bool edge_is_refusable(const struct graph *graph, size_t edge) {
+  return graph->edges.items[edge] & 1;
+}
+
+struct label {
+  const struct label_item *items;
+  size_t count;
+};
+
+static inline struct label graph_label_list(const struct graph *graph, uint32_t id) {
+  struct bytes list = intern_get(&graph->label_lists, id);
+  return (struct label){list.bytes, list.size / sizeof(struct label_item)};
+}
+
+static inline struct label edge_label(const struct graph *graph, size_t edge) {
+  return edge < graph->labels.count ? graph_label_list(graph, graph->labels.items[edge]) : (struct label){0};
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `edge` is declared here
+#define graph_each_edge(edge, graph, state)                                                                            \
+  for (size_t edge = (graph)->nodes.items[state].first_edge, edge##_end = edge + (graph)->nodes.items[state].edge_count; \
+       edge < edge##_end; edge++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// In Graphviz's language.
+void graph_print(const struct graph *graph, FILE *out);
+
+#endif

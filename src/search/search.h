@@ -1,0 +1,48 @@
+// Explores the model's states, and has each new finding explained.
+#ifndef AISLINN_SEARCH_SEARCH_H
+#define AISLINN_SEARCH_SEARCH_H
+
+#include "search/components.h"
+#include "search/schedule.h"
+#include "search/stubborn.h"
+
+struct search_options {
+  bool breadth_first, reduction;
+  uint64_t max_states; // or 0
+};
+
+struct pending {
+  uint32_t state, depth;
+};
+
+struct search {
+  struct search_options options;
+  struct model *model;
+  struct findings *findings;
+  struct watch *watch;
+
+  struct graph graph;
+  struct components components; // over all edges, if the search has finished
+  bool finished;                // every state was expanded
+  uint32_t depth, deepest, restarts;
+  ARRAY(uint64_t) choices_by_site;
+
+  ARRAY(struct pending) pending;
+  size_t first_pending;
+  struct choices choices;
+  struct stubborn stubborn;
+  uint32_t *state;
+  schedule moves;
+  size_t explained; // findings
+};
+
+void search_init(struct search *search, struct search_options options, struct model *model, struct findings *findings,
+                 struct watch *watch);
+void search_free(struct search *search);
+void search_run(struct search *search);
+
+static inline size_t search_states(const struct search *search) {
+  return search->graph.nodes.count - 1;
+}
+
+#endif

@@ -1,0 +1,91 @@
+#include "search/stubborn.h"
+
+void stubborn_free(struct stubborn *stubborn) {
+  free(stubborn->chosen.items);
+  free(stubborn->closure.marks.items);
+  free(stubborn->closure.members.items);
+  free(stubborn->sizes.items);
+  free(stubborn->best.items);
+}
+
+static void reset_closure(struct closure *closure, size_t groups) {
+  if (!++closure->mark) {
+    closure->marks.count = 0;
+    closure->mark = 1;
+  }
+  array_extend(&closure->marks, groups);
+  closure->members.count = 0;
+}
+
+// With a closure, only the transitions of its groups.
+static void list_chosen(struct stubborn *stubborn, const struct choices *choices, const struct closure *closure) {
+  stubborn->chosen.count = 0;
+  for (int refusable = 0; refusable <= TRANSITION_REFUSABLE; refusable++)
+    for (uint32_t i = 0; i < choices->transitions.count; i++) {
+      const struct transition *transition = &choices->transitions.items[i];
+      if ((transition->flags & TRANSITION_REFUSABLE) == refusable && (!closure || closure_has(closure, transition->group)))
+        array_push(&stubborn->chosen, i);
+    }
+}
+
+void stubborn_choose_all(struct stubborn *stubborn, const struct choices *choices) {
+  list_chosen(stubborn, choices, NULL);
+}
+
+// Closes the seed's group, and makes that the best set if it has fewer transitions than `*size`.
+static bool try_seed(struct stubborn *stubborn, struct model *model, const struct choices *choices,
+                     const struct transition *seed, bool assuming, size_t *size) {
+  struct closure *closure = &stubborn->closure;
+  reset_closure(closure, choices->groups);
+  closure->rank = seed->rank;
+  need(closure, seed->group);
+  size_t enabled = 0;
+  for (size_t i = 0; i < closure->members.count; i++) {
+    uint32_t group = closure->members.items[i];
+    enabled += stubborn->sizes.items[group];
+    if (enabled >= *size) return false;
+    model_needs(model, group, assuming && !i, closure);
+  }
+  *size = enabled;
+  words former = stubborn->best;
+  stubborn->best = closure->members;
+  closure->members = former;
+  return true;
+}
+
+// A set must hold a transition that has to happen, and that makes progress.
+static bool is_key(const struct transition *transition) {
+  return !(transition->flags & (TRANSITION_REFUSABLE | TRANSITION_SPINS)) && transition->kind != TRANSITION_IDLE;
+}
+
+// Returns the group of the last seed that gave a smaller set, or UINT32_MAX.
+static uint32_t try_seeds(struct stubborn *stubborn, struct model *model, const struct choices *choices, bool assuming,
+                          size_t *size) {
+  uint32_t tried = UINT32_MAX, best = UINT32_MAX;
+  array_each(seed, &choices->transitions) {
+    if (seed->group == tried || stubborn->sizes.items[seed->group] >= *size || !is_key(seed)) continue;
+    tried = seed->group;
+    if ((!assuming || model_may_assume(model, tried)) && try_seed(stubborn, model, choices, seed, assuming, size))
+      best = tried;
+  }
+  return best;
+}
+
+void stubborn_choose(struct stubborn *stubborn, struct model *model, struct choices *choices) {
+  stubborn->sizes.count = 0;
+  array_extend(&stubborn->sizes, choices->groups);
+  array_each(transition, &choices->transitions) stubborn->sizes.items[transition->group]++;
+  size_t size = choices->transitions.count;
+  try_seeds(stubborn, model, choices, false, &size);
+  uint32_t assumed = try_seeds(stubborn, model, choices, true, &size);
+  if (size == choices->transitions.count) {
+    stubborn_choose_all(stubborn, choices);
+    return;
+  }
+  reset_closure(&stubborn->closure, choices->groups);
+  array_each(group, &stubborn->best) need(&stubborn->closure, *group);
+  list_chosen(stubborn, choices, &stubborn->closure);
+  array_each(transition, &choices->transitions) {
+    if (transition->group == assumed) transition->flags |= TRANSITION_ASSUMES;
+  }
+}

@@ -1,0 +1,24 @@
+// The explorer's configuration, which the command line hands over as one JSON object.
+#ifndef AISLINN_SETTINGS_H
+#define AISLINN_SETTINGS_H
+
+#include "check.h"
+
+struct settings {
+  struct check_setup setup;
+  struct check_options options;
+  int report_fd, events_fd, dot_fd; // -1 if not given
+  bool prints[STREAMS];
+
+  json_t *schedule; // if it is to be replayed
+  int replay_rank, replay_fd;
+
+  json_t *source; // owns the strings
+  ARRAY(const char *) ignore;
+};
+
+// On failure, `error->text` says why. settings_free is due either way.
+bool settings_read(struct settings *settings, const char *text, json_error_t *error);
+void settings_free(struct settings *settings);
+
+#endif

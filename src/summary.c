@@ -1,0 +1,104 @@
+#include "summary.h"
+
+#include "findings/report.h"
+#include "findings/wording.h"
+#include "search/outputs.h"
+#include "search/runs.h"
+
+enum { MOST_CHOICE_SITES = 5, MOST_MESSAGE_SIZES = 100 };
+
+struct choice_site {
+  uint32_t site;
+  uint64_t choices;
+};
+
+static int compare_choices(const void *left, const void *right) {
+  const struct choice_site *first = left, *second = right;
+  if (first->choices != second->choices) return first->choices < second->choices ? 1 : -1;
+  return (first->site > second->site) - (first->site < second->site);
+}
+
+// Sites with one stack count together, whatever their arguments.
+static json_t *choice_sites_json(const struct search *search, struct report *report) {
+  const struct store *store = search->findings->store;
+  struct tuples stacks;
+  tuples_init(&stacks, 1);
+  ARRAY(struct choice_site) sites = {0};
+  for (uint32_t site = 1; site < search->choices_by_site.count; site++) {
+    if (!search->choices_by_site.items[site]) continue;
+    uint32_t index = tuples_add(&stacks, &(uint32_t){site_stack(store, site)});
+    if (index == sites.count) array_push(&sites, {site, 0});
+    sites.items[index].choices += search->choices_by_site.items[site];
+  }
+  if (sites.count) qsort(sites.items, sites.count, sizeof *sites.items, compare_choices);
+  json_t *list = json_array();
+  for (size_t i = 0; i < sites.count && i < MOST_CHOICE_SITES; i++) {
+    struct location location = {.rank = NO_RANK, .stack = site_stack(store, sites.items[i].site)};
+    json_array_append_new(list, json_pack("{soss?sI}", "location", report_location(report, location), "function",
+                                          wording_function(store, sites.items[i].site, NULL), "choices",
+                                          (json_int_t)sites.items[i].choices));
+  }
+  tuples_free(&stacks);
+  free(sites.items);
+  return list;
+}
+
+static json_t *bounds_json(const struct findings *findings, struct report *report, uint32_t max_polls) {
+  if (!findings->bounded_at.count) return json_array();
+  json_t *places = json_array();
+  array_each(location, &findings->bounded_at) {
+    json_array_append_new(places, report_location(report, (struct location){location->rank, location->stack, 0, location->label}));
+  }
+  return json_pack("[{sssIso}]", "kind", "polling", "value", (json_int_t)max_polls, "locations", places);
+}
+
+static json_t *message_sizes_json(const struct store *store) {
+  words sizes = {0};
+  for (uint32_t record = 1; record < store->records.strings.count; record++) {
+    if (record_kind(store, record) != RECORD_SEND) continue;
+    size_t size = record_bytes(store, record, 2).size;
+    if (size <= UINT32_MAX && (!sizes.count || sizes.items[sizes.count - 1] != size)) array_push(&sizes, (uint32_t)size);
+  }
+  words_sort(&sizes);
+  json_t *list = json_array();
+  for (size_t i = 0; i < sizes.count && i < MOST_MESSAGE_SIZES; i++) json_array_append_new(list, json_integer(sizes.items[i]));
+  free(sizes.items);
+  return list;
+}
+
+static json_t *stats_json(const struct search *search, const struct ranks *ranks, double boot_seconds) {
+  watch_measure_memory(search->watch);
+  const struct {
+    const char *name;
+    uint64_t value;
+  } counts[] = {{"states", search_states(search)},   {"transitions", search->graph.edges.count},
+                {"steps_run", ranks->steps_run},     {"steps_cached", ranks->steps_cached},
+                {"depth", search->deepest},          {"mpi_calls", model_calls(search->model)},
+                {"restarts", search->restarts},      {"peak_memory", search->watch->peak_memory}};
+  json_t *stats = json_pack("{sososf}", "schedules", runs_count(search), "message_sizes", message_sizes_json(ranks->store),
+                            "init_seconds", boot_seconds);
+  for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+    json_object_set_new(stats, counts[i].name, json_integer((json_int_t)counts[i].value));
+  json_object_set_new(stats, "seconds", json_real(watch_seconds(search->watch)));
+  return stats;
+}
+
+json_t *summary_report(const struct search *search, struct ranks *ranks, const struct check_options *options,
+                       double boot_seconds) {
+  const char *stopped = search->finished ? NULL : search->watch->reason;
+  locations where = {0};
+  if (stopped) model_locate_ranks(search->model, &where);
+  ranks_refresh_places(ranks);
+  runs_classify_leaks(search);
+  struct report report;
+  report_init(&report, search->findings, stopped, &where);
+  free(where.items);
+  json_t *document = report.document;
+  json_object_set_new(document, "program", json_pack("{sb}", "debug_info", places_has_debug_info(ranks->places)));
+  json_object_set_new(document, "bounds", bounds_json(search->findings, &report, options->model.max_polls));
+  json_object_set_new(document, "outputs", outputs_report(search, options->model.size, options->samples));
+  json_object_set_new(document, "choice_sites", choice_sites_json(search, &report));
+  if (ranks->pool.launch->profile) json_object_set_new(document, "profile", runs_profile(search, options->model.size));
+  json_object_set_new(document, "stats", stats_json(search, ranks, boot_seconds));
+  return report_finish(&report);
+}
