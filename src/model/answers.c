@@ -5,6 +5,7 @@
 #include "model/files.h"
 #include "model/narration.h"
 #include "model/order.h"
+#include "model/regions.h"
 #include "model/spin.h"
 #include "model/waits.h"
 #include "model/windows.h"
@@ -55,6 +56,15 @@ static void retire(struct model *model, int rank, struct entry *request) {
   if (request->flags & HOLDS_ROOM)
     order_add(model, rank, (struct entry){request->result, .kind = FACT_RECEIVED, .peer = request->peer});
   if (request->flags & ASSUMED) note_assumption(model, rank, request->record);
+}
+
+// Epochs come last, since they pass on what the rank has learnt from the others.
+static void retire_reported(struct model *model, int rank, bool epochs) {
+  struct entry *requests = edit(model, rank, REQUESTS)->items;
+  array_each(item, &model->waits->reported) {
+    uint32_t index = (uint32_t)*item;
+    if (index != NO_REQUEST && (requests[index].kind == REQUEST_EPOCH) == epochs) retire(model, rank, &requests[index]);
+  }
 }
 
 static struct completion describe_message(const struct model *model, uint32_t send, int sender) {
@@ -118,9 +128,8 @@ static void answer_mpi(struct model *model, const struct transition *answer, enu
   if (model->observer.trace) narration_answer(model, answer);
   list_reported(model, rank, yes && kind == RECORD_WAIT);
   entries *requests = edit(model, rank, REQUESTS);
-  array_each(item, &model->waits->reported) {
-    if ((uint32_t)*item != NO_REQUEST) retire(model, rank, &requests->items[(uint32_t)*item]);
-  }
+  retire_reported(model, rank, false);
+  if (model->has_windows) retire_reported(model, rank, true);
   struct completion probed = found ? find_message(model, rank, answer->first) : (struct completion){0};
   if (answer->flags & TRANSITION_ASSUMES) note_assumption(model, rank, model->rank[rank].call);
   bool news = yes && kind == RECORD_WINDOW_POLL && spin_read_news(model, rank);
@@ -130,7 +139,7 @@ static void answer_mpi(struct model *model, const struct transition *answer, enu
                             yes ? 0 : answer->first};
   reply_add(&model->reply, &head, sizeof head);
   if (model->has_windows) {
-    head.patches = windows_add_patches(model, rank);
+    head.patches = regions_add_patches(model, rank);
     memcpy(model->reply.words.items + 1, &head, sizeof head);
   }
   add_reported(model, requests);

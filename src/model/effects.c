@@ -109,6 +109,7 @@ static void apply(struct model *model, int rank, struct step step) {
   struct rank_state *state = change(model, rank);
   struct word_list effects = ranks_effects(model->ranks, step);
   state->event = 0;
+  model->next_local = step.next;
   for (size_t i = 0; i < effects.count && !model->findings->stop && !model->halted; i++) {
     uint32_t record = effects.items[i] & ~EFFECT_OPENS_SITE;
     if (record != effects.items[i]) {

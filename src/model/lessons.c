@@ -48,16 +48,6 @@ struct lesson lesson_of_stack(struct model *model, enum lesson_kind kind, uint32
   return (struct lesson){.kind = kind, .key = *key};
 }
 
-bool lessons_polled(const struct model *model, int rank, uint64_t address, uint64_t size) {
-  for (size_t i = 0; lessons_any(model, LESSON_POLLED) && i < model->lessons->adopted; i++) {
-    struct lesson lesson = lesson_at(model->lessons, i);
-    if (lesson.kind == LESSON_POLLED && lesson.rank == (uint32_t)rank && lesson.key < address + size &&
-        address < lesson.key + lesson.size)
-      return true;
-  }
-  return false;
-}
-
 bool model_has_learnt(const struct model *model) {
   return model->lessons->adopted < model->lessons->known.count;
 }

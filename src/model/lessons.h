@@ -12,13 +12,12 @@ enum lesson_kind {
   LESSON_LATE_SENDER = 2, // a message that this stack's wildcard or probe could take may come after its decision
   LESSON_READY_SENDS = 3, // the program has some
   LESSON_CONTENDED = 4,   // this stack's lock or atomic operation competes with another's
-  LESSON_POLLED = 5,      // a rank spins on these bytes of its window
-  LESSON_FILE = 6,        // see files.h
+  LESSON_FILE = 5,        // see files.h
 };
 
 struct lesson {
   uint32_t kind, rank;
-  uint64_t key, size; // for LESSON_POLLED, the bytes
+  uint64_t key, size;
 };
 
 struct lessons {
@@ -47,8 +46,5 @@ static inline bool lessons_cover(struct model *model, enum lesson_kind kind, uin
 static inline void lessons_note(struct model *model, enum lesson_kind kind, uint32_t record) {
   lessons_learn(model, lesson_of_stack(model, kind, record_stack(model->store, record)));
 }
-
-// Whether the rank spins on any of these bytes.
-bool lessons_polled(const struct model *model, int rank, uint64_t address, uint64_t size);
 
 #endif

@@ -127,18 +127,18 @@ static bool has_stopped_early(const struct model *model, int rank) {
 
 void model_choices(struct model *model, struct choices *choices) {
   choices->transitions.count = 0;
-  choices->groups = (size_t)windows_group(model) + 1;
+  choices->groups = (size_t)model->size;
   choices->open = false;
   if (model->halted) return;
   array_extend(&model->first_group, (size_t)model->size);
   for (int rank = 0; rank < model->size; rank++) {
     model->first_group.items[rank] = (uint32_t)choices->groups;
-    choices->groups += view(model, rank, REQUESTS)->count;
+    choices->groups += view(model, rank, REQUESTS)->count + view(model, rank, ACCESSES)->count + view(model, rank, EPOCHS)->count;
     choices->open |= has_stopped_early(model, rank);
     messages_offer(model, rank, choices);
     waits_offer(model, rank, choices);
+    if (model->has_windows) windows_offer(model, rank, choices);
   }
-  if (model->has_windows) windows_offer(model, choices);
   polling_close_offers(model, choices);
 }
 

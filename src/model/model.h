@@ -101,7 +101,7 @@ void model_take(struct model *model, const struct transition *transition);
 // After model_choices: adds the groups that must go into a stubborn set with this one, because they could enable,
 // disable or change one of its transitions. With `assuming`, messages that are still to be sent are left out.
 void model_needs(struct model *model, uint32_t group, bool assuming, struct closure *closure);
-bool model_may_assume(struct model *model, uint32_t group);
+bool model_may_assume(struct model *model, const struct transition *transition);
 
 // Says that the search branches here.
 void model_keep(struct model *model);

@@ -44,7 +44,7 @@ static void narrate_wait(struct model *model, int rank, struct event *event) {
   array_each(request, view(model, rank, REQUESTS)) {
     size_t position = waits_position(waits, request);
     if (position == NONE || !waits->awaited.items[position].chosen) continue;
-    event->early |= !(request->flags & COMPLETE) && request->kind != REQUEST_DRAIN;
+    event->early |= !(request->flags & COMPLETE) && (request->kind == REQUEST_SEND || request->kind == REQUEST_JOIN);
     if (waits_readiness(model, rank, request) == REFUSABLE) narrate_leeway(model, rank, request, true);
     if (count && count < MOST_REQUESTS_NAMED) fputs(" and ", out);
     if (count++ < MOST_REQUESTS_NAMED) print_request(model, request, out);

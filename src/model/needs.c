@@ -7,10 +7,6 @@
 #include "model/spin.h"
 #include "model/waits.h"
 
-static void need_rank(const struct model *model, int rank, struct closure *closure) {
-  if (!closure_has(closure, (uint32_t)rank) && !has_ended(model, rank)) need(closure, (uint32_t)rank);
-}
-
 // What has to move before a receive takes the message.
 static void need_match(const struct model *model, int rank, const struct entry *message, struct closure *closure) {
   size_t requests = view(model, rank, REQUESTS)->count;
@@ -57,7 +53,7 @@ static void need_completion(struct model *model, int rank, size_t index, struct 
   case REQUEST_RECEIVE: need(closure, request_group(model, rank, index)); break;
   case REQUEST_JOIN: need_member(model, rank, request, closure); break;
   case REQUEST_DRAIN: need_drain(model, rank, request, closure); break;
-  default: need(closure, windows_group(model)); break;
+  default: windows_need_completion(model, rank, request, closure); break;
   }
 }
 
@@ -114,7 +110,7 @@ static void needs_of_call(struct model *model, int rank, bool assuming, struct c
   if (kind == RECORD_WAIT) needs_of_wait(model, rank, closure);
   if (kind == RECORD_PROBE)
     needs_of_pattern(model, rank, model->rank[rank].call, view(model, rank, REQUESTS)->count, assuming, closure);
-  if (kind == RECORD_WINDOW_POLL && spin_is_polling(model, rank)) need(closure, windows_group(model));
+  if (kind == RECORD_WINDOW_POLL && spin_is_polling(model, rank)) windows_need_writers(model, rank, closure);
 }
 
 static void needs_of_request(struct model *model, int rank, size_t index, bool assuming, struct closure *closure) {
@@ -132,7 +128,7 @@ static void needs_of_request(struct model *model, int rank, size_t index, bool a
   }
 }
 
-static int rank_of_request(const struct model *model, uint32_t group) {
+static int rank_of_group(const struct model *model, uint32_t group) {
   size_t low = 0, high = (size_t)model->size;
   while (high - low > 1) {
     size_t middle = (low + high) / 2;
@@ -142,25 +138,25 @@ static int rank_of_request(const struct model *model, uint32_t group) {
 }
 
 void model_needs(struct model *model, uint32_t group, bool assuming, struct closure *closure) {
-  if (group < windows_group(model)) {
+  if (group < (uint32_t)model->size) {
     needs_of_call(model, (int)group, assuming, closure);
-  } else if (group == windows_group(model)) {
-    for (int rank = 0; rank < model->size; rank++) need_rank(model, rank, closure);
-  } else {
-    int rank = rank_of_request(model, group);
-    needs_of_request(model, rank, group - request_group(model, rank, 0), assuming, closure);
+    return;
   }
+  int rank = rank_of_group(model, group);
+  if (group < access_group(model, rank, 0))
+    needs_of_request(model, rank, group - request_group(model, rank, 0), assuming, closure);
+  else
+    windows_needs(model, rank, group, closure);
 }
 
-bool model_may_assume(struct model *model, uint32_t group) {
-  if (group == windows_group(model)) return false;
-  int rank = group < windows_group(model) ? (int)group : rank_of_request(model, group);
+bool model_may_assume(struct model *model, const struct transition *transition) {
+  int rank = transition->rank;
   uint32_t record = model->rank[rank].call;
-  if (group > windows_group(model)) {
-    const struct entry *request = &view(model, rank, REQUESTS)->items[group - request_group(model, rank, 0)];
-    if (request->kind != REQUEST_RECEIVE || request->flags & (RELEASED | CANCELLING)) return false;
+  if (transition->kind == TRANSITION_MATCH) {
+    const struct entry *request = &view(model, rank, REQUESTS)->items[transition->first];
+    if (request->flags & (RELEASED | CANCELLING)) return false;
     record = request->record;
-  } else if (call_kind(model, rank) != RECORD_PROBE || !waits_can_say_yes(model, rank, record)) {
+  } else if (transition->kind != TRANSITION_ANSWER || call_kind(model, rank) != RECORD_PROBE) {
     return false;
   }
   return pattern_of(model, record).source == ANY_RANK && !lessons_cover(model, LESSON_LATE_SENDER, record);

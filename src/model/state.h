@@ -17,6 +17,7 @@ enum list {
   REGIONS,  // this and the rest: see windows.h
   ACCESSES,
   EPOCHS,
+  NOTICES,
   OPEN_USES,
   WRITES,
   LISTS
@@ -77,9 +78,10 @@ struct model {
 
   // Ranks at which a match, or an answer, may have become forced: a bit for each.
   uint64_t *awake_to_match, *awake_to_answer;
-  bool has_facts, has_windows, has_assumed; // in any state so far
+  bool has_facts, has_windows, has_assumed, has_sights; // in any state so far
   bool mismatch_pending, ignores_exit_status;
   uint64_t calls;
+  uint32_t next_local; // of the step that is being applied
 
   struct intern parts;  // of saved states
   struct intern clocks; // see order.h
@@ -139,13 +141,13 @@ static inline void wake(struct model *model, int rank) {
 
 void wake_all(struct model *model);
 
-// Groups: one for each rank's call, one for all that happens in windows, and one for each request.
-static inline uint32_t windows_group(const struct model *model) {
-  return (uint32_t)model->size;
-}
-
+// Groups: first one for each rank's call, then for each rank one for each of its requests, accesses and epochs.
 static inline uint32_t request_group(const struct model *model, int rank, size_t index) {
   return model->first_group.items[rank] + (uint32_t)index;
+}
+
+static inline void need_rank(const struct model *model, int rank, struct closure *closure) {
+  if (!closure_has(closure, (uint32_t)rank) && !has_ended(model, rank)) need(closure, (uint32_t)rank);
 }
 
 static inline struct location entry_location(const struct model *model, int rank, const struct entry *entry,

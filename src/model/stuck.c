@@ -50,7 +50,7 @@ static const char *add_requests(struct model *model, struct finding *finding, st
     if (readiness == REFUSABLE && model->observer.trace && (stuck->any || waits->least == REFUSABLE))
       narration_refusal(model, rank, request);
     const char *own = add_partners(model, request, stuck);
-    purpose = !purpose || !strcmp(purpose, own) ? own : "";
+    if (own) purpose = !purpose || !strcmp(purpose, own) ? own : "";
     if (record_site(model->store, request->record) != stuck->site && located++ < MOST_RANKS_IN_MESSAGE)
       array_push(&finding->locations, entry_location(model, rank, request, "started what it waits for"));
   }

@@ -23,6 +23,16 @@ struct range {
   uint64_t address, size;
 };
 
+static inline uint64_t range_end(struct range range) {
+  return range.address + range.size;
+}
+
+static inline struct range range_intersection(struct range left, struct range right) {
+  uint64_t first = left.address > right.address ? left.address : right.address;
+  uint64_t end = range_end(left) < range_end(right) ? range_end(left) : range_end(right);
+  return (struct range){first, first < end ? end - first : 0};
+}
+
 enum access_field {
   ACCESS_HEAD,    // struct access_head
   ACCESS_RANGES,  // struct range: the target's bytes, in the order of the data

@@ -65,7 +65,7 @@ static uint32_t try_seeds(struct stubborn *stubborn, struct model *model, const 
   array_each(seed, &choices->transitions) {
     if (seed->group == tried || stubborn->sizes.items[seed->group] >= *size || !is_key(seed)) continue;
     tried = seed->group;
-    if ((!assuming || model_may_assume(model, tried)) && try_seed(stubborn, model, choices, seed, assuming, size))
+    if ((!assuming || model_may_assume(model, seed)) && try_seed(stubborn, model, choices, seed, assuming, size))
       best = tried;
   }
   return best;

@@ -1,0 +1,163 @@
+#include "model/regions.h"
+
+#include "model/spin.h"
+
+enum { LONGEST_INLINE_PATCH = 64 };
+
+static const struct region_head *head_of(const struct model *model, const struct entry *region) {
+  return record_head(model->store, region->record);
+}
+
+static struct range range_of(const struct model *model, const struct entry *region) {
+  return (struct range){head_of(model, region)->address, head_of(model, region)->size};
+}
+
+// A NULL window stands for any.
+static const struct entry *region_at(const struct model *model, int rank, const uint64_t *window, uint64_t address) {
+  array_each(region, view(model, rank, REGIONS)) {
+    const struct region_head *head = head_of(model, region);
+    if (address - head->address < head->size && (!window || head->window == *window)) return region;
+  }
+  return NULL;
+}
+
+struct range regions_around(const struct model *model, int rank, uint64_t address) {
+  const struct entry *region = region_at(model, rank, NULL, address);
+  return region ? range_of(model, region) : (struct range){address, 0};
+}
+
+bool regions_hold(const struct model *model, int rank, uint64_t window, struct range range) {
+  for (uint64_t at = range.address; at - range.address < range.size;) {
+    const struct entry *region = region_at(model, rank, &window, at);
+    if (!region) return false;
+    at = range_end(range_of(model, region));
+  }
+  return true;
+}
+
+void regions_write(struct model *model, int rank, struct range range, const void *bytes) {
+  struct rank_state *state = change(model, rank);
+  array_each(region, &state->lists[REGIONS]) {
+    struct range part = range_intersection(range, range_of(model, region));
+    if (part.size)
+      state->memory = image_write(&model->images, state->memory, part.address,
+                                  (const char *)bytes + (part.address - range.address), part.size);
+  }
+}
+
+// Sets the parts of the range that are in no region, from its bytes or to zero. Says whether that is all of it.
+static bool set_uncovered(struct model *model, int rank, struct range range, const char *bytes) {
+  struct rank_state *state = change(model, rank);
+  bool whole = true;
+  for (uint64_t at = range.address, end; at < range_end(range); at = end) {
+    struct range covering = regions_around(model, rank, at);
+    end = covering.size ? range_end(covering) : range_end(range);
+    if (covering.size) {
+      whole = false;
+      continue;
+    }
+    array_each(region, &state->lists[REGIONS]) {
+      struct range other = range_of(model, region);
+      if (other.size && other.address > at && other.address < end) end = other.address;
+    }
+    state->memory = image_write(&model->images, state->memory, at, bytes ? bytes + (at - range.address) : NULL, end - at);
+  }
+  return whole;
+}
+
+static uint32_t use_of_region(struct model *model, int rank, const struct entry *entry) {
+  struct range range = range_of(model, entry);
+  struct use use = {.site = record_site(model->store, entry->record), .stack = record_stack(model->store, entry->record),
+                    .target = rank, .origin = rank, .mode = USE_WRITE, .role = ROLE_REGION};
+  return uses_intern(model, use, (struct range_list){&range, 1});
+}
+
+// It stands for the stores that came before, which nobody watched.
+void regions_expose(struct model *model, int rank, struct entry expose) {
+  if (set_uncovered(model, rank, range_of(model, &expose), record_bytes(model->store, expose.record, 1).bytes))
+    uses_pass(model, rank, use_of_region(model, rank, &expose), expose.event);
+  array_push(edit(model, rank, REGIONS), expose);
+}
+
+void regions_conceal(struct model *model, int rank, struct entry conceal) {
+  entries *regions = edit(model, rank, REGIONS);
+  size_t at = 0;
+  while (at < regions->count && head_of(model, &regions->items[at])->region != head_of(model, &conceal)->region) at++;
+  if (at == regions->count) return;
+  struct entry region = regions->items[at];
+  array_remove(regions, at);
+  if (!set_uncovered(model, rank, range_of(model, &region), NULL)) return;
+  array_push(regions, region); // so that a race can say where in it
+  uses_check(model, use_of_region(model, rank, &conceal), model->rank[rank].clock, conceal.event);
+  regions->count--;
+}
+
+void regions_touch(struct model *model, int rank, uint32_t record) {
+  const struct touch_head *head = record_head(model->store, record);
+  struct range range = {head->address, head->size};
+  if (!head->is_store && spin_polls(model, rank, range)) return;
+  struct use use = {.stack = record_field(model->store, record, 1), .target = rank, .origin = rank,
+                    .mode = head->is_store ? USE_WRITE : USE_READ, .role = ROLE_LOCAL};
+  uint32_t id = uses_intern(model, use, (struct range_list){&range, 1});
+  uses_check(model, id, model->rank[rank].clock, 0);
+  uses_pass(model, rank, id, 0);
+  if (head->is_store) regions_write(model, rank, range, record_bytes(model->store, record, 2).bytes);
+}
+
+void regions_note_write(struct model *model, uint32_t use, uint32_t clock, bool overwrites) {
+  entries *writes = edit(model, use_of(model, use)->target, WRITES);
+  for (size_t i = 0; overwrites && i < writes->count; i++)
+    if (use_of(model, writes->items[i].record)->ranges == use_of(model, use)->ranges) writes->items[i].clock = 0;
+  size_t at = writes->count;
+  while (at && writes->items[at - 1].record > use) at--;
+  if (!at || writes->items[at - 1].record != use) entries_insert(writes, at++, (struct entry){.record = use});
+  struct entry *write = &writes->items[at - 1];
+  write->flags = UNDELIVERED;
+  write->clock = order_join(model, write->clock, clock);
+  uses_forget_sights(model, use);
+}
+
+static void add_patch(struct model *model, int rank, const struct region_head *region, struct range range) {
+  reply_add(&model->reply, &(struct patch){region->region, range.address - region->address, range.size}, sizeof(struct patch));
+  array_reserve(&model->windows->bytes, range.size);
+  char *bytes = model->windows->bytes.items;
+  image_read(&model->images, model->rank[rank].memory, range.address, bytes, range.size);
+  if (range.size <= LONGEST_INLINE_PATCH)
+    reply_add(&model->reply, bytes, range.size);
+  else
+    reply_add_field(&model->reply, intern_add(&model->store->fields, bytes, range.size), range.size);
+}
+
+static uint32_t deliver(struct model *model, int rank, const struct use *use) {
+  struct range_list ranges = use_ranges(model, use);
+  uint32_t count = 0;
+  array_each(region, view(model, rank, REGIONS)) {
+    for (size_t i = 0; i < ranges.count; i++) {
+      struct range part = range_intersection(ranges.items[i], range_of(model, region));
+      if (part.size) add_patch(model, rank, head_of(model, region), part);
+      count += part.size != 0;
+    }
+  }
+  return count;
+}
+
+uint32_t regions_add_patches(struct model *model, int rank) {
+  uint32_t count = 0;
+  if (view(model, rank, WRITES)->count) uses_find_rivals(model, model->rank[rank].clock);
+  array_each(write, edit(model, rank, WRITES)) {
+    if (!(write->flags & UNDELIVERED) || uses_is_rival(model, write->record)) continue;
+    write->flags = 0;
+    count += deliver(model, rank, use_of(model, write->record));
+  }
+  return count;
+}
+
+void regions_collect(struct model *model, int rank) {
+  bool dropped = false;
+  array_each(write, view(model, rank, WRITES)) {
+    if (write->clock || (write->flags & UNDELIVERED && !has_ended(model, rank)) || uses_is_rival(model, write->record)) continue;
+    write->record = 0;
+    dropped = true;
+  }
+  if (dropped) entries_sweep(edit(model, rank, WRITES));
+}

@@ -1,0 +1,35 @@
+// The memory that ranks expose. The model keeps its contents, by address, so accesses need no step of their target.
+//
+// A rank's real memory gets another's write only once the rank knows that the write is over. Before that it can't
+// look without a race, so its steps don't depend on when accesses take effect.
+#ifndef AISLINN_MODEL_REGIONS_H
+#define AISLINN_MODEL_REGIONS_H
+
+#include "model/uses.h"
+
+// An entry of WRITES has a use as its record, and the clock that reading its bytes teaches.
+enum { UNDELIVERED = LINKED };
+
+void regions_expose(struct model *model, int rank, struct entry expose);
+void regions_conceal(struct model *model, int rank, struct entry conceal);
+void regions_touch(struct model *model, int rank, uint32_t record);
+
+// The region with this address; an empty one there if there is none.
+struct range regions_around(const struct model *model, int rank, uint64_t address);
+
+// Whether all of the range is in the window.
+bool regions_hold(const struct model *model, int rank, uint64_t window, struct range range);
+
+// Stores those of the bytes that are in a region.
+void regions_write(struct model *model, int rank, struct range range, const void *bytes);
+
+// After an access has written. One that `overwrites` hides the earlier writes of the same bytes from readers.
+void regions_note_write(struct model *model, uint32_t use, uint32_t clock, bool overwrites);
+
+// Adds a patch to the model's reply for the writes that the rank knows of. Returns how many.
+uint32_t regions_add_patches(struct model *model, int rank);
+
+// After uses_collect.
+void regions_collect(struct model *model, int rank);
+
+#endif

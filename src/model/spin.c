@@ -1,0 +1,102 @@
+#include "model/spin.h"
+
+#include "model/effects.h"
+#include "model/order.h"
+#include "model/polling.h"
+#include "model/regions.h"
+#include "model/waits.h"
+
+enum { LONGEST_LAP = 16 }; // polls
+
+typedef ARRAY(struct range) ranges;
+
+static bool add_loads(const struct model *model, struct step step, ranges *loads) {
+  struct word_list effects = ranks_effects(model->ranks, step);
+  for (size_t i = 0; i < effects.count; i++) {
+    uint32_t record = effects.items[i] & ~EFFECT_OPENS_SITE;
+    if (effects_communicate(record_kind(model->store, record))) return false;
+    if (record_kind(model->store, record) != RECORD_TOUCH) continue;
+    const struct touch_head *touch = record_head(model->store, record);
+    if (!touch->is_store) array_push(loads, {touch->address, touch->size});
+  }
+  return true;
+}
+
+// Follows polls that say no until the same call comes again. False unless it does, by way of MPI_Win_sync.
+static bool follow_lap(struct model *model, int rank, uint32_t *local, ranges *loads) {
+  uint32_t first = ranks_call(model->ranks, *local), call = first;
+  bool syncs = false;
+  for (int polls = 0; polls < LONGEST_LAP && waits_poll_flags(model, call); polls++) {
+    syncs |= record_kind(model->store, call) == RECORD_WINDOW_POLL;
+    struct step step = polling_peek(model, rank, *local);
+    if (!add_loads(model, step, loads)) return false;
+    *local = step.next;
+    call = ranks_call(model->ranks, *local);
+    if (record_site(model->store, call) == record_site(model->store, first)) return syncs;
+  }
+  return false;
+}
+
+static uint32_t find_polled(struct model *model, int rank, uint32_t local) {
+  ranges first = {0}, second = {0}, both = {0};
+  if (follow_lap(model, rank, &local, &first) && first.count && follow_lap(model, rank, &local, &second)) {
+    array_each(ours, &first) {
+      array_each(theirs, &second) {
+        if (!memcmp(ours, theirs, sizeof *ours)) array_push(&both, *ours);
+      }
+    }
+  }
+  uint32_t use = uses_intern(model, (struct use){.target = rank}, (struct range_list){both.items, both.count});
+  free(first.items);
+  free(second.items);
+  free(both.items);
+  return use;
+}
+
+// The bytes that the loop polls, if the local state is in one. windows->polled remembers them.
+static const struct use *polled_in(struct model *model, int rank, uint32_t local) {
+  words *known = &model->windows->polled;
+  array_extend(known, (size_t)local + 1);
+  if (!known->items[local]) known->items[local] = find_polled(model, rank, local);
+  return use_of(model, known->items[local]);
+}
+
+bool spin_is_polling(struct model *model, int rank) {
+  return polled_in(model, rank, model->rank[rank].local)->ranges;
+}
+
+static bool is_news(struct model *model, int rank, const struct entry *write) {
+  return write->flags & UNDELIVERED &&
+         uses_overlap(model, polled_in(model, rank, model->rank[rank].local), use_of(model, write->record), NULL);
+}
+
+bool spin_has_news(struct model *model, int rank) {
+  array_each(write, view(model, rank, WRITES)) {
+    if (is_news(model, rank, write)) return true;
+  }
+  return false;
+}
+
+// Since the rank could have looked between any two of the writes, their timing becomes a choice.
+bool spin_read_news(struct model *model, int rank) {
+  bool any = false;
+  array_each(write, view(model, rank, WRITES)) {
+    if (!is_news(model, rank, write)) continue;
+    uses_note_contention(model, use_of(model, write->record));
+    uses_close(model, rank, &(struct entry){write->record, .clock = write->clock, .kind = OPEN_SIGHT});
+    any = true;
+  }
+  return any;
+}
+
+static bool covers(struct model *model, int rank, uint32_t local, struct range load) {
+  if (!waits_poll_flags(model, ranks_call(model->ranks, local))) return false;
+  struct range_list polled = use_ranges(model, polled_in(model, rank, local));
+  for (size_t i = 0; i < polled.count; i++)
+    if (range_intersection(polled.items[i], load).size == load.size) return true;
+  return false;
+}
+
+bool spin_polls(struct model *model, int rank, struct range load) {
+  return covers(model, rank, model->rank[rank].local, load) || covers(model, rank, model->next_local, load);
+}
