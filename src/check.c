@@ -13,21 +13,23 @@ struct check {
 };
 
 struct check_setup check_default_setup(void) {
-  return (struct check_setup){.launch.redzone_size = 16, .workers = 1, .streams = {STREAM_DROPPED, STREAM_OUT, STREAM_ERROR}};
+  return (struct check_setup){
+      .launch.redzone_size = 16, .workers = 1, .streams = {STREAM_DROPPED, STREAM_OUT, STREAM_ERROR}};
 }
 
 struct check_options check_default_options(void) {
-  return (struct check_options){.model = {.size = 1, .synchronous_from = UINT64_MAX, .leeway = REFUSABLE, .max_polls = 1},
-                                .search.reduction = true,
-                                .samples = {0, 2, 2}};
+  return (struct check_options){
+      .model = {.size = 1, .synchronous_from = UINT64_MAX, .leeway = REFUSABLE, .max_polls = 1},
+      .search.reduction = true,
+      .samples = {0, 2, 2}};
 }
 
 static void tell_progress(void *context) {
   const struct check *check = context;
   const struct search *search = check->search;
-  check->setup.on_progress(check->setup.context,
-                           (struct progress){search ? search_states(search) : 0, check->ranks.steps_run,
-                                             search ? search->depth : 0, check->watch.memory, watch_seconds(&check->watch)});
+  check->setup.on_progress(check->setup.context, (struct progress){search ? search_states(search) : 0,
+                                                                   check->ranks.steps_run, search ? search->depth : 0,
+                                                                   check->watch.memory, watch_seconds(&check->watch)});
 }
 
 static void tell_text(void *context, int rank, uint32_t record) {
@@ -109,7 +111,8 @@ static void record_reply(void *context, int rank, enum record_kind call, uint32_
   array_each(piece, &recorder->pieces) fwrite(piece->iov_base, 1, piece->iov_len, recorder->out);
 }
 
-const char *check_replay(struct check *check, const struct check_options *options, const json_t *stored, int rank, FILE *out) {
+const char *check_replay(struct check *check, const struct check_options *options, const json_t *stored, int rank,
+                         FILE *out) {
   struct findings findings;
   struct model *model = begin(check, options->model, (struct finding_policy){.keep_going = true}, &findings);
   struct recorder recorder = {&check->ranks, rank, .out = out};

@@ -39,9 +39,9 @@ static void send_event(const struct settings *settings, json_t *event) {
 }
 
 static void send_progress(void *settings, struct progress progress) {
-  send_event(settings, json_pack("{sssIsIsIsIsf}", "event", "progress", "states", (json_int_t)progress.states, "steps_run",
-                                 (json_int_t)progress.steps_run, "depth", (json_int_t)progress.depth, "memory",
-                                 (json_int_t)progress.memory, "seconds", progress.seconds));
+  send_event(settings, json_pack("{sssIsIsIsIsf}", "event", "progress", "states", (json_int_t)progress.states,
+                                 "steps_run", (json_int_t)progress.steps_run, "depth", (json_int_t)progress.depth,
+                                 "memory", (json_int_t)progress.memory, "seconds", progress.seconds));
 }
 
 static void send_text(void *context, int rank, uint32_t stream, struct bytes text) {
@@ -57,7 +57,8 @@ static int fail(const struct settings *settings, const char *message) {
 }
 
 static json_t *bare_report(const char *reason) {
-  return json_pack("{sisssos[]}", "format", 1, "verdict", reason ? "incomplete" : "ok", "reason", string_json(reason), "findings");
+  return json_pack("{sisssos[]}", "format", 1, "verdict", reason ? "incomplete" : "ok", "reason", string_json(reason),
+                   "findings");
 }
 
 static int write_report(const struct settings *settings, json_t *report) {
@@ -92,7 +93,8 @@ static int run(struct settings *settings, const char *prefix, char **command) {
   setup->on_progress = settings->events_fd < 0 ? NULL : send_progress;
   setup->on_text = send_text;
   setup->context = settings;
-  const int own[] = {settings->report_fd, settings->events_fd, settings->dot_fd, settings->schedule ? settings->replay_fd : -1};
+  const int own[] = {settings->report_fd, settings->events_fd, settings->dot_fd,
+                     settings->schedule ? settings->replay_fd : -1};
   for (size_t i = 0; i < sizeof own / sizeof *own; i++)
     if (own[i] > STDERR_FILENO) fcntl(own[i], F_SETFD, FD_CLOEXEC);
 

@@ -47,7 +47,8 @@ static json_t *bounds_json(const struct findings *findings, struct report *repor
   if (!findings->bounded_at.count) return json_array();
   json_t *places = json_array();
   array_each(location, &findings->bounded_at) {
-    json_array_append_new(places, report_location(report, (struct location){location->rank, location->stack, 0, location->label}));
+    json_array_append_new(
+        places, report_location(report, (struct location){location->rank, location->stack, 0, location->label}));
   }
   return json_pack("[{sssIso}]", "kind", "polling", "value", (json_int_t)max_polls, "locations", places);
 }
@@ -57,11 +58,13 @@ static json_t *message_sizes_json(const struct store *store) {
   for (uint32_t record = 1; record < store->records.strings.count; record++) {
     if (record_kind(store, record) != RECORD_SEND) continue;
     size_t size = record_bytes(store, record, 2).size;
-    if (size <= UINT32_MAX && (!sizes.count || sizes.items[sizes.count - 1] != size)) array_push(&sizes, (uint32_t)size);
+    if (size <= UINT32_MAX && (!sizes.count || sizes.items[sizes.count - 1] != size))
+      array_push(&sizes, (uint32_t)size);
   }
   words_sort(&sizes);
   json_t *list = json_array();
-  for (size_t i = 0; i < sizes.count && i < MOST_MESSAGE_SIZES; i++) json_array_append_new(list, json_integer(sizes.items[i]));
+  for (size_t i = 0; i < sizes.count && i < MOST_MESSAGE_SIZES; i++)
+    json_array_append_new(list, json_integer(sizes.items[i]));
   free(sizes.items);
   return list;
 }
@@ -71,12 +74,12 @@ static json_t *stats_json(const struct search *search, const struct ranks *ranks
   const struct {
     const char *name;
     uint64_t value;
-  } counts[] = {{"states", search_states(search)},   {"transitions", search->graph.edges.count},
-                {"steps_run", ranks->steps_run},     {"steps_cached", ranks->steps_cached},
-                {"depth", search->deepest},          {"mpi_calls", model_calls(search->model)},
-                {"restarts", search->restarts},      {"peak_memory", search->watch->peak_memory}};
-  json_t *stats = json_pack("{sososf}", "schedules", runs_count(search), "message_sizes", message_sizes_json(ranks->store),
-                            "init_seconds", boot_seconds);
+  } counts[] = {{"states", search_states(search)}, {"transitions", search->graph.edges.count},
+                {"steps_run", ranks->steps_run},   {"steps_cached", ranks->steps_cached},
+                {"depth", search->deepest},        {"mpi_calls", model_calls(search->model)},
+                {"restarts", search->restarts},    {"peak_memory", search->watch->peak_memory}};
+  json_t *stats = json_pack("{sososf}", "schedules", runs_count(search), "message_sizes",
+                            message_sizes_json(ranks->store), "init_seconds", boot_seconds);
   for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
     json_object_set_new(stats, counts[i].name, json_integer((json_int_t)counts[i].value));
   json_object_set_new(stats, "seconds", json_real(watch_seconds(search->watch)));

@@ -3,7 +3,8 @@
 #include "findings/ignore.h"
 #include "findings/wording.h"
 
-void findings_init(struct findings *findings, struct finding_policy policy, struct store *store, struct places *places) {
+void findings_init(struct findings *findings, struct finding_policy policy, struct store *store,
+                   struct places *places) {
   *findings = (struct findings){.policy = policy, .store = store, .places = places, .wanted = NO_FINDING};
   intern_init(&findings->identities);
 }

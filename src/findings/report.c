@@ -39,7 +39,8 @@ static json_t *stack_index(struct report *report, uint32_t stack) {
   array_each(frame, &frames) {
     json_array_append_new(list, json_pack("{sososososo sb}", "function", string_json(frame->function), "file",
                                           string_json(frame->file), "line", unless_zero(frame->line), "column",
-                                          unless_zero(frame->column), "module", string_json(frame->module), "user", frame->user));
+                                          unless_zero(frame->column), "module", string_json(frame->module), "user",
+                                          frame->user));
   }
   free(frames.items);
   json_array_append_new(report->stacks, list);
@@ -90,7 +91,8 @@ static json_t *event_members(struct report *report, const struct event *event) {
   case EVENT_MATCH: return match_json(store, event);
   case EVENT_COLLECTIVE: return json_pack("{so}", "calls", words_json(&event->calls));
   case EVENT_RETURN: return json_pack("{sosb}", "call", unless_zero(event->call), "early", event->early);
-  case EVENT_WINDOW: return json_pack("{sosiss}", "call", unless_zero(event->call), "target", event->peer, "text", event->text);
+  case EVENT_WINDOW:
+    return json_pack("{sosiss}", "call", unless_zero(event->call), "target", event->peer, "text", event->text);
   case EVENT_OUTPUT: return output_json(store, event->record);
   default: return json_pack("{si}", "status", *(const int32_t *)record_head(store, event->record));
   }
@@ -101,10 +103,11 @@ static json_t *trace_json(struct report *report, const struct trace *trace) {
   json_t *events = json_array();
   uint32_t next = 1;
   array_each(event, &trace->events) {
-    if (event->id != next) json_array_append_new(events, json_pack("{sssI}", "kind", "gap", "count", (json_int_t)event->id - next));
+    if (event->id != next)
+      json_array_append_new(events, json_pack("{sssI}", "kind", "gap", "count", (json_int_t)event->id - next));
     next = event->id + 1;
-    json_t *entry = json_pack("{sIsssiss*}", "id", (json_int_t)event->id, "kind", KINDS[event->kind], "rank", event->rank,
-                              "choice", event->choice);
+    json_t *entry = json_pack("{sIsssiss*}", "id", (json_int_t)event->id, "kind", KINDS[event->kind], "rank",
+                              event->rank, "choice", event->choice);
     json_object_update_new(entry, event_members(report, event));
     json_array_append_new(events, entry);
   }
@@ -116,8 +119,8 @@ static json_t *close_printed(size_t place, struct text *text) {
   text_close(text);
   size_t skipped = text->size > LONGEST_OUTPUT ? text->size - LONGEST_OUTPUT : 0;
   if (skipped) memcpy(text->bytes + skipped, "[...]", strlen("[...]"));
-  json_t *printed = json_pack("{sissso}", "rank", (int)(place / STREAMS), "stream", stream_name(place % STREAMS), "text",
-                              text_json(text->bytes + skipped, text->size - skipped));
+  json_t *printed = json_pack("{sissso}", "rank", (int)(place / STREAMS), "stream", stream_name(place % STREAMS),
+                              "text", text_json(text->bytes + skipped, text->size - skipped));
   free(text->bytes);
   return printed;
 }
@@ -143,9 +146,10 @@ static json_t *printed_json(const struct store *store, const struct trace *trace
 static json_t *waits_json(const struct store *store, const struct finding *finding) {
   json_t *waits = json_array();
   array_each(stuck, &finding->stuck) {
-    json_array_append_new(waits, json_pack("{siss?sososbso}", "rank", stuck->rank, "function",
-                                           wording_function(store, stuck->site, NULL), "event", unless_zero(stuck->event),
-                                           "on", words_json(&stuck->on), "any", stuck->any, "text", string_json(stuck->text)));
+    json_array_append_new(waits,
+                          json_pack("{siss?sososbso}", "rank", stuck->rank, "function",
+                                    wording_function(store, stuck->site, NULL), "event", unless_zero(stuck->event),
+                                    "on", words_json(&stuck->on), "any", stuck->any, "text", string_json(stuck->text)));
   }
   return waits;
 }
@@ -185,7 +189,8 @@ static json_t *findings_json(struct report *report) {
   json_t *all = json_array();
   for (int errors = 1; errors >= 0; errors--) {
     array_each(finding, &report->findings->all) {
-      if (!(*finding)->ignored && (*finding)->is_error == errors) json_array_append_new(all, finding_json(report, *finding));
+      if (!(*finding)->ignored && (*finding)->is_error == errors)
+        json_array_append_new(all, finding_json(report, *finding));
     }
   }
   return all;
@@ -210,6 +215,7 @@ json_t *report_finish(struct report *report) {
 
 json_t *report_finding_types(void) {
   json_t *types = json_array();
-  for (int kind = 0; kind < FINDING_KINDS; kind++) json_array_append_new(types, type_json(kind, finding_type(kind)->is_error));
+  for (int kind = 0; kind < FINDING_KINDS; kind++)
+    json_array_append_new(types, type_json(kind, finding_type(kind)->is_error));
   return types;
 }

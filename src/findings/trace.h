@@ -13,14 +13,14 @@ struct event {
   enum event_kind kind;
   uint32_t id;
   int rank, peer;
-  uint32_t site;     // of a call
-  uint32_t record;   // a match's send, an output's text, an exit
-  uint32_t call;     // the call that it belongs to; for a match, the receive
-  uint32_t send;     // the other call of a match
-  words calls;       // of a collective
-  bool early;        // of a return
-  char *text;        // of a window event
-  char *choice;      // what was chosen, if it could have gone another way
+  uint32_t site;   // of a call
+  uint32_t record; // a match's send, an output's text, an exit
+  uint32_t call;   // the call that it belongs to; for a match, the receive
+  uint32_t send;   // the other call of a match
+  words calls;     // of a collective
+  bool early;      // of a return
+  char *text;      // of a window event
+  char *choice;    // what was chosen, if it could have gone another way
 };
 
 struct printed {

@@ -14,8 +14,11 @@ static struct range_list ranges_of(const struct model *model, const struct entry
 }
 
 static struct use use_at(const struct model *model, int rank, const struct entry *access) {
-  return (struct use){.window = access_head(model, access)->window, .site = record_site(model->store, access->record),
-                      .stack = record_stack(model->store, access->record), .target = rank, .origin = rank};
+  return (struct use){.window = access_head(model, access)->window,
+                      .site = record_site(model->store, access->record),
+                      .stack = record_stack(model->store, access->record),
+                      .target = rank,
+                      .origin = rank};
 }
 
 static void open_buffer(struct model *model, int rank, const struct entry *access, enum access_field field) {
@@ -26,7 +29,8 @@ static void open_buffer(struct model *model, int rank, const struct entry *acces
   use.role = ROLE_BUFFER;
   uint32_t id = uses_intern(model, use, ranges);
   uses_check(model, id, model->rank[rank].clock, access->event);
-  uses_open(model, rank, (struct entry){id, access->record, .kind = OPEN_LOCAL, .peer = access->peer, .event = access->event});
+  uses_open(model, rank,
+            (struct entry){id, access->record, .kind = OPEN_LOCAL, .peer = access->peer, .event = access->event});
 }
 
 void accesses_issue(struct model *model, int rank, struct entry access) {
@@ -94,16 +98,19 @@ bool accesses_enabled(const struct model *model, int rank, size_t index) {
 static bool check_bounds(struct model *model, int rank, const struct entry *access) {
   struct range_list ranges = use_ranges(model, use_of(model, access->result));
   size_t held = 0;
-  while (held < ranges.count && regions_hold(model, access->peer, access_head(model, access)->window, ranges.items[held])) held++;
+  while (held < ranges.count &&
+         regions_hold(model, access->peer, access_head(model, access)->window, ranges.items[held]))
+    held++;
   if (held == ranges.count) return true;
   findings_draft(model->findings, FINDING_RMA_UNATTACHED, false);
   findings_locate(model->findings, entry_location(model, rank, access, "accesses"));
   struct finding *finding = findings_admit(model->findings);
   if (finding)
-    finding->message = alloc_format("Rank %d's %s accesses %" PRIu64 " bytes at address %#" PRIx64
-                                    " of rank %d, which are not all attached to the window then.", rank,
-                                    wording_function(model->store, record_site(model->store, access->record), "access"),
-                                    ranges.items[held].size, ranges.items[held].address, access->peer);
+    finding->message =
+        alloc_format("Rank %d's %s accesses %" PRIu64 " bytes at address %#" PRIx64
+                     " of rank %d, which are not all attached to the window then.",
+                     rank, wording_function(model->store, record_site(model->store, access->record), "access"),
+                     ranges.items[held].size, ranges.items[held].address, access->peer);
   state_halt(model);
   return false;
 }
@@ -134,8 +141,10 @@ static struct bytes combine(const struct model *model, const struct entry *acces
   const struct access_head *head = access_head(model, access);
   struct bytes data = record_bytes(model->store, access->record, ACCESS_DATA);
   if (head->kind == ACCESS_PUT) return data;
-  if (head->kind == ACCESS_SWAP) return (struct bytes){data.bytes, memcmp(found, (const char *)data.bytes + size, size) ? 0 : size};
-  if (head->kind == ACCESS_GET || !data.size || use_applies(use_of(model, access->result), "MPI_NO_OP")) return (struct bytes){0};
+  if (head->kind == ACCESS_SWAP)
+    return (struct bytes){data.bytes, memcmp(found, (const char *)data.bytes + size, size) ? 0 : size};
+  if (head->kind == ACCESS_GET || !data.size || use_applies(use_of(model, access->result), "MPI_NO_OP"))
+    return (struct bytes){0};
   if (data.size < size) size = data.size;
   arithmetic_apply(head->operation, head->type, data.bytes, found, size / arithmetic_width(head->type));
   return (struct bytes){found, size};
@@ -155,7 +164,8 @@ static uint32_t read_writes(struct model *model, int rank, const struct entry *a
   return clock;
 }
 
-static void complete_request(struct model *model, int rank, const struct entry *access, uint32_t fetched, uint32_t clock) {
+static void complete_request(struct model *model, int rank, const struct entry *access, uint32_t fetched,
+                             uint32_t clock) {
   struct entry *request = edit(model, rank, REQUESTS)->items;
   while (request->record != access->record || request->flags & COMPLETE) request++;
   request->flags = COMPLETE;
@@ -189,12 +199,14 @@ static void take_effect(struct model *model, int rank, const struct entry *acces
   if (written.size) {
     epochs_check_write(model, rank, access);
     scatter(model, access->peer, ranges_of(model, access, ACCESS_RANGES), written);
-    regions_note_write(model, access->result, clock, !use->fetches && (!use->operation || use_applies(use, "MPI_REPLACE")));
+    regions_note_write(model, access->result, clock,
+                       !use->fetches && (!use->operation || use_applies(use, "MPI_REPLACE")));
   }
   scatter(model, rank, ranges_of(model, access, ACCESS_RESULTS), store_field(model->store, fetched));
   bool is_get = head->kind == ACCESS_GET;
-  uses_open(model, rank, (struct entry){access->result, is_get ? access->record : 0, clock, .kind = is_get ? OPEN_LOCAL : OPEN_REMOTE,
-                                        .peer = access->peer, .event = access->event});
+  uses_open(model, rank,
+            (struct entry){access->result, is_get ? access->record : 0, clock,
+                           .kind = is_get ? OPEN_LOCAL : OPEN_REMOTE, .peer = access->peer, .event = access->event});
   if (access->flags & LINKED) complete_request(model, rank, access, fetched, clock);
 }
 
@@ -210,7 +222,8 @@ bool accesses_take_forced(struct model *model, int rank) {
   array_each(access, accesses) {
     uint32_t clock;
     if (!model->halted && !model_interrupted(model) && !lessons_cover(model, LESSON_CONTENDED, access->record) &&
-        epochs_are_open(model, rank, access_head(model, access), &clock) && is_next(model, accesses->items, kept, access)) {
+        epochs_are_open(model, rank, access_head(model, access), &clock) &&
+        is_next(model, accesses->items, kept, access)) {
       change(model, rank);
       take_effect(model, rank, access);
       watch_glance(model->ranks->pool.watch);
@@ -227,7 +240,8 @@ void accesses_needs(struct model *model, int rank, size_t index, struct closure 
   const struct access_head *head = access_head(model, access);
   epochs_need_opening(model, rank, head, closure);
   for (int other = 0; other < model->size; other++) {
-    if (head->epoch != EPOCH_FENCE || !epochs_is_closing_fence(model, other, head->window)) need_rank(model, other, closure);
+    if (head->epoch != EPOCH_FENCE || !epochs_is_closing_fence(model, other, head->window))
+      need_rank(model, other, closure);
     const entries *accesses = view(model, other, ACCESSES);
     for (size_t i = 0; i < (other == rank ? index : accesses->count); i++)
       if (uses_overlap(model, use_of(model, access->result), use_of(model, accesses->items[i].result), NULL))

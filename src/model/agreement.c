@@ -10,16 +10,11 @@ static const struct {
   enum finding_kind kind;
   bool halts;
 } RULES[ASPECTS] = {
-    [FUNCTION] = {FINDING_COLLECTIVE_FUNCTION, true},
-    [MODE] = {FINDING_COLLECTIVE_MODE, false},
-    [MEMBERS] = {FINDING_COLLECTIVE_ARGUMENT, true},
-    [ROOT] = {FINDING_COLLECTIVE_ROOT, true},
-    [OPERATION] = {FINDING_COLLECTIVE_OPERATION, false},
-    [PLACE] = {FINDING_COLLECTIVE_IN_PLACE, false},
-    [TERMS] = {FINDING_COLLECTIVE_ARGUMENT, true},
-    [TYPE] = {FINDING_COLLECTIVE_TYPE, false},
-    [COUNT] = {FINDING_COLLECTIVE_COUNT, true},
-    [USER_OPERATION] = {FINDING_COLLECTIVE_USER_OPERATION, false},
+    [FUNCTION] = {FINDING_COLLECTIVE_FUNCTION, true},    [MODE] = {FINDING_COLLECTIVE_MODE, false},
+    [MEMBERS] = {FINDING_COLLECTIVE_ARGUMENT, true},     [ROOT] = {FINDING_COLLECTIVE_ROOT, true},
+    [OPERATION] = {FINDING_COLLECTIVE_OPERATION, false}, [PLACE] = {FINDING_COLLECTIVE_IN_PLACE, false},
+    [TERMS] = {FINDING_COLLECTIVE_ARGUMENT, true},       [TYPE] = {FINDING_COLLECTIVE_TYPE, false},
+    [COUNT] = {FINDING_COLLECTIVE_COUNT, true},          [USER_OPERATION] = {FINDING_COLLECTIVE_USER_OPERATION, false},
     [UNTYPED] = {FINDING_UNTYPED_MATCH, false},
 };
 
@@ -56,8 +51,10 @@ static void compare_data(struct model *model, const struct member *sender, const
   struct edge_pairs pairs = {edges_with(edges_of(model, from, JOIN_SENDS), receiver->rank),
                              edges_with(edges_of(model, to, JOIN_RECEIVES), sender->rank)};
   for (struct disagreement pair = {.left = sender, .right = receiver}; edges_next_pair(&pairs, &pair.edges);) {
-    if (edge_signature_field(model, from, pair.edges.send) == edge_signature_field(model, to, pair.edges.receive)) continue;
-    struct signature sent = edge_signature(model, from, pair.edges.send), wanted = edge_signature(model, to, pair.edges.receive);
+    if (edge_signature_field(model, from, pair.edges.send) == edge_signature_field(model, to, pair.edges.receive))
+      continue;
+    struct signature sent = edge_signature(model, from, pair.edges.send),
+                     wanted = edge_signature(model, to, pair.edges.receive);
     enum signature_match match = signature_compare(sent, wanted, &pair.element);
     if (match == SIGNATURE_DIFFERS) note(comparison, TYPE, pair);
     if (signature_bytes(sent) != signature_bytes(wanted))

@@ -29,7 +29,8 @@ static void list_reported(struct model *model, int rank, bool from_wait) {
   for (size_t i = 0; i < requests->count; i++) {
     const struct entry *request = &requests->items[i];
     size_t position = from_wait ? waits_position(waits, request) : NONE;
-    bool arrived = request->flags & RELEASED && request->flags & COMPLETE && call_kind(model, rank) != RECORD_WINDOW_POLL;
+    bool arrived =
+        request->flags & RELEASED && request->flags & COMPLETE && call_kind(model, rank) != RECORD_WINDOW_POLL;
     if (position == NONE ? arrived : waits->awaited.items[position].chosen)
       array_push(&waits->reported, reported_item(position, i));
   }

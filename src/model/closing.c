@@ -45,7 +45,8 @@ static bool awaits_origin(const struct model *model, int rank, struct closing cl
 }
 
 // A rank may go on before it has another's lock, but not before it has its own: its loads and stores can't be put off.
-static enum readiness grant_readiness(const struct model *model, int rank, struct closing closing, const struct entry *epoch) {
+static enum readiness grant_readiness(const struct model *model, int rank, struct closing closing,
+                                      const struct entry *epoch) {
   if (!awaits_grant(model, closing, epoch)) return READY;
   return opens_epoch(closing) && (epoch->kind == IN_START || epoch->peer != rank) ? model->options.leeway : BLOCKED;
 }
@@ -73,16 +74,19 @@ static void consider(const struct closure *closure, uint32_t group, uint32_t *ch
   if (*chosen == UINT32_MAX || closure_has(closure, group)) *chosen = group;
 }
 
-void closing_need_completion(const struct model *model, int rank, const struct entry *request, struct closure *closure) {
+void closing_need_completion(const struct model *model, int rank, const struct entry *request,
+                             struct closure *closure) {
   struct closing closing = closing_of(model, rank, request);
   const entries *accesses = view(model, rank, ACCESSES), *epochs = view(model, rank, EPOCHS);
   uint32_t chosen = UINT32_MAX;
   if (closing.action == EPOCH_WAIT) {
     for (size_t i = 0; i < closing.peers.count; i++)
-      if (awaits_origin(model, rank, closing, closing.peers.items[i])) consider(closure, closing.peers.items[i], &chosen);
+      if (awaits_origin(model, rank, closing, closing.peers.items[i]))
+        consider(closure, closing.peers.items[i], &chosen);
   } else {
     for (size_t i = 0; i < epochs->count; i++)
-      if (grant_readiness(model, rank, closing, &epochs->items[i]) == BLOCKED) consider(closure, epoch_group(model, rank, i), &chosen);
+      if (grant_readiness(model, rank, closing, &epochs->items[i]) == BLOCKED)
+        consider(closure, epoch_group(model, rank, i), &chosen);
     for (size_t i = 0; i < accesses->count; i++)
       if (awaits_access(model, closing, &accesses->items[i])) consider(closure, access_group(model, rank, i), &chosen);
   }
@@ -106,10 +110,11 @@ const char *closing_partners(struct model *model, int rank, const struct entry *
 
 // A sight may be of a use of another window over the same memory, so it goes by its access.
 static bool is_in(const struct model *model, struct closing closing, const struct entry *open) {
-  uint64_t window = open->result ? *(const uint64_t *)record_head(model->store, open->result) : use_of(model, open->record)->window;
-  return window == closing.window && (open->kind == OPEN_EPOCH && closing.action == EPOCH_WAIT
-                                          ? use_of(model, open->record)->mode == USE_EXPOSURE
-                                          : has_peer(closing, open->peer));
+  uint64_t window =
+      open->result ? *(const uint64_t *)record_head(model->store, open->result) : use_of(model, open->record)->window;
+  return window == closing.window &&
+         (open->kind == OPEN_EPOCH && closing.action == EPOCH_WAIT ? use_of(model, open->record)->mode == USE_EXPOSURE
+                                                                   : has_peer(closing, open->peer));
 }
 
 // `kinds` has a bit for each enum open_kind.
@@ -147,7 +152,8 @@ static void unlock(struct model *model, int rank, struct closing closing) {
     struct entry *lock = epochs_find(model, rank, EPOCHS, IN_LOCK, closing.window, (int)closing.peers.items[i]);
     if (!lock) continue;
     leave_clock(model, lock, NOTICE_UNLOCK, model->rank[rank].clock);
-    if (epoch_head(model, lock)->action == EPOCH_LOCK_EXCLUSIVE) leave_clock(model, lock, NOTICE_EXCLUSIVE_UNLOCK, model->rank[rank].clock);
+    if (epoch_head(model, lock)->action == EPOCH_LOCK_EXCLUSIVE)
+      leave_clock(model, lock, NOTICE_EXCLUSIVE_UNLOCK, model->rank[rank].clock);
     lock->record = 0;
   }
   entries_sweep(edit(model, rank, EPOCHS));
@@ -164,12 +170,16 @@ static void complete(struct model *model, int rank, const struct entry *request,
   }
   entries_sweep(uses);
   array_each(open, &handed) {
-    uses_open(model, open->peer, (struct entry){open->record, .clock = open->clock, .kind = OPEN_HANDED, .peer = rank, .event = open->event});
+    uses_open(
+        model, open->peer,
+        (struct entry){open->record, .clock = open->clock, .kind = OPEN_HANDED, .peer = rank, .event = open->event});
   }
   free(handed.items);
   array_each(start, edit(model, rank, EPOCHS)) {
     if (start->kind != IN_START || window_of(model, start) != closing.window) continue;
-    epochs_notify(model, start->peer, (struct entry){request->record, .clock = model->rank[rank].clock, .kind = NOTICE_COMPLETE, .peer = rank});
+    epochs_notify(
+        model, start->peer,
+        (struct entry){request->record, .clock = model->rank[rank].clock, .kind = NOTICE_COMPLETE, .peer = rank});
     start->record = 0;
   }
   entries_sweep(edit(model, rank, EPOCHS));
@@ -177,7 +187,8 @@ static void complete(struct model *model, int rank, const struct entry *request,
 
 static void end_exposure(struct model *model, int rank, struct closing closing) {
   for (size_t i = 0; i < closing.peers.count; i++) {
-    struct entry *notice = epochs_find(model, rank, NOTICES, NOTICE_COMPLETE, closing.window, (int)closing.peers.items[i]);
+    struct entry *notice =
+        epochs_find(model, rank, NOTICES, NOTICE_COMPLETE, closing.window, (int)closing.peers.items[i]);
     order_learn(model, rank, notice->clock);
     notice->record = 0;
   }

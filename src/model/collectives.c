@@ -113,7 +113,8 @@ void collectives_post(struct model *model, int rank, struct entry request) {
   bool linked = request.slot != NO_SLOT;
   if (linked) array_push(edit(model, rank, REQUESTS), request);
   entries *joins = edit(model, rank, JOINS);
-  array_push(joins, {request.record, .clock = model->rank[rank].clock, .flags = linked ? LINKED : 0, .event = request.event});
+  array_push(joins,
+             {request.record, .clock = model->rank[rank].clock, .flags = linked ? LINKED : 0, .event = request.event});
   struct entry *join = &joins->items[joins->count - 1];
   if (join_head(model, join)->flags & JOIN_OPENS_EPOCH) model->has_windows = true;
   const member_list *members = collectives_gather(model, rank, join);
@@ -137,7 +138,8 @@ static bool find_needed(struct model *model, const struct entry *request, words 
   for (const struct edge *edge = receives.items; edge < receives.items + receives.count; edge++) {
     if (member_of(model, edge->peer)->join || !signature_bytes(edge_signature(model, request->record, edge))) continue;
     if (!ranks) return true;
-    if (!ranks->count || ranks->items[ranks->count - 1] != (uint32_t)edge->peer) array_push(ranks, (uint32_t)edge->peer);
+    if (!ranks->count || ranks->items[ranks->count - 1] != (uint32_t)edge->peer)
+      array_push(ranks, (uint32_t)edge->peer);
   }
   return ranks && ranks->count;
 }

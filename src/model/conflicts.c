@@ -6,7 +6,8 @@
 #include "model/regions.h"
 #include "protocol/arithmetic.h"
 
-struct finding *conflicts_admit(struct model *model, enum finding_kind kind, struct location first, struct location second) {
+struct finding *conflicts_admit(struct model *model, enum finding_kind kind, struct location first,
+                                struct location second) {
   findings_draft(model->findings, kind, false);
   findings_locate(model->findings, first);
   findings_locate(model->findings, second);
@@ -21,13 +22,15 @@ static struct location locate(const struct model *model, struct rival rival) {
   static const char *const VERBS[] = {"reads", "writes", "updates", "locks", "locks", "exposes the window"};
   const struct use *use = use_of(model, rival.use);
   const char *verb = use->mode == USE_ATOMIC && !writes(use) ? "reads" : VERBS[use->mode];
-  return (struct location){use->origin, use->stack, rival.event, label(use->role == ROLE_REGION ? "changes the window" : verb)};
+  return (struct location){use->origin, use->stack, rival.event,
+                           label(use->role == ROLE_REGION ? "changes the window" : verb)};
 }
 
 static void print_use(const struct model *model, const struct use *use, FILE *out) {
   const char *function = wording_function(model->store, use->site, use->mode == USE_WRITE ? "store" : "load");
   fprintf(out, "%d's %s", use->origin, function);
-  if (use->mode == USE_ATOMIC && use->operation) fprintf(out, "(%s, %s)", handle_name(use->operation), handle_name(use->type));
+  if (use->mode == USE_ATOMIC && use->operation)
+    fprintf(out, "(%s, %s)", handle_name(use->operation), handle_name(use->type));
   if (use->role == ROLE_BUFFER) fprintf(out, ", which %s its own buffer,", use->mode == USE_WRITE ? "fills" : "reads");
   wording_at(model->findings, use->stack, out);
 }
@@ -51,13 +54,15 @@ static void raise_race(struct model *model, struct rival later, struct rival ear
   const struct use *use = use_of(model, later.use), *other = use_of(model, earlier.use);
   struct range region = regions_around(model, use->target, common.address);
   uint64_t offset = common.address - region.address;
-  fprintf(text.out, " both access bytes %" PRIu64 " to %" PRIu64 " of rank %d's window, and nothing orders them", offset,
-          offset + common.size - 1, use->target);
+  fprintf(text.out, " both access bytes %" PRIu64 " to %" PRIu64 " of rank %d's window, and nothing orders them",
+          offset, offset + common.size - 1, use->target);
   if (use->mode == USE_ATOMIC && other->mode == USE_ATOMIC)
-    fprintf(text.out, "; atomic accesses go together only with the same %s", use->type == other->type ? "operation" : "datatype");
+    fprintf(text.out, "; atomic accesses go together only with the same %s",
+            use->type == other->type ? "operation" : "datatype");
   fputc('.', text.out);
   finding->message = text_close(&text);
-  finding->details = alloc_format("offset=%" PRIu64 "\nsize=%" PRIu64 "\nblock_size=%" PRIu64 "\n", offset, common.size, region.size);
+  finding->details =
+      alloc_format("offset=%" PRIu64 "\nsize=%" PRIu64 "\nblock_size=%" PRIu64 "\n", offset, common.size, region.size);
 }
 
 // Those of one origin are ordered. A swap goes with any operation, as queue locks need it to.
@@ -84,7 +89,8 @@ static void contend(struct model *model, const struct use *left, const struct us
 static void judge_bytes(struct model *model, struct rival later, struct rival earlier) {
   const struct use *left = use_of(model, later.use), *right = use_of(model, earlier.use);
   struct range common;
-  if (!uses_overlap(model, left, right, &common) || !(writes(left) || writes(right)) || is_own_buffer(left, right)) return;
+  if (!uses_overlap(model, left, right, &common) || !(writes(left) || writes(right)) || is_own_buffer(left, right))
+    return;
   if (left->mode != USE_ATOMIC || right->mode != USE_ATOMIC || !atomics_go_together(left, right))
     raise_race(model, later, earlier, common);
   else if (!atomics_commute(left, right))
@@ -103,12 +109,14 @@ static void judge_epochs(struct model *model, struct rival later, struct rival e
   if (exposed)
     fprintf(text.out, " can have rank %d's window locked and exposed at the same time.", left->target);
   else
-    fprintf(text.out, " can compete for rank %d's window, although MPI_MODE_NOCHECK asserts that no locks conflict.", left->target);
+    fprintf(text.out, " can compete for rank %d's window, although MPI_MODE_NOCHECK asserts that no locks conflict.",
+            left->target);
   finding->message = text_close(&text);
 }
 
 void conflicts_judge(struct model *model, struct rival later, struct rival earlier) {
-  int epochs = (use_of(model, later.use)->mode >= USE_SHARED_LOCK) + (use_of(model, earlier.use)->mode >= USE_SHARED_LOCK);
+  int epochs =
+      (use_of(model, later.use)->mode >= USE_SHARED_LOCK) + (use_of(model, earlier.use)->mode >= USE_SHARED_LOCK);
   if (epochs == 0) judge_bytes(model, later, earlier);
   if (epochs == 2) judge_epochs(model, later, earlier);
 }

@@ -7,6 +7,7 @@
 void conflicts_judge(struct model *model, struct rival later, struct rival earlier);
 
 // Raises a finding at two calls. Returns it if the caller is to give it a message.
-struct finding *conflicts_admit(struct model *model, enum finding_kind kind, struct location first, struct location second);
+struct finding *conflicts_admit(struct model *model, enum finding_kind kind, struct location first,
+                                struct location second);
 
 #endif

@@ -25,8 +25,8 @@ static struct finding *admit_pair(struct model *model, enum finding_kind kind, b
   return findings_admit(model->findings);
 }
 
-static FILE *describe_pair(const struct model *model, int rank, const struct entry *receive, const struct entry *message,
-                           struct text *text) {
+static FILE *describe_pair(const struct model *model, int rank, const struct entry *receive,
+                           const struct entry *message, struct text *text) {
   FILE *out = text_open(text);
   fprintf(out, "Rank %d's %s sends ", message->peer, function_of(model, message));
   signature_print(signature_of(model, message->record), out);
@@ -41,12 +41,13 @@ static void check_types(struct model *model, int rank, const struct entry *recei
   enum signature_match match =
       signature_compare(signature_of(model, message->record), signature_of(model, receive->record), &difference);
   if (match == SIGNATURE_AGREES) return;
-  struct finding *finding =
-      admit_pair(model, match == SIGNATURE_DIFFERS ? FINDING_TYPE_MISMATCH : FINDING_UNTYPED_MATCH, false, rank, receive, message);
+  struct finding *finding = admit_pair(
+      model, match == SIGNATURE_DIFFERS ? FINDING_TYPE_MISMATCH : FINDING_UNTYPED_MATCH, false, rank, receive, message);
   if (!finding) return;
   struct text text;
-  fprintf(describe_pair(model, rank, receive, message, &text), ": element %" PRIu64 " is sent as %s and received as %s.",
-          difference.element, handle_name(difference.left), handle_name(difference.right));
+  fprintf(describe_pair(model, rank, receive, message, &text),
+          ": element %" PRIu64 " is sent as %s and received as %s.", difference.element, handle_name(difference.left),
+          handle_name(difference.right));
   finding->message = text_close(&text);
 }
 
@@ -64,7 +65,8 @@ static void check_length(struct model *model, int rank, const struct entry *rece
 }
 
 // `receive` is NULL if none is posted.
-static void raise_early_ready_send(struct model *model, int rank, const struct entry *receive, const struct entry *message) {
+static void raise_early_ready_send(struct model *model, int rank, const struct entry *receive,
+                                   const struct entry *message) {
   findings_draft(model->findings, FINDING_EARLY_READY_SEND, false);
   findings_locate(model->findings, entry_location(model, message->peer, message, "sends in ready mode"));
   struct finding *finding = findings_admit(model->findings);
@@ -76,7 +78,8 @@ static void raise_early_ready_send(struct model *model, int rank, const struct e
 }
 
 void delivery_forget_post(struct model *model, int rank, const struct entry *receive) {
-  if (lessons_any(model, LESSON_READY_SENDS)) order_drop(model, rank, order_find(model, rank, FACT_POSTED, receive->record));
+  if (lessons_any(model, LESSON_READY_SENDS))
+    order_drop(model, rank, order_find(model, rank, FACT_POSTED, receive->record));
 }
 
 void delivery_check_match(struct model *model, int rank, const struct entry *receive, const struct entry *message) {
@@ -152,7 +155,8 @@ enum readiness delivery_drain_readiness(const struct model *model, int rank, con
   enum readiness least = READY;
   for (int destination = 0; destination < model->size; destination++) {
     array_each(message, view(model, destination, INBOX)) {
-      enum readiness own = delivery_holds_up(model, rank, request, message) ? messages_send_readiness(model, message) : READY;
+      enum readiness own =
+          delivery_holds_up(model, rank, request, message) ? messages_send_readiness(model, message) : READY;
       if (own < least) least = own;
     }
   }

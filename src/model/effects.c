@@ -59,7 +59,8 @@ static void post_drain(struct model *model, int rank, struct entry drain) {
 }
 
 static void note_exit(struct model *model, int rank, uint32_t record) {
-  if (model->observer.trace) trace_add(model->observer.trace, (struct event){EVENT_EXIT, .rank = rank, .record = record});
+  if (model->observer.trace)
+    trace_add(model->observer.trace, (struct event){EVENT_EXIT, .rank = rank, .record = record});
   if (*(const int32_t *)record_head(model->store, record) && findings_latest_is_ignored(model->findings))
     model->ignores_exit_status = true;
 }
@@ -72,7 +73,8 @@ static void note_text(struct model *model, int rank, uint32_t record) {
 
 static void note_undecided(struct model *model, int rank, struct entry entry) {
   const char *stopped = model->ranks->pool.watch->reason;
-  findings_undecided(model->findings, stopped ? alloc_format("%s", stopped) : record_text(model->store, entry.record, 0),
+  findings_undecided(model->findings,
+                     stopped ? alloc_format("%s", stopped) : record_text(model->store, entry.record, 0),
                      entry_location(model, rank, &entry, "is here"));
 }
 

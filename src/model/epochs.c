@@ -7,7 +7,8 @@
 #include "model/lessons.h"
 #include "model/order.h"
 
-struct entry *epochs_find(const struct model *model, int rank, enum list list, unsigned kind, uint64_t window, int peer) {
+struct entry *epochs_find(const struct model *model, int rank, enum list list, unsigned kind, uint64_t window,
+                          int peer) {
   array_each(entry, view(model, rank, list)) {
     if (entry->kind == kind && entry->peer == peer && entry->record && window_of(model, entry) == window) return entry;
   }
@@ -43,8 +44,12 @@ static void enter(struct model *model, int rank, struct entry epoch, unsigned ki
 
 static void open_use(struct model *model, int rank, const struct entry *epoch, int target, enum use_mode mode) {
   const struct epoch_head *head = epoch_head(model, epoch);
-  struct use use = {.window = head->window, .site = record_site(model->store, epoch->record),
-                    .stack = record_stack(model->store, epoch->record), .target = target, .origin = rank, .mode = mode,
+  struct use use = {.window = head->window,
+                    .site = record_site(model->store, epoch->record),
+                    .stack = record_stack(model->store, epoch->record),
+                    .target = target,
+                    .origin = rank,
+                    .mode = mode,
                     .promises = (uint8_t)head->promises};
   uint32_t id = uses_intern(model, use, (struct range_list){0});
   uses_check(model, id, model->rank[rank].clock, epoch->event);
@@ -54,17 +59,20 @@ static void open_use(struct model *model, int rank, const struct entry *epoch, i
 static void post(struct model *model, int rank, struct entry epoch, struct word_list origins) {
   open_use(model, rank, &epoch, rank, USE_EXPOSURE);
   enter(model, rank, epoch, IN_EXPOSURE, rank);
-  if (epoch_head(model, &epoch)->promises & PROMISE_NO_CHECK) order_renew(model, rank, (struct entry){epoch.record, .kind = FACT_EXPOSED});
+  if (epoch_head(model, &epoch)->promises & PROMISE_NO_CHECK)
+    order_renew(model, rank, (struct entry){epoch.record, .kind = FACT_EXPOSED});
   for (size_t i = 0; i < origins.count; i++)
-    epochs_notify(model, (int)origins.items[i], (struct entry){epoch.record, .clock = model->rank[rank].clock,
-                                                              .kind = NOTICE_POST, .peer = rank, .event = epoch.event});
+    epochs_notify(model, (int)origins.items[i],
+                  (struct entry){epoch.record, .clock = model->rank[rank].clock, .kind = NOTICE_POST, .peer = rank,
+                                 .event = epoch.event});
 }
 
 void epochs_apply(struct model *model, int rank, struct entry epoch) {
   const struct epoch_head *head = epoch_head(model, &epoch);
   struct word_list peers = record_words(model->store, epoch.record, 1);
   if (head->slot != NO_SLOT)
-    array_push(edit(model, rank, REQUESTS), {epoch.record, .slot = head->slot, .kind = REQUEST_EPOCH, .event = epoch.event});
+    array_push(edit(model, rank, REQUESTS),
+               {epoch.record, .slot = head->slot, .kind = REQUEST_EPOCH, .event = epoch.event});
   if (head->action == EPOCH_POST) post(model, rank, epoch, peers);
   if (head->action == EPOCH_BEGIN && head->promises & PROMISE_NO_CHECK) epoch.clock = model->rank[rank].clock;
   for (size_t i = 0; i < peers.count; i++) {
@@ -85,7 +93,8 @@ void epochs_close_fence(struct model *model, int rank, const struct entry *join,
     entries_sweep(edit(model, rank, EPOCHS));
   }
   if (head->flags & JOIN_OPENS_EPOCH)
-    enter(model, rank, (struct entry){join->record, .clock = clock, .flags = COMPLETE, .event = join->event}, IN_FENCE, rank);
+    enter(model, rank, (struct entry){join->record, .clock = clock, .flags = COMPLETE, .event = join->event}, IN_FENCE,
+          rank);
 }
 
 static const struct entry *open_join(const struct model *model, int rank, uint64_t window, unsigned flag) {
@@ -100,7 +109,8 @@ bool epochs_is_closing_fence(const struct model *model, int rank, uint64_t windo
     if (epoch->kind != IN_FENCE && window_of(model, epoch) == window) return false;
   }
   array_each(request, view(model, rank, REQUESTS)) {
-    if (request->kind == REQUEST_EPOCH && window_of(model, request) == window && epoch_head(model, request)->action == EPOCH_FLUSH)
+    if (request->kind == REQUEST_EPOCH && window_of(model, request) == window &&
+        epoch_head(model, request)->action == EPOCH_FLUSH)
       return true;
   }
   return open_join(model, rank, window, JOIN_WAITS_FOR_ALL);
@@ -114,7 +124,8 @@ bool epochs_are_open(const struct model *model, int rank, const struct access_he
   return fenced ? !open_join(model, rank, access->window, JOIN_OPENS_EPOCH) : !epoch || epoch->flags & COMPLETE;
 }
 
-void epochs_need_opening(const struct model *model, int rank, const struct access_head *access, struct closure *closure) {
+void epochs_need_opening(const struct model *model, int rank, const struct access_head *access,
+                         struct closure *closure) {
   const struct entry *epoch = epochs_towards(model, rank, access->window, access->target);
   if (epoch && !(epoch->flags & COMPLETE))
     need(closure, epoch_group(model, rank, (size_t)(epoch - view(model, rank, EPOCHS)->items)));
@@ -138,7 +149,8 @@ static bool holds_against(const struct model *model, int other, const struct ent
 }
 
 const char *epochs_opening_partners(struct model *model, int rank, uint64_t window, int target, words *ranks) {
-  const struct entry *epoch = epochs_towards(model, rank, window, target), *fence = open_join(model, rank, window, JOIN_OPENS_EPOCH);
+  const struct entry *epoch = epochs_towards(model, rank, window, target),
+                     *fence = open_join(model, rank, window, JOIN_OPENS_EPOCH);
   if (!epoch && fence) {
     const member_list *members = collectives_gather(model, rank, fence);
     array_each(member, members) {
@@ -159,21 +171,24 @@ const char *epochs_opening_partners(struct model *model, int rank, uint64_t wind
 void epochs_check_write(struct model *model, int rank, const struct entry *access) {
   const struct access_head *head = access_head(model, access);
   bool fenced = head->epoch == EPOCH_FENCE;
-  const struct entry *epoch = epochs_find(model, head->target, EPOCHS, fenced ? IN_FENCE : IN_EXPOSURE, head->window, head->target);
+  const struct entry *epoch =
+      epochs_find(model, head->target, EPOCHS, fenced ? IN_FENCE : IN_EXPOSURE, head->window, head->target);
   if (!epoch || head->epoch == EPOCH_LOCK ||
       !(fenced ? join_head(model, epoch)->flags & JOIN_NO_PUT : epoch_head(model, epoch)->promises & PROMISE_NO_PUT))
     return;
   struct finding *finding = conflicts_admit(model, FINDING_RMA_PROMISE, entry_location(model, rank, access, "writes"),
                                             entry_location(model, head->target, epoch, "asserts MPI_MODE_NOPUT"));
   if (!finding) return;
-  finding->message = alloc_format("Rank %d's %s writes to the window of rank %d, which has opened the epoch with MPI_MODE_NOPUT.", rank,
-                                  wording_function(model->store, record_site(model->store, access->record), "access"), head->target);
+  finding->message = alloc_format(
+      "Rank %d's %s writes to the window of rank %d, which has opened the epoch with MPI_MODE_NOPUT.", rank,
+      wording_function(model->store, record_site(model->store, access->record), "access"), head->target);
 }
 
 bool epochs_grantable(const struct model *model, int rank, size_t index) {
   const struct entry *epoch = &view(model, rank, EPOCHS)->items[index];
   if (epoch->flags & COMPLETE || epoch->kind == IN_EXPOSURE) return false;
-  if (epoch->kind == IN_START) return epochs_find(model, rank, NOTICES, NOTICE_POST, window_of(model, epoch), epoch->peer);
+  if (epoch->kind == IN_START)
+    return epochs_find(model, rank, NOTICES, NOTICE_POST, window_of(model, epoch), epoch->peer);
   for (int other = 0; other < model->size; other++)
     if (holds_against(model, other, epoch)) return false;
   return true;
@@ -181,14 +196,18 @@ bool epochs_grantable(const struct model *model, int rank, size_t index) {
 
 // With MPI_MODE_NOCHECK, the post's clock ends with a fact of its own, which the start must know.
 static void check_start(struct model *model, int rank, const struct entry *start, const struct entry *post) {
-  bool ours = epoch_head(model, start)->promises & PROMISE_NO_CHECK, theirs = epoch_head(model, post)->promises & PROMISE_NO_CHECK;
-  if (ours == theirs && (!ours || order_known(model, start->clock, post->peer) >= order_known(model, post->clock, post->peer))) return;
+  bool ours = epoch_head(model, start)->promises & PROMISE_NO_CHECK,
+       theirs = epoch_head(model, post)->promises & PROMISE_NO_CHECK;
+  if (ours == theirs &&
+      (!ours || order_known(model, start->clock, post->peer) >= order_known(model, post->clock, post->peer)))
+    return;
   struct finding *finding = conflicts_admit(model, FINDING_RMA_PROMISE, entry_location(model, rank, start, "starts"),
                                             entry_location(model, post->peer, post, "posts"));
   if (!finding) return;
-  finding->message = alloc_format(ours == theirs ? "Rank %d's MPI_Win_start asserts MPI_MODE_NOCHECK, but can come before rank %d's MPI_Win_post."
-                                                 : "Only one of rank %d's MPI_Win_start and rank %d's MPI_Win_post asserts MPI_MODE_NOCHECK.",
-                                  rank, post->peer);
+  finding->message = alloc_format(
+      ours == theirs ? "Rank %d's MPI_Win_start asserts MPI_MODE_NOCHECK, but can come before rank %d's MPI_Win_post."
+                     : "Only one of rank %d's MPI_Win_start and rank %d's MPI_Win_post asserts MPI_MODE_NOCHECK.",
+      rank, post->peer);
 }
 
 static void trace_lock(struct model *model, int rank, const struct entry *lock) {
@@ -212,8 +231,9 @@ void epochs_grant(struct model *model, int rank, size_t index) {
     return;
   }
   if (model->observer.trace) trace_lock(model, rank, epoch);
-  const struct entry *unlock = epochs_find(model, epoch->peer, NOTICES,
-                                           is_exclusive(model, epoch) ? NOTICE_UNLOCK : NOTICE_EXCLUSIVE_UNLOCK, window, epoch->peer);
+  const struct entry *unlock =
+      epochs_find(model, epoch->peer, NOTICES, is_exclusive(model, epoch) ? NOTICE_UNLOCK : NOTICE_EXCLUSIVE_UNLOCK,
+                  window, epoch->peer);
   epoch->clock = unlock ? unlock->clock : 0;
 }
 

@@ -15,7 +15,8 @@ bool epochs_is_closing_fence(const struct model *model, int rank, uint64_t windo
 
 // Whether the access's epoch has opened at its target. If so, sets `clock` to what that teaches.
 bool epochs_are_open(const struct model *model, int rank, const struct access_head *access, uint32_t *clock);
-void epochs_need_opening(const struct model *model, int rank, const struct access_head *access, struct closure *closure);
+void epochs_need_opening(const struct model *model, int rank, const struct access_head *access,
+                         struct closure *closure);
 const char *epochs_opening_partners(struct model *model, int rank, uint64_t window, int target, words *ranks);
 
 // Raises a finding if the target has asserted that nobody writes.
@@ -45,7 +46,8 @@ static inline uint64_t window_of(const struct model *model, const struct entry *
 }
 
 // In EPOCHS or NOTICES; NULL if there is none. Fences, exposures and unlocks have the rank itself as the peer.
-struct entry *epochs_find(const struct model *model, int rank, enum list list, unsigned kind, uint64_t window, int peer);
+struct entry *epochs_find(const struct model *model, int rank, enum list list, unsigned kind, uint64_t window,
+                          int peer);
 
 // The rank's lock or start on this target, or NULL.
 struct entry *epochs_towards(const struct model *model, int rank, uint64_t window, int target);

@@ -40,7 +40,8 @@ void lessons_learn(struct model *model, struct lesson lesson);
 struct lesson lesson_of_stack(struct model *model, enum lesson_kind kind, uint32_t stack);
 
 static inline bool lessons_cover(struct model *model, enum lesson_kind kind, uint32_t record) {
-  return lessons_any(model, kind) && lessons_have(model, lesson_of_stack(model, kind, record_stack(model->store, record)));
+  return lessons_any(model, kind) &&
+         lessons_have(model, lesson_of_stack(model, kind, record_stack(model->store, record)));
 }
 
 static inline void lessons_note(struct model *model, enum lesson_kind kind, uint32_t record) {

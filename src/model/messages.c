@@ -8,8 +8,9 @@ struct word_list messages_senders(const struct model *model, uint32_t record) {
   struct word_list senders = record_words(model->store, record, 2);
   if (senders.count) return senders;
   const void *head = record_head(model->store, record);
-  const int32_t *source = record_kind(model->store, record) == RECORD_PROBE ? &((const struct probe_head *)head)->source
-                                                                            : &((const struct receive_head *)head)->source;
+  const int32_t *source = record_kind(model->store, record) == RECORD_PROBE
+                              ? &((const struct probe_head *)head)->source
+                              : &((const struct receive_head *)head)->source;
   return (struct word_list){(const uint32_t *)source, *source >= 0};
 }
 
@@ -34,7 +35,8 @@ size_t messages_next_candidate(const struct model *model, int rank, struct patte
                                : first_from(inbox, any ? 0 : pattern.source);
   for (; at < inbox->count && (any || inbox->items[at].peer == pattern.source); at++) {
     const struct entry *message = &inbox->items[at];
-    if (!(message->flags & CLAIMED) && pattern_accepts(pattern, message->peer, record_head(model->store, message->record)))
+    if (!(message->flags & CLAIMED) &&
+        pattern_accepts(pattern, message->peer, record_head(model->store, message->record)))
       return at;
   }
   return NONE;
@@ -43,8 +45,8 @@ size_t messages_next_candidate(const struct model *model, int rank, struct patte
 size_t messages_first_taker(const struct model *model, int rank, size_t count, const struct entry *message) {
   const struct entry *requests = view(model, rank, REQUESTS)->items;
   for (size_t i = 0; i < count; i++)
-    if (is_open_receive(&requests[i]) &&
-        pattern_accepts(pattern_of(model, requests[i].record), message->peer, record_head(model->store, message->record)))
+    if (is_open_receive(&requests[i]) && pattern_accepts(pattern_of(model, requests[i].record), message->peer,
+                                                         record_head(model->store, message->record)))
       return i;
   return NONE;
 }
@@ -76,7 +78,8 @@ static void check_assumptions(struct model *model, int sender, const struct send
   }
   const entries *facts = view(model, rank, FACTS);
   for (size_t i = order_known(model, model->rank[sender].clock, rank); i < facts->count; i++)
-    if (facts->items[i].kind == FACT_ASSUMED && pattern_accepts(pattern_of(model, facts->items[i].record), sender, send))
+    if (facts->items[i].kind == FACT_ASSUMED &&
+        pattern_accepts(pattern_of(model, facts->items[i].record), sender, send))
       lessons_note(model, LESSON_LATE_SENDER, facts->items[i].record);
 }
 
@@ -114,8 +117,9 @@ static void complete_send(struct model *model, const struct entry *message, unsi
 
 static void trace_match(struct model *model, int rank, const struct entry *receive, const struct entry *message,
                         bool chosen) {
-  struct event event = {EVENT_MATCH, .rank = rank, .peer = message->peer, .record = message->record,
-                        .call = receive->event, .send = message->event};
+  struct event event = {
+      EVENT_MATCH,           .rank = rank, .peer = message->peer, .record = message->record, .call = receive->event,
+      .send = message->event};
   if (chosen) event.choice = alloc_format("rank %d's wildcard receive took rank %d's message", rank, message->peer);
   trace_add(model->observer.trace, event);
 }
@@ -142,7 +146,8 @@ void messages_match(struct model *model, const struct transition *match) {
 
 void messages_post_receive(struct model *model, int rank, struct entry receive) {
   const struct receive_head *head = record_head(model->store, receive.record);
-  if (lessons_any(model, LESSON_READY_SENDS)) order_add(model, rank, (struct entry){receive.record, .kind = FACT_POSTED});
+  if (lessons_any(model, LESSON_READY_SENDS))
+    order_add(model, rank, (struct entry){receive.record, .kind = FACT_POSTED});
   receive.kind = REQUEST_RECEIVE;
   receive.slot = head->slot;
   receive.clock = model->rank[rank].clock;

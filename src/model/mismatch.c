@@ -24,7 +24,8 @@ static const char *operation_of(const struct model *model, const struct join_hea
   return places[count - 1].function ? places[count - 1].function : "a user's operation";
 }
 
-static char *arguments_of(const struct model *model, const struct member *member, const struct disagreement *disagreement) {
+static char *arguments_of(const struct model *model, const struct member *member,
+                          const struct disagreement *disagreement) {
   const struct join_head *head = join_head(model, member->join);
   char *written = wording_arguments(model->store, record_site(model->store, member->join->record));
   const char *operation = operation_of(model, head);
@@ -98,7 +99,8 @@ static void print_sides(const struct finding *finding, const char *shown, FILE *
     free(side->function);
     free(side->arguments);
   }
-  if (brief.sides.count > MOST_SIDES_IN_MESSAGE) fprintf(out, ", and %zu more", brief.sides.count - MOST_SIDES_IN_MESSAGE);
+  if (brief.sides.count > MOST_SIDES_IN_MESSAGE)
+    fprintf(out, ", and %zu more", brief.sides.count - MOST_SIDES_IN_MESSAGE);
   free(brief.sides.items);
 }
 
@@ -114,7 +116,8 @@ static void print_end(const struct model *model, const struct member *member, co
     fputs("nothing", out);
 }
 
-static void describe_data(const struct model *model, const struct disagreement *pair, struct finding *finding, FILE *out) {
+static void describe_data(const struct model *model, const struct disagreement *pair, struct finding *finding,
+                          FILE *out) {
   print_end(model, pair->left, pair->edges.send, "sends", out);
   fprintf(out, " to rank %d, but ", pair->right->rank);
   print_end(model, pair->right, pair->edges.receive, "expects", out);
@@ -137,7 +140,8 @@ static void describe_arguments(const struct model *model, const struct disagreem
                     : alloc_format("op\nroot\n");
   print_sides(finding, shown, out);
   free(shown);
-  if (pair->kind == FINDING_COLLECTIVE_ARGUMENT && !pair->term.size) fputs(": the ranks disagree on who takes part", out);
+  if (pair->kind == FINDING_COLLECTIVE_ARGUMENT && !pair->term.size)
+    fputs(": the ranks disagree on who takes part", out);
   if (pair->kind == FINDING_COLLECTIVE_ROOT)
     finding->details = alloc_format("value1=%d\nvalue2=%d\n", join_head(model, pair->left->join)->root,
                                     join_head(model, pair->right->join)->root);

@@ -133,7 +133,8 @@ void model_choices(struct model *model, struct choices *choices) {
   array_extend(&model->first_group, (size_t)model->size);
   for (int rank = 0; rank < model->size; rank++) {
     model->first_group.items[rank] = (uint32_t)choices->groups;
-    choices->groups += view(model, rank, REQUESTS)->count + view(model, rank, ACCESSES)->count + view(model, rank, EPOCHS)->count;
+    choices->groups +=
+        view(model, rank, REQUESTS)->count + view(model, rank, ACCESSES)->count + view(model, rank, EPOCHS)->count;
     choices->open |= has_stopped_early(model, rank);
     messages_offer(model, rank, choices);
     waits_offer(model, rank, choices);
@@ -168,7 +169,9 @@ uint32_t model_choice_site(const struct model *model, const struct transition *t
   if (transition->kind == TRANSITION_MATCH || transition->kind == TRANSITION_CANCEL)
     record = view(model, transition->rank, REQUESTS)->items[transition->first].record;
   else if (transition->kind == TRANSITION_GRANT || transition->kind == TRANSITION_ACCESS)
-    record = view(model, transition->rank, transition->kind == TRANSITION_GRANT ? EPOCHS : ACCESSES)->items[transition->first].record;
+    record = view(model, transition->rank, transition->kind == TRANSITION_GRANT ? EPOCHS : ACCESSES)
+                 ->items[transition->first]
+                 .record;
   return record_site(model->store, record);
 }
 

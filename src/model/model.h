@@ -143,7 +143,7 @@ json_t *model_lessons(const struct model *model);
 bool model_adopt_lessons(struct model *model, const json_t *lessons);
 
 struct observer {
-  struct trace *trace; // gets the events, unless NULL
+  struct trace *trace;                                                              // gets the events, unless NULL
   void (*on_reply)(void *context, int rank, enum record_kind call, uint32_t reply); // may be NULL
   void *context;
 };

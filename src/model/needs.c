@@ -38,7 +38,8 @@ static void need_member(struct model *model, int rank, const struct entry *reque
 static void need_drain(const struct model *model, int rank, const struct entry *request, struct closure *closure) {
   for (int destination = 0; destination < model->size; destination++) {
     array_each(message, view(model, destination, INBOX)) {
-      if (!delivery_holds_up(model, rank, request, message) || messages_send_readiness(model, message) != BLOCKED) continue;
+      if (!delivery_holds_up(model, rank, request, message) || messages_send_readiness(model, message) != BLOCKED)
+        continue;
       need_match(model, destination, message, closure);
       return;
     }

@@ -18,9 +18,9 @@ enum {
 enum cycling { UNKNOWN, CYCLIC, CHANGING };
 
 struct polling {
-  uint32_t no;             // the reply
-  ARRAY(uint8_t) cycling;  // by local state
-  words path, cut;         // `cut`: the ranks that the bound holds back
+  uint32_t no;            // the reply
+  ARRAY(uint8_t) cycling; // by local state
+  words path, cut;        // `cut`: the ranks that the bound holds back
   bool gave_up;
 };
 
@@ -163,10 +163,12 @@ static bool idle_once(struct model *model, struct idler *idler) {
 
 static void give_up(struct model *model, int rank, size_t polls) {
   const char *function = wording_function(model->store, record_site(model->store, model->rank[rank].call), "a call");
-  findings_undecided(model->findings,
-                     alloc_format("rank %d has polled %zu times with %s while nothing else could happen; it may wait for "
-                                  "ever, but its state keeps changing, so that can't be proved", rank, polls, function),
-                     call_location(model, rank, "polls"));
+  findings_undecided(
+      model->findings,
+      alloc_format("rank %d has polled %zu times with %s while nothing else could happen; it may wait for "
+                   "ever, but its state keeps changing, so that can't be proved",
+                   rank, polls, function),
+      call_location(model, rank, "polls"));
   model->polling->gave_up = model->halted = true;
 }
 

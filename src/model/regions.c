@@ -1,5 +1,6 @@
 #include "model/regions.h"
 
+#include "model/order.h"
 #include "model/spin.h"
 
 enum { LONGEST_INLINE_PATCH = 64 };
@@ -60,15 +61,20 @@ static bool set_uncovered(struct model *model, int rank, struct range range, con
       struct range other = range_of(model, region);
       if (other.size && other.address > at && other.address < end) end = other.address;
     }
-    state->memory = image_write(&model->images, state->memory, at, bytes ? bytes + (at - range.address) : NULL, end - at);
+    state->memory =
+        image_write(&model->images, state->memory, at, bytes ? bytes + (at - range.address) : NULL, end - at);
   }
   return whole;
 }
 
 static uint32_t use_of_region(struct model *model, int rank, const struct entry *entry) {
   struct range range = range_of(model, entry);
-  struct use use = {.site = record_site(model->store, entry->record), .stack = record_stack(model->store, entry->record),
-                    .target = rank, .origin = rank, .mode = USE_WRITE, .role = ROLE_REGION};
+  struct use use = {.site = record_site(model->store, entry->record),
+                    .stack = record_stack(model->store, entry->record),
+                    .target = rank,
+                    .origin = rank,
+                    .mode = USE_WRITE,
+                    .role = ROLE_REGION};
   return uses_intern(model, use, (struct range_list){&range, 1});
 }
 
@@ -96,8 +102,11 @@ void regions_touch(struct model *model, int rank, uint32_t record) {
   const struct touch_head *head = record_head(model->store, record);
   struct range range = {head->address, head->size};
   if (!head->is_store && spin_polls(model, rank, range)) return;
-  struct use use = {.stack = record_field(model->store, record, 1), .target = rank, .origin = rank,
-                    .mode = head->is_store ? USE_WRITE : USE_READ, .role = ROLE_LOCAL};
+  struct use use = {.stack = record_field(model->store, record, 1),
+                    .target = rank,
+                    .origin = rank,
+                    .mode = head->is_store ? USE_WRITE : USE_READ,
+                    .role = ROLE_LOCAL};
   uint32_t id = uses_intern(model, use, (struct range_list){&range, 1});
   uses_check(model, id, model->rank[rank].clock, 0);
   uses_pass(model, rank, id, 0);
@@ -118,7 +127,8 @@ void regions_note_write(struct model *model, uint32_t use, uint32_t clock, bool 
 }
 
 static void add_patch(struct model *model, int rank, const struct region_head *region, struct range range) {
-  reply_add(&model->reply, &(struct patch){region->region, range.address - region->address, range.size}, sizeof(struct patch));
+  reply_add(&model->reply, &(struct patch){region->region, range.address - region->address, range.size},
+            sizeof(struct patch));
   array_reserve(&model->windows->bytes, range.size);
   char *bytes = model->windows->bytes.items;
   image_read(&model->images, model->rank[rank].memory, range.address, bytes, range.size);
@@ -155,7 +165,8 @@ uint32_t regions_add_patches(struct model *model, int rank) {
 void regions_collect(struct model *model, int rank) {
   bool dropped = false;
   array_each(write, view(model, rank, WRITES)) {
-    if (write->clock || (write->flags & UNDELIVERED && !has_ended(model, rank)) || uses_is_rival(model, write->record)) continue;
+    if (write->clock || (write->flags & UNDELIVERED && !has_ended(model, rank)) || uses_is_rival(model, write->record))
+      continue;
     write->record = 0;
     dropped = true;
   }

@@ -156,7 +156,8 @@ static inline struct location entry_location(const struct model *model, int rank
 }
 
 static inline struct location call_location(const struct model *model, int rank, const char *text) {
-  return (struct location){rank, record_stack(model->store, model->rank[rank].call), model->rank[rank].event, label(text)};
+  return (struct location){rank, record_stack(model->store, model->rank[rank].call), model->rank[rank].event,
+                           label(text)};
 }
 
 // Ends the schedule after the finding that was raised last. If that is ignored, the check is incomplete.

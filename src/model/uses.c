@@ -114,8 +114,9 @@ void uses_pass(struct model *model, int rank, uint32_t use, uint32_t event) {
 void uses_close(struct model *model, int rank, struct entry *open) {
   order_learn(model, rank, open->clock);
   model->has_sights |= open->kind == OPEN_SIGHT;
-  order_renew(model, rank,
-              (struct entry){open->record, .kind = open->kind == OPEN_SIGHT ? FACT_SEEN : FACT_USE, .event = open->event});
+  order_renew(
+      model, rank,
+      (struct entry){open->record, .kind = open->kind == OPEN_SIGHT ? FACT_SEEN : FACT_USE, .event = open->event});
   open->record = 0;
 }
 

@@ -159,14 +159,16 @@ static void offer(struct choices *choices, int rank, enum readiness readiness, u
 }
 
 static void offer_each(const struct waits *waits, int rank, struct choices *choices) {
-  for (uint32_t i = 0; i < waits->awaited.count; i++) offer(choices, rank, waits->awaited.items[i].readiness, i, SELECT_ONE);
+  for (uint32_t i = 0; i < waits->awaited.count; i++)
+    offer(choices, rank, waits->awaited.items[i].readiness, i, SELECT_ONE);
 }
 
 static void offer_some_subsets(struct model *model, int rank, struct choices *choices) {
   const char *function = wording_function(model->store, record_site(model->store, model->rank[rank].call), "wait");
   findings_undecided(model->findings,
                      alloc_format("rank %d's %s has more than %d requests that can be complete, so only some of their "
-                                  "subsets were tried", rank, function, LARGEST_SUBSET),
+                                  "subsets were tried",
+                                  rank, function, LARGEST_SUBSET),
                      call_location(model, rank, "waits"));
   if (model->waits->most == READY) offer(choices, rank, READY, 0, SELECT_READY);
   offer_each(model->waits, rank, choices);
@@ -199,14 +201,16 @@ static void offer_wait(struct model *model, int rank, struct choices *choices) {
 
 static void offer_probe(struct model *model, int rank, struct choices *choices) {
   struct pattern pattern = pattern_of(model, model->rank[rank].call);
-  for (size_t at = NONE; (at = next_visible(model, rank, pattern, at)) != NONE;) offer(choices, rank, READY, (uint32_t)at, 0);
+  for (size_t at = NONE; (at = next_visible(model, rank, pattern, at)) != NONE;)
+    offer(choices, rank, READY, (uint32_t)at, 0);
   if (waits_poll_flags(model, model->rank[rank].call)) polling_offer(model, rank, choices);
 }
 
 void waits_offer(struct model *model, int rank, struct choices *choices) {
   enum record_kind kind = call_kind(model, rank);
   if (kind == RECORD_WAIT || kind == RECORD_PROBE) {
-    if (waits_released_match(model, rank) == NONE) (kind == RECORD_WAIT ? offer_wait : offer_probe)(model, rank, choices);
+    if (waits_released_match(model, rank) == NONE)
+      (kind == RECORD_WAIT ? offer_wait : offer_probe)(model, rank, choices);
   } else if (kind == RECORD_WINDOW_POLL && spin_is_polling(model, rank)) {
     if (spin_has_news(model, rank)) offer(choices, rank, READY, 0, 0);
     polling_offer(model, rank, choices);

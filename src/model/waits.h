@@ -18,7 +18,7 @@ struct slot_place {
 struct waits {
   struct wait_head head;
   struct word_list slots;
-  ARRAY(struct awaited) awaited; // by position among the slots
+  ARRAY(struct awaited) awaited;   // by position among the slots
   ARRAY(struct slot_place) places; // by slot: valid if it has the mark
   uint32_t mark;
   enum readiness least, most;

@@ -26,7 +26,7 @@ enum record_kind {
   RECORD_CANCEL,  // uint32_t slot
   RECORD_RELEASE, // uint32_t slot: nobody will wait for it. The slot is free at once unless it holds a receive
 
-  RECORD_EXPOSE,  // this and the next three: see windows.h
+  RECORD_EXPOSE, // this and the next three: see windows.h
   RECORD_CONCEAL,
   RECORD_ACCESS,
   RECORD_EPOCH,
@@ -97,13 +97,13 @@ struct drain_head {
 };
 
 enum join_field {
-  JOIN_HEAD,     // struct join_head
-  JOIN_MEMBERS,  // int32_t ranks of all who join, in the same order on each of them
-  JOIN_SENDS,    // struct join_edge for each piece of data that this rank gives
-  JOIN_RECEIVES, // struct join_edge for each piece that it gets; those of no bytes don't make it wait
-  JOIN_TERMS,    // "name=value\n" lines that must be the same on all members
+  JOIN_HEAD,       // struct join_head
+  JOIN_MEMBERS,    // int32_t ranks of all who join, in the same order on each of them
+  JOIN_SENDS,      // struct join_edge for each piece of data that this rank gives
+  JOIN_RECEIVES,   // struct join_edge for each piece that it gets; those of no bytes don't make it wait
+  JOIN_TERMS,      // "name=value\n" lines that must be the same on all members
   JOIN_SIDE_TERMS, // likewise, among the members with the same side
-  JOIN_PARTS,    // from here, two fields for each part: signature; data (empty for a part that is only received)
+  JOIN_PARTS,      // from here, two fields for each part: signature; data (empty for a part that is only received)
 };
 
 enum join_mode { JOIN_BLOCKING, JOIN_NONBLOCKING, JOIN_PERSISTENT };

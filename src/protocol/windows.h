@@ -54,14 +54,14 @@ struct access_head {
 };
 
 enum epoch_action {
-  EPOCH_LOCK_SHARED,    // complete once the lock is held; for another rank's lock, possibly before
+  EPOCH_LOCK_SHARED, // complete once the lock is held; for another rank's lock, possibly before
   EPOCH_LOCK_EXCLUSIVE,
-  EPOCH_FLUSH,          // complete once earlier accesses to the peers are complete at their targets
-  EPOCH_UNLOCK,         // a flush that also releases the peers' locks
-  EPOCH_POST,           // takes NO_SLOT
-  EPOCH_BEGIN,          // MPI_Win_start: complete once the peers have posted, or possibly before
+  EPOCH_FLUSH,  // complete once earlier accesses to the peers are complete at their targets
+  EPOCH_UNLOCK, // a flush that also releases the peers' locks
+  EPOCH_POST,   // takes NO_SLOT
+  EPOCH_BEGIN,  // MPI_Win_start: complete once the peers have posted, or possibly before
   EPOCH_COMPLETE,
-  EPOCH_WAIT,           // complete once the peers of the last post have completed
+  EPOCH_WAIT, // complete once the peers of the last post have completed
 };
 
 // RECORD_EPOCH: struct epoch_head; the int32_t ranks of the peers.

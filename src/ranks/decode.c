@@ -105,7 +105,8 @@ void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
 
 void decode_failure(struct decoder *decoder, const char *reason) {
   decoder->effects.count = 0;
-  array_push(&decoder->effects, intern_record(decoder, RECORD_UNDECIDED, 0, &(struct bytes){reason, strlen(reason)}, 1));
+  array_push(&decoder->effects,
+             intern_record(decoder, RECORD_UNDECIDED, 0, &(struct bytes){reason, strlen(reason)}, 1));
 }
 
 void decoder_free(struct decoder *decoder) {

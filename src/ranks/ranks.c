@@ -177,7 +177,8 @@ struct step ranks_step(struct ranks *ranks, int rank, uint32_t local, uint32_t r
 void ranks_prefetch(struct ranks *ranks, int rank, uint32_t local, uint32_t reply) {
   struct runner *runner = runner_of(ranks, rank);
   struct origin from = {local, reply};
-  if (!runner->busy && !is_known(ranks, from) && pool_snapshot(runner, local) != NO_SNAPSHOT) begin(ranks, runner, from);
+  if (!runner->busy && !is_known(ranks, from) && pool_snapshot(runner, local) != NO_SNAPSHOT)
+    begin(ranks, runner, from);
 }
 
 void ranks_keep(struct ranks *ranks, int rank, uint32_t local) {

@@ -2,7 +2,7 @@
 
 enum {
   SPENT_COUNT = 2048,
-  SPENT_BYTES = 16 << 20,   // spent snapshots stay only while all together take less
+  SPENT_BYTES = 16 << 20, // spent snapshots stay only while all together take less
   FIRST_BUDGET = 128 << 20,
   FEW = 4096,               // so few snapshots are large and costly to rebuild: only the limit drops them
   DROPS_PER_STEP = 3,       // the worker reports the effect only with its next step

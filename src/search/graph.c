@@ -37,7 +37,8 @@ void graph_print(const struct graph *graph, FILE *out) {
   for (uint32_t state = 0; state < graph->nodes.count; state++) {
     if (graph->nodes.items[state].flags & NODE_COMPLETE) fprintf(out, "  s%u [peripheries=2];\n", state);
     graph_each_edge(edge, graph, state) {
-      fprintf(out, "  s%u -> s%u%s;\n", state, edge_target(graph, edge), edge_is_refusable(graph, edge) ? " [style=dashed]" : "");
+      fprintf(out, "  s%u -> s%u%s;\n", state, edge_target(graph, edge),
+              edge_is_refusable(graph, edge) ? " [style=dashed]" : "");
     }
   }
   fputs("}\n", out);

@@ -67,7 +67,8 @@ static inline struct label edge_label(const struct graph *graph, size_t edge) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `edge` is declared here
 #define graph_each_edge(edge, graph, state)                                                                            \
-  for (size_t edge = (graph)->nodes.items[state].first_edge, edge##_end = edge + (graph)->nodes.items[state].edge_count; \
+  for (size_t edge = (graph)->nodes.items[state].first_edge,                                                           \
+              edge##_end = edge + (graph)->nodes.items[state].edge_count;                                              \
        edge < edge##_end; edge++)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -27,7 +27,8 @@ static void measure_edge(const struct search *search, size_t edge, uint32_t rank
   const struct store *store = search->findings->store;
   struct label label = edge_label(&search->graph, edge);
   for (const struct label_item *item = label.items; item && item < label.items + label.count; item++) {
-    if (item->rank != rank || item->record & LABEL_FINDING || record_kind(store, item->record) != RECORD_PROFILE) continue;
+    if (item->rank != rank || item->record & LABEL_FINDING || record_kind(store, item->record) != RECORD_PROFILE)
+      continue;
     const struct profile_head *head = record_head(store, item->record);
     sums[0] += head->instructions;
     sums[1] += head->allocations;

@@ -66,7 +66,8 @@ static void take_turns(struct follower *follower) {
     model_choices(follower->model, &follower->choices);
     const struct transition *chosen = NULL;
     array_each(transition, &follower->choices.transitions) {
-      if (transition->rank >= next && !(transition->flags & TRANSITION_REFUSABLE) && (!chosen || transition->rank < chosen->rank))
+      if (transition->rank >= next && !(transition->flags & TRANSITION_REFUSABLE) &&
+          (!chosen || transition->rank < chosen->rank))
         chosen = transition;
     }
     if (!chosen) return;

@@ -8,7 +8,8 @@ enum { SHORTEST_STRETCH = 64, CHECKPOINT_ODDS = 64, LONGEST_STRETCH = 1024 };
 
 void search_init(struct search *search, struct search_options options, struct model *model, struct findings *findings,
                  struct watch *watch) {
-  *search = (struct search){options, model, findings, watch, .state = alloc_zeroed(model_width(model), sizeof(uint32_t))};
+  *search =
+      (struct search){options, model, findings, watch, .state = alloc_zeroed(model_width(model), sizeof(uint32_t))};
   graph_init(&search->graph, model_width(model));
 }
 

@@ -23,7 +23,8 @@ static void list_chosen(struct stubborn *stubborn, const struct choices *choices
   for (int refusable = 0; refusable <= TRANSITION_REFUSABLE; refusable++)
     for (uint32_t i = 0; i < choices->transitions.count; i++) {
       const struct transition *transition = &choices->transitions.items[i];
-      if ((transition->flags & TRANSITION_REFUSABLE) == refusable && (!closure || closure_has(closure, transition->group)))
+      if ((transition->flags & TRANSITION_REFUSABLE) == refusable &&
+          (!closure || closure_has(closure, transition->group)))
         array_push(&stubborn->chosen, i);
     }
 }

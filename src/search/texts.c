@@ -130,7 +130,8 @@ static uint32_t unite(struct texts *texts, uint32_t left, uint32_t right, size_t
   uint32_t pair = tuples_add(&texts->unions, (uint32_t[]){left < right ? left : right, left < right ? right : left});
   array_extend(&texts->united, (size_t)pair + 1);
   if (!texts->united.items[pair]) {
-    uint32_t set = (is_chain(texts, left) && is_chain(texts, right) ? unite_chains : unite_forks)(texts, left, right, depth);
+    uint32_t set =
+        (is_chain(texts, left) && is_chain(texts, right) ? unite_chains : unite_forks)(texts, left, right, depth);
     texts->united.items[pair] = set;
   }
   return texts->united.items[pair];

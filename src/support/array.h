@@ -55,7 +55,7 @@ static inline void *array_pad(void *items, size_t *count, size_t *room, size_t w
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here
 #define array_each(item, array)                                                                                        \
-  for (__typeof__((array)->items) item = (array)->items; item && item < (array)->items + (array)->count; item++)
+  for (__typeof__(*(array)->items) *item = (array)->items; item && item < (array)->items + (array)->count; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

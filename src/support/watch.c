@@ -63,8 +63,8 @@ bool watch_look(struct watch *watch) {
     watch->next_look = seconds + LOOK_SECONDS;
     watch_measure_memory(watch);
     if (watch->memory_limit && (double)watch->memory > MEMORY_SHARE * (double)watch->memory_limit)
-      watch_stop(watch,
-                 alloc_format("the memory limit of %" PRIu64 " MB was reached (--memory-limit)", watch->memory_limit >> 20));
+      watch_stop(watch, alloc_format("the memory limit of %" PRIu64 " MB was reached (--memory-limit)",
+                                     watch->memory_limit >> 20));
   }
   if (seconds >= watch->next_tick && watch->on_tick) {
     watch->next_tick = seconds + TICK_SECONDS;

@@ -9,8 +9,8 @@
 #include "support/array.h"
 
 struct watch {
-  double time_limit;     // seconds, or 0
-  uint64_t memory_limit; // bytes of this process and its helpers, or 0
+  double time_limit;                        // seconds, or 0
+  uint64_t memory_limit;                    // bytes of this process and its helpers, or 0
   const volatile sig_atomic_t *interrupted; // may be NULL
   void (*on_tick)(void *context);           // called a few times a second; may be NULL
   void *context;
