@@ -1,5 +1,6 @@
 #include "instrument.h"
 
+#include "arithmetic.h"
 #include "checks.h"
 #include "clocks.h"
 #include "frames.h"
@@ -19,7 +20,8 @@ struct rewriting {
   uint64_t instructions; // not yet counted
   struct sum *sums;      // by temporary
   struct sum lowest;     // of the stack pointers so far
-  IRExpr *unrecorded;    // the same, unless frames_lowest has it
+  IRExpr *unrecorded; // the same, unless frames_lowest has it
+ struct vectors vectors;
 };
 
 static void record_lowest(struct rewriting *rewriting) {
@@ -108,7 +110,7 @@ static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
   default: break;
   }
   if (rewriting->pc) checks_add(rewriting->block, statement, rewriting->pc);
-  addStmtToIRSB(rewriting->block, statement);
+  addStmtToIRSB(rewriting->block, arithmetic_rewrite(&rewriting->vectors, rewriting->block, statement));
 }
 
 static void end_with_syscall(IRSB *block) {
