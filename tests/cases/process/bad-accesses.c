@@ -1,24 +1,24 @@
 // Each kind of bad access is found at the instruction that commits it, and described.
-// check: -- fine => ok
-// check: -- before => memory says:before
-// check: -- straddle => memory says:after
-// check: -- far => memory says:write
-// check: -- huge-freed => memory says:freed
-// check: -- freed-earlier => memory says:freed
-// check: -- moved => memory says:freed
-// check: -- memcpy => memory says:read
-// check: -- unterminated => memory says:read
-// check: -- print-freed => memory says:freed
-// check: -- strcpy => memory says:write
-// check: -- literal => memory says:read-only
-// check: -- unset => memory says:never
-// check: -- null => memory says:null
-// check: -- wild => memory says:write
-// check: -- checker => memory says:write
-// check: -- free-inside => memory says:inside
-// check: -- free-stack => memory says:stack
-// check: -- jump => crash says:jump
-// check: -- trap => crash says:SIGILL
+// check: -p=1 -- fine => ok
+// check: -p=1 -- before => memory says:before
+// check: -p=1 -- straddle => memory says:after
+// check: -p=1 -- far => memory says:write
+// check: -p=1 -- huge-freed => memory says:freed
+// check: -p=1 -- freed-earlier => memory says:freed
+// check: -p=1 -- moved => memory says:freed
+// check: -p=1 -- memcpy => memory says:read
+// check: -p=1 -- unterminated => memory says:read
+// check: -p=1 -- print-freed => memory says:freed
+// check: -p=1 -- strcpy => memory says:write
+// check: -p=1 -- literal => memory says:read-only
+// check: -p=1 -- unset => memory says:never
+// check: -p=1 -- null => memory says:null
+// check: -p=1 -- wild => memory says:write
+// check: -p=1 -- checker => memory says:write
+// check: -p=1 -- free-inside => memory says:inside
+// check: -p=1 -- free-stack => memory says:stack
+// check: -p=1 -- jump => crash says:jump
+// check: -p=1 -- trap => crash says:SIGILL
 // check: --redzone-size=4096 -- far-read => memory says:read
 // flags: -fno-builtin -w
 #include <mpi.h>

@@ -1,11 +1,11 @@
 // What the checker can't follow is named.
-// check: -- socket => incomplete says:socket
-// check: -- popen => incomplete says:process
-// check: -- avx512 => incomplete says:AVX-512
-// check: -- unknown => incomplete says:499
-// check: -- lock => incomplete says:lock
-// check: -- code => incomplete says:code
-// check: -- large-frame => crash says:stack
+// check: -p=1 -- socket => incomplete says:socket
+// check: -p=1 -- popen => incomplete says:process
+// check: -p=1 -- avx512 => incomplete says:AVX-512
+// check: -p=1 -- unknown => incomplete says:499
+// check: -p=1 -- lock => incomplete says:lock
+// check: -p=1 -- code => incomplete says:code
+// check: -p=1 -- large-frame => crash says:stack
 #include <mpi.h>
 #include <pthread.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // The overlay gives what Linux gives: this also passes when it is run natively, in an empty folder.
-// check: => ok
+// check: -p=1 => ok
 #include <assert.h>
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 // The C library reads past the ends of strings on purpose, which is no error of the program.
 // flags: -O2 -D_FORTIFY_SOURCE=2 -fno-builtin -lm
-// check: => ok
+// check: -p=1 => ok
 #define _GNU_SOURCE
 #include <assert.h>
 #include <errno.h>
