@@ -17,7 +17,8 @@ import reference
 from scripts import WINDOW_NAMES, parse
 
 PROTOCOLS = ["full", "eager", "rendezvous"]
-REDUCTIONS = ["none", "default"]
+SEARCHES = {"unreduced": {"reduction": False}, "default": {}}
+SETTINGS = {"report_fd": 1, "max_polls": 1000, "stdout_samples": 100000}
 MOST_STATES = 1000  # of the reference; larger scripts are passed over
 BATCH = 500
 
@@ -34,11 +35,11 @@ class Explorer:
         self.command = [build / "oracle/batch", build / "prefix", build / "oracle/perform"]
         self.process = None
 
-    def search(self, script, protocol, reduction):
+    def search(self, script, protocol, search):
         """Returns the report, or None if the explorer died."""
         self.process = self.process or subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        code = script.encode()
-        self.process.stdin.write(f"{len(script.ranks)} {protocol} {reduction} {len(code)}\n".encode() + code)
+        code, settings = script.encode(), SETTINGS | SEARCHES[search] | {"ranks": len(script.ranks), "protocol": protocol}
+        self.process.stdin.write(f"{len(code)} {json.dumps(settings)}\n".encode() + code)
         self.process.stdin.flush()
         if line := self.process.stdout.readline():
             return json.loads(line)
@@ -71,9 +72,9 @@ def difference(expected, report):
 
 def compare(explorer, script, verdicts):
     for protocol, expected in zip(PROTOCOLS, verdicts):
-        for reduction in REDUCTIONS:
-            if text := difference(expected, explorer.search(script, protocol, reduction)):
-                raise Disagreement(f"{protocol}, reduction {reduction}: {text}\n{script}")
+        for search in SEARCHES:
+            if text := difference(expected, explorer.search(script, protocol, search)):
+                raise Disagreement(f"{protocol}, {search} search: {text}\n{script}")
 
 
 def features(script, verdicts):
@@ -121,8 +122,8 @@ def show(explorer, path):
     for protocol in PROTOCOLS:
         expected = reference.judge(script, protocol)
         print(f"{protocol}: {expected.error or [sorted(texts) for texts in expected.outputs]}")
-        for reduction in REDUCTIONS:
-            print(f"  {reduction}: {difference(expected, explorer.search(script, protocol, reduction)) or 'agrees'}")
+        for search in SEARCHES:
+            print(f"  {search}: {difference(expected, explorer.search(script, protocol, search)) or 'agrees'}")
     print(f"aislinn -p={len(script.ranks)} --max-polls=1000 {explorer.command[-1]} {encoded}")
 
 

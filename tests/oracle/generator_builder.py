@@ -70,4 +70,4 @@ class Builder:
                 self.add(rank, Instruction("wait", "all", mask=(1 << used) - 1), Instruction("print"))
         ranks = tuple(tuple(instruction for chunk in chunks for instruction in chunk) for chunks in self.chunks)
         buffered = max(sum(instruction.kind == "buffered" for instruction in code) for code in ranks)
-        return Script(ranks, buffered - (buffered > 1 and self.chance(60)))
+        return Script(ranks, buffered - (buffered > 1 and self.chance(60)), shared=self.chance(20))

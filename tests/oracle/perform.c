@@ -11,7 +11,7 @@ enum { MOST_INSTRUCTIONS = 1000 };
 
 struct script {
   struct {
-    int room, comms, has_window, lengths[MOST_RANKS];
+    int room, shared, comms, has_window, lengths[MOST_RANKS];
   } head;
   struct instruction code[MOST_INSTRUCTIONS];
 };
@@ -69,6 +69,13 @@ static int perform(struct machine *machine, const struct instruction *instructio
   return 1;
 }
 
+// The explorer learns about calls by their stacks, so each number gets a stack of its own.
+static int perform_at(struct machine *machine, const struct instruction *instruction, int place) {
+  if (!place) return perform(machine, instruction);
+  if (place % 2) return perform_at(machine, instruction, place / 2);
+  return perform_at(machine, instruction, place / 2);
+}
+
 int main(int argc, char **argv) {
   static struct script script;
   static struct machine machine;
@@ -80,7 +87,8 @@ int main(int argc, char **argv) {
   set_up(&machine, &script);
   const struct instruction *code = script.code;
   for (int rank = 0; rank < machine.rank; rank++) code += script.head.lengths[rank];
-  for (int pc = 0; pc < script.head.lengths[machine.rank];) pc += perform(&machine, &code[pc]);
+  for (int pc = 0; pc < script.head.lengths[machine.rank];)
+    pc += perform_at(&machine, &code[pc], script.head.shared ? 0 : pc * MOST_RANKS + machine.rank);
   tear_down(&machine, &script);
   MPI_Finalize();
   return 0;

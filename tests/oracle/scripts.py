@@ -58,9 +58,10 @@ class Instruction(NamedTuple):
 class Script(NamedTuple):
     ranks: tuple  # of tuples of instructions
     room: int = 0  # for so many buffered sends on each rank
+    shared: bool = False  # whether all instructions of a kind are one place in the code, as in a loop
 
     def __str__(self):
-        lines = [f"room {self.room}"]
+        lines = [f"room {self.room}"] * bool(self.room) + ["shared"] * self.shared
         for rank, code in enumerate(self.ranks):
             lines += [f"rank {rank}", *(f"    {instruction}" for instruction in code)]
         return "\n".join(lines) + "\n"
@@ -76,7 +77,7 @@ class Script(NamedTuple):
         comms = sum({1 << instruction.comm for instruction in self.instructions()})
         window = any(instruction.name in WINDOW_NAMES for instruction in self.instructions())
         lengths = [len(code) for code in self.ranks] + [0] * (4 - len(self.ranks))
-        return struct.pack("7i", self.room, comms, window, *lengths) + b"".join(
+        return struct.pack("8i", self.room, self.shared, comms, window, *lengths) + b"".join(
             struct.pack("12s24s11i", name.encode(), kind.encode(), *numbers)
             for name, kind, *numbers in self.instructions())
 
@@ -85,16 +86,18 @@ WINDOW_NAMES = {"fence", "lock", "unlock", "flush", "post", "start", "complete",
 
 
 def parse(text):
-    room, ranks = 0, []
+    room, shared, ranks = 0, False, []
     for name, *words in (line.split() for line in text.splitlines() if line.strip() and not line.startswith("#")):
         if name == "room":
             room = int(words[0])
+        elif name == "shared":
+            shared = True
         elif name == "rank":
             ranks.append([])
         else:
             fields = (word.split("=") for word in words)
             ranks[-1].append(Instruction(name, **{field: ast.literal_eval(value) for field, value in fields}))
-    return Script(tuple(map(tuple, ranks)), room)
+    return Script(tuple(map(tuple, ranks)), room, shared)
 
 
 def members(comm, size):
