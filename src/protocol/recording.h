@@ -1,0 +1,15 @@
+// The replies of one rank along one schedule, which the explorer writes down for a native replay. Each is a struct
+// recorded_reply, the path of its request, and its bytes, with no padding between.
+#ifndef AISLINN_PROTOCOL_RECORDING_H
+#define AISLINN_PROTOCOL_RECORDING_H
+
+#include "protocol/files.h"
+
+struct recorded_reply {
+  uint32_t kind; // the enum record_kind of its call
+  uint32_t path_size;
+  uint64_t size;
+  struct file_request request; // of a RECORD_FILE
+};
+
+#endif
