@@ -6,6 +6,9 @@ EXPLORER_LIBRARIES := -ljansson -ldw -lstdc++ -lunistring -lm
 EXPLORER_OBJECTS := $(EXPLORER_SOURCES:%.c=$(BUILD)/explorer/%.o)
 SANITIZED_OBJECTS := $(EXPLORER_SOURCES:%.c=$(BUILD)/sanitized/%.o)
 
+# The search spends its time in many small functions of different files.
+WHOLE_PROGRAM ?= -flto=auto
+
 # All but main, for other programs to link.
 EXPLORER_PARTS := $(filter-out %/src/main.o,$(EXPLORER_OBJECTS))
 SANITIZED_PARTS := $(BUILD)/sanitized/libexplorer.a
@@ -14,7 +17,7 @@ PRODUCTS += $(PREFIX)/libexec/aislinn-explore
 
 $(EXPLORER_OBJECTS): $(BUILD)/explorer/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) $(CFLAGS) -c $< -o $@
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(WHOLE_PROGRAM) -c $< -o $@
 
 $(SANITIZED_OBJECTS): $(BUILD)/sanitized/%.o: %.c
 	@mkdir -p $(@D)
@@ -22,7 +25,7 @@ $(SANITIZED_OBJECTS): $(BUILD)/sanitized/%.o: %.c
 
 $(PREFIX)/libexec/aislinn-explore: $(EXPLORER_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(EXPLORER_LIBRARIES) -o $@
+	$(CC) $(CFLAGS) $(WHOLE_PROGRAM) $(LDFLAGS) $^ $(EXPLORER_LIBRARIES) -o $@
 
 $(BUILD)/sanitized/aislinn-explore: $(SANITIZED_OBJECTS)
 	$(CC) $(SANITIZE) $^ $(EXPLORER_LIBRARIES) -o $@

@@ -6,6 +6,12 @@ from .errors import EXIT_COULD_NOT_RUN, AislinnError
 from .installation import part
 
 _STOP_BEFORE_LINKING = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"}
+_GCC_FLAGS = [
+    # Else a variable lends its place on the stack to temporaries, and buffers can't be compared with variables.
+    "-fstack-reuse=none",
+    # Else a function's dead variables live on in its caller's frame, where they keep equal states apart.
+    "-fno-inline-functions-called-once",
+]
 
 
 def compile_flags() -> list[str]:
@@ -55,9 +61,8 @@ def _answer(compiler: str, arguments: list[str]) -> list[str] | None:
 
 
 def _command(compiler: str, arguments: list[str], link: bool) -> list[str]:
-    # GCC otherwise lends a variable's place on the stack to temporaries, and buffers can't be compared with variables.
     is_gcc = any(name in os.path.basename(compiler) for name in ("gcc", "g++")) and "clang" not in compiler
-    return [compiler, *compile_flags(), *["-fstack-reuse=none"] * is_gcc, *arguments, *(link_flags() if link else [])]
+    return [compiler, *compile_flags(), *_GCC_FLAGS * is_gcc, *arguments, *(link_flags() if link else [])]
 
 
 def _run(variable: str, default: str) -> int:

@@ -106,7 +106,7 @@ static struct completion find_message(struct model *model, int rank, size_t inde
   uint32_t slot = ((const struct probe_head *)record_head(model->store, model->rank[rank].call))->slot;
   order_learn(model, rank, message->clock);
   if (slot != NO_SLOT) {
-    struct entry *claimed = &edit(model, rank, INBOX)->items[index];
+    struct entry *claimed = &edit_inbox(model, rank, message->peer)->items[index];
     claimed->flags |= CLAIMED;
     claimed->slot = slot;
   }

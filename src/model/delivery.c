@@ -166,7 +166,7 @@ enum readiness delivery_drain_readiness(const struct model *model, int rank, con
 void delivery_drain(struct model *model, int sender, const struct entry *request) {
   uint64_t pool = ((const struct drain_head *)record_head(model->store, request->record))->pool;
   for (int rank = 0; rank < model->size; rank++) {
-    array_each(message, edit(model, rank, INBOX)) {
+    array_each(message, edit_inbox(model, rank, sender)) {
       if (delivery_holds_up(model, sender, request, message)) message->flags &= ~HOLDS_ROOM;
     }
     array_each(receive, edit(model, rank, REQUESTS)) {

@@ -14,25 +14,12 @@ struct word_list messages_senders(const struct model *model, uint32_t record) {
   return (struct word_list){(const uint32_t *)source, *source >= 0};
 }
 
-// The index of the first message whose sender is at least this one.
-static size_t first_from(const entries *inbox, int sender) {
-  size_t low = 0, high = inbox->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (inbox->items[middle].peer < sender)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 size_t messages_next_candidate(const struct model *model, int rank, struct pattern pattern, size_t previous) {
   const entries *inbox = view(model, rank, INBOX);
   bool any = pattern.source == ANY_RANK;
   if (previous != NONE && !any) return NONE;
-  size_t at = previous != NONE ? first_from(inbox, inbox->items[previous].peer + 1)
-                               : first_from(inbox, any ? 0 : pattern.source);
+  size_t at = previous != NONE ? inbox_first_from(inbox, inbox->items[previous].peer + 1)
+                               : inbox_first_from(inbox, any ? 0 : pattern.source);
   for (; at < inbox->count && (any || inbox->items[at].peer == pattern.source); at++) {
     const struct entry *message = &inbox->items[at];
     if (!(message->flags & CLAIMED) &&
@@ -60,7 +47,7 @@ size_t messages_request_of(const struct model *model, const struct entry *messag
 
 size_t messages_message_of(const struct model *model, int sender, const struct entry *request) {
   const entries *inbox = view(model, request->peer, INBOX);
-  size_t at = first_from(inbox, sender);
+  size_t at = inbox_first_from(inbox, sender);
   while (inbox->items[at].record != request->record || !(inbox->items[at].flags & LINKED)) at++;
   return at;
 }
@@ -95,8 +82,8 @@ void messages_post_send(struct model *model, int rank, struct entry send) {
     array_push(edit(model, rank, REQUESTS), send);
     message.flags |= LINKED;
   }
-  entries *inbox = edit(model, head->destination, INBOX);
-  entries_insert(inbox, first_from(inbox, rank + 1), message);
+  entries *inbox = edit_inbox(model, head->destination, rank);
+  entries_insert(inbox, inbox_first_from(inbox, rank + 1), message);
   wake(model, head->destination);
 }
 
@@ -126,7 +113,7 @@ static void trace_match(struct model *model, int rank, const struct entry *recei
 
 void messages_match(struct model *model, const struct transition *match) {
   int rank = match->rank;
-  entries *inbox = edit(model, rank, INBOX);
+  entries *inbox = edit_inbox(model, rank, view(model, rank, INBOX)->items[match->second].peer);
   struct entry message = inbox->items[match->second], *receive = &edit(model, rank, REQUESTS)->items[match->first];
   array_remove(inbox, match->second);
   if (model->observer.trace)
@@ -172,7 +159,7 @@ void messages_cancel_slot(struct model *model, int rank, uint32_t slot) {
 
 void messages_unlink(struct model *model, int rank, const struct entry *request) {
   size_t index = messages_message_of(model, rank, request);
-  edit(model, request->peer, INBOX)->items[index].flags &= ~LINKED;
+  edit_inbox(model, request->peer, rank)->items[index].flags &= ~LINKED;
   if (lessons_any(model, LESSON_CANCELLED)) wake(model, request->peer);
 }
 
@@ -235,7 +222,7 @@ void messages_cancel(struct model *model, int rank, size_t index) {
   }
   int destination = request->peer;
   size_t at = messages_message_of(model, rank, request);
-  entries *inbox = edit(model, destination, INBOX);
+  entries *inbox = edit_inbox(model, destination, rank);
   struct entry message = inbox->items[at];
   array_remove(inbox, at);
   complete_send(model, &message, CANCELLED, 0);

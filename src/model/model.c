@@ -56,22 +56,11 @@ static bool goes_on(const struct model *model) {
   return !model->halted && !model_interrupted(model);
 }
 
-// The lowest rank from this one on whose bit is set, or the number of ranks.
-static int next_awake(const struct model *model, const uint64_t *bits, int rank) {
-  for (; rank < model->size; rank = (rank | 63) + 1)
-    if (bits[rank / 64] >> rank % 64) return rank + __builtin_ctzll(bits[rank / 64] >> rank % 64);
-  return model->size;
-}
-
-static void put_to_sleep(uint64_t *bits, int rank) {
-  bits[rank / 64] &= ~((uint64_t)1 << rank % 64);
-}
-
 static bool match_forced(struct model *model) {
   bool moved = false;
-  for (int rank = 0; (rank = next_awake(model, model->awake_to_match, rank)) < model->size; rank++) {
+  for (int rank = 0; (rank = bits_next(model->awake_to_match, rank, model->size)) < model->size; rank++) {
     moved |= messages_match_forced(model, rank);
-    put_to_sleep(model->awake_to_match, rank);
+    bits_clear(model->awake_to_match, rank);
   }
   return moved;
 }
@@ -79,10 +68,11 @@ static bool match_forced(struct model *model) {
 // All replies are built before any step runs, so that the steps can run side by side.
 static bool answer_forced(struct model *model) {
   model->departures.count = 0;
-  for (int rank = 0; (rank = next_awake(model, model->awake_to_answer, rank)) < model->size && goes_on(model); rank++) {
+  for (int rank = 0; (rank = bits_next(model->awake_to_answer, rank, model->size)) < model->size && goes_on(model);
+       rank++) {
     struct transition answer;
     if (waits_forced(model, rank, &answer)) array_push(&model->departures, {rank, answers_give(model, &answer)});
-    put_to_sleep(model->awake_to_answer, rank);
+    bits_clear(model->awake_to_answer, rank);
   }
   const struct departure *departures = model->departures.items;
   for (size_t i = 0, count = model->departures.count; i < count && goes_on(model); i++) {

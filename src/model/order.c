@@ -89,10 +89,12 @@ static bool renumber(struct model *model, uint32_t *clock, int owner, const uint
 static void renumber_all(struct model *model, int owner, const uint32_t *kept) {
   for (int rank = 0; rank < model->size; rank++) {
     struct rank_state *state = &model->rank[rank];
-    bool changed = renumber(model, &state->clock, owner, kept);
-    for (int list = 0; list < LISTS; list++)
-      array_each(entry, &state->lists[list]) changed |= renumber(model, &entry->clock, owner, kept);
-    if (changed) change(model, rank);
+    if (renumber(model, &state->clock, owner, kept)) change(model, rank);
+    for (int list = 0; list < LISTS; list++) {
+      array_each(entry, &state->lists[list]) {
+        if (renumber(model, &entry->clock, owner, kept)) change(model, list == INBOX ? entry->peer : rank);
+      }
+    }
   }
 }
 

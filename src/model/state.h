@@ -7,6 +7,7 @@
 
 #include "model/image.h"
 #include "model/model.h"
+#include "support/bits.h"
 
 enum list {
   REQUESTS, // operations that the rank hasn't seen complete, in the order of posting
@@ -50,10 +51,11 @@ typedef ARRAY(struct entry) entries;
 
 struct rank_state {
   uint32_t local, clock;
-  uint32_t memory; // an image of its regions
-  uint32_t call;   // follows from `local`
-  uint32_t event;  // of the call
-  uint32_t saved;  // its word in the saved state, or CHANGED
+  uint32_t memory;   // an image of its regions
+  uint32_t call;     // follows from `local`
+  uint32_t event;    // of the call
+  uint32_t saved;    // its word in the saved state, or CHANGED
+  uint64_t *sent_to; // a bit for each rank whose inbox may hold its messages
   entries lists[LISTS];
 };
 
@@ -117,6 +119,25 @@ static inline entries *edit(struct model *model, int rank, enum list list) {
   return &change(model, rank)->lists[list];
 }
 
+// For changing the sender's messages in the rank's inbox, which are saved as part of the sender.
+static inline entries *edit_inbox(struct model *model, int rank, int sender) {
+  bits_set(change(model, sender)->sent_to, rank);
+  return &model->rank[rank].lists[INBOX];
+}
+
+// The index of the first message whose sender is at least this one.
+static inline size_t inbox_first_from(const entries *inbox, int sender) {
+  size_t low = 0, high = inbox->count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (inbox->items[middle].peer < sender)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 void entries_insert(entries *list, size_t index, struct entry entry);
 
 // Removes the entries whose record is 0.
@@ -131,11 +152,11 @@ static inline bool has_ended(const struct model *model, int rank) {
 }
 
 static inline void wake_to_answer(struct model *model, int rank) {
-  model->awake_to_answer[rank / 64] |= (uint64_t)1 << rank % 64;
+  bits_set(model->awake_to_answer, rank);
 }
 
 static inline void wake(struct model *model, int rank) {
-  model->awake_to_match[rank / 64] |= (uint64_t)1 << rank % 64;
+  bits_set(model->awake_to_match, rank);
   wake_to_answer(model, rank);
 }
 
