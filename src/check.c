@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "protocol/recording.h"
 #include "summary.h"
 
 struct check {
@@ -101,13 +102,21 @@ struct recorder {
   reply_pieces pieces;
 };
 
-static void record_reply(void *context, int rank, enum record_kind call, uint32_t reply) {
+static void record_reply(void *context, int rank, uint32_t call, uint32_t reply) {
   struct recorder *recorder = context;
+  const struct store *store = recorder->ranks->store;
   if (rank != recorder->rank) return;
-  reply_expand(recorder->ranks->store, intern_words(&recorder->ranks->replies, reply), &recorder->pieces);
-  uint64_t head[] = {call, 0};
-  array_each(piece, &recorder->pieces) head[1] += piece->iov_len;
-  fwrite(head, sizeof head, 1, recorder->out);
+  reply_expand(store, intern_words(&recorder->ranks->replies, reply), &recorder->pieces);
+  struct recorded_reply head = {.kind = record_kind(store, call)};
+  struct bytes path = label("");
+  if (head.kind == RECORD_FILE) {
+    head.request = *(const struct file_request *)record_head(store, call);
+    path = record_bytes(store, call, 1);
+  }
+  head.path_size = (uint32_t)path.size;
+  array_each(piece, &recorder->pieces) head.size += piece->iov_len;
+  fwrite(&head, sizeof head, 1, recorder->out);
+  if (path.size) fwrite(path.bytes, 1, path.size, recorder->out);
   array_each(piece, &recorder->pieces) fwrite(piece->iov_base, 1, piece->iov_len, recorder->out);
 }
 

@@ -43,8 +43,8 @@ void check_close(struct check *check);
 // Returns the explorer's members of report.json.
 json_t *check_run(struct check *check, const struct check_options *options);
 
-// Follows a finding's schedule, and writes each reply of the rank: the kind of its call as a uint64_t, its size as
-// another, and its bytes. Returns NULL, or why it can't be followed.
+// Follows a finding's schedule, and writes each reply of the rank (protocol/recording.h). Returns NULL, or why it can't
+// be followed.
 const char *check_replay(struct check *check, const struct check_options *options, const json_t *stored, int rank,
                          FILE *out);
 

@@ -132,6 +132,6 @@ void effects_boot(struct model *model, int rank) {
 }
 
 void effects_step(struct model *model, int rank, uint32_t reply) {
-  if (model->observer.on_reply) model->observer.on_reply(model->observer.context, rank, call_kind(model, rank), reply);
+  if (model->observer.on_reply) model->observer.on_reply(model->observer.context, rank, model->rank[rank].call, reply);
   apply(model, rank, ranks_step(model->ranks, rank, model->rank[rank].local, reply));
 }

@@ -143,8 +143,8 @@ json_t *model_lessons(const struct model *model);
 bool model_adopt_lessons(struct model *model, const json_t *lessons);
 
 struct observer {
-  struct trace *trace;                                                              // gets the events, unless NULL
-  void (*on_reply)(void *context, int rank, enum record_kind call, uint32_t reply); // may be NULL
+  struct trace *trace;                                                      // gets the events, unless NULL
+  void (*on_reply)(void *context, int rank, uint32_t call, uint32_t reply); // may be NULL; call is a record
   void *context;
 };
 
