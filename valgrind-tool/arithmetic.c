@@ -57,7 +57,8 @@ static IRExpr *rewrite_value(struct vectors *vectors, IRSB *block, IRExpr *value
 IRStmt *arithmetic_rewrite(struct vectors *vectors, IRSB *block, IRStmt *statement) {
   switch (statement->tag) {
   case Ist_Put: return rewrite_put(vectors, block, statement);
-  case Ist_WrTmp: return IRStmt_WrTmp(statement->Ist.WrTmp.tmp, rewrite_value(vectors, block, statement->Ist.WrTmp.data));
+  case Ist_WrTmp:
+    return IRStmt_WrTmp(statement->Ist.WrTmp.tmp, rewrite_value(vectors, block, statement->Ist.WrTmp.data));
   case Ist_Dirty: *vectors = (struct vectors){0}; return statement;
   default: return statement;
   }

@@ -3,8 +3,6 @@
 #include "access.h"
 #include "bytes.h"
 #include "rank.h"
-#include "snapshots.h"
-#include "syscalls.h"
 #include "verdicts.h"
 
 static void leave(Addr result) {
@@ -109,13 +107,4 @@ bool hooks_add(IRSB *block, Addr pc) {
   ir_call(block, "hook", handlers[hook], arguments);
   if (replaces_function(handlers[hook])) ir_follow_guest(block);
   return replaces_function(handlers[hook]);
-}
-
-void hooks_retranslate(void) {
-  Addr low = SHADOW_ZONE, high = 0;
-  for (size_t i = 0; i < HOOK_COUNT; i++) {
-    low = least(low, (Addr)guest.hooks[i]);
-    high = most(high, (Addr)guest.hooks[i] + 1);
-  }
-  syscalls_retranslate(low, high);
 }

@@ -8,7 +8,4 @@
 // If a hooked function begins at `pc`, adds its hook. Returns whether that takes the place of the whole block.
 bool hooks_add(IRSB *block, Addr pc);
 
-// Has the blocks translated again that were made before the hooks were known.
-void hooks_retranslate(void);
-
 #endif

@@ -20,8 +20,8 @@ struct rewriting {
   uint64_t instructions; // not yet counted
   struct sum *sums;      // by temporary
   struct sum lowest;     // of the stack pointers so far
-  IRExpr *unrecorded; // the same, unless frames_lowest has it
- struct vectors vectors;
+  IRExpr *unrecorded;    // the same, unless frames_lowest has it
+  struct vectors vectors;
 };
 
 static void record_lowest(struct rewriting *rewriting) {
@@ -132,10 +132,19 @@ static void end_block(IRSB *block) {
   }
 }
 
+// The boot is no part of any step, and only has to be the same in every worker.
+static IRSB *instrument_for_boot(IRSB *block) {
+  for (int i = 0; i < block->stmts_used; i++)
+    if (block->stmts[i]->tag == Ist_Dirty) replace_helper(block->stmts[i]->Ist.Dirty.details);
+  if (block->jumpkind == Ijk_Sys_syscall) end_with_syscall(block);
+  return block;
+}
+
 IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word, IRType host_word) {
   (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
   struct rewriting rewriting = {.block = deepCopyIRSBExceptStmts(original), .lowest.base = IRTemp_INVALID};
+  if (!booted) return instrument_for_boot(original);
   if (hooks_add(rewriting.block, closure->nraddr)) return rewriting.block;
   rewriting.sums = LibVEX_Alloc((original->tyenv->types_used + 1) * sizeof(struct sum));
   for (int i = 0; i < original->tyenv->types_used; i++) rewriting.sums[i] = (struct sum){i, 0};

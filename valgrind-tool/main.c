@@ -29,6 +29,13 @@ void *__wrap_vgModuleLocal_img_from_local_file(const char *path) {
 
 void __wrap_vgModuleLocal_read_debuginfo_dwarf3(void) {}
 
+// Checking each block's intermediate code after each pass takes a tenth of a short run.
+void __real_sanityCheckIRSB(const IRSB *block, const char *pass, Bool flat, IRType word);
+
+void __wrap_sanityCheckIRSB(const IRSB *block, const char *pass, Bool flat, IRType word) {
+  if (channel->self_check) __real_sanityCheckIRSB(block, pass, flat, word);
+}
+
 // Valgrind puts a library of its own first, which only other tools need.
 static void drop_core_preload(void) {
   char *list = VG_(getenv)("LD_PRELOAD"), *rest = list ? VG_(strchr)(list, ':') : NULL;
@@ -52,6 +59,7 @@ static void before_first_instruction(ThreadId thread) {
 }
 
 static void start(void) {
+  VG_(clo_vex_control).guest_chase = False; // following jumps would translate much code twice
   base_open_channel();
   snapshots_init();
   shadow_init();

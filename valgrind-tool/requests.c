@@ -7,7 +7,6 @@
 #include "claims.h"
 #include "clocks.h"
 #include "faults.h"
-#include "hooks.h"
 #include "output.h"
 #include "process.h"
 #include "signals.h"
@@ -20,7 +19,7 @@
 static size_t last_record; // its offset in the output
 
 static long on_aislinn_boot(const struct guest_places *places) {
-  static bool hooked;
+  static bool has_started;
   if (!rank->repeats_syscall) {
     rank_boot(places);
     output_record(RECORD_START);
@@ -29,8 +28,8 @@ static long on_aislinn_boot(const struct guest_places *places) {
   }
   rank->identity = *(const struct start_reply *)step_reply(sizeof rank->identity);
   rank->clock_was_read = false;
-  if (!hooked) hooks_retranslate();
-  hooked = true;
+  if (!has_started) syscalls_retranslate(0, SHADOW_ZONE);
+  has_started = true;
   return 0;
 }
 

@@ -5,7 +5,8 @@
 #include <sys/mman.h>
 
 #include "machine.h"
-#include "tree.h"
+#include "rank.h"
+#include "seats.h"
 
 #define PAGE_COUNT (ZONES_END >> PAGE_BITS)
 #define MOST_SNAPSHOTS (1UL << 28)
@@ -19,6 +20,8 @@ struct slot {
 struct snapshot {
   hash128 hash;
   struct tree tree;
+  uint32_t changed_pages;
+  struct start_reply identity;
 };
 
 uint8_t snapshots_dirty[PAGE_COUNT];
@@ -29,7 +32,6 @@ static uint32_t slot_count = 1;
 
 static uint32_t *marked; // pages
 static size_t marked_count;
-static bool booted;
 
 static struct snapshot present, *snapshots;
 static uint32_t *free_numbers;
@@ -47,7 +49,6 @@ void snapshots_init(void) {
 
 void snapshots_boot(void) {
   while (marked_count) snapshots_dirty[marked[--marked_count]] = 0;
-  booted = true;
 }
 
 static struct slot *slot_of(size_t page) {
@@ -125,9 +126,11 @@ static hash128 term(const struct slot *slot) {
 
 static void commit(struct slot *slot) {
   present.hash -= term(slot);
+  present.changed_pages -= slot->present != slot->original;
   slot->present = pages_intern((const void *)slot->address);
   present.hash += term(slot);
   bool original = slot->present == slot->original;
+  present.changed_pages += !original;
   if (original) pages_release(slot->present);
   tree_set(&present.tree, (size_t)(slot - slots), original ? NULL : slot->present);
 }
@@ -145,12 +148,18 @@ static void check_all_slots(void) {
   if (sum != present.hash) base_fail("self-check: the hash has drifted from the pages");
 }
 
+static struct snapshot share(const struct snapshot *snapshot) {
+  tree_share(snapshot->tree);
+  return *snapshot;
+}
+
 uint32_t snapshots_take(hash128 *hash) {
   settle_marked(commit);
   if (channel->self_check) check_all_slots();
   if (snapshot_count == MOST_SNAPSHOTS) base_fail("there are more than %lu snapshots", MOST_SNAPSHOTS);
   uint32_t number = free_count ? free_numbers[--free_count] : snapshot_count++;
-  snapshots[number] = (struct snapshot){present.hash, tree_share(present.tree)};
+  present.identity = rank->identity;
+  snapshots[number] = share(&present);
   *hash = present.hash;
   return number;
 }
@@ -161,12 +170,28 @@ static void load_page(size_t number, struct page *page) {
   revert(slot);
 }
 
+static void load_outside_heap(size_t number, struct page *page) {
+  struct slot *slot = &slots[number];
+  slot->present = page ? page : slot->original;
+  if (!is_between(slot->address, HEAP_ZONE, DLOPEN_ZONE)) revert(slot);
+}
+
+static void load_in_heap(size_t number, struct page *page) {
+  if (is_between(slots[number].address, HEAP_ZONE, DLOPEN_ZONE)) load_page(number, page);
+}
+
 void snapshots_restore(uint32_t number) {
   struct snapshot *snapshot = &snapshots[number];
   settle_marked(revert);
-  tree_compare(&present.tree, &snapshot->tree, load_page);
+  struct tree in_heap = tree_share(present.tree);
+  unsigned seat =
+      seats_choose(snapshot->identity.rank, snapshot->identity.size, snapshot->changed_pages, present.changed_pages);
+  bool moved = seats_change(seat, &in_heap);
+  tree_compare(&present.tree, &snapshot->tree, moved ? load_outside_heap : load_page);
+  if (moved) tree_compare(&in_heap, &snapshot->tree, load_in_heap);
+  tree_release(in_heap);
   tree_release(present.tree);
-  present = (struct snapshot){snapshot->hash, tree_share(snapshot->tree)};
+  present = share(snapshot);
   if (channel->self_check) check_all_slots();
 }
 

@@ -12,7 +12,7 @@ extern uint8_t snapshots_dirty[ZONES_END >> PAGE_BITS];
 
 void snapshots_init(void);
 
-// Makes the present memory the one that snapshots are compared with.
+// Forgets the marks from the boot: the present memory is the one that snapshots are compared with.
 void snapshots_boot(void);
 
 void snapshots_mark_page(Addr address);
