@@ -32,15 +32,31 @@ static bool is_constant_data(const IRExpr *address) {
   return segment && segment->kind == SkFileC && segment->hasR && !segment->hasW;
 }
 
+void checks_reset(void) {
+  *machine_spares() =
+      (struct spare_registers){.half_shadow_zone = SHADOW_ZONE / 2, .stops_load = SHADOW_STOPS_LOAD * EACH_BYTE};
+}
+
+static IRExpr *spare(IRSB *block, int offset) {
+  return ir_let(block, IRExpr_Get(offset, Ity_I64));
+}
+
+// Valgrind makes one addressing mode of a sum with a shifted term.
+static IRExpr *shadow_word(IRSB *block, IRExpr *address, int offset, int size) {
+  IRExpr *zone =
+      ir_binary(block, Iop_Shl64, spare(block, SPARE_REGISTER(half_shadow_zone)), IRExpr_Const(IRConst_U8(1)));
+  return ir_load(block, ir_binary(block, Iop_Add64, ir_binary(block, Iop_Add64, address, zone), ir_word(offset)), size);
+}
+
 // The shadow of an access, folded into a word, with only the given bits.
 static IRExpr *shadow_bits(IRSB *block, IRExpr *address, int size, uint8_t bits, bool store) {
-  addStmtToIRSB(block, IRStmt_Put(machine_last_address_offset(store), address));
-  IRExpr *shadow = ir_binary(block, Iop_Add64, address, ir_word(SHADOW_ZONE));
-  IRExpr *word = ir_load(block, shadow, (int)least(size, 8));
+  addStmtToIRSB(block, IRStmt_Put(store ? SPARE_REGISTER(last_address[1]) : SPARE_REGISTER(last_address[0]), address));
+  IRExpr *word = shadow_word(block, address, 0, (int)least(size, 8));
   for (int offset = 8; offset < size; offset += 8)
-    word = ir_binary(block, Iop_Or64, word, ir_load(block, ir_binary(block, Iop_Add64, shadow, ir_word(offset)), 8));
-  uint64_t mask = bits * EACH_BYTE >> 8 * (8 - least(size, 8));
-  return bits == UINT8_MAX ? word : ir_binary(block, Iop_And64, word, ir_word(mask));
+    word = ir_binary(block, Iop_Or64, word, shadow_word(block, address, offset, 8));
+  if (bits == UINT8_MAX) return word;
+  return ir_binary(block, Iop_And64, word,
+                   bits == SHADOW_STOPS_LOAD ? spare(block, SPARE_REGISTER(stops_load)) : ir_word(bits * EACH_BYTE));
 }
 
 static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, bool store) {

@@ -11,6 +11,9 @@ enum { TAG_SHIFT = 48, TAG_DIVISION = 0xff };
 // Whether loads can be followed up and go on, which tracked regions need, and which makes all of them slower.
 extern bool checks_track_loads;
 
+// To be called before each step.
+void checks_reset(void);
+
 // Adds the checks for a statement of the instruction at `pc`.
 void checks_add(IRSB *block, const IRStmt *statement, Addr pc);
 

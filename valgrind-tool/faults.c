@@ -45,12 +45,13 @@ static _Noreturn void report_division(const char *fault) {
 
 static _Noreturn void report_segmentation(const siginfo_t *info) {
   Addr tag = machine_pc() >> TAG_SHIFT, untagged = machine_pc() & ((1UL << TAG_SHIFT) - 1);
+  const Addr *accessed = machine_spares()->last_address;
   if (!is_code(untagged)) report_jump();
   machine_set_pc(untagged);
   if (tag == TAG_DIVISION) report_division("by zero");
-  if (tag) access_report(*machine_last_address(false), tag, false);
+  if (tag) access_report(accessed[false], tag, false);
   for (int store = 1; store >= 0; store--)
-    if (explains(*machine_last_address(store), info)) access_report(*machine_last_address(store), 0, store);
+    if (explains(accessed[store], info)) access_report(accessed[store], 0, store);
   if (info->si_code != SI_KERNEL) access_report((Addr)info->si_addr, 0, false);
   verdicts_finding(FINDING_SIGNAL, "SIGSEGV: an instruction has an invalid or misaligned address");
   verdicts_die();

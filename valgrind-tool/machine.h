@@ -40,13 +40,16 @@ static inline int machine_blocks_left(void) {
   return (int)cpu->host_EvC_COUNTER;
 }
 
-// Translated code notes the address of each load and store behind the registers, where a fault finds it.
-static inline int machine_last_address_offset(bool store) {
-  return (int)(sizeof(registers) + store * sizeof(Addr));
-}
+// Valgrind leaves room behind the registers, which translated code reaches with a single instruction.
+struct spare_registers {
+  Addr last_address[2];                  // of a load and of a store, for a fault to find
+  uint64_t half_shadow_zone, stops_load; // constants that are too wide for an instruction
+};
 
-static inline Addr *machine_last_address(bool store) {
-  return (Addr *)((char *)cpu + machine_last_address_offset(store));
+#define SPARE_REGISTER(name) ((int)(sizeof(registers) + offsetof(struct spare_registers, name)))
+
+static inline struct spare_registers *machine_spares(void) {
+  return (struct spare_registers *)(cpu + 1);
 }
 
 void machine_syscall_arguments(uint64_t arguments[ARGUMENTS]);

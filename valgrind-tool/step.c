@@ -3,6 +3,7 @@
 #include <linux/futex.h>
 #include <sys/syscall.h>
 
+#include "checks.h"
 #include "frames.h"
 #include "machine.h"
 #include "output.h"
@@ -47,7 +48,7 @@ static void begin(void) {
   for (uint32_t i = 0; i < channel->releases; i++) snapshots_release(releases[i]);
   snapshots_edit(rank, sizeof *rank);
   machine_load(saved);
-  *machine_last_address(false) = *machine_last_address(true) = 0;
+  checks_reset();
   frames_lowest = machine_sp();
   output_reset();
   step_profile = (struct profile_head){0};
