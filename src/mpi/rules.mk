@@ -31,3 +31,10 @@ $(PREFIX)/lib/libmpi_abi.so.1: $(MPI_OBJECTS) src/mpi/exports.map
 
 $(PREFIX)/lib/libmpi_abi.so: $(PREFIX)/lib/libmpi_abi.so.1
 	ln -sf $(<F) $@
+
+UNIT_TESTS += $(BUILD)/unit/signature
+
+$(BUILD)/unit/signature: tests/unit/signature.c $(addprefix src/protocol/,signature.c basic_types.c functions.c) \
+    $(GENERATED)/explorer/function_table.c
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(SANITIZE) $(filter %.c,$^) -lcmocka -o $@

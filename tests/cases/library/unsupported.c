@@ -1,0 +1,29 @@
+// An unsupported function matters only once it is called, and a wrapper reaches the library through PMPI_.
+// check: -p=2 -- none => ok
+// check: -p=2 -- file => incomplete says:MPI_File_open
+// check: -p=2 -- nothing => warn:call-order
+#include <assert.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define IS(word) !strcmp(argv[1], word)
+
+static int barriers;
+
+int MPI_Barrier(MPI_Comm comm) {
+  barriers++;
+  return PMPI_Barrier(comm);
+}
+
+int main(int argc, char **argv) {
+  if (IS("nothing")) return 0;
+  MPI_Init(&argc, &argv);
+  MPI_File file;
+  if (IS("file")) MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+  MPI_Barrier(MPI_Comm_f2c(MPI_Comm_c2f(MPI_COMM_WORLD)));
+  assert(barriers == 1);
+  MPI_Finalize();
+  return 0;
+}

@@ -1,0 +1,26 @@
+"""What the library exports, and what a program gets that is run by itself or calls something unsupported."""
+import re
+import subprocess
+
+from driving import PREFIX, ROOT
+
+
+def test_every_declared_function_links_under_both_names():
+    declared = set(re.findall(r"^\w+ (P?MPI_\w+)\(", (PREFIX / "include" / "mpi.h").read_text(), re.MULTILINE))
+    symbols = subprocess.run(["nm", "-D", "--defined-only", "-j", PREFIX / "lib" / "libmpi_abi.so.1"],
+                             capture_output=True, text=True, check=True).stdout.split()
+    assert {symbol for symbol in symbols if not symbol.startswith("guest_")} == declared
+    assert {"MPI_Send", "PMPI_Send", "MPI_Allreduce_init_c", "PMPI_File_open"} <= declared
+
+
+def test_the_manual_lists_the_table(tmp_path):
+    page = tmp_path / "functions.md"
+    subprocess.run(["/usr/bin/python3", "-B", ROOT / "src/mpi/generator/generate.py", page], check=True)
+    assert page.read_text() == (ROOT / "docs" / "functions.md").read_text()
+
+
+def test_a_program_run_by_itself_says_how_to_check_it(build):
+    program = build("")
+    process = subprocess.run([program], capture_output=True, text=True)
+    assert process.returncode == 2
+    assert f"aislinn -p=2 {program}" in process.stderr
