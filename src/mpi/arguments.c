@@ -39,7 +39,7 @@ void *check_handle(enum handle_kind kind, const void *handle, const char *name) 
     cause =
         kind == HANDLE_REQUEST || kind == HANDLE_MESSAGE ? "that one is complete or freed" : "that one has been freed";
   else if (handle_name(value) || (value - FIRST_HANDLE) >> HANDLE_INDEX_BITS < HANDLE_KINDS)
-    cause = "that can't serve as one here";
+    cause = "it is a null or predefined handle, or one of another kind";
   reject_value(handle_errors[kind].finding, handle_errors[kind].code, name, SHOW_HANDLE, (intptr_t)value,
                "a valid %s is needed: %s", handle_kind_name(kind), cause);
 }

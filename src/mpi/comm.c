@@ -82,7 +82,7 @@ void mpi_comm_compare(struct comm *left, struct comm *right, int *result) {
 }
 
 void mpi_comm_get_name(struct comm *comm, char *name, int *length) {
-  annotated_get_name(&comm->base, name, length);
+  annotated_get_name(comm, MPI_COMM_NULL, name, length);
 }
 
 void mpi_comm_set_name(struct comm *comm, const char *name) {

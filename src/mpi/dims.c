@@ -20,14 +20,18 @@ static void list_divisors(struct search *search, int number) {
       search->divisors[search->divisor_count++] = number / search->divisors[i];
 }
 
-static bool reaches(int factor, int count, int number) {
+// Stops once it exceeds any int.
+static int64_t power(int base, int exponent) {
   int64_t product = 1;
-  while (count-- && product < number) product *= factor;
-  return product >= number;
+  while (exponent-- && product <= INT_MAX) product *= base;
+  return product;
 }
 
-static bool improves(const struct search *search, int largest, int smallest) {
-  return !search->best[0] || largest - smallest < search->best[0] - search->best[search->count - 1];
+// The least that the smallest factor must be to beat the best so far. A tie goes to the larger factors, as in MPICH.
+static int least_factor(const struct search *search, int largest) {
+  if (!search->best[0]) return 1;
+  int least = largest - (search->best[0] - search->best[search->count - 1]) + (largest == search->best[0]);
+  return least > 1 ? least : 1;
 }
 
 // Factors never grow from one to the next.
@@ -36,11 +40,13 @@ static void try_factors(struct search *search, int chosen, int number, int most)
     memcpy(search->best, search->factors, sizeof search->best);
     return;
   }
+  int left = search->count - chosen;
   for (int i = 0; i < search->divisor_count && search->divisors[i] <= most; i++) {
     int factor = search->factors[chosen] = search->divisors[i];
-    if (number % factor == 0 && reaches(factor, search->count - chosen, number) &&
-        improves(search, search->factors[0], factor))
-      try_factors(search, chosen + 1, number / factor, factor);
+    if (number % factor || power(factor, left) < number) continue;
+    int least = least_factor(search, search->factors[0]);
+    if (power(least, left - 1) > number / factor) return;
+    if (factor >= least) try_factors(search, chosen + 1, number / factor, factor);
   }
 }
 

@@ -11,8 +11,9 @@ struct library library;
 
 static void check_exit(void) {
   current = NULL;
-  if (library.in_reduction)
-    report(FINDING_EXIT_IN_CALLBACK, "The program exits in the function of a user operation");
+  if (library.reducing)
+    report_remark(&(struct remark){FINDING_EXIT_IN_CALLBACK, .place = library.reducing},
+                  "The program exits in the function of the user operation that this call applies");
   else if (!library.started)
     report(FINDING_NO_MPI_CALL, "The program ends without having initialised MPI");
   else if (library.phase == INITIALIZED || library.sessions)
@@ -48,7 +49,7 @@ void library_require_world(void) {
 }
 
 void library_require_communication(void) {
-  if (library.in_reduction)
+  if (library.reducing)
     report_fatal(FINDING_COMMUNICATION_IN_CALLBACK, "the function of a user operation must not communicate");
 }
 

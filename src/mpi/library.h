@@ -11,7 +11,7 @@ struct library {
   int sessions;     // that are open
   int rank, size;   // 0 until MPI_Init or the first session
   int thread_level;
-  bool in_reduction; // the function of a user operation is running
+  uint64_t reducing; // the stack of the call that is running the function of a user operation, or 0
   uint64_t started;  // the stack of the call that initialised MPI
 };
 

@@ -124,7 +124,10 @@ void annotated_set_name(struct annotated *annotated, const char *name) {
   annotated->name = memcpy(allocate(length + 1, 1), name, length);
 }
 
-void annotated_get_name(const struct annotated *annotated, char *name, int *length) {
-  const char *text = annotated->name ? annotated->name : handle_name(annotated->object.handle);
+void annotated_get_name(const void *object, const void *null_handle, char *name, int *length) {
+  const struct annotated *annotated = object;
+  const char *text = annotated && annotated->name
+                         ? annotated->name
+                         : handle_name(annotated ? annotated->object.handle : (intptr_t)null_handle);
   *length = give_string(name, text ? text : "", MPI_MAX_OBJECT_NAME, "the name");
 }

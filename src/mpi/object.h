@@ -50,6 +50,7 @@ uint32_t object_place(const void *object);
 
 void annotated_clear(struct annotated *annotated);
 void annotated_set_name(struct annotated *annotated, const char *name);
-void annotated_get_name(const struct annotated *annotated, char *name, int *length);
+// For NULL it gives the name of the null handle.
+void annotated_get_name(const void *object, const void *null_handle, char *name, int *length);
 
 #endif

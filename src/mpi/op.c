@@ -56,14 +56,14 @@ static void apply_predefined(const struct op *op, const struct buffer *shape, co
 // The datatype gets a handle for the call, in case the program has freed its own.
 static void call_function(const struct op *op, const struct buffer *in, const struct buffer *inout) {
   MPI_Datatype type = object_hand_out(object_retain(in->type));
+  uint64_t outer = library.reducing;
+  library.reducing = entry_stack();
   struct entry *entry = entry_suspend();
-  bool was_in_reduction = library.in_reduction;
-  library.in_reduction = true;
   if (op->takes_large_counts)
     ((MPI_User_function_c *)op->function)(in->address, inout->address, &(MPI_Count){in->count}, &type);
   else
     ((MPI_User_function *)op->function)(in->address, inout->address, &(int){(int)in->count}, &type);
-  library.in_reduction = was_in_reduction;
+  library.reducing = outer;
   entry_resume(entry);
   object_withdraw(in->type);
 }

@@ -30,7 +30,7 @@ void mpi_type_get_true_extent(struct datatype *type, struct numbers lower, struc
 }
 
 void mpi_type_get_name(struct datatype *type, char *name, int *length) {
-  annotated_get_name(&type->base, name, length);
+  annotated_get_name(type, MPI_DATATYPE_NULL, name, length);
 }
 
 void mpi_type_set_name(struct datatype *type, const char *name) {

@@ -123,7 +123,7 @@ void mpi_win_get_group(struct window *window, MPI_Group *handle) {
 }
 
 void mpi_win_get_name(struct window *window, char *name, int *length) {
-  annotated_get_name(&window->base, name, length);
+  annotated_get_name(window, MPI_WIN_NULL, name, length);
 }
 
 void mpi_win_set_name(struct window *window, const char *name) {

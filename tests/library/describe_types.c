@@ -78,7 +78,7 @@ static unsigned long checksum(const unsigned char *bytes, size_t size) {
 static void print_data(MPI_Datatype type, int size, MPI_Aint lowest, MPI_Aint span, int writable) {
   unsigned char *memory = malloc(span), *packed = malloc((size_t)size * ITEMS);
   for (MPI_Aint i = 0; i < span; i++) memory[i] = (i * 7 + i / 251) % 199 + 1;
-  int position = 0, elements;
+  int position = 0, items;
   MPI_Pack(memory - lowest, ITEMS, type, packed, size * ITEMS, &position, MPI_COMM_SELF);
   printf(" packed=%d:%lx", position, checksum(packed, position));
   if (writable) {
@@ -88,8 +88,8 @@ static void print_data(MPI_Datatype type, int size, MPI_Aint lowest, MPI_Aint sp
     memset(memory, 0, span);
     MPI_Status status;
     MPI_Sendrecv(packed, size, MPI_PACKED, 0, 0, memory - lowest, ITEMS, type, 0, 0, MPI_COMM_SELF, &status);
-    MPI_Get_elements(&status, type, &elements);
-    printf(" received=%d:%lx", elements, checksum(memory, span));
+    MPI_Get_count(&status, type, &items);
+    printf(" received=%d:%lx", items, checksum(memory, span));
   }
   free(packed);
   free(memory);

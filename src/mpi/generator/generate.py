@@ -28,7 +28,12 @@ def public_header(functions: list[Function]) -> Iterator[str]:
     yield f"/* {NOTICE} */\n#ifndef AISLINN_MPI_H\n#define AISLINN_MPI_H"
     yield '#ifdef __cplusplus\nextern "C" {\n#endif'
     yield from (f"{prototype(function, prefix)};" for prefix in ("", "P") for function in functions)
-    yield "#ifdef __cplusplus\n}\n#endif\n#endif"
+    yield "#ifdef __cplusplus\n}\n#endif"
+    yield "/* The ABI has only toint and fromint, so programs that use these also run under other libraries. */"
+    for function in functions:
+        if function.implementation == "mpi_convert" and function.name.endswith(("_c2f", "_f2c")):
+            yield f"#define {function.name} {function.name.replace('c2f', 'toint').replace('f2c', 'fromint')}"
+    yield "#endif"
 
 
 def passed_type(argument: Argument) -> str:

@@ -1,12 +1,12 @@
 // Datatypes and packed buffers that don't suit their calls.
-// check: -- none => ok
-// check: -- overlapping => buffer says:once
-// check: -- aliased => buffer says:overlap
-// check: -- pack => buffer says:outbuf
-// check: -- constant => buffer says:writable
-// check: -- overflow => invalid-arg says:bits
-// check: -- subarray => invalid-arg says:array_of_starts
-// check: -- predefined => invalid-arg says:MPI_INT
+// check: -p=1 -- none => ok
+// check: -p=1 -- overlapping => buffer says:once
+// check: -p=1 -- aliased => buffer says:overlap
+// check: -p=1 -- pack => buffer says:outbuf
+// check: -p=1 -- constant => buffer says:writable
+// check: -p=1 -- overflow => invalid-arg says:bits
+// check: -p=1 -- subarray => invalid-arg says:array_of_starts
+// check: -p=1 -- predefined => invalid-arg says:MPI_INT
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>

@@ -22,7 +22,7 @@ struct number {
 
 static void concatenate(void *left_items, void *right_items, int *count, MPI_Datatype *type) {
   if (IS("communicate")) MPI_Barrier(MPI_COMM_SELF); /* HERE */
-  if (IS("exit")) exit(0); /* HERE */
+  if (IS("exit")) exit(0);
   struct number *left = left_items, *right = right_items;
   for (int i = 0; i < *count; i++) {
     struct number joined = left[i];
@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
   MPI_Iallreduce(MPI_IN_PLACE, numbers, 2, type, IS("predefined") ? MPI_SUM : op, MPI_COMM_WORLD, &request); /* HERE */
   MPI_Type_free(&type);
   MPI_Op_free(&op);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Wait(&request, MPI_STATUS_IGNORE); /* HERE */
   assert(numbers[0].digits == 3 && numbers[0].value == 123 && numbers[1].value == 987);
   if (IS("characters")) MPI_Allreduce(MPI_IN_PLACE, &numbers[0].digits, 1, MPI_CHAR, MPI_SUM, MPI_COMM_WORLD); /* HERE */
   MPI_Finalize();
