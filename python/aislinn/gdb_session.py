@@ -15,37 +15,78 @@ def is_users(frame: Any) -> bool:
     return table is not None and os.path.realpath(table.fullname()) in USER_FILES
 
 
-def show_users_frame() -> None:
+def users_frame() -> Any:
     frame: Any = gdb.newest_frame()
     while frame is not None and not is_users(frame):
         frame = frame.older()
-    if frame is None:
-        gdb.execute("backtrace")
+    return frame
+
+
+class Landmark(gdb.Breakpoint):
+    """A function of the replay library, at which the rank stops without a word."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"aislinn_replay_{name}", internal=True)
+        self.silent = True
+
+
+class NthCall(Landmark):
+    """Stops in one of the MPI calls that are made from the finding's line, on each run."""
+
+    def __init__(self) -> None:
+        super().__init__("call")
+        self.process, self.seen = 0, 0
+
+    def stop(self) -> bool:
+        if self.process != gdb.selected_inferior().pid:
+            self.process, self.seen = gdb.selected_inferior().pid, 0
+        frame = users_frame()
+        if frame is None or frame.find_sal().line != PLAN["line"]:
+            return False
+        if os.path.realpath(frame.find_sal().symtab.fullname()) != os.path.realpath(PLAN["file"]):
+            return False
+        self.seen += 1
+        return bool(self.seen == PLAN["call"])
+
+
+def show_users_frame(event: Any) -> None:
+    """At the finding, the innermost frames are those of a library."""
+    at_landmark = any(isinstance(point, Landmark) for point in getattr(event, "breakpoints", ()))
+    if not (at_landmark or isinstance(event, gdb.SignalEvent)) or (frame := users_frame()) is None:
         return
     frame.select()
     for command in ("frame", "info args", "info locals"):
         gdb.execute(command)
 
 
-def run_to_finding() -> None:
-    settings = [f"{name}={value}" for name, value in PLAN["variables"].items()]
-    gdb.execute("set exec-wrapper " + shlex.join(["env", *settings]))
-    gdb.execute("set breakpoint pending on")
-    gdb.execute("set pagination off")
-    gdb.Breakpoint("aislinn_replay_stop", internal=True).silent = True
-    if PLAN["line"] is None:
-        gdb.execute("run")
-        return
+def run_to_line() -> None:
+    """An access that doesn't fault is known only by its line, and by being in the rank's last step."""
     last_step = gdb.Breakpoint("aislinn_replay_last_step", internal=True)
     last_step.silent = True
     gdb.execute("run")
-    if last_step.hit_count:
-        last_step.delete()
-        gdb.Breakpoint(source=PLAN["line"][0], line=PLAN["line"][1])
+    reached = last_step.hit_count
+    last_step.delete()
+    if reached:
+        gdb.Breakpoint(source=PLAN["file"], line=PLAN["line"])
         gdb.write("Stopping at the finding's line, in the rank's last step. In a loop, 'continue' goes round again.\n")
         gdb.execute("continue")
+    if reached and gdb.selected_inferior().pid:
+        gdb.execute("info locals")
 
 
-run_to_finding()
-if gdb.selected_inferior().pid:
-    show_users_frame()
+def start() -> None:
+    settings = [f"{name}={value}" for name, value in PLAN["variables"].items()]
+    gdb.execute("set exec-wrapper " + shlex.join(["env", *settings]))
+    for command in ("set breakpoint pending on", "set pagination off", "handle SIGSYS nostop noprint pass"):
+        gdb.execute(command, to_string=True)
+    gdb.events.stop.connect(show_users_frame)
+    Landmark("stop")
+    if PLAN["stop"] == "call":
+        NthCall()
+    if PLAN["stop"] == "line":
+        run_to_line()
+    else:
+        gdb.execute("run")
+
+
+start()

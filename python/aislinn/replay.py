@@ -5,19 +5,19 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
-from typing import IO
+from typing import IO, NoReturn
 
-from . import memory, program, words
+from . import figures, memory, program, words
 from .console import Console
 from .errors import EXIT_ERRORS, AislinnError
 from .explorer import Explorer, scratch_file
 from .installation import PACKAGE, library_environment, part
-from .report import Finding, Report, load
+from .report import Finding, Location, Report, load
 from .story import Story, where
 from .text import to_native
 
 _LIBRARY = "libaislinn-replay.so"
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _SETTINGS_OF_THE_SEARCH = ("time_limit", "max_states", "workers", "profile", "self_check")
 
 
@@ -58,12 +58,35 @@ def _regenerate(report: Report, finding: Finding, rank: int, command: list[str],
         raise AislinnError(f"the schedule cannot be followed: {outcome['reason']}")
 
 
-def _line_to_stop_at(story: Story, rank: int) -> list[object] | None:
-    """A bad access seldom traps in a native run, so the debugger needs its line."""
-    for location in story.outside_calls() if story.finding.class_ in ("memory", "buffer", "rma-race") else []:
-        if location.rank == rank and location.file and location.line:
-            return [to_native(location.file), location.line]
-    return None
+def _guard(finding: Finding, rank: int) -> dict[str, str]:
+    """For a bad access to a heap block: what the library needs to make it fault."""
+    block = figures.block(finding) if finding.class_ == "memory" and finding.locations[0].rank == rank else None
+    return {"AISLINN_GUARD": f"{block.size} {block.offset}"} if block else {}
+
+
+def _calls_from_its_line(story: Story, location: Location) -> int:
+    """How many calls the rank has made from the location's line, up to its own; 0 if the trace doesn't tell."""
+    count = 0
+    for event in story.finding.trace:
+        if event.kind == "gap":
+            break
+        spot = story.spot(event) if event.kind == "call" and event.rank == location.rank else None
+        count += spot is not None and (spot.file, spot.line) == (location.file, location.line)
+        if event.id == location.event:
+            return count
+    return 0
+
+
+def _stop(story: Story, rank: int, guarded: bool) -> dict[str, object]:
+    """Where gdb stops: in a "call", at a "line", or at the "end", where the rank faults or its replies run out."""
+    location = next((location for location in story.finding.locations if location.rank == rank), None)
+    if location is None or not location.file or not location.line or story.finding.waits:
+        return {"stop": "end"}
+    place = {"file": to_native(location.file), "line": location.line}
+    if location.event is not None and (call := _calls_from_its_line(story, location)):
+        return place | {"stop": "call", "call": call}
+    passes_unnoticed = story.finding.class_ in ("memory", "buffer", "rma-race") and location.event is None
+    return place | {"stop": "line" if passes_unnoticed and not guarded else "end"}
 
 
 def _under_gdb(story: Story, rank: int, command: list[str], variables: dict[str, str]) -> list[str]:
@@ -71,9 +94,16 @@ def _under_gdb(story: Story, rank: int, command: list[str], variables: dict[str,
     if gdb is None:
         raise AislinnError("--gdb needs gdb, which is not on PATH")
     files = {to_native(frame.file) for stack in story.report.stacks for frame in stack if frame.user and frame.file}
-    plan = {"line": _line_to_stop_at(story, rank), "files": sorted(files), "variables": variables}
+    plan = _stop(story, rank, "AISLINN_GUARD" in variables) | {"files": sorted(files), "variables": variables}
     os.environ["AISLINN_GDB_PLAN"] = json.dumps(plan)
     return [gdb, "--quiet", "--command", os.path.join(PACKAGE, "gdb_session.py"), "--args", *command]
+
+
+def _become(debugger: list[str], replies: IO[bytes]) -> NoReturn:
+    if os.isatty(1) and not os.isatty(0):  # the input was the program's, and gdb needs the keyboard
+        os.dup2(os.open(os.ttyname(1), os.O_RDONLY), 0)
+    os.set_inheritable(replies.fileno(), True)
+    os.execv(debugger[0], debugger)
 
 
 def _run_natively(command: list[str], environment: dict[str, str], replies: IO[bytes], console: Console) -> int:
@@ -97,13 +127,11 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
     with scratch_file("replies") as replies:
         # The library is named without its folder, since LD_PRELOAD can't hold a space.
         variables = {"LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"], "LD_PRELOAD": _LIBRARY,
-                     "AISLINN_REPLIES": str(replies.fileno())}
+                     "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_guard(finding, rank)}
         debugger = _under_gdb(Story(report, finding), rank, command, variables) if chosen.gdb else None
         _regenerate(report, finding, rank, command, replies)
         place = where(report, next((location for location in finding.locations if location.rank == rank), None))
         console.info(f"Replaying rank {rank} up to '{finding.name}'" + (place and f" at {place}"))
         if debugger is None:
             return _run_natively(command, os.environ | variables, replies, console)
-        os.set_inheritable(replies.fileno(), True)
-        sys.stdout.flush()
-        os.execv(debugger[0], debugger)
+        _become(debugger, replies)

@@ -1,0 +1,26 @@
+// A file that the rank opens is a stand-in in memory, so Linux keeps its offset, and nothing reaches the disk. Just
+// before the rank reads from it, it gets the bytes that the rank read in the check.
+#ifndef AISLINN_REPLAY_DESCRIPTORS_H
+#define AISLINN_REPLAY_DESCRIPTORS_H
+
+#include <sys/stat.h>
+
+#include "protocol/files.h"
+#include "replay/traps.h"
+
+// Nodes that aren't files.
+#define INPUT_NODE 0
+#define RANDOM_NODE UINT32_MAX
+
+extern const struct trap descriptors_traps[];
+
+// Replaces standard input.
+void descriptors_start(void);
+
+// Returns a new descriptor, or an error.
+long descriptors_open(const struct file_reply *file, const char *name, long flags);
+
+long descriptors_status(long descriptor, struct stat *status);
+void descriptors_describe(const struct file_reply *file, struct stat *status);
+
+#endif

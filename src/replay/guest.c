@@ -1,0 +1,113 @@
+// The functions of protocol/guest.h. Records go nowhere, apart from the text of findings, and nothing is watched.
+#include "protocol/guest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "replay/heap.h"
+#include "replay/recording.h"
+#include "replay/replay.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+enum { MESSAGE_FIELD = 1, LONGEST_MESSAGE = 2048, NULL_PAGE = 4096 };
+
+static struct {
+  enum record_kind kind;
+  size_t fields;
+} record;
+static bool has_new_call;
+static char message[LONGEST_MESSAGE];
+static size_t message_size;
+static void (*exit_hook)(void);
+
+struct start_reply guest_identity(void) {
+  return replay_identity;
+}
+
+static void run_exit_hook(int status, void *unused) {
+  if (!status) exit_hook();
+}
+
+// The library's constructor calls this, before the C library registers the destructors, which therefore run earlier.
+void guest_at_exit(void (*hook)(void)) {
+  exit_hook = hook;
+  on_exit(run_exit_hook, NULL);
+}
+
+void guest_append(const void *bytes, size_t size) {
+  bool is_message = record.kind == RECORD_FINDING && record.fields == MESSAGE_FIELD + 1;
+  if (!is_message || size > sizeof message - message_size) return;
+  memcpy(message + message_size, bytes, size);
+  message_size += size;
+}
+
+void guest_field(const void *bytes, size_t size) {
+  if (message_size) replay_say("INFO", "%.*s", (int)message_size, message);
+  message_size = 0;
+  record.fields++;
+  guest_append(bytes, size);
+}
+
+void guest_record(enum record_kind kind, const struct guest_field *fields, size_t count) {
+  record.kind = kind;
+  record.fields = 0;
+  for (size_t i = 0; i < count; i++) guest_field(fields[i].bytes, fields[i].size);
+  if (kind == RECORD_BUFFER || !has_new_call) return;
+  has_new_call = false;
+  if (kind != RECORD_SITE) aislinn_replay_call();
+}
+
+void guest_site(const void *call, size_t size) {
+  has_new_call = size > 0;
+}
+
+// Any number but 0, which stands for no stack.
+uint64_t guest_stack(void) {
+  return 1;
+}
+
+void guest_wait(void) {
+  if (record.kind == RECORD_UNDECIDED) replay_stop("this call can't be checked");
+  if (recording_advance(record.kind)) return;
+  bool erred = record.kind == RECORD_DEAD || record.kind == RECORD_PAUSE;
+  replay_stop(erred ? "it has made an error" : "the schedule ends while it is in this MPI call");
+}
+
+void guest_take(void *into, size_t size) {
+  const void *bytes = recording_take(size);
+  if (into) memcpy(into, bytes, size);
+}
+
+void guest_take_untracked(void *into, size_t size) {
+  guest_take(into, size);
+}
+
+void *guest_allocate(size_t size) {
+  return __libc_calloc(1, size);
+}
+
+void guest_free(void *block) {
+  __libc_free(block);
+}
+
+bool guest_check(const void *address, size_t size, bool store, struct guest_verdict *verdict) {
+  if (!size || (uintptr_t)address >= NULL_PAGE) return true;
+  if (verdict) *verdict = (struct guest_verdict){GUEST_UNMAPPED, .address = (uintptr_t)address};
+  return false;
+}
+
+size_t guest_find_unwritten(const void *address, size_t size, size_t width) {
+  return size;
+}
+
+void guest_forget(void *address, size_t size) {
+  memset(address, NEVER_WRITTEN, size);
+}
+
+void guest_stack_field(uint64_t stack) {}
+void guest_frames_field(void) {}
+void guest_own(uint32_t owner, const void *address, size_t size, bool exclusive, const char *label, uint64_t stack) {}
+void guest_disown(uint32_t owner) {}
+void guest_track(uint32_t region, const void *address, size_t size, uint64_t stack) {}
+void guest_untrack(uint32_t region) {}

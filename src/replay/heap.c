@@ -1,0 +1,93 @@
+#include "replay/heap.h"
+
+#include <dlfcn.h>
+#include <malloc.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "replay/replay.h"
+
+// Each guarded block takes two of the 65,530 mappings that Linux allows by default.
+enum { PAGE = 4096, MOST_FILLED = 1 << 20, MOST_LIVE = 20000 };
+#define ZONE_SIZE ((size_t)1 << 40)
+
+void *__libc_malloc(size_t size);
+void *__libc_realloc(void *block, size_t size);
+
+static struct {
+  char *zone, *unused; // no part of it is used twice
+  size_t size, span, live;
+  bool at_start;
+} guarded;
+
+void heap_start(const char *guard) {
+  __libc_free(__libc_malloc(1)); // it draws random bytes once, which must not be the rank's
+  if (!guard) return;
+  char *offset;
+  guarded.size = strtoul(guard, &offset, 10);
+  guarded.at_start = strtol(offset, NULL, 10) < 0;
+  guarded.span = (guarded.size + PAGE - 1) / PAGE * PAGE;
+  char *zone = mmap(NULL, ZONE_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (zone != MAP_FAILED) guarded.unused = (guarded.zone = zone) + PAGE;
+}
+
+static bool is_guarded(const void *block) {
+  return guarded.zone && (uintptr_t)block - (uintptr_t)guarded.zone < ZONE_SIZE;
+}
+
+// NULL if it is not to be guarded. A block that ends with its page is aligned as its size is, which suits any array.
+static void *allocate_guarded(size_t size) {
+  if (!guarded.zone || size != guarded.size || guarded.live == MOST_LIVE) return NULL;
+  char *pages = guarded.unused;
+  if (!is_guarded(pages + guarded.span + PAGE) || mprotect(pages, guarded.span, PROT_READ | PROT_WRITE)) return NULL;
+  guarded.unused += guarded.span + PAGE;
+  guarded.live++;
+  return guarded.at_start ? pages : pages + guarded.span - size;
+}
+
+void *malloc(size_t size) {
+  void *block = allocate_guarded(size);
+  if (!block) block = __libc_malloc(size);
+  return block ? memset(block, NEVER_WRITTEN, size < MOST_FILLED ? size : MOST_FILLED) : NULL;
+}
+
+void *calloc(size_t count, size_t size) {
+  size_t bytes;
+  void *block = __builtin_mul_overflow(count, size, &bytes) ? NULL : allocate_guarded(bytes);
+  return block ? block : __libc_calloc(count, size);
+}
+
+void free(void *block) {
+  if (!is_guarded(block)) {
+    __libc_free(block);
+    return;
+  }
+  char *pages = (char *)((uintptr_t)block / PAGE * PAGE);
+  if (guarded.span) (void)*(volatile char *)block; // faults if it has been freed before
+  if (block != (guarded.at_start ? pages : pages + guarded.span - guarded.size))
+    replay_stop("it frees an address inside a block");
+  madvise(pages, guarded.span, MADV_DONTNEED);
+  mprotect(pages, guarded.span, PROT_NONE);
+  guarded.live--;
+}
+
+size_t malloc_usable_size(void *block) {
+  static size_t (*of_library)(void *);
+  if (!of_library) of_library = dlsym(RTLD_NEXT, "malloc_usable_size");
+  return is_guarded(block) ? guarded.size : of_library(block);
+}
+
+void *realloc(void *block, size_t size) {
+  bool concerns_guard = guarded.zone && (size == guarded.size || is_guarded(block));
+  if (!block) return malloc(size);
+  if (!concerns_guard) return __libc_realloc(block, size);
+  void *moved = size ? malloc(size) : NULL;
+  if (size && !moved) return NULL;
+  size_t old_size = malloc_usable_size(block);
+  if (moved) memcpy(moved, block, size < old_size ? size : old_size);
+  free(block);
+  return moved;
+}

@@ -1,0 +1,90 @@
+#include "replay/recording.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "replay/replay.h"
+
+struct entry {
+  struct recorded_reply head;
+  const char *path, *bytes, *end;
+};
+
+static const char *next, *end;        // the entries that are still to come
+static const char *reply, *reply_end; // what is left of the present reply
+
+void recording_open(int descriptor) {
+  off_t size = lseek(descriptor, 0, SEEK_END);
+  next = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : "";
+  if (next == MAP_FAILED) replay_fail("read the schedule's messages");
+  end = next + size;
+  close(descriptor);
+}
+
+static bool read_entry(const char *at, struct entry *entry) {
+  if (at == end) return false;
+  memcpy(&entry->head, at, sizeof entry->head);
+  entry->path = at + sizeof entry->head;
+  entry->bytes = entry->path + entry->head.path_size;
+  entry->end = entry->bytes + entry->head.size;
+  return true;
+}
+
+// A pause may follow a finding that only the checker can see.
+static bool is_optional(const struct entry *entry) {
+  return entry->head.kind == RECORD_FILE || entry->head.kind == RECORD_PAUSE;
+}
+
+static bool find_call(const char *at, enum record_kind kind, struct entry *entry) {
+  for (; read_entry(at, entry); at = entry->end)
+    if (entry->head.kind == kind || !is_optional(entry)) return true;
+  return false;
+}
+
+static noreturn void diverge(void) {
+  replay_stop("it takes another way than in the check, perhaps because of a value that it never wrote");
+}
+
+bool recording_advance(enum record_kind kind) {
+  struct entry entry;
+  if (!find_call(next, kind, &entry)) return false;
+  if (entry.head.kind != kind) diverge();
+  reply = entry.bytes;
+  next = reply_end = entry.end;
+  if (!find_call(next, RECORD_WAIT, &entry)) aislinn_replay_last_step();
+  return true;
+}
+
+const void *recording_take(size_t size) {
+  if (size > (size_t)(reply_end - reply)) diverge();
+  reply += size;
+  return reply - size;
+}
+
+static bool answers(const struct entry *entry, enum file_operation operation, const char *name, uint32_t node) {
+  if (entry->head.kind != RECORD_FILE || entry->head.request.operation != operation) return false;
+  if (!name) return entry->head.request.node == node;
+  size_t length = strlen(name);
+  return length && length <= entry->head.path_size && !memcmp(entry->bytes - length, name, length);
+}
+
+static struct answer take_answer(const struct entry *entry) {
+  struct answer answer = {true, entry->head.request, .data = entry->bytes + sizeof answer.reply,
+                          .size = entry->head.size - sizeof answer.reply};
+  memcpy(&answer.reply, entry->bytes, sizeof answer.reply);
+  next = entry->end;
+  return answer;
+}
+
+struct answer recording_answer(enum file_operation operation, const char *name, uint32_t node) {
+  struct entry entry;
+  for (const char *at = next; read_entry(at, &entry) && is_optional(&entry); at = entry.end)
+    if (answers(&entry, operation, name, node)) return take_answer(&entry);
+  return (struct answer){0};
+}
+
+struct answer recording_next_answer(enum file_operation operation, uint32_t node) {
+  struct entry entry;
+  return read_entry(next, &entry) && answers(&entry, operation, NULL, node) ? take_answer(&entry) : (struct answer){0};
+}

@@ -1,0 +1,35 @@
+// Reads the recording (protocol/recording.h). A *stretch* is the replies on files between two other replies.
+#ifndef AISLINN_REPLAY_RECORDING_H
+#define AISLINN_REPLAY_RECORDING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "protocol/recording.h"
+#include "protocol/records.h"
+
+// Takes the descriptor.
+void recording_open(int descriptor);
+
+// Goes on to the reply to a call of this kind. False if the schedule has ended; stops if it has another call next.
+bool recording_advance(enum record_kind kind);
+
+// The next bytes of that reply.
+const void *recording_take(size_t size);
+
+struct answer {
+  bool found;
+  struct file_request request;
+  struct file_reply reply;
+  const char *data;
+  size_t size;
+};
+
+// The answer to the next such request in the stretch, on a path that ends with `name`, or else on `node`. Requests
+// before it are passed over: the C library and the dynamic linker need not make the same ones natively.
+struct answer recording_answer(enum file_operation operation, const char *name, uint32_t node);
+
+// The same, but only if nothing comes before it.
+struct answer recording_next_answer(enum file_operation operation, uint32_t node);
+
+#endif
