@@ -44,7 +44,7 @@ def test_a_clean_run_says_what_was_covered(aislinn, build):
     result = aislinn("-p", "4", "-S", "eager", build(ARRIVALS))
     assert result.status == 0 and result.stdout == ""
     assert result.stderr.startswith("==AN== INFO: No errors found\n")
-    for part in ("4 ranks", "6 explored schedules", "eager", "stdout of rank 0 depends on the schedule: 6 different"):
+    for part in ("4 ranks", "6 distinct schedules", "eager", "stdout of rank 0 depends on the schedule: 6 different"):
         assert part in result.stderr
 
 

@@ -43,7 +43,7 @@ def test_the_cause_comes_first_and_the_choices_lead_into_the_chart(page, build):
     assert shown.texts(".lanes span") == ["rank 0", "rank 1", "rank 2"]
     assert "assert(sum / count == 0.5);" in shown.texts(".place .here")[0]
     assert "average" in shown.texts(".printed")[0]
-    shown.click(".choices a")
+    shown.click(".choices li:last-child a")
     [panel] = shown.texts(".panel")
     assert "MPI_ANY_SOURCE" in panel and "MPI_Recv(&" in panel and "collect" in panel
     assert "0.5" in shown.texts(".place .source .mf")
@@ -132,7 +132,7 @@ def test_a_race_has_both_places_and_the_window(page, build):
 
 
 def test_a_livelock_has_its_cycle(page, build):
-    shown = page("-p=2", build(CASES / "p2p" / "endless-token.c"))
+    shown = page("-p=3", build(CASES / "p2p" / "endless-token.c"))
     assert "MPI_Recv" in shown.texts(".card.cycle")[0] and len(shown.texts(".sequence .cycle")) == 1
 
 

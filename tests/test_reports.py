@@ -109,7 +109,7 @@ def test_sarif(aislinn, build, tmp_path):
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "%C3%A9%20x.c", "uriBaseId": "SRCROOT"}, "region": {"startLine": 26}}
-    assert "wildcard" in result["codeFlows"][0]["threadFlows"][0]["locations"][0]["location"]["message"]["text"]
+    assert "wildcard" in result["codeFlows"][0]["threadFlows"][0]["locations"][-2]["location"]["message"]["text"]
     if "SARIF_SCHEMA" in os.environ:
         with open(os.environ["SARIF_SCHEMA"]) as schema:
             jsonschema.validate(log, json.load(schema))
@@ -144,6 +144,12 @@ def test_any_bytes_survive_a_report(raw):
                                          ([0, 2, 4, 5, 6], "ranks 0, 2 and 4-6")])
 def test_sets_of_ranks(ranks, said):
     assert words.ranks(ranks) == said
+
+
+@pytest.mark.parametrize("one, several", [("is here", "are here"), ("joins", "join"), ("accesses it", "access it"),
+                                          ("allocated here", "allocated here"), ("MPI_Cas", "MPI_Cas")])
+def test_verbs_agree_with_their_ranks(one, several):
+    assert (words.of_ranks([2], one), words.of_ranks([0, 1], one)) == (one, several)
 
 
 @pytest.mark.parametrize("membership, path", [("0::/a/b", "a/memory.max"),

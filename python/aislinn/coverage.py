@@ -24,7 +24,7 @@ def extent(report: Report) -> str:
         return f"Explored part of the schedules on {ranks} ({size})."
     if stats.schedules is None:
         return f"Every schedule on {ranks} is covered, among them some that loop ({size})."
-    return f"Every schedule on {ranks} is covered, by {words.counted(stats.schedules, 'explored schedule')} ({size})."
+    return f"Every schedule on {ranks} is covered ({words.counted(stats.schedules, 'distinct schedule')}, {size})."
 
 
 def bounds(report: Report) -> list[str]:
@@ -61,7 +61,7 @@ def caveats(report: Report) -> list[str]:
 
 def advice(report: Report) -> list[str]:
     """For a search that a limit or the user stopped. One that met something unsupported has its own remedy."""
-    if not report.reason or report.reason_locations or not report.stats.states:
+    if not report.cut_short or not report.stats.states:
         return []
     functions = " ".join(site.function for site in report.choice_sites)
     suggestions = [

@@ -71,7 +71,9 @@ class _Diagnosis:
         if report.reason:
             yield from self._unfinished(report.reason)
         if report.ok:
-            yield f"{coverage.extent(report)}\nSend protocol: {self.paint(coverage.protocol(report))}."
+            yield coverage.extent(report)
+        if report.ok or report.run.settings.get("protocol", "full") != "full":
+            yield f"Send protocol: {self.paint(coverage.protocol(report))}."
         for note in (*coverage.bounds(report), *coverage.varying_outputs(report), *coverage.caveats(report)):
             yield self.paint(note)
         if self.detailed:
@@ -85,7 +87,7 @@ class _Diagnosis:
 
     def _unfinished(self, reason: str) -> Iterator[str]:
         report = self.report
-        if report.reason_locations:
+        if report.reason_locations and not (report.cut_short and report.choice_sites):
             label = self.paint("incomplete:", "warning")
             yield f"{self._prefix(report.reason_locations[0])}{label} {self.paint(reason)}"
             yield from self._places(places(report.reason_locations))

@@ -8,6 +8,7 @@ import gdb
 
 PLAN = json.loads(os.environ.pop("AISLINN_GDB_PLAN"))
 USER_FILES = {os.path.realpath(file) for file in PLAN["files"]}
+LAST_STEP: list[Any] = []  # its breakpoint, if one is needed
 
 
 def is_users(frame: Any) -> bool:
@@ -59,34 +60,39 @@ def show_users_frame(event: Any) -> None:
         gdb.execute(command)
 
 
-def run_to_line() -> None:
+def set_landmarks(event: Any) -> None:
+    """Once, when the library is loaded. Before that, gdb would complain of unknown functions."""
+    if not event.new_objfile.filename.endswith("/" + PLAN["variables"]["LD_PRELOAD"]):
+        return
+    gdb.events.new_objfile.disconnect(set_landmarks)
+    Landmark("stop")
+    if PLAN["stop"] == "call":
+        NthCall()
+    if PLAN["stop"] == "line":
+        LAST_STEP.append(gdb.Breakpoint("aislinn_replay_last_step", internal=True))
+        LAST_STEP[0].silent = True
+
+
+def go_on_to_line() -> None:
     """An access that doesn't fault is known only by its line, and by being in the rank's last step."""
-    last_step = gdb.Breakpoint("aislinn_replay_last_step", internal=True)
-    last_step.silent = True
-    gdb.execute("run")
-    reached = last_step.hit_count
-    last_step.delete()
-    if reached:
-        gdb.Breakpoint(source=PLAN["file"], line=PLAN["line"])
-        gdb.write("Stopping at the finding's line, in the rank's last step. In a loop, 'continue' goes round again.\n")
-        gdb.execute("continue")
-    if reached and gdb.selected_inferior().pid:
+    LAST_STEP[0].delete()
+    gdb.Breakpoint(source=PLAN["file"], line=PLAN["line"])
+    gdb.write("Stopping at the finding's line, in the rank's last step. In a loop, 'continue' goes round again.\n")
+    gdb.execute("continue")
+    if gdb.selected_inferior().pid:
         gdb.execute("info locals")
 
 
 def start() -> None:
     settings = [f"{name}={value}" for name, value in PLAN["variables"].items()]
     gdb.execute("set exec-wrapper " + shlex.join(["env", *settings]))
-    for command in ("set breakpoint pending on", "set pagination off", "handle SIGSYS nostop noprint pass"):
+    for command in ("set pagination off", "handle SIGSYS nostop noprint pass"):
         gdb.execute(command, to_string=True)
+    gdb.events.new_objfile.connect(set_landmarks)
     gdb.events.stop.connect(show_users_frame)
-    Landmark("stop")
-    if PLAN["stop"] == "call":
-        NthCall()
-    if PLAN["stop"] == "line":
-        run_to_line()
-    else:
-        gdb.execute("run")
+    gdb.execute("run")
+    if LAST_STEP and LAST_STEP[0].hit_count:
+        go_on_to_line()
 
 
 start()

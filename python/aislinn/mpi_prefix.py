@@ -27,8 +27,10 @@ def _script(entry_point: str) -> str:
 
 
 def _package_description() -> str:
+    """pkg-config drops a repeated -Xlinker, so the library's folder is passed in one word."""
+    libraries = compiler.shown(compiler.link_flags()).replace("-Xlinker -rpath -Xlinker ", "-Wl,-rpath,")
     return (f"Name: Aislinn\nDescription: The MPI library of the Aislinn model checker\nVersion: {__version__}\n"
-            f"Cflags: {compiler.shown(compiler.compile_flags())}\nLibs: {compiler.shown(compiler.link_flags())}\n")
+            f"Cflags: {compiler.shown(compiler.compile_flags())}\nLibs: {libraries}\n")
 
 
 def _link_contents(folder: str, name: str, beginning: str) -> None:

@@ -179,6 +179,7 @@ class Report:
     findings: list[Finding]
     run: Run = field(repr=False)
     reason: str | None = None
+    cut_short: bool = field(default=False, repr=False)
     reason_locations: list[Location] = field(default_factory=list, repr=False)
     stacks: list[list[Frame]] = field(default_factory=list, repr=False)
     bounds: list[Bound] = field(default_factory=list, repr=False)

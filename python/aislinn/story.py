@@ -20,7 +20,7 @@ class Place:
 
     @property
     def captions(self) -> list[str]:
-        return [": ".join(filter(None, [words.ranks(ranks) if ranks else "", label]))
+        return [": ".join(filter(None, [words.ranks(ranks) if ranks else "", words.of_ranks(ranks, label)]))
                 for label, ranks in self.ranks_by_label.items() if ranks or label]
 
 
@@ -34,8 +34,12 @@ class Choice:
 @dataclass
 class Activity:
     ranks: list[int]
-    text: str
+    doing: str  # as said of one rank
     spot: Spot | None
+
+    @property
+    def text(self) -> str:
+        return words.of_ranks(self.ranks, self.doing)
 
 
 def places(locations: list[Location]) -> list[Place]:
@@ -62,7 +66,8 @@ def where(report: Report, spot: Spot | None) -> str:
 
 def telling_arguments(call: Event) -> list[str]:
     arguments = call.arguments or {}
-    return [f"{name}={arguments[name]}" for name in _TELLING if name in arguments]
+    telling = [f"{name}={arguments[name]}" for name in _TELLING if name in arguments]
+    return telling + [f"comm={arguments['comm']}"] * (arguments.get("comm", "MPI_COMM_WORLD") != "MPI_COMM_WORLD")
 
 
 def call_text(call: Event) -> str:
@@ -134,6 +139,8 @@ class Story:
                 text, spot = f"{verb} {call_text(call)}", self.spot(call)
             elif event and event.kind == "exit":
                 text, spot = "has finished" if event.status == 0 else f"has exited with status {event.status}", None
+            elif rank == stopped and self.finding.class_ == "leak":  # whose place is where the thing was made
+                text, spot = "is finishing", None
             elif first and rank == stopped:
                 text, spot = f"is in {first.function or 'its own code'}", first
             elif event:

@@ -1,7 +1,9 @@
 """Numbers, sizes and sets of ranks as people write them."""
+import re
 from collections.abc import Iterable
 
 _MOST_RUNS = 12
+_PLURALS = {"is": "are", "has": "have", "was": "were"}
 
 
 def counted(number: float, noun: str) -> str:
@@ -29,6 +31,14 @@ def ranks(numbers: Iterable[int]) -> str:
     if len(parts) > _MOST_RUNS:
         return f"{len(ordered)} ranks ({', '.join(parts[:_MOST_RUNS])}, ...)"
     return f"{'rank' if len(ordered) == 1 else 'ranks'} {joined(parts)}" if parts else "no rank"
+
+
+def of_ranks(numbers: list[int], doing: str) -> str:
+    """What one rank does, such as "waits here", in the form that suits these ranks."""
+    verb, space, rest = doing.partition(" ")
+    if len(set(numbers)) < 2 or not (verb.isalpha() and verb.islower()):
+        return doing
+    return (_PLURALS.get(verb) or re.sub(r"(?<=ss|sh|ch)es$|(?<!s)s$", "", verb)) + space + rest
 
 
 def joined(parts: list[str]) -> str:

@@ -202,6 +202,7 @@ void report_init(struct report *report, const struct findings *findings, const c
   const char *reason = findings->undecided ? findings->undecided : stopped;
   const char *verdict = findings_have_error(findings) ? "error" : reason ? "incomplete" : "ok";
   report->document = json_pack("{sissso}", "format", FORMAT, "verdict", verdict, "reason", string_json(reason));
+  json_object_set_new(report->document, "cut_short", json_boolean(stopped));
   json_object_set_new(report->document, "reason_locations",
                       locations_json(report, findings->undecided ? &findings->undecided_at : where));
   json_object_set_new(report->document, "findings", findings_json(report));
