@@ -37,7 +37,12 @@ include $(wildcard src/mpi/rules.mk valgrind-tool/rules.mk src/rules.mk src/repl
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
 endif
 
-all: $(PRODUCTS)
+all: $(PRODUCTS) $(BUILD)/python-compiled
+
+# Python may be unable, or told not, to write its byte code at run time, and every check would then compile it again.
+$(BUILD)/python-compiled: $(wildcard python/aislinn/*.py)
+	$(PYTHON) -m compileall -q python/aislinn
+	@mkdir -p $(@D) && touch $@
 
 # A second installation, whose explorer is built with the sanitizers.
 $(BUILD)/sanitized/prefix: $(PRODUCTS) $(BUILD)/sanitized/aislinn-explore

@@ -27,6 +27,7 @@ static long on_aislinn_boot(const struct guest_places *places) {
     return ELSEWHERE;
   }
   rank->identity = *(const struct start_reply *)step_reply(sizeof rank->identity);
+  rank->clock = 0; // the dynamic linker has read it
   rank->clock_was_read = false;
   if (!has_started) syscalls_retranslate(0, SHADOW_ZONE);
   has_started = true;

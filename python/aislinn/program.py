@@ -67,9 +67,9 @@ def unsupported_functions(files: list[str]) -> list[str]:
     """The MPI functions that the files import, and that would end a check as incomplete."""
     with open(part("share/unsupported.txt")) as file:
         unsupported = set(file.read().split())
-    command = ["nm", "--dynamic", "--undefined-only", *files]
+    command = ["readelf", "--dyn-syms", "--wide", *files]
     listing = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace").stdout
-    return sorted(unsupported.intersection(re.findall(r" P?(MPI_\w+)", listing)))
+    return sorted(unsupported.intersection(re.findall(r" UND P?(MPI_\w+)", listing)))
 
 
 def fingerprint(path: str) -> str:
