@@ -1,4 +1,5 @@
 """Finds the program to check, and refuses one that Aislinn can't drive."""
+import mmap
 import os
 import re
 import subprocess
@@ -63,11 +64,17 @@ def check_libraries(name: str, path: str) -> list[str]:
     return [place for library, place in libraries.items() if not library.startswith("libmpi_abi.so")]
 
 
+def _mentions_mpi(path: str) -> bool:
+    """Far quicker than listing the symbols of a large library."""
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as content:
+        return content.find(b"MPI_") >= 0
+
+
 def unsupported_functions(files: list[str]) -> list[str]:
     """The MPI functions that the files import, and that would end a check as incomplete."""
     with open(part("share/unsupported.txt")) as file:
         unsupported = set(file.read().split())
-    command = ["readelf", "--dyn-syms", "--wide", *files]
+    command = ["readelf", "--dyn-syms", "--wide", *filter(_mentions_mpi, files)]
     listing = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace").stdout
     return sorted(unsupported.intersection(re.findall(r" UND P?(MPI_\w+)", listing)))
 

@@ -11,11 +11,12 @@ from .text import printable, to_bytes
 _Json = dict[str, Any]
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _ROOT = "SRCROOT"
+_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def _message(text: str) -> _Json:
-    """Brackets would make a link."""
-    return {"text": printable(text).replace("[", "\\[").replace("]", "\\]")}
+    """Brackets would make a link, and braces a placeholder."""
+    return {"text": printable(text).translate(_ESCAPES)}
 
 
 def _artifact(path: str) -> _Json:

@@ -8,7 +8,8 @@ from .report import Event, Finding, Frame, Location, Report
 Spot = Location | Frame
 
 # The arguments that tell calls apart, most telling first.
-_TELLING = ("dest", "source", "root", "target_rank", "rank", "op", "tag", "sendtag", "recvtag")
+_TELLING = ("dest", "source", "root", "target_rank", "rank", "op", "tag", "sendtag", "recvtag", "comm")
+_USUAL = "MPI_COMM_WORLD"
 _FIRST_CHOICES, _LAST_CHOICES = 2, 8
 
 
@@ -66,8 +67,7 @@ def where(report: Report, spot: Spot | None) -> str:
 
 def telling_arguments(call: Event) -> list[str]:
     arguments = call.arguments or {}
-    telling = [f"{name}={arguments[name]}" for name in _TELLING if name in arguments]
-    return telling + [f"comm={arguments['comm']}"] * (arguments.get("comm", "MPI_COMM_WORLD") != "MPI_COMM_WORLD")
+    return [f"{name}={arguments[name]}" for name in _TELLING if arguments.get(name, _USUAL) != _USUAL]
 
 
 def call_text(call: Event) -> str:
@@ -105,6 +105,16 @@ class Story:
         self.choices_left_out = max(0, len(chosen) - _FIRST_CHOICES - _LAST_CHOICES)
         del chosen[_FIRST_CHOICES:_FIRST_CHOICES + self.choices_left_out]
         self.choices = [Choice(self.choice_numbers[event.id], event, self.spot(event)) for event in chosen]
+
+    def opening(self) -> str:
+        """Where the finding is, and the last choice before it."""
+        first = self.finding.locations[0] if self.finding.locations else None
+        parts = [f"at {where(self.report, first)}"] if first and first.file else []
+        if self.choices:
+            last = self.choices[-1]
+            place = where(self.report, last.spot)
+            parts.append(f"on a schedule in which {last.event.choice}" + (place and f" ({place})"))
+        return words.sentence(", ".join(parts)) if parts else ""
 
     def call_of(self, event: Event) -> Event | None:
         """The call that an event belongs to: for a match, the receive."""
