@@ -3,7 +3,7 @@ import os
 import subprocess
 
 import pytest
-from driving import BIN
+from driving import BIN, CASES
 
 PLUGIN = """
 #include <mpi.h>
@@ -101,3 +101,18 @@ def test_a_block_that_was_freed_names_all_three_places(aislinn, build):
     """, "-w")
     finding = aislinn("-p=2", "--report-type=json", program).report["findings"][0]
     assert [place["line"] for place in finding["locations"]] == [14, 12, 11]
+
+
+@pytest.mark.parametrize("call", ["fork()", "vfork()", 'system("true")', "pthread_create(&(long){0}, 0, main, 0)"])
+def test_a_new_process_or_thread_is_named_with_its_line(aislinn, build, call):
+    result = aislinn("--report-type=none", build(call + ";", "-w"))
+    assert result.status == 3
+    assert "program.c:11: incomplete: rank 0 starts" in result.stderr
+
+
+@pytest.mark.parametrize("case, arguments", [("heap-churn.c", ["-p=3"]), ("streams.cpp", ["-p=3", "fine"]),
+                                             ("signals-and-jumps.c", ["-p=3", "fine"])])
+def test_no_write_escapes_the_snapshots(aislinn, build, case, arguments):
+    program = build(CASES / "process" / case)
+    result = aislinn("--self-check", "--report-type=none", arguments[0], program, *arguments[1:], input="20 22")
+    assert result.status == 0, result.stderr

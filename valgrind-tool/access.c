@@ -103,12 +103,11 @@ static const char *describe_near_block(Addr address, const struct block *block) 
   const char *kind = block->kind == BLOCK_FREED ? "freed block" : block->kind == BLOCK_MAPPED ? "mapping" : "block";
   bool before = address < block_start(block), after = address >= block_end(block);
   size_t distance = before ? block_start(block) - address : address - (after ? block_end(block) : block_start(block));
-  VG_(snprintf)
-  (text, sizeof text, "%lu byte%s %s a %s of %lu byte%s", distance, plural(distance),
-   before  ? "before"
-   : after ? "after"
-           : "inside",
-   kind, block->size, plural(block->size));
+  const char *side = before ? "before" : after ? "after" : "inside";
+  int length = distance ? (int)VG_(sprintf)(text, "%lu byte%s %s", distance, plural(distance), side)
+                        : (int)VG_(sprintf)(text, "%s", after ? "just after" : "at the start of");
+  const char *doubt = block_with(address) ? "" : ", or in a block that was freed earlier";
+  VG_(sprintf)(text + length, " a %s of %lu byte%s%s", kind, block->size, plural(block->size), doubt);
   return text;
 }
 
@@ -117,7 +116,7 @@ const char *access_describe(Addr address) {
   if (block) return describe_near_block(address, block);
   if (address < NULL_PAGES) return "reached through a null pointer";
   if (address >> 48 == POISON_WORD >> 48) return "reached through a pointer that was never written";
-  if (in_program_heap(address)) return "in no block of the heap";
+  if (in_program_heap(address)) return "in no live block of the heap: it may have been freed";
   if (is_between(address, frames_bottom(), frames_top())) return "on the stack";
   if (access_mapped(address, 1, true)) return "in static memory";
   return access_mapped(address, 1, false) ? "in read-only memory" : "in no memory of the program";
@@ -147,7 +146,7 @@ void access_report(Addr start, size_t size, bool store) {
     verdicts_finding(store ? FINDING_MEM_OWNED_WRITE : FINDING_MEM_OWNED_READ,
                      "%s of %lu byte%s %s the buffer of an %s that has not completed", store ? "write" : "read", size,
                      plural(size), store ? "to" : "from", owner->label);
-    verdicts_place(owner->label, owner->stack);
+    verdicts_owner(owner);
   } else {
     begin_invalid(start, size, store, bad);
   }

@@ -108,8 +108,8 @@ static struct block *block_to_free(Addr address, const char *function) {
     verdicts_finding(FINDING_MEM_INVALID_FREE, "%s of a block of %lu byte%s that was freed already", function,
                      block->size, plural(block->size));
   else
-    verdicts_finding(FINDING_MEM_INVALID_FREE, "%s of an address that malloc did not return: it is %s", function,
-                     access_describe(address));
+    verdicts_finding(FINDING_MEM_INVALID_FREE, "%s of an address at which no block from malloc begins: it is %s",
+                     function, access_describe(address));
   verdicts_detail("address", address);
   if (block) verdicts_block(block);
   verdicts_die();

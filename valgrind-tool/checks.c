@@ -1,31 +1,15 @@
 // A bad load is fatal, so it is found by a side exit, which costs less than a guarded call. A store needs that call
-// anyway, to mark its page.
+// anyway, to mark its page. The C library reads past the ends of strings on purpose, so its loads are left to hooks.c.
 #include "checks.h"
 
-#include <pub_tool_libcfile.h>
-
 #include "access.h"
+#include "libraries.h"
 #include "shadow.h"
 #include "snapshots.h"
 
 #define EACH_BYTE 0x0101010101010101UL
 
 bool checks_track_loads;
-
-static bool starts_with(const char *text, const char *start) {
-  return !VG_(strncmp)(text, start, VG_(strlen)(start));
-}
-
-// Its string functions read past the ends of strings on purpose. hooks.c checks what they are asked to read.
-static bool is_in_c_library(Addr pc) {
-  static Addr page;
-  static bool answer;
-  if (page == pc / PAGE) return answer;
-  const NSegment *segment = VG_(am_find_nsegment)(pc);
-  const char *path = segment ? VG_(am_get_filename)(segment) : NULL, *name = path ? VG_(basename)(path) : "";
-  page = pc / PAGE;
-  return answer = starts_with(name, "libc.so") || starts_with(name, "ld-linux");
-}
 
 static bool is_constant_data(const IRExpr *address) {
   const NSegment *segment = address->tag == Iex_Const ? VG_(am_find_nsegment)(address->Iex.Const.con->Ico.U64) : NULL;
@@ -70,7 +54,8 @@ static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, bool 
 }
 
 static void check_load(IRSB *block, IRExpr *address, int size, Addr pc) {
-  if (is_in_c_library(pc) || machine_only_pushes_or_pops((const uint8_t *)pc) || is_constant_data(address)) return;
+  if (libraries_is_c_library(pc) || machine_only_pushes_or_pops((const uint8_t *)pc) || is_constant_data(address))
+    return;
   uint8_t bits = SHADOW_STOPS_LOAD | (checks_track_loads ? SHADOW_TRACK_LOAD : 0);
   IRExpr *marked = ir_binary(block, Iop_CmpNE64, shadow_bits(block, address, size, bits, false), ir_word(0));
   if (checks_track_loads)
@@ -105,11 +90,11 @@ static int size_of(const IRSB *block, const IRExpr *value) {
 static void check_guarded_load(IRSB *block, const IRLoadG *load, Addr pc) {
   IRType widened, loaded;
   typeOfIRLoadGOp(load->cvt, &widened, &loaded);
-  if (!is_in_c_library(pc)) call_if(block, load->guard, load->addr, sizeofIRType(loaded), false);
+  if (!libraries_is_c_library(pc)) call_if(block, load->guard, load->addr, sizeofIRType(loaded), false);
 }
 
 static void check_helper(IRSB *block, const IRDirty *helper, Addr pc) {
-  if (helper->mFx == Ifx_None || (helper->mFx == Ifx_Read && is_in_c_library(pc))) return;
+  if (helper->mFx == Ifx_None || (helper->mFx == Ifx_Read && libraries_is_c_library(pc))) return;
   call_if(block, helper->guard, helper->mAddr, helper->mSize, helper->mFx != Ifx_Read);
 }
 

@@ -117,10 +117,22 @@ void claims_own(uint32_t owner, struct claim claim) {
   mark_owned(claim.start, claim.size, &claim);
 }
 
+// If two others own the very same range, as when one buffer is sent to all ranks, the shadow stays as it is.
+static bool has_two_twins(uint32_t owner) {
+  const struct claim *own = owners[owner].items;
+  if (owners[owner].count > 1 || own->exclusive || !(*shadow_of(own->start) & SHADOW_OWNED_TWICE)) return false;
+  int twins = 0;
+  for (uint32_t other = rank->owner_end; other-- && twins < 2;) {
+    const struct claim *claim = owners[other].items;
+    twins += claim && claim != own && bytes_equal(claim, own, offsetof(struct claim, label));
+  }
+  return twins == 2;
+}
+
 void claims_disown(uint32_t owner) {
   if (owner >= rank->owner_end || !owners[owner].count) return;
   overlap_seen = false;
-  struct span span = unmark_list(&owners[owner], unmark_owned);
+  struct span span = has_two_twins(owner) ? (struct span){0} : unmark_list(&owners[owner], unmark_owned);
   clear(owners, &rank->owner_end, owner);
   rank->owners--;
   if (overlap_seen) each_range_within(owners, rank->owner_end, span, unmark_owned);
@@ -174,7 +186,7 @@ void claims_check_loss(Addr start, size_t size, const struct block *block) {
     const struct claim *owner = claims_owner(start + offset, false);
     verdicts_finding(FINDING_MEM_OWNED_LOST, "%s while %s the buffer of an %s that has not completed", event, holder,
                      owner->label);
-    verdicts_place(owner->label, owner->stack);
+    verdicts_owner(owner);
   } else {
     verdicts_finding(FINDING_MEM_EXPOSED_LOST, "%s while %s memory that a window exposes", event, holder);
     verdicts_place("exposed here", find(regions, rank->region_end, start + offset, false)->stack);

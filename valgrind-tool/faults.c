@@ -25,10 +25,7 @@ static bool explains(Addr access, const siginfo_t *info) {
 // As if the function at the bad address had just been entered, so that its caller is named.
 static _Noreturn void report_jump(void) {
   Addr target = machine_pc();
-  if (access_mapped(machine_sp(), sizeof(Addr), false) == sizeof(Addr)) {
-    machine_return();
-    machine_set_pc(machine_pc() - 1);
-  }
+  if (access_mapped(machine_sp(), sizeof(Addr), false) == sizeof(Addr)) machine_return_to_call();
   verdicts_finding(FINDING_SIGNAL, "SIGSEGV: jump to address %#lx, which is %s", target, access_describe(target));
   verdicts_die();
 }

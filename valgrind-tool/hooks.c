@@ -42,11 +42,6 @@ static void fill_within(Addr to, uint8_t byte, size_t size, size_t room) {
   fill(to, byte, size);
 }
 
-static void reads_two_ranges(Addr left, Addr right, size_t size) {
-  access_load(left, size);
-  access_load(right, size);
-}
-
 static void searches_range(Addr start, uint8_t byte, size_t size) {
   access_scan(start, size, byte, byte);
 }
@@ -72,10 +67,20 @@ static void reads_source(Addr to, Addr from) {
   reads_bounded_source(to, from, SIZE_MAX);
 }
 
-static void compares_bounded_strings(const char *left, const char *right, size_t limit) {
+// Only the bytes up to the first difference count as read.
+static void compare(const char *left, const char *right, size_t limit, bool strings) {
   size_t mapped = least(access_mapped((Addr)left, limit, false), access_mapped((Addr)right, limit, false)), equal = 0;
-  while (equal < mapped && left[equal] && left[equal] == right[equal]) equal++;
-  reads_two_ranges((Addr)left, (Addr)right, least(equal + 1, limit));
+  while (equal < mapped && left[equal] == right[equal] && (left[equal] || !strings)) equal++;
+  access_load((Addr)left, least(equal + 1, limit));
+  access_load((Addr)right, least(equal + 1, limit));
+}
+
+static void compares_ranges(const char *left, const char *right, size_t size) {
+  compare(left, right, size, false);
+}
+
+static void compares_bounded_strings(const char *left, const char *right, size_t limit) {
+  compare(left, right, limit, true);
 }
 
 static void compares_strings(const char *left, const char *right) {

@@ -23,6 +23,11 @@ void machine_return(void) {
   cpu->guest_RSP += sizeof(Addr);
 }
 
+void machine_return_to_call(void) {
+  machine_return();
+  cpu->guest_RIP--;
+}
+
 Addr machine_call(Addr function, Addr sp, uint64_t first, uint64_t second, uint64_t third) {
   cpu->guest_RIP = function;
   cpu->guest_RSP = (sp & -16) - sizeof(Addr);

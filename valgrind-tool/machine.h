@@ -58,6 +58,9 @@ void machine_call_arguments(uint64_t arguments[ARGUMENTS]);
 // Returns from the function that the guest has just entered.
 void machine_return(void);
 
+// The same for a report, whose stack then begins at the call.
+void machine_return_to_call(void);
+
 // Makes the guest call a function, below `sp`. Returns the place of the return address, which the caller fills.
 Addr machine_call(Addr function, Addr sp, uint64_t first, uint64_t second, uint64_t third);
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 #include <pub_tool_clientstate.h>
@@ -11,6 +12,7 @@
 #include "access.h"
 #include "bytes.h"
 #include "descriptors.h"
+#include "process.h"
 #include "questions.h"
 #include "step.h"
 #include "verdicts.h"
@@ -24,17 +26,24 @@ static const char *working_folder(void) {
   return rank->folder ? rank->folder : VG_(get_startup_wd)() ? VG_(get_startup_wd)() : "/";
 }
 
+// Linux doesn't know the rank by its own id. Returns what is left of the path.
+static const char *skip_own_process(const char *path) {
+  char folder[sizeof "/proc/2147483647/"];
+  size_t length = VG_(snprintf)(folder, sizeof folder, "/proc/%ld/", process_id());
+  return VG_(strncmp)(path, folder, length) ? NULL : path + length;
+}
+
 static bool resolve(struct path *path, int folder, Addr name) {
   size_t length = access_scan(name, PATH_MAX, 0, 0);
-  const char *text = (const char *)name;
+  const char *text = (const char *)name, *own = skip_own_process(text);
   const struct open_file *start = descriptors_find(folder);
   bool relative = text[0] != '/';
   path->error = !length ? -ENOENT : length == PATH_MAX ? -ENAMETOOLONG : 0;
   if (!path->error && relative && folder != AT_FDCWD)
     path->error = !start ? -EBADF : start->kind != OPEN_FOLDER ? -ENOTDIR : 0;
   if (path->error) return false;
-  const char *prefix = !relative ? "" : folder == AT_FDCWD ? working_folder() : start->path;
-  if (VG_(snprintf)(path->text, sizeof path->text, "%s%s%s", prefix, relative ? "/" : "", text) >= PATH_MAX)
+  const char *prefix = own ? "/proc/self/" : !relative ? "" : folder == AT_FDCWD ? working_folder() : start->path;
+  if (VG_(snprintf)(path->text, sizeof path->text, "%s%s%s", prefix, relative ? "/" : "", own ? own : text) >= PATH_MAX)
     path->error = -ENAMETOOLONG;
   return !path->error;
 }
@@ -203,6 +212,17 @@ static long set_mask(uint32_t mask) {
   return before;
 }
 
+// One roomy disk, whatever the file.
+static long describe_disk(uint64_t file, Addr address) {
+  (void)file;
+  struct statfs *disk = &STORE(struct statfs, address);
+  bytes_fill(disk, 0, sizeof *disk);
+  disk->f_bsize = disk->f_frsize = PAGE;
+  disk->f_blocks = disk->f_bfree = disk->f_bavail = disk->f_files = disk->f_ffree = GIGABYTE;
+  disk->f_namelen = NAME_MAX;
+  return 0;
+}
+
 static long make_link(void) {
   verdicts_undecided("makes a link to a file, which Aislinn does not model: leave that part out for the check");
 }
@@ -232,6 +252,8 @@ const struct syscall_row paths_syscalls[] = {SYSCALL(openat, open_at),
                                              SYSCALL(fchdir, enter_descriptor),
                                              SYSCALL(getcwd, get_folder),
                                              SYSCALL(umask, set_mask),
+                                             SYSCALL(statfs, describe_disk),
+                                             SYSCALL(fstatfs, describe_disk),
                                              SYSCALL(link, make_link),
                                              SYSCALL(linkat, make_link),
                                              SYSCALL(symlink, make_link),

@@ -3,20 +3,25 @@
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
+
+#include <pub_tool_debuginfo.h>
 
 #include "access.h"
 #include "bytes.h"
 #include "descriptors.h"
 #include "frames.h"
 #include "leaks.h"
+#include "libraries.h"
 #include "output.h"
+#include "stacks.h"
 #include "step.h"
 #include "touches.h"
 #include "verdicts.h"
 
-enum { FIRST_ID = 1000, PARENT_ID = 999, THREAD_ID = 1000 };
+enum { FIRST_ID = 1000, PARENT_ID = 999, THREAD_ID = 1000, USUAL_PRIORITY = 20 };
 
 long process_id(void) {
   return FIRST_ID + rank->identity.rank;
@@ -97,6 +102,10 @@ static long get_affinity(int process, size_t size, Addr set) {
   return sizeof(uint64_t);
 }
 
+static long get_priority(void) {
+  return USUAL_PRIORITY;
+}
+
 static long get_processor(Addr processor, Addr node) {
   if (processor) STORE(unsigned, processor) = 0;
   if (node) STORE(unsigned, node) = 0;
@@ -114,12 +123,22 @@ static long start_process(void) {
   verdicts_undecided("starts another process (fork, exec, system or popen): leave that part out for the check");
 }
 
+// The C library's vfork holds its return address in the register of the first argument, where Valgrind doesn't look.
+static long start_process_in_place(Addr return_address) {
+  machine_set_pc(return_address - 1);
+  return start_process();
+}
+
+// The C library's clone has no frame, and no unwinding table at its system call.
 static long start_task(uint64_t flags) {
+  if (!VG_(has_CF_info)(machine_pc())) machine_return_to_call();
   if (!(flags & CLONE_THREAD)) return start_process();
   verdicts_undecided("starts a thread, and each rank is checked with one: run it with its threads turned off");
 }
 
-static long open_socket(void) {
+// The C library looks for local services, such as a cache of user names, and does without them.
+static long open_socket(int family) {
+  if (family == AF_UNIX && libraries_is_c_library(stacks_caller())) return -EAFNOSUPPORT;
   verdicts_undecided("opens a socket, and only MPI's communication is modelled: leave that part out for the check");
 }
 
@@ -141,6 +160,8 @@ const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(gettid, process_id),
                                                SYSCALL(getppid, parent_id),
                                                SYSCALL(getpgrp, parent_id),
+                                               SYSCALL(getpgid, parent_id),
+                                               SYSCALL(getsid, parent_id),
                                                SYSCALL(set_tid_address, thread_id),
                                                SYSCALL(getuid, ask_linux),
                                                SYSCALL(geteuid, ask_linux),
@@ -153,11 +174,12 @@ const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(sched_setaffinity, syscalls_succeed),
                                                SYSCALL(sched_yield, syscalls_succeed),
                                                SYSCALL(setpriority, syscalls_succeed),
+                                               SYSCALL(getpriority, get_priority),
                                                SYSCALL(getcpu, get_processor),
                                                SYSCALL(futex, use_futex),
                                                SYSCALL(clone, start_task),
                                                SYSCALL(fork, start_process),
-                                               SYSCALL(vfork, start_process),
+                                               SYSCALL(vfork, start_process_in_place),
                                                SYSCALL(execve, start_process),
                                                SYSCALL(socket, open_socket),
                                                SYSCALL(socketpair, open_socket),
@@ -172,5 +194,8 @@ const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(copy_file_range, lack_call),
                                                SYSCALL(sendfile, lack_call),
                                                SYSCALL(get_mempolicy, lack_call),
+                                               SYSCALL(set_mempolicy, lack_call),
+                                               SYSCALL(mbind, lack_call),
+                                               SYSCALL(perf_event_open, lack_call),
                                                SYSCALL(prctl, lack_call),
                                                {0}};

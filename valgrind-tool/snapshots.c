@@ -10,6 +10,7 @@
 
 #define PAGE_COUNT (ZONES_END >> PAGE_BITS)
 #define MOST_SNAPSHOTS (1UL << 28)
+#define HEAP_START (16UL << 20)
 
 struct slot {
   Addr address;
@@ -84,9 +85,16 @@ static size_t part_in_page(Addr start, size_t size) {
   return least(size, PAGE_BYTES - start % PAGE_BYTES);
 }
 
+// The boot writes only to the very start of the heap and its shadow, and every later write gives its page a slot.
+static bool is_pristine(Addr address) {
+  return booted && !slot_numbers[address >> PAGE_BITS] &&
+         is_between(address % SHADOW_ZONE, HEAP_ZONE + HEAP_START, DLOPEN_ZONE);
+}
+
 void snapshots_fill(Addr start, uint8_t byte, size_t size) {
   for (size_t part; size; start += part, size -= part) {
     part = part_in_page(start, size);
+    if (!byte && is_pristine(start)) continue;
     if (snapshots_dirty[start >> PAGE_BITS] || !bytes_all((void *)start, byte, part))
       bytes_fill(snapshots_edit((void *)start, part), byte, part);
   }

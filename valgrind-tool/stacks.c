@@ -68,6 +68,12 @@ void stacks_add_frames_field(void) {
   output_field(frames, trace.depth * sizeof *frames);
 }
 
+Addr stacks_caller(void) {
+  struct trace trace;
+  unwind(&trace, 2);
+  return trace.depth > 1 ? trace.pcs[1] : 0;
+}
+
 bool stacks_are_within(const char *function) {
   struct trace trace;
   unwind(&trace, FEW_FRAMES);

@@ -14,6 +14,9 @@ void stacks_add_field(uint64_t stack);
 void stacks_add_present_field(void);
 void stacks_add_frames_field(void);
 
+// An address in the caller of the running function, or 0.
+Addr stacks_caller(void);
+
 // Whether one of the innermost few frames is in this function.
 bool stacks_are_within(const char *function);
 

@@ -59,6 +59,12 @@ void verdicts_block(const struct block *block) {
   verdicts_place("allocated here", block->allocated_at);
 }
 
+void verdicts_owner(const struct claim *owner) {
+  static char label[MOST_LETTERS];
+  VG_(snprintf)(label, sizeof label, "began the %s", owner->label);
+  verdicts_place(label, owner->stack);
+}
+
 static void add_text_field(const char *text) {
   output_field(text, VG_(strlen)(text));
 }

@@ -2,8 +2,8 @@
 #ifndef AISLINN_TOOL_VERDICTS_H
 #define AISLINN_TOOL_VERDICTS_H
 
+#include "claims.h"
 #include "findings/kinds.h"
-#include "heap.h"
 
 // A finding is begun, at the present stack or a remembered one; then it is given its details and its other places.
 void verdicts_finding(enum finding_kind kind, const char *format, ...) PRINTS(2, 3);
@@ -11,6 +11,7 @@ void verdicts_finding_at(uint64_t stack, enum finding_kind kind, const char *for
 void verdicts_detail(const char *name, uint64_t value);
 void verdicts_place(const char *label, uint64_t stack);
 void verdicts_block(const struct block *block);
+void verdicts_owner(const struct claim *owner);
 
 // Emits it. The second also ends the rank.
 void verdicts_end(void);

@@ -15,7 +15,7 @@
   HOOK(__memmove_chk, move_within)                                                                                     \
   HOOK(__memcpy_chk, move_within)                                                                                      \
   HOOK(__memset_chk, fill_within)                                                                                      \
-  HOOK(memcmp, reads_two_ranges)                                                                                       \
+  HOOK(memcmp, compares_ranges)                                                                                        \
   HOOK(memchr, searches_range)                                                                                         \
   HOOK(strlen, reads_string)                                                                                           \
   HOOK(strrchr, reads_string)                                                                                          \

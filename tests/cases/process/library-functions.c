@@ -8,12 +8,15 @@
 #include <malloc.h>
 #include <math.h>
 #include <mpi.h>
+#include <pwd.h>
 #include <regex.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <time.h>
+#include <unistd.h>
 #include <wchar.h>
 
 static int compare(const void *left, const void *right) {
@@ -61,6 +64,11 @@ int main(int argc, char **argv) {
   regex_t pattern;
   assert(!regcomp(&pattern, "^a+b$", REG_EXTENDED) && !regexec(&pattern, "aab", 0, NULL, 0));
   regfree(&pattern);
+  char path[64];
+  snprintf(path, sizeof path, "/proc/%d/status", getpid());
+  assert(!access(path, R_OK) && !strcmp(getpwuid(0)->pw_name, "root"));
+  struct statvfs disk;
+  assert(!statvfs(".", &disk) && disk.f_bavail);
   time_t now = time(NULL);
   printf("%s %Lf %f\n", ctime(&now), sqrtl(argc + 1), pow(argc + 1, 0.3));
   MPI_Finalize();
