@@ -29,7 +29,11 @@ const directions = {
   ArrowLeft: ["lane", "row", -1],
 };
 
-document.querySelectorAll(".panel.first").forEach(select);
+document.querySelectorAll(".panel.first").forEach((panel) => {
+  select(panel);
+  const chart = boxOf(panel).closest(".chart");
+  chart.scrollLeft = boxOf(panel).getBoundingClientRect().left - chart.getBoundingClientRect().left - chart.clientWidth / 2;
+});
 document.addEventListener("focusin", ({ target }) => target.matches("a.box") && select(panelOf(target)));
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a.box, .choices a");

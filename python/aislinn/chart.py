@@ -30,7 +30,9 @@ class Chart:
         return None if box is None else self._numbers[box]
 
     def first_selected(self) -> int:
-        return next((number for number, box in enumerate(self.boxes) if box.locations), len(self.boxes) - 1)
+        """The box of the finding's first location that has one."""
+        return next((number for location in self.story.finding.locations for number, box in enumerate(self.boxes)
+                     if location in box.locations), len(self.boxes) - 1)
 
     def choices(self, box: Box) -> list[int]:
         return [self.story.choice_numbers[event.id] for event in box.events

@@ -1,5 +1,6 @@
 """Arranges a trace in lanes and rows. Each box goes as high as the order of events allows, so that what happens side
 by side is drawn side by side, and every message points downwards."""
+import re
 from dataclasses import dataclass, field
 
 from . import words
@@ -124,7 +125,7 @@ class Rows:
             case "return" if event.call in self.box_of:
                 self._attach(event, self.box_of[event.call])
             case "window" if event.target in self._lane_of:
-                self._add_arrival(event, event.call, self._lane_of[event.target], "window", event.text)
+                self._add_window_event(event)
             case "output":
                 self._add_box(self._lane_of[event.rank], f"prints to {event.stream}", event.text.strip(), event)
             case "exit":
@@ -135,6 +136,14 @@ class Rows:
         box = self._add_box(lane, title, subtitle, event, origin.row if origin else -1)
         if origin:
             self.arrows.append(Arrow(origin, box, event))
+
+    def _add_window_event(self, event: Event) -> None:
+        """What the origin does later is drawn below, since it may have waited for this."""
+        call, target = self.story.events.get(event.call), self._lane_of[event.target]
+        effect = re.sub(r"^MPI_\w+ | (at|of) rank \d+$", "", event.text)
+        self._add_arrival(event, event.call, target, (call and call.function) or "window", f"rank {event.rank}: {effect}")
+        origin = self._lane_of[event.rank]
+        self._free_row[origin] = max(self._free_row[origin], self._free_row[target])
 
     def _add_match(self, event: Event) -> None:
         send, receive = self._origin(event.send), self.box_of.get(event.receive)
@@ -168,7 +177,9 @@ class Rows:
         for location in self.story.outside_calls():
             if location.rank in self._lane_of:
                 subtitle = f"in {location.function}" if location.function else location.label
-                self._add_box(self._lane_of[location.rank], finding.name, subtitle, None).locations.append(location)
+                is_race = finding.class_ == "rma-race"  # whose load or store has no place among the events
+                title, subtitle = (location.label, "at some point above") if is_race else (finding.name, subtitle)
+                self._add_box(self._lane_of[location.rank], title, subtitle, None).locations.append(location)
         for wait in finding.waits if finding.cycle is None else []:
             if wait.event is not None and wait.event in self.box_of:
                 self.box_of[wait.event].is_blocked = True

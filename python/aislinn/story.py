@@ -110,6 +110,7 @@ class Story:
         """Where the finding is, and the last choice before it."""
         first = self.finding.locations[0] if self.finding.locations else None
         parts = [f"at {where(self.report, first)}"] if first and first.file else []
+        parts = [part for part in parts if part not in self.finding.message]
         if self.choices:
             last = self.choices[-1]
             place = where(self.report, last.spot)
