@@ -58,6 +58,7 @@ static bool read_options(struct settings *settings, json_error_t *error) {
     return false;
   options->search.breadth_first = !strcmp(search, "bfs");
   options->search.reduction = reduction;
+  options->search.self_check = settings->setup.launch.self_check;
   for (uint32_t stream = STREAM_OUT; stream < STREAMS; stream++)
     if (options->samples[stream] > MOST_SAMPLES) options->samples[stream] = MOST_SAMPLES;
   if (options->model.size < 1 || options->model.size > MOST_RANKS) return refuse(error, "ranks");

@@ -1,6 +1,7 @@
 #include "model/effects.h"
 
 #include "model/collectives.h"
+#include "model/footprint.h"
 #include "model/lessons.h"
 #include "model/messages.h"
 #include "model/windows.h"
@@ -120,6 +121,7 @@ static void apply(struct model *model, int rank, struct step step) {
     }
     enum record_kind kind = record_kind(model->store, record);
     if (effects_communicate(kind) || record_ends_rank(kind)) state->lists[POLLS].count = 0;
+    footprint_note_effect(model, kind, record);
     apply_record(model, rank, kind, (struct entry){record, .event = state->event});
   }
   state->local = step.next;

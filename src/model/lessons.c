@@ -25,6 +25,7 @@ static struct lesson lesson_at(const struct lessons *lessons, size_t index) {
 
 void model_adopt(struct model *model) {
   struct lessons *lessons = model->lessons;
+  model->has_facts = model->has_windows = model->has_assumed = model->has_sights = false;
   for (; lessons->adopted < lessons->known.count; lessons->adopted++)
     lessons->kinds |= 1U << lesson_at(lessons, lessons->adopted).kind;
 }

@@ -4,6 +4,7 @@
 #include "model/collectives.h"
 #include "model/effects.h"
 #include "model/files.h"
+#include "model/footprint.h"
 #include "model/lessons.h"
 #include "model/order.h"
 #include "model/polling.h"
@@ -59,6 +60,7 @@ static bool goes_on(const struct model *model) {
 static bool match_forced(struct model *model) {
   bool moved = false;
   for (int rank = 0; (rank = bits_next(model->awake_to_match, rank, model->size)) < model->size; rank++) {
+    footprint_note_rank(model, rank);
     moved |= messages_match_forced(model, rank);
     bits_clear(model->awake_to_match, rank);
   }
@@ -70,6 +72,7 @@ static bool answer_forced(struct model *model) {
   model->departures.count = 0;
   for (int rank = 0; (rank = bits_next(model->awake_to_answer, rank, model->size)) < model->size && goes_on(model);
        rank++) {
+    footprint_note_rank(model, rank);
     struct transition answer;
     if (waits_forced(model, rank, &answer)) array_push(&model->departures, {rank, answers_give(model, &answer)});
     bits_clear(model->awake_to_answer, rank);

@@ -103,6 +103,16 @@ void model_take(struct model *model, const struct transition *transition);
 void model_needs(struct model *model, uint32_t group, bool assuming, struct closure *closure);
 bool model_may_assume(struct model *model, const struct transition *transition);
 
+struct pair {
+  uint16_t receiver, sender;
+};
+
+// The two ranks of a plain match. If the model is confined to them before it takes the match, it can say after the
+// rounds whether those looked at nothing but the two ranks' words of the state.
+bool model_find_pair(const struct model *model, const struct transition *transition, struct pair *pair);
+void model_confine(struct model *model, struct pair pair);
+bool model_was_confined(struct model *model);
+
 // Says that the search branches here.
 void model_keep(struct model *model);
 

@@ -80,8 +80,10 @@ struct model {
 
   // Ranks at which a match, or an answer, may have become forced: a bit for each.
   uint64_t *awake_to_match, *awake_to_answer;
-  bool has_facts, has_windows, has_assumed, has_sights; // in any state so far
+  bool has_facts, has_windows, has_assumed, has_sights; // in any state since the search began
   bool mismatch_pending, ignores_exit_status;
+  struct pair pair;
+  bool confined; // to the pair: see footprint.h
   uint64_t calls;
   uint32_t next_local; // of the step that is being applied
 

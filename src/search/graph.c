@@ -23,10 +23,10 @@ void graph_open(struct graph *graph, uint32_t state) {
   graph->nodes.items[state].edge_count = 0;
 }
 
-void graph_connect(struct graph *graph, uint32_t from, uint32_t to, bool refusable, const words *label) {
-  if (label->count) {
+void graph_connect(struct graph *graph, uint32_t from, uint32_t to, bool refusable, uint32_t label) {
+  if (label) {
     array_extend(&graph->labels, graph->edges.count);
-    array_push(&graph->labels, intern_add_words(&graph->label_lists, label->items, label->count));
+    array_push(&graph->labels, label);
   }
   array_push(&graph->edges, to << 1 | refusable);
   graph->nodes.items[from].edge_count++;

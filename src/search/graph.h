@@ -41,7 +41,12 @@ void graph_free(struct graph *graph);
 
 // Gives the state a new, empty list of edges, to which graph_connect adds.
 void graph_open(struct graph *graph, uint32_t state);
-void graph_connect(struct graph *graph, uint32_t from, uint32_t to, bool refusable, const words *label);
+void graph_connect(struct graph *graph, uint32_t from, uint32_t to, bool refusable, uint32_t label);
+
+// The id of a list of label items; 0 if it is empty.
+static inline uint32_t graph_add_label(struct graph *graph, const words *label) {
+  return intern_add_words(&graph->label_lists, label->items, label->count);
+}
 
 static inline uint32_t edge_target(const struct graph *graph, size_t edge) {
   return graph->edges.items[edge] >> 1;

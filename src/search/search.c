@@ -6,18 +6,31 @@
 // merge. Where it does so depends on the state, so that they agree on the places.
 enum { SHORTEST_STRETCH = 64, CHECKPOINT_ODDS = 64, LONGEST_STRETCH = 1024 };
 
+static void open_tables(struct search *search) {
+  graph_init(&search->graph, model_width(search->model));
+  shortcuts_init(&search->shortcuts);
+  search->agenda = (struct agenda){.breadth_first = search->options.breadth_first};
+  search->choices_by_site.count = search->depth = search->deepest = 0;
+}
+
+static void free_tables(struct search *search) {
+  graph_free(&search->graph);
+  shortcuts_free(&search->shortcuts);
+  agenda_free(&search->agenda);
+}
+
 void search_init(struct search *search, struct search_options options, struct model *model, struct findings *findings,
                  struct watch *watch) {
   *search =
       (struct search){options, model, findings, watch, .state = alloc_zeroed(model_width(model), sizeof(uint32_t))};
-  graph_init(&search->graph, model_width(model));
+  open_tables(search);
 }
 
 void search_free(struct search *search) {
-  graph_free(&search->graph);
+  free_tables(search);
   components_free(&search->components);
   free(search->choices_by_site.items);
-  free(search->pending.items);
+  free(search->keys.items);
   free(search->choices.transitions.items);
   stubborn_free(&search->stubborn);
   free(search->state);
@@ -48,30 +61,86 @@ static void explain_findings(struct search *search, uint32_t state, const struct
       schedule_explain(search->model, findings, &search->moves, (uint32_t)search->explained);
 }
 
-// Runs rounds, and says whether it has stopped for a checkpoint.
-static bool settle(struct search *search, struct move *move) {
-  while (search->options.reduction && !watch_glance(search->watch) && model_round(search->model)) {
-    if (++move->rounds < SHORTEST_STRETCH) continue;
-    if (move->rounds == LONGEST_STRETCH || model_fingerprint(search->model) % CHECKPOINT_ODDS == 0) return true;
-  }
-  return false;
-}
+// An edge that leads to search->state.
+struct arrival {
+  struct move move;
+  uint32_t label;
+  bool refusable, checkpoint;
+};
 
-static void store(struct search *search, uint32_t from, struct move move, bool refusable, bool checkpoint) {
+static void store(struct search *search, uint32_t from, struct arrival arrival) {
   struct graph *graph = &search->graph;
-  model_save(search->model, search->state);
   uint32_t to = tuples_add(&graph->states, search->state);
-  graph_connect(graph, from, to, refusable, model_label(search->model));
+  graph_connect(graph, from, to, arrival.refusable, arrival.label);
   if (to < graph->nodes.count) return;
-  array_push(&graph->nodes, {from, move.choice, (uint16_t)move.rounds, checkpoint ? NODE_CHECKPOINT : 0, 0, 0});
-  array_push(&search->pending, {to, search->depth + 1});
+  array_push(&graph->nodes, {from, arrival.move.choice, (uint16_t)arrival.move.rounds,
+                             arrival.checkpoint ? NODE_CHECKPOINT : 0, 0, 0});
+  agenda_add(&search->agenda, (struct pending){to, search->depth + 1});
 }
 
-// Makes an edge of the move that the model has begun.
-static void finish_move(struct search *search, uint32_t from, struct move move, bool refusable) {
-  bool checkpoint = settle(search, &move);
-  if (!must_stop(search)) store(search, from, move, refusable, checkpoint);
-  explain_findings(search, from, &move);
+// Runs the rounds of the move that the model has begun, and makes an edge of it.
+static void finish_move(struct search *search, uint32_t from, struct arrival *arrival) {
+  uint32_t *rounds = &arrival->move.rounds;
+  while (search->options.reduction && !arrival->checkpoint && !watch_glance(search->watch) &&
+         model_round(search->model))
+    arrival->checkpoint = ++*rounds >= SHORTEST_STRETCH &&
+                          (*rounds == LONGEST_STRETCH || model_fingerprint(search->model) % CHECKPOINT_ODDS == 0);
+  if (must_stop(search)) return;
+  model_save(search->model, search->state);
+  arrival->label = graph_add_label(&search->graph, model_label(search->model));
+  store(search, from, *arrival);
+}
+
+static void go_on(struct search *search, uint32_t from, uint32_t rounds) {
+  struct arrival arrival = {.move = {NO_CHOICE, rounds}};
+  finish_move(search, from, &arrival);
+  explain_findings(search, from, &arrival.move);
+}
+
+static void apply_shortcut(struct search *search, uint32_t from, const struct shortcut *shortcut) {
+  memcpy(search->state, tuples_get(&search->graph.states, from), search->graph.states.width * sizeof(uint32_t));
+  search->state[shortcut->key.pair.receiver] = shortcut->receiver_part;
+  search->state[shortcut->key.pair.sender] = shortcut->sender_part;
+}
+
+static void take(struct search *search, uint32_t from, uint32_t choice, struct shortcut_key key) {
+  const struct shortcut *known = shortcuts_find(&search->shortcuts, key);
+  if (known && !search->options.self_check) {
+    apply_shortcut(search, from, known);
+    store(search, from, (struct arrival){{choice, known->rounds}, .label = known->label});
+    return;
+  }
+  const struct transition *transition = &search->choices.transitions.items[choice];
+  struct arrival arrival = {.move.choice = choice, .refusable = transition->flags & TRANSITION_REFUSABLE};
+  load(search, from, true);
+  if (key.request) model_confine(search->model, key.pair);
+  model_take(search->model, transition);
+  finish_move(search, from, &arrival);
+  bool repeatable = model_was_confined(search->model) && arrival.move.rounds < SHORTEST_STRETCH;
+  struct shortcut found = {key, search->state[key.pair.receiver], search->state[key.pair.sender], arrival.label,
+                           arrival.move.rounds};
+  if (known && !must_stop(search) && (!repeatable || memcmp(known, &found, sizeof found) != 0))
+    watch_stop(search->watch, alloc_format("the self-check has found a fault in Aislinn: a match went two ways"));
+  if (!known && repeatable && !must_stop(search)) shortcuts_add(&search->shortcuts, found);
+  explain_findings(search, from, &arrival.move);
+}
+
+static void take_chosen(struct search *search, uint32_t state) {
+  const words *chosen = &search->stubborn.chosen;
+  search->keys.count = 0;
+  array_extend(&search->keys, chosen->count);
+  for (size_t i = 0; search->options.reduction && i < chosen->count; i++)
+    search->keys.items[i] = shortcuts_key(&search->shortcuts, search->model, tuples_get(&search->graph.states, state),
+                                          &search->choices.transitions.items[chosen->items[i]]);
+  array_each(key, &search->keys) {
+    const struct shortcut *known = shortcuts_find(&search->shortcuts, *key);
+    if (!known) continue;
+    apply_shortcut(search, state, known);
+    tuples_prefetch(&search->graph.states, search->state);
+  }
+  explain_findings(search, state, NULL);
+  for (size_t i = 0; i < chosen->count && !must_stop(search); i++)
+    take(search, state, chosen->items[i], search->keys.items[i]);
 }
 
 static void note_branching(struct search *search) {
@@ -97,13 +166,7 @@ static void branch(struct search *search, uint32_t state, bool fully) {
                                    (ending != ENDING_NONE || choices->open ? NODE_END : 0) |
                                    (chosen->count == choices->transitions.count ? NODE_FULL : 0);
   if (chosen->count > 1) note_branching(search);
-  explain_findings(search, state, NULL);
-  for (size_t i = 0; i < chosen->count && !must_stop(search); i++) {
-    const struct transition *transition = &choices->transitions.items[chosen->items[i]];
-    load(search, state, true);
-    model_take(search->model, transition);
-    finish_move(search, state, (struct move){chosen->items[i], 0}, transition->flags & TRANSITION_REFUSABLE);
-  }
+  take_chosen(search, state);
 }
 
 static void expand(struct search *search, uint32_t state) {
@@ -111,19 +174,11 @@ static void expand(struct search *search, uint32_t state) {
   if (node_of(search, state)->flags & NODE_CHECKPOINT) {
     load(search, state, false);
     if (model_round(search->model)) {
-      finish_move(search, state, (struct move){NO_CHOICE, 1}, false);
+      go_on(search, state, 1);
       return;
     }
   }
   branch(search, state, false);
-}
-
-static void reverse_pending(struct search *search, size_t from) {
-  for (size_t low = from, high = search->pending.count; low + 1 < high; low++, high--) {
-    struct pending swapped = search->pending.items[low];
-    search->pending.items[low] = search->pending.items[high - 1];
-    search->pending.items[high - 1] = swapped;
-  }
 }
 
 static bool has_room(struct search *search) {
@@ -134,14 +189,10 @@ static bool has_room(struct search *search) {
 }
 
 static void expand_pending(struct search *search) {
-  bool breadth_first = search->options.breadth_first;
-  while (search->first_pending < search->pending.count && !must_stop(search) && has_room(search)) {
-    struct pending next = search->pending.items[breadth_first ? search->first_pending++ : --search->pending.count];
+  for (struct pending next; !must_stop(search) && has_room(search) && agenda_take(&search->agenda, &next);) {
     search->depth = next.depth;
     if (next.depth > search->deepest) search->deepest = next.depth;
-    size_t known = search->pending.count;
     expand(search, next.state);
-    if (!breadth_first) reverse_pending(search, known);
   }
 }
 
@@ -198,11 +249,9 @@ static bool examine_cycles(struct search *search) {
 }
 
 static void explore(struct search *search) {
-  search->pending.count = search->first_pending = search->choices_by_site.count = 0;
-  search->depth = search->deepest = 0;
   graph_open(&search->graph, ROOT);
   model_start(search->model);
-  finish_move(search, ROOT, (struct move){NO_CHOICE, 0}, false);
+  go_on(search, ROOT, 0);
   do expand_pending(search);
   while (!must_stop(search) && examine_cycles(search));
 }
@@ -211,8 +260,8 @@ void search_run(struct search *search) {
   for (explore(search); model_has_learnt(search->model) && !model_interrupted(search->model); explore(search)) {
     model_adopt(search->model);
     search->restarts++;
-    graph_free(&search->graph);
-    graph_init(&search->graph, model_width(search->model));
+    free_tables(search);
+    open_tables(search);
   }
   search->finished = !model_interrupted(search->model);
 }

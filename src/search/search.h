@@ -2,17 +2,16 @@
 #ifndef AISLINN_SEARCH_SEARCH_H
 #define AISLINN_SEARCH_SEARCH_H
 
+#include "search/agenda.h"
 #include "search/components.h"
 #include "search/schedule.h"
+#include "search/shortcuts.h"
 #include "search/stubborn.h"
 
 struct search_options {
   bool breadth_first, reduction;
+  bool self_check;     // take no shortcut, and stop if one would have led elsewhere
   uint64_t max_states; // or 0
-};
-
-struct pending {
-  uint32_t state, depth;
 };
 
 struct search {
@@ -27,8 +26,9 @@ struct search {
   uint32_t depth, deepest, restarts;
   ARRAY(uint64_t) choices_by_site;
 
-  ARRAY(struct pending) pending;
-  size_t first_pending;
+  struct agenda agenda;
+  struct shortcuts shortcuts;
+  ARRAY(struct shortcut_key) keys; // of the chosen transitions
   struct choices choices;
   struct stubborn stubborn;
   uint32_t *state;

@@ -1,7 +1,10 @@
 #include "support/alloc.h"
 
+#include <malloc.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 static void *checked(void *block) {
   if (block) return block;
@@ -9,12 +12,21 @@ static void *checked(void *block) {
   abort();
 }
 
+// Large blocks are tables, in which each look-up would miss the TLB with small pages. The advice covers the block's
+// whole mapping, since realloc can't move one that is split.
+static void *with_huge_pages(char *block, size_t size) {
+  enum { LARGE = 8 << 20, PAGE = 4096 };
+  size_t before = (uintptr_t)block % PAGE;
+  if (size >= LARGE) madvise(block - before, before + malloc_usable_size(block), MADV_HUGEPAGE);
+  return block;
+}
+
 void *alloc_zeroed(size_t count, size_t size) {
-  return checked(calloc(count ? count : 1, size));
+  return with_huge_pages(checked(calloc(count ? count : 1, size)), count * size);
 }
 
 void *alloc_resize(void *block, size_t count, size_t size) {
-  return checked(reallocarray(block, count ? count : 1, size));
+  return with_huge_pages(checked(reallocarray(block, count ? count : 1, size)), count * size);
 }
 
 char *alloc_format(const char *format, ...) {

@@ -1,18 +1,13 @@
 #include "support/index.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "support/alloc.h"
 
-enum { FIRST_SLOTS = 64, HUGE_PAGE = 2 << 20 };
+enum { FIRST_SLOTS = 64 };
 
 static struct index with_slots(size_t count) {
-  struct index index = {alloc_zeroed(count, sizeof *index.slots), count - 1};
-  // Look-ups hit random slots, so with small pages each of them would miss the TLB too.
-  size_t size = count * sizeof *index.slots, skipped = -(uintptr_t)index.slots % HUGE_PAGE;
-  if (size > HUGE_PAGE) madvise((char *)index.slots + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-  return index;
+  return (struct index){alloc_zeroed(count, sizeof(struct index_slot)), count - 1};
 }
 
 void index_init(struct index *index) {

@@ -13,13 +13,21 @@ void tuples_free(struct tuples *tuples) {
   index_free(&tuples->index);
 }
 
+static inline uint32_t hash_of(const struct tuples *tuples, const uint32_t *tuple) {
+  return (uint32_t)XXH3_64bits(tuple, tuples->width * sizeof *tuple);
+}
+
 static inline struct index_slot *look_up(const struct tuples *tuples, const uint32_t *tuple, uint32_t *hash) {
-  size_t size = tuples->width * sizeof *tuple;
-  *hash = (uint32_t)XXH3_64bits(tuple, size);
+  *hash = hash_of(tuples, tuple);
   struct index_slot *slot = index_first(&tuples->index, *hash);
-  while (slot->taken && (slot->hash != *hash || memcmp(tuples_get(tuples, slot->taken - 1), tuple, size) != 0))
+  while (slot->taken && (slot->hash != *hash ||
+                         memcmp(tuples_get(tuples, slot->taken - 1), tuple, tuples->width * sizeof *tuple) != 0))
     slot = index_next(&tuples->index, slot);
   return slot;
+}
+
+void tuples_prefetch(const struct tuples *tuples, const uint32_t *tuple) {
+  __builtin_prefetch(index_first(&tuples->index, hash_of(tuples, tuple)));
 }
 
 uint32_t tuples_find(const struct tuples *tuples, const uint32_t *tuple) {

@@ -22,6 +22,9 @@ void tuples_free(struct tuples *tuples);
 uint32_t tuples_add(struct tuples *tuples, const uint32_t *tuple);
 uint32_t tuples_find(const struct tuples *tuples, const uint32_t *tuple); // or NO_TUPLE
 
+// Says that the tuple will be looked up soon.
+void tuples_prefetch(const struct tuples *tuples, const uint32_t *tuple);
+
 // Valid until the next tuple is added.
 static inline const uint32_t *tuples_get(const struct tuples *tuples, uint32_t id) {
   return tuples->data.items + id * tuples->width;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 static const double LOOK_SECONDS = 0.02, TICK_SECONDS = 0.25;
-static const double MEMORY_SHARE = 0.9; // leaves room to write the report
+static const double MEMORY_SHARE = 0.8; // leaves room for a table to double, and for the report
 
 static double now(void) {
   struct timespec time;

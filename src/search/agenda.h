@@ -1,0 +1,36 @@
+// The states that are still to be expanded, and which of them is next.
+//
+// Depth first, the search keeps few snapshots and soon reaches an end. But where a program can go on for ever, one
+// dive would hide every other schedule, so a deep search gives a share of its turns to the shallowest states.
+#ifndef AISLINN_SEARCH_AGENDA_H
+#define AISLINN_SEARCH_AGENDA_H
+
+#include <stdbool.h>
+
+#include "support/array.h"
+
+struct pending {
+  uint32_t state, depth;
+};
+
+struct lane {
+  ARRAY(struct pending) states;
+  size_t first;
+};
+
+// Zeroed, it is empty and depth first.
+struct agenda {
+  bool breadth_first;
+  struct lane stack, queue;
+  bool queues;   // what is added goes to the queue
+  size_t sorted; // the stack above this is still in the order of adding
+  uint32_t turns;
+};
+
+void agenda_free(struct agenda *agenda);
+
+// Those that are added after one agenda_take are taken in the order of adding.
+void agenda_add(struct agenda *agenda, struct pending pending);
+bool agenda_take(struct agenda *agenda, struct pending *next);
+
+#endif

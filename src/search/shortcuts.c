@@ -1,0 +1,49 @@
+#include "search/shortcuts.h"
+
+enum { FIRST_SIZE = 1 << 10, LARGEST_SIZE = 1 << 20 };
+
+void shortcuts_init(struct shortcuts *shortcuts) {
+  *shortcuts = (struct shortcuts){alloc_zeroed(FIRST_SIZE, sizeof(struct shortcut)), .mask = FIRST_SIZE - 1};
+}
+
+void shortcuts_free(struct shortcuts *shortcuts) {
+  free(shortcuts->table);
+}
+
+static struct shortcut *place_of(const struct shortcuts *shortcuts, struct shortcut_key key) {
+  uint64_t hash =
+      (((uint64_t)key.receiver_part << 32 | key.sender_part) + ((uint64_t)key.request << 24)) * 0x9e3779b97f4a7c15U;
+  return &shortcuts->table[(hash >> 32 ^ hash) & shortcuts->mask];
+}
+
+struct shortcut_key shortcuts_key(const struct shortcuts *shortcuts, const struct model *model, const uint32_t *state,
+                                  const struct transition *transition) {
+  struct pair pair;
+  if (!model_find_pair(model, transition, &pair)) return (struct shortcut_key){0};
+  struct shortcut_key key = {state[pair.receiver], state[pair.sender], pair, transition->first + 1};
+  __builtin_prefetch(place_of(shortcuts, key));
+  return key;
+}
+
+const struct shortcut *shortcuts_find(struct shortcuts *shortcuts, struct shortcut_key key) {
+  const struct shortcut *place = place_of(shortcuts, key);
+  if (!key.request || memcmp(&place->key, &key, sizeof key) != 0) return NULL;
+  shortcuts->hits++;
+  return place;
+}
+
+static void grow(struct shortcuts *shortcuts) {
+  struct shortcuts former = *shortcuts;
+  shortcuts->mask = 2 * former.mask + 1;
+  shortcuts->table = alloc_zeroed(shortcuts->mask + 1, sizeof(struct shortcut));
+  for (size_t i = 0; i <= former.mask; i++)
+    if (former.table[i].key.request) *place_of(shortcuts, former.table[i].key) = former.table[i];
+  shortcuts_free(&former);
+}
+
+void shortcuts_add(struct shortcuts *shortcuts, struct shortcut shortcut) {
+  *place_of(shortcuts, shortcut.key) = shortcut;
+  if (++shortcuts->added <= shortcuts->mask / 2) return;
+  if (shortcuts->hits > shortcuts->added / 2 && shortcuts->mask + 1 < LARGEST_SIZE) grow(shortcuts);
+  shortcuts->added = shortcuts->hits = 0;
+}
