@@ -21,7 +21,8 @@ static uint8_t *area(void) {
 }
 
 void output_reset(void) {
-  used = printed = last_stream = last_words[0] = 0;
+  used = printed = last_stream = 0;
+  last_words[0] = 0;
 }
 
 size_t output_size(void) {

@@ -26,7 +26,7 @@ static size_t total_size(struct pieces pieces) {
 }
 
 static long scatter(struct pieces pieces, size_t size, enum open_kind kind) {
-  for (size_t i = 0, left = size, part; left; i++, left -= part) {
+  for (size_t i = 0, left = size, part; left && i < pieces.count; i++, left -= part) {
     part = least(left, pieces.items[i].iov_len);
     uint8_t *bytes = access_store((Addr)pieces.items[i].iov_base, part);
     if (kind == OPEN_ZERO)
