@@ -36,9 +36,12 @@ class Lock(NamedTuple):
 
 
 def conflict(kind, origin, other_kind, other_origin):
-    """Sections 12.7.1 and 12.7.2: atomic accesses go together if alike, and those of one origin are ordered."""
+    """Sections 12.7.1 and 12.7.2: atomic accesses go together if alike, and those of one origin are ordered.
+
+    The hint accumulate_ops speaks only of calls that take an operation, so a compare-and-swap goes with any.
+    """
     if kind in ATOMIC and other_kind in ATOMIC:
-        return origin != other_origin and kind != other_kind and "no_op" not in (kind, other_kind)
+        return origin != other_origin and kind != other_kind and not {"no_op", "swap"} & {kind, other_kind}
     return kind in WRITES or other_kind in WRITES
 
 
@@ -165,8 +168,11 @@ def request_outcome(state, rank, fact):
     return local_outcome(access) if access else Outcome()
 
 
-def fetch_results(state, rank, accesses):
+def complete_at_origin(state, rank, accesses):
+    """Section 12.3.5: a later wait or test for one of their requests completes locally."""
     for access in accesses:
+        if access.instruction.slot != NONE and state.requests[rank][access.instruction.slot]:
+            state.set_request(rank, access.instruction.slot, Request("local", Outcome()))
         if access.instruction.result != NONE:
             state.results[rank] = replaced(state.results[rank], access.instruction.result, access.outcome.value)
             state.known[rank] |= local_outcome(access).known
@@ -174,7 +180,7 @@ def fetch_results(state, rank, accesses):
 
 def retire(state, rank, accesses):
     """Forgets accesses that have taken effect. Returns what is known by one who knows that they are complete."""
-    fetch_results(state, rank, accesses)
+    complete_at_origin(state, rank, accesses)
     state.accesses[rank] = tuple(access for access in state.accesses[rank] if access not in accesses)
     known = 0
     for access in accesses:
@@ -199,7 +205,7 @@ def end_local_flush(state, rank, accesses):
     if not all(outcomes):
         return None
     after = state.copy()
-    fetch_results(after, rank, accesses)
+    complete_at_origin(after, rank, accesses)
     return after, any(outcome.early for outcome in outcomes)
 
 
@@ -239,7 +245,7 @@ def end_complete(state, rank, _):
     if not all_posted(state, rank) or not all(access.outcome for access in accesses):
         return None
     after = state.copy()
-    fetch_results(after, rank, accesses)
+    complete_at_origin(after, rank, accesses)
     for target in bits(after.window.pop(("start", rank))):
         known = retire(after, rank, [access for access in accesses if access.instruction.peer == target])
         signal(after, "complete", rank, target, after.known[rank] | known)
