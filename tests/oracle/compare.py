@@ -1,6 +1,7 @@
 """Compares the explorer, with and without reduction, with the reference interpreter.
 
     compare.py BUILD run COUNT [SEED]     compares COUNT different random scripts, and prints what they covered
+    compare.py BUILD large COUNT [SEED]   the same for larger ones, with the unreduced search as the reference
     compare.py BUILD show FILE            gives each verdict on a script, and the command that checks it
 """
 
@@ -17,8 +18,8 @@ import reference
 from scripts import WINDOW_NAMES, parse
 
 PROTOCOLS = ["full", "eager", "rendezvous"]
-SEARCHES = {"unreduced": {"reduction": False}, "default": {}}
-SETTINGS = {"report_fd": 1, "max_polls": 1000, "stdout_samples": 100000}
+SEARCHES = {"unreduced": {"reduction": False}, "default": {}, "breadth-first": {"search": "bfs"}}
+SETTINGS = {"report_fd": 1, "max_polls": 1000, "max_states": 20000, "stdout_samples": 100000}
 MOST_STATES = 1000  # of the reference; larger scripts are passed over
 BATCH = 500
 
@@ -70,9 +71,28 @@ def difference(expected, report):
     return ""
 
 
-def compare(explorer, script, verdicts):
+def unreduced_verdict(explorer, script, protocol):
+    """For scripts that are too large for the reference."""
+    report = explorer.search(script, protocol, "unreduced")
+    if report is None:
+        raise Disagreement(f"{protocol}, unreduced search: the explorer died\n{script}")
+    if report["verdict"] == "incomplete" and report["stats"]["states"] > SETTINGS["max_states"]:
+        raise reference.TooLarge
+    if report["verdict"] != "ok":
+        return reference.Verdict(report["reason"] or report["findings"][-1]["class"])
+    return reference.Verdict("", [set(output["samples"]) for output in report["outputs"]
+                                  if output["stream"] == "stdout"])
+
+
+def judge(explorer, script, large):
+    """What to expect for each protocol. Raises reference.TooLarge."""
+    return [unreduced_verdict(explorer, script, protocol) if large else reference.judge(script, protocol, MOST_STATES)
+            for protocol in PROTOCOLS]
+
+
+def compare(explorer, script, verdicts, searches):
     for protocol, expected in zip(PROTOCOLS, verdicts):
-        for search in SEARCHES:
+        for search in searches:
             if text := difference(expected, explorer.search(script, protocol, search)):
                 raise Disagreement(f"{protocol}, {search} search: {text}\n{script}")
 
@@ -91,23 +111,23 @@ def features(script, verdicts):
     yield from {f"has {instruction.name} {instruction.kind}".strip() for instruction in script.instructions()}
 
 
-def run(explorer, count, seed, shrink=True):
+def run(explorer, count, seed, large=False, shrink=True):
     """Returns the number of scripts with each feature, or raises Disagreement."""
     agreed, tally = set(), Counter()
 
     @hypothesis.settings(max_examples=min(count, BATCH), deadline=None, database=None, report_multiple_bugs=False,
                          suppress_health_check=list(hypothesis.HealthCheck), verbosity=hypothesis.Verbosity.quiet,
                          phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * shrink])
-    @hypothesis.given(generator.scripts())
+    @hypothesis.given(generator.scripts(large))
     def run_batch(script):
         if script in agreed:
             return
         try:
-            verdicts = [reference.judge(script, protocol, MOST_STATES) for protocol in PROTOCOLS]
+            verdicts = judge(explorer, script, large)
         except reference.TooLarge:
             tally["passed over as too large"] += 1
             return
-        compare(explorer, script, verdicts)
+        compare(explorer, script, verdicts, ["breadth-first" if large else "unreduced", "default"])
         agreed.add(script)
         tally.update(["compared", *features(script, verdicts)])
 
@@ -133,7 +153,7 @@ def main(build, command, subject, seed=0):
         if command == "show":
             show(explorer, Path(subject))
             return
-        for feature, count in sorted(run(explorer, int(subject), int(seed)).items()):
+        for feature, count in sorted(run(explorer, int(subject), int(seed), large=command == "large").items()):
             print(f"{count:6} {feature}")
     except Disagreement as disagreement:
         sys.exit(f"# {disagreement}")

@@ -46,7 +46,8 @@ def add_receive(builder, rank, sender, tag, comm):
     if style == "probe":
         add_probing_receive(builder, rank, pattern)
     elif style == "request" and (slot := builder.request(rank)) != NONE:
-        builder.add(rank, pattern._replace(slot=slot), early=builder.chance(30))
+        builder.add(rank, pattern._replace(slot=slot), *[Do("free", slot=slot)] * builder.chance(6),
+                    early=builder.chance(30))
     else:
         builder.add(rank, pattern, *[PRINT] * builder.chance(85))
 
@@ -207,14 +208,14 @@ FOR_THREE = FOR_TWO + [add_late_sender] * 8 + [add_service, add_endless_loop, ad
 AMONG_EPOCHS = [add_message] * 4 + [add_collective, add_completion]
 
 
-def build(choices):
+def build(choices, large):
     builder = Builder(choices)
     builder.comm = builder.pick([WORLD, WORLD, LINE] + [OTHERS] * (builder.size > 2))
     if builder.chance(30):
-        add_window_phases(builder, lambda: builder.pick(AMONG_EPOCHS)(builder), add_message)
+        add_window_phases(builder, lambda: builder.pick(AMONG_EPOCHS)(builder), add_message, large)
     else:
-        budget = 5 + builder.number(8)
-        for _ in range(10):
+        budget = 5 + builder.number(8) + 7 * large
+        for _ in range(15):
             if builder.length() < budget:
                 builder.pick(FOR_THREE if builder.size > 2 else FOR_TWO)(builder)
         if builder.chance(50):
@@ -225,6 +226,6 @@ def build(choices):
     return builder.finish()
 
 
-def scripts():
+def scripts(large=False):
     # One draw for all choices: with a draw for each, half of the examples are repeats of earlier ones.
-    return strategies.binary(min_size=200, max_size=200).map(build)
+    return strategies.binary(min_size=300, max_size=300).map(lambda choices: build(choices, large))

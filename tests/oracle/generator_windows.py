@@ -10,8 +10,9 @@ FLAG = 2  # the cell that loops poll, and that nothing else touches
 class Phase:
     """A stretch of the script with one kind of synchronisation."""
 
-    def __init__(self, builder, add_other, add_message):
+    def __init__(self, builder, add_other, add_message, large):
         self.builder, self.add_other, self.add_message = builder, add_other, add_message
+        self.busyness = 70 if large else 25  # how many interludes in 100 have other calls
         self.operation = builder.pick(["sum", "replace", "swap", "max"])
         self.atomic_share = builder.pick([30, 60, 100, 100])
         self.results_used = [0] * builder.size
@@ -48,7 +49,7 @@ class Phase:
                 self.builder.add(rank, Do("show", result=access.result), PRINT)
 
     def interlude(self):
-        if self.builder.chance(25):
+        if self.builder.chance(self.busyness):
             self.add_other()
         if self.builder.chance(20):
             self.local_access(self.target())
@@ -124,17 +125,22 @@ def add_lock_all(phase):
     flag = Do("access", "replace", target, cell=FLAG, result=RESULTS - 1)
     flush = Do("flush", peer=target)
     spin = [flush, Do("show", result=flag.result)]
-    style = builder.pick(["message", "flag", "mutex", "none"])
+    style = builder.pick(["message", "flag", "flag", "mutex", "none"])
     for rank in (first, second):
         builder.add(rank, Do("lock", "shared", ANY) if builder.chance(40) else Do("lock", "shared", target))
         unlock = Do("unlock", peer=builder.chunks[rank][-1][0].peer)
         if style == "mutex":
             builder.add(rank, flag._replace(value=1), *spin, Do("if", value=1, jump=-3))
+        elif style == "flag" and rank == second == target and builder.chance(70):
+            builder.add(rank, Do("spin", cell=FLAG))
         elif style == "flag" and rank == second:
             builder.add(rank, flag._replace(kind="no_op"), *spin, Do("if", value=0, jump=-3))
         elif style == "message" and rank == second:
             phase.add_message(builder, first, second)
-        phase.access(rank, target, requests=True)
+        if rank == target and builder.chance(50):
+            phase.local_access(rank)
+        else:
+            phase.access(rank, target, requests=True)
         if builder.chance(85):
             phase.complete(rank, Do("flush", builder.pick(["", "", "", "local"]), builder.pick([target, ANY])))
         if style == "mutex" or (style == "flag" and rank == first):
@@ -145,9 +151,9 @@ def add_lock_all(phase):
     phase.complete(second, unlock)
 
 
-def add_window_phases(builder, add_other, add_message):
+def add_window_phases(builder, add_other, add_message, large):
     """`add_other` adds messages or a collective at random, and `add_message` a message between given ranks."""
-    phase = Phase(builder, add_other, add_message)
+    phase = Phase(builder, add_other, add_message, large)
     for number in range(1 + builder.chance(10)):
         for rank in range(builder.size if number else 0):
             builder.add(rank, BARRIER)

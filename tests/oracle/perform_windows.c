@@ -58,6 +58,8 @@ bool perform_window(struct machine *machine, const struct instruction *instructi
     machine->seen = machine->cells[instruction->cell];
   else if (is(name, "store"))
     machine->cells[instruction->cell] = instruction->value;
+  else if (is(name, "spin"))
+    while (!machine->cells[instruction->cell]) MPI_Win_sync(window);
   else if (is(name, "fence"))
     MPI_Win_fence(is(kind, "noprecede") ? MPI_MODE_NOPRECEDE : is(kind, "nosucceed") ? MPI_MODE_NOSUCCEED : 0, window);
   else if (is(name, "lock"))

@@ -46,6 +46,7 @@ def begin(state, rank, instruction):
         state.set_request(rank, slot, request._replace(cancelling=True))
     elif name == "free":
         messages.detach_send(state, rank, slot)
+        messages.detach_receive(state, rank, slot)
         state.set_request(rank, slot, None)
     elif name in WINDOW_NAMES:
         return windows.begin(state, rank, instruction)
@@ -145,7 +146,7 @@ def transitions(state, protocol):
 
 
 def check_end(state):
-    if any(state.sends) or any(map(any, state.requests + state.claims)) or not collectives.all_joined(state):
+    if any(map(any, state.sends + state.receives + state.requests + state.claims)) or not collectives.all_joined(state):
         raise ProgramError("something is pending at the end")
 
 
@@ -168,7 +169,7 @@ def explore(script, protocol, limit):
     outputs = [set() for _ in script.ranks]
     while work:
         number, state = work.pop()
-        if not any(map(state.instruction, range(state.size))):
+        if not any(map(state.instruction, range(state.size))) and not any(messages.matches(state)):
             check_end(state)
             ends.append(number)
             for texts, text in zip(outputs, state.output):

@@ -114,6 +114,11 @@ def detach_send(state, rank, slot):
                 state.claims[receiver] = replaced(claims, index, (rank, claim[1]._replace(slot=NONE)))
 
 
+def detach_receive(state, rank, slot):
+    state.receives[rank] = tuple(receive._replace(slot=NONE) if receive.slot == slot else receive
+                                 for receive in state.receives[rank])
+
+
 def probes(state, rank, instruction):
     """Section 3.8.1: a probe finds what a receive posted now would get."""
     pattern = Receive(instruction.comm, instruction.peer, instruction.tag, NONE)

@@ -282,5 +282,15 @@ def end_fence(state, rank, instruction):
     return after, False
 
 
+def end_spin(state, rank, instruction):
+    """Section 12.7: in the unified model a rank may poll its window for another's update."""
+    value, taught = state.window.get(("cell", rank, instruction.cell), (0, 0))
+    if not value:
+        return None
+    after = state.copy()
+    after.known[rank] |= taught
+    return after, False
+
+
 ENDINGS = {"lock": end_lock, "flush": end_flush, "unlock": end_flush, "start": end_start, "complete": end_complete,
-           "drain": end_drain, "fence": end_fence}
+           "drain": end_drain, "fence": end_fence, "spin": end_spin}

@@ -17,6 +17,7 @@ is the sender of the message that it last received or probed. Only `print` print
     complete, drain   MPI_Win_complete; MPI_Win_wait, or with `poll` MPI_Win_test
     access            `kind` (put, get, or an operation), peer, cell, value; fetches into `result` if that is set; slot
     load, store       one's own `cell`
+    spin              calls MPI_Win_sync until one's own `cell` isn't 0
     show              sets `seen` to a `result`
     if, unless        go `jump` instructions on if `seen` is, or is not, `value`
     goto, print, abort
@@ -82,7 +83,8 @@ class Script(NamedTuple):
             for name, kind, *numbers in self.instructions())
 
 
-WINDOW_NAMES = {"fence", "lock", "unlock", "flush", "post", "start", "complete", "drain", "access", "load", "store"}
+WINDOW_NAMES = {"fence", "lock", "unlock", "flush", "post", "start", "complete", "drain", "access", "load", "store",
+                "spin"}
 
 
 def parse(text):
