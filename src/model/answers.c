@@ -44,7 +44,7 @@ static void note_assumption(struct model *model, int rank, uint32_t record) {
   order_renew(model, rank, (struct entry){record, .kind = FACT_ASSUMED});
 }
 
-// Has the rank learn what the request tells it.
+// Has the rank learn what the request tells it. A freed receive tells nothing, since no call waits for it.
 static void retire(struct model *model, int rank, struct entry *request) {
   if (request->kind >= REQUEST_ACCESS) {
     windows_retire(model, rank, request);
@@ -53,7 +53,7 @@ static void retire(struct model *model, int rank, struct entry *request) {
     if (request->kind == REQUEST_JOIN) collectives_leave(model, rank, request);
     if (request->kind == REQUEST_DRAIN) delivery_drain(model, rank, request);
   }
-  order_learn(model, rank, request->clock);
+  if (!(request->flags & RELEASED)) order_learn(model, rank, request->clock);
   if (request->flags & HOLDS_ROOM)
     order_add(model, rank, (struct entry){request->result, .kind = FACT_RECEIVED, .peer = request->peer});
   if (request->flags & ASSUMED) note_assumption(model, rank, request->record);
