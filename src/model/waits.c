@@ -116,13 +116,15 @@ bool waits_can_say_yes(struct model *model, int rank, uint32_t call) {
   return (waits->head.mode == WAIT_ALL ? waits->least : waits->most) == READY;
 }
 
-size_t waits_released_match(const struct model *model, int rank) {
+size_t waits_released_match(struct model *model, int rank) {
   const entries *requests = view(model, rank, REQUESTS), *inbox = view(model, rank, INBOX);
   for (size_t i = 0; inbox->count && i < requests->count; i++) {
     if (!(requests->items[i].flags & RELEASED) || !is_open_receive(&requests->items[i])) continue;
     struct pattern pattern = pattern_of(model, requests->items[i].record);
-    for (size_t at = NONE; (at = messages_next_candidate(model, rank, pattern, at)) != NONE;)
-      if (messages_first_taker(model, rank, i, &inbox->items[at]) == NONE) return i;
+    size_t at = pattern.source == ANY_RANK ? NONE : messages_next_candidate(model, rank, pattern, NONE);
+    if (at != NONE && messages_first_taker(model, rank, i, &inbox->items[at]) == NONE &&
+        !messages_may_vanish(model, &inbox->items[at]))
+      return i;
   }
   return NONE;
 }

@@ -50,9 +50,9 @@ uint32_t waits_poll_flags(const struct model *model, uint32_t call);
 // Whether a poll, if the rank made it now, could get a yes that can't be refused.
 bool waits_can_say_yes(struct model *model, int rank, uint32_t call);
 
-// A receive that nobody waits for fills its buffer as early as it can, so the rank's call waits while one can match.
-// Returns the index of such a request, or NONE.
-size_t waits_released_match(const struct model *model, int rank);
+// A receive that nobody waits for fills its buffer as early as it can, so the rank's call waits while one can match,
+// unless it could also end otherwise. Returns the index of such a request, or NONE.
+size_t waits_released_match(struct model *model, int rank);
 
 bool waits_forced(struct model *model, int rank, struct transition *answer);
 void waits_offer(struct model *model, int rank, struct choices *choices);
