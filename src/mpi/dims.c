@@ -27,10 +27,10 @@ static int64_t power(int base, int exponent) {
   return product;
 }
 
-// The least that the smallest factor must be to beat the best so far. A tie goes to the larger factors, as in MPICH.
+// The least that the smallest factor must be to match the best so far. A tie goes to the larger factors, as in MPICH.
 static int least_factor(const struct search *search, int largest) {
   if (!search->best[0]) return 1;
-  int least = largest - (search->best[0] - search->best[search->count - 1]) + (largest == search->best[0]);
+  int least = largest - (search->best[0] - search->best[search->count - 1]);
   return least > 1 ? least : 1;
 }
 

@@ -28,9 +28,10 @@ struct op *check_op(MPI_Op handle, const char *name) {
 static void check_defined(const struct op *op, uint32_t unit) {
   uint32_t operation = op->object.handle;
   if (arithmetic_is_defined(operation, unit)) return;
-  if (unit == ABI(MPI_CHAR) && arithmetic_is_defined(operation, ABI(MPI_SIGNED_CHAR)))
-    report(FINDING_CHARACTER_ARITHMETIC, "the standard doesn't define %s for MPI_CHAR",
-           SHOWN_HANDLE(op->object.handle));
+  bool is_integer_in_practice = unit == ABI(MPI_CHAR) || basic_type(unit)->family == FAMILY_ADDRESS;
+  if (is_integer_in_practice && arithmetic_is_defined(operation, ABI(MPI_INT)))
+    report(FINDING_UNPORTABLE_OPERATION, "the standard doesn't define %s for %s", SHOWN_HANDLE(op->object.handle),
+           shown(SHOW_HANDLE, unit).text);
   else
     reject(FINDING_BAD_OPERATION, MPI_ERR_OP, "%s is not defined for %s", SHOWN_HANDLE(op->object.handle),
            unit ? shown(SHOW_HANDLE, unit).text : "a derived datatype");

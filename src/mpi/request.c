@@ -171,7 +171,7 @@ void mpi_cancel(MPI_Request *handle) {
 
 void mpi_request_free(MPI_Request *handle) {
   struct request *request = check_request(*handle, "request");
-  if (request->progress == INACTIVE)
+  if (request->progress == INACTIVE || request->progress == REPORTED)
     request_free(request);
   else if (request->class->release)
     request->class->release(request);
