@@ -34,14 +34,14 @@ void *check_handle(enum handle_kind kind, const void *handle, const char *name) 
   struct object *object = object_find(kind, handle);
   if (object) return object;
   uintptr_t value = (uintptr_t)handle;
-  const char *cause = "it was never set, or has been overwritten";
+  const char *cause = ": it was never set, or has been overwritten";
   if ((value - FIRST_HANDLE) >> HANDLE_INDEX_BITS == kind)
-    cause =
-        kind == HANDLE_REQUEST || kind == HANDLE_MESSAGE ? "that one is complete or freed" : "that one has been freed";
+    cause = kind == HANDLE_REQUEST || kind == HANDLE_MESSAGE ? ": that one is complete or freed"
+                                                             : ": that one has been freed";
   else if (handle_name(value) || (value - FIRST_HANDLE) >> HANDLE_INDEX_BITS < HANDLE_KINDS)
-    cause = "it is a null or predefined handle, or one of another kind";
+    cause = "";
   reject_value(handle_errors[kind].finding, handle_errors[kind].code, name, SHOW_HANDLE, (intptr_t)value,
-               "a valid %s is needed: %s", handle_kind_name(kind), cause);
+               "a valid %s is needed%s", handle_kind_name(kind), cause);
 }
 
 static void choose_subject(struct object *object, struct comm *comm) {

@@ -9,6 +9,7 @@
 
 enum {
   NULL_PAGE = 4096,
+  FRAME_LINK = 2 * sizeof(void *), // the saved frame pointer and the return address
   TELLING_WIDTH = 4, // narrower elements equal the mark of unwritten memory by chance, or are padding, or end a string
 };
 
@@ -26,9 +27,17 @@ struct inspection {
   struct guest_verdict verdict;
 };
 
+// What lies between here and the program's frames can only be a variable of a function that has returned.
+static bool is_dead_stack(const char *address) {
+  return address >= (const char *)__builtin_frame_address(0) && address < current->frame + FRAME_LINK;
+}
+
 static bool inspect_run(void *context, struct run run) {
   struct inspection *inspection = context;
   inspection->verdict = (struct guest_verdict){0};
+  if (is_dead_stack(run.address))
+    report_fatal(inspection->store ? FINDING_BAD_RECEIVE_BUFFER : FINDING_BAD_SEND_BUFFER,
+                 "a buffer lies in the frame of a function that has returned");
   bool fine = guest_check(run.address, run.size, inspection->store, &inspection->verdict);
   inspection->on_heap |= inspection->verdict.block != 0;
   return fine;

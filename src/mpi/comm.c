@@ -109,7 +109,7 @@ void mpi_comm_free(MPI_Comm *handle) {
            SHOWN_HANDLE(*handle));
   attributes_delete_all(&comm->base);
   join_run(join_new(comm, 0), BLOCKING);
-  pool_drop(&comm->pool);
+  pool_close(&comm->pool);
   object_withdraw(comm);
   *handle = MPI_COMM_NULL;
 }

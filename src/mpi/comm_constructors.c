@@ -109,10 +109,8 @@ void mpi_comm_split_type(struct comm *comm, int type, int key, struct info *info
   struct join *join = join_new(comm, comm->members->size);
   if (type != MPI_UNDEFINED) join_add_term(join, JOIN_TERMS, "split_type", shown(SHOW_NUMBER, type).text);
   *handle = split(comm, share_wishes(join, (struct wish){color, key, 0}), color);
-  if (*handle == MPI_COMM_NULL || type == MPI_COMM_TYPE_SHARED) return;
-  struct comm *node = object_find(HANDLE_COMM, *handle);
-  node->base.hints = info_copy(NULL);
-  info_put(node->base.hints, "mpi_hw_resource_type", "mpi_shared_memory");
+  if (*handle != MPI_COMM_NULL && type == MPI_COMM_TYPE_HW_UNGUIDED && info)
+    info_put(info, "mpi_hw_resource_type", "mpi_shared_memory");
 }
 
 static void check_subgroup(const struct comm *comm, const struct group *group) {

@@ -27,17 +27,25 @@ static int64_t power(int base, int exponent) {
   return product;
 }
 
-// The least that the smallest factor must be to match the best so far. A tie goes to the larger factors, as in MPICH.
+// The least that the smallest factor must be to match the best so far.
 static int least_factor(const struct search *search, int largest) {
   if (!search->best[0]) return 1;
   int least = largest - (search->best[0] - search->best[search->count - 1]);
   return least > 1 ? least : 1;
 }
 
+// The new factors are at least as close as the best. A tie goes to those whose smallest are larger, as in MPICH.
+static void keep_if_better(struct search *search) {
+  int *factors = search->factors, *best = search->best, last = search->count - 1, at = last;
+  while (at > 0 && factors[at] == best[at]) at--;
+  if (factors[at] > best[at] || factors[0] - factors[last] < best[0] - best[last])
+    memcpy(best, factors, sizeof search->best);
+}
+
 // Factors never grow from one to the next.
 static void try_factors(struct search *search, int chosen, int number, int most) {
   if (chosen == search->count) {
-    memcpy(search->best, search->factors, sizeof search->best);
+    keep_if_better(search);
     return;
   }
   int left = search->count - chosen;
@@ -61,7 +69,8 @@ void mpi_dims_create(int nodes, int count, int *sizes) {
     left /= sizes[i] ? sizes[i] : 1;
     unset += !sizes[i];
   }
-  if (!unset && left != 1) reject(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, "the product of dims is not nnodes (%d)", nodes);
+  if (!unset && left == 1) return;
+  if (!unset) reject(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, "the product of dims is not nnodes (%d)", nodes);
   struct search search = {.count = unset < MOST_FACTORS ? unset : MOST_FACTORS};
   list_divisors(&search, left);
   try_factors(&search, 0, left, left);

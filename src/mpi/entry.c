@@ -51,6 +51,13 @@ bool entry_is_large(void) {
   return function_rows[current->call[0]].large;
 }
 
+int entry_position(const char *name) {
+  const struct parameter_row *parameters = function_rows[current->call[0]].parameters;
+  for (int i = 0; parameters[i].name; i++)
+    if (!strcmp(parameters[i].name, name)) return i + 1;
+  return 0;
+}
+
 uint64_t entry_stack(void) {
   if (!current->stack) current->stack = guest_stack();
   return current->stack;

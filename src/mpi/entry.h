@@ -17,10 +17,11 @@ struct entry {
   struct object *subject; // whose error handler applies
   struct comm *comm;      // which gives ranks their meaning
   struct temporary *temporaries;
-  uint64_t stack; // 0 until it is needed
-  int code;       // what the call returns
-  bool has_site;  // in this step
-  void **exit;    // for __builtin_longjmp
+  uint64_t stack;    // 0 until it is needed
+  int code;          // what the call returns
+  bool has_site;     // in this step
+  void **exit;       // for __builtin_longjmp
+  const char *frame; // of the entry point: the stack below it is the library's
 };
 
 extern struct entry *current;
@@ -33,7 +34,8 @@ extern struct entry *current;
 #define ENTER(...)                                                                                                     \
   const int64_t call[] = {__VA_ARGS__};                                                                                \
   void *exit_point[5];                                                                                                 \
-  struct entry entry = {.call = call, .call_size = sizeof call, .exit = exit_point};                                   \
+  struct entry entry = {                                                                                               \
+      .call = call, .call_size = sizeof call, .exit = exit_point, .frame = __builtin_frame_address(0)};                \
   current = &entry;                                                                                                    \
   if (__builtin_setjmp(exit_point)) return entry_leave(&entry)
 
@@ -51,6 +53,9 @@ const char *entry_name(void);
 uint32_t entry_base_function(void);
 bool entry_is_large(void);
 uint64_t entry_stack(void);
+
+// Of the parameter with this name, from 1; or 0 if there is none.
+int entry_position(const char *name);
 
 // Emits the call's site, unless the records that follow have it already.
 void entry_site(void);

@@ -49,11 +49,16 @@ static void flush(const struct pool *pool, struct form form) {
   request_launch(&(struct request){.class = &drain_class, .pool = number_of(pool)}, form, MPI_STATUS_IGNORE);
 }
 
-static void detach(struct pool *pool, void *address, struct numbers size) {
+void pool_close(struct pool *pool) {
   if (pool->owner) flush(pool, BLOCKING);
-  *(void **)address = pool->address;
-  number_set(size, 0, pool->size);
   pool_drop(pool);
+}
+
+static void detach(struct pool *pool, void *address, struct numbers size) {
+  struct pool attached = *pool;
+  pool_close(pool);
+  *(void **)address = attached.address;
+  number_set(size, 0, attached.size);
 }
 
 void mpi_buffer_attach(void *address, int64_t size) {

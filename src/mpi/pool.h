@@ -15,7 +15,8 @@ extern struct pool process_pool;
 // Makes a send's head that of a buffered send, in the pool that serves the communicator.
 void pool_charge(struct comm *comm, size_t bytes, struct send_head *head);
 
-// Detaches the memory without waiting, when the pool's owner ends.
+// Both detach the memory, if there is any. The first waits until the messages have left it.
+void pool_close(struct pool *pool);
 void pool_drop(struct pool *pool);
 
 #endif

@@ -73,8 +73,9 @@ void reject(enum finding_kind kind, int code, const char *format, ...) {
 void reject_value(enum finding_kind kind, int code, const char *name, enum show show, int64_t value, const char *format,
                   ...) {
   PRINT_REST(rule, format);
-  char details[32], message[2 * MESSAGE_SIZE];
-  snprintf(details, sizeof details, "value=%" PRId64 "\n", value);
+  char details[64], message[2 * MESSAGE_SIZE];
+  int length = snprintf(details, sizeof details, "value=%" PRId64 "\n", value), position = entry_position(name);
+  if (position) snprintf(details + length, sizeof details - length, "arg_position=%d\n", position);
   snprintf(message, sizeof message, "%s is %s, but %s", name, shown(show, value).text, rule);
   emit_rejection(kind, code, details, message);
 }

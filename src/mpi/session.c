@@ -33,7 +33,7 @@ void mpi_session_init(struct info *info, struct errhandler *errhandler, MPI_Sess
 
 void mpi_session_finalize(MPI_Session *handle) {
   struct session *session = check_handle(HANDLE_SESSION, *handle, "session");
-  pool_drop(&session->pool);
+  pool_close(&session->pool);
   object_withdraw(session);
   *handle = MPI_SESSION_NULL;
   library.sessions--;

@@ -4,6 +4,7 @@
 // check: -p=1 -- aliased => buffer says:overlap
 // check: -p=1 -- pack => buffer says:outbuf
 // check: -p=1 -- constant => buffer says:writable
+// check: -p=1 -- dangling => buffer says:returned
 // check: -p=1 -- overflow => invalid-arg says:bits
 // check: -p=1 -- subarray => invalid-arg says:array_of_starts
 // check: -p=1 -- predefined => invalid-arg says:MPI_INT
@@ -14,6 +15,11 @@
 #include <string.h>
 
 #define IS(word) !strcmp(argv[1], word)
+
+static int *dangling(void) {
+  int local[3] = {1, 2, 3}, *volatile address = local;
+  return address;
+}
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
@@ -29,6 +35,7 @@ int main(int argc, char **argv) {
   assert(!memcmp(packed, "\0\0\0\1\0\0\0\3\0\0\0\5", sizeof packed));
   MPI_Pack(data, IS("pack") ? 4 : 3, MPI_INT, packed, sizeof packed, &position, MPI_COMM_SELF); /* HERE */
   if (IS("constant")) MPI_Recv((void *)constants, 3, MPI_INT, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE); /* HERE */
+  if (IS("dangling")) MPI_Bcast(dangling(), 3, MPI_INT, 0, MPI_COMM_SELF); /* HERE */
   if (IS("overflow")) MPI_Type_contiguous_c((MPI_Count)1 << 62, MPI_DOUBLE, &type); /* HERE */
   if (IS("subarray")) MPI_Type_create_subarray(1, (int[]){4}, (int[]){3}, (int[]){2}, MPI_ORDER_C, MPI_INT, &type); /* HERE */
   if (IS("predefined")) MPI_Type_free(&type); /* HERE */
