@@ -5,6 +5,11 @@ import textwrap
 import pytest
 from driving import BIN, Result, compile_program
 
+from aislinn import options
+from aislinn.check import Check
+from aislinn.console import Console
+from aislinn.explorer import scratch_file
+
 
 def pytest_addoption(parser):
     parser.addoption("--case-options", default="", help="options of aislinn for every program in tests/cases")
@@ -18,6 +23,18 @@ def aislinn(tmp_path):
         process = subprocess.run([BIN / "aislinn", *arguments], capture_output=True, text=True,
                                  errors="surrogateescape", **keywords)
         return Result(process.returncode, process.stdout, process.stderr, keywords["cwd"])
+    return run
+
+
+@pytest.fixture
+def verify(tmp_path):
+    """Checks a program from a command line, but in this process, which spares the start of Python."""
+    def run(*arguments, stdin=""):
+        chosen = options.parse(["--report-type=none", f"--report-dir={tmp_path}", *map(str, arguments)])
+        with scratch_file("stdin") as file:
+            file.write(stdin.encode())
+            file.seek(0)
+            return Check(chosen, Console()).run(file)[0]
     return run
 
 

@@ -1,0 +1,63 @@
+"""The manual agrees with the product: each finding's example has that finding and its fix has none."""
+import json
+import re
+import shlex
+import subprocess
+
+import pytest
+from driving import PREFIX, ROOT
+
+from aislinn import options
+
+DOCS = ROOT / "docs"
+ENTRY = re.compile(r"^## (?P<name>.+)\n\n`(?P<key>.+)` · (?P<class>.+) · (?P<severity>.+)\n\n"
+                   r"(?P<text>(?:.+\n)+)\n```diff\n(?P<code>(?:[-+ ].*\n)+)```", re.MULTILINE)
+ENTRIES = [entry for page in sorted(DOCS.glob("findings/*.md")) for entry in ENTRY.finditer(page.read_text())]
+VARIABLES, WINDOW = re.findall(r"```c\n(.*?)```", (DOCS / "findings.md").read_text(), re.DOTALL)
+INCLUDES = "".join(f"#include <{name}.h>\n" for name in ("assert", "mpi", "stdio", "stdlib"))
+
+
+def program_text(code, left_out):
+    lines = [line[1:] for line in code.splitlines(keepends=True) if not line.startswith(left_out)]
+    if "int main(" in code:
+        return INCLUDES + "".join(lines)
+    outside = "".join(line for line in lines if line.startswith("static "))
+    body = "".join(line for line in lines if not line.startswith("static "))
+    if re.search(r"\bwin\b", code):
+        body = f"{WINDOW}{body}MPI_Win_free(&win);\n"
+    return f"{INCLUDES}{outside}int main(void) {{\nMPI_Init(NULL, NULL);\n{VARIABLES}{body}MPI_Finalize();\n}}\n"
+
+
+def test_every_finding_has_an_entry():
+    table = json.loads(subprocess.check_output([PREFIX / "libexec" / "aislinn-explore", "--findings"]))
+    members = ("key", "name", "class", "severity")
+    assert sorted(entry.group(*members) for entry in ENTRIES) == sorted(tuple(map(row.get, members)) for row in table)
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry["key"])
+def test_the_example_has_its_finding_and_the_fix_has_none(build, verify, tmp_path, entry):
+    def keys(left_out):
+        (tmp_path / "example.c").write_text(program_text(entry["code"], left_out))
+        given = shlex.split("".join(re.findall(r"With\s`(-.+)`:$", entry["text"])))
+        report = verify("-p=2", *given, build(tmp_path / "example.c"))
+        assert report.verdict != "incomplete"
+        return [finding.key for finding in report.findings]
+    assert keys(left_out="+")[:1] == [entry["key"]]
+    assert keys(left_out="-") == []
+
+
+@pytest.mark.parametrize("page", ["command-line.md", "aislinn.1"])
+def test_every_option_is_described(page):
+    text = (DOCS / page).read_text().replace("\\-", "-")
+    flags = [flag for action in options.make_parser()._actions for flag in action.option_strings]
+    assert [flag for flag in flags if not re.search(rf"{flag}\b", text)] == []
+
+
+def test_the_man_page_is_well_formed():
+    assert subprocess.run(["groff", "-man", "-z", "-ww", DOCS / "aislinn.1"], capture_output=True).stderr == b""
+
+
+def test_links_lead_somewhere():
+    links = [page.parent / target for page in [ROOT / "README.md", *DOCS.rglob("*.md")]
+             for target in re.findall(r"\]\((?!http)([\w./-]+)(?:#[\w-]+)?\)", page.read_text())]
+    assert links and [link for link in links if not link.exists()] == []
