@@ -1,4 +1,5 @@
 """Runs the `// check:` lines of the programs in tests/cases, whose format tests/cases/README.md describes."""
+import json
 import os
 import re
 import shlex
@@ -8,6 +9,9 @@ from pathlib import Path
 
 import pytest
 from driving import CASES, PREFIX, compile_program
+
+from aislinn import diagnosis
+from aislinn.console import Console
 
 EXIT_STATUSES = {"ok": 0, "error": 1, "incomplete": 3}
 
@@ -87,17 +91,24 @@ def executables(tmp_path_factory):
 
 
 @pytest.fixture
-def run_case(aislinn, executables, pytestconfig):
+def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
+    """Runs the command only if `keywords` are given for it, and otherwise checks in this process, which is quicker."""
     def run(case, *more_options, **keywords):
         call, expectation = case.check.split("=>")
         options, _, arguments = call.partition(" -- ")
         options = [*shlex.split(pytestconfig.getoption("case_options")), *more_options, *shlex.split(options)]
-        result = aislinn("--report-type=json", *options, executables(case.source), *shlex.split(arguments),
-                         input="".join(line + "\n" for line in directives(case.source, "stdin")), **keywords)
-        print(result.stderr)
-        assert result.status == EXIT_STATUSES[result.report["verdict"]]
-        assert not result.report.get("reason") or "the explorer" not in result.report["reason"]
-        assert_expectation(result.report, expectation, case.source)
+        command = ["--report-type=json", *options, executables(case.source), *shlex.split(arguments)]
+        stdin = "".join(line + "\n" for line in directives(case.source, "stdin"))
+        if keywords:
+            result = aislinn(*command, input=stdin, **keywords)
+            print(result.stderr)
+            assert result.status == EXIT_STATUSES[result.report["verdict"]]
+        else:
+            monkeypatch.chdir(tmp_path)
+            diagnosis.explain(Console(), verify("--time-limit=120", *command, stdin=stdin))
+        report = json.loads((tmp_path / "report.json").read_text())
+        assert "the explorer" not in (report.get("reason") or "")
+        assert_expectation(report, expectation, case.source)
     return run
 
 

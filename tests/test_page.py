@@ -6,7 +6,7 @@ import pytest
 from browser import Browser
 from driving import CASES, EXAMPLE
 
-MARKUP = "</pre></title></script><script>document.title='broken'</script><img src=x onerror=\"document.title='broken'\">"
+MARKUP = "</pre></title></script><script>document.title='gone'</script><img src=x onerror=\"document.title='gone'\">"
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +80,14 @@ def test_arrow_keys_move_through_the_chart(made_page):
 
 def test_each_message_has_an_arrow_and_each_collective_a_band(made_page):
     shown = made_page(made_reports.ring_deadlock(4, 20))
-    assert [len(shown.texts(selector)) for selector in (".arrow", ".band", ".waits .edge", ".box.failing")] == [8, 2, 4, 4]
+    assert [len(shown.texts(part)) for part in (".arrow", ".band", ".waits .edge", ".box.failing")] == [8, 2, 4, 4]
 
 
 def test_dark_and_light(made_page):
     def brightness(scheme):
         shown = made_page(made_reports.report(1), scheme=scheme)
-        return shown.evaluate("['backgroundColor', 'color'].map(p => +getComputedStyle(document.body)[p].match(/\\d+/))")
+        return shown.evaluate("['backgroundColor', 'color']"
+                              ".map(p => +getComputedStyle(document.body)[p].match(/\\d+/))")
     (light_page, light_text), (dark_page, dark_text) = brightness("light"), brightness("dark")
     assert dark_page < 60 > light_text and light_page > 200 < dark_text
 

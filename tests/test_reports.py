@@ -33,7 +33,8 @@ def test_reports_follow_the_schema_and_render_again_alike(aislinn, build, tmp_pa
 def test_the_schema_and_the_typed_report_have_the_same_members():
     for kind in filter(dataclasses.is_dataclass, vars(report).values()):
         described = SCHEMA if kind is report.Report else SCHEMA["$defs"][kind.__name__]
-        assert set(described["properties"]) - {"format"} == {field.name.rstrip("_") for field in dataclasses.fields(kind)}
+        members = {field.name.rstrip("_") for field in dataclasses.fields(kind)}
+        assert set(described["properties"]) - {"format"} == members
 
 
 def test_a_stored_report_of_format_1_still_opens(aislinn, tmp_path):

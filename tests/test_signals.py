@@ -13,7 +13,8 @@ ENDLESS_STEP = 'puts("begun"); MPI_Barrier(MPI_COMM_WORLD); for (volatile unsign
 
 
 def descendants(pid):
-    children = [int(child) for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()]
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    children = [int(child) for path in lists for child in path.read_text().split()]
     return children + [below for child in children for below in descendants(child)]
 
 

@@ -53,7 +53,7 @@ class NthCall(Landmark):
 def show_users_frame(event: Any) -> None:
     """At the finding, the innermost frames are those of a library."""
     at_landmark = any(isinstance(point, Landmark) for point in getattr(event, "breakpoints", ()))
-    if not (at_landmark or isinstance(event, gdb.SignalEvent)) or (frame := users_frame()) is None:
+    if not (at_landmark or hasattr(event, "stop_signal")) or (frame := users_frame()) is None:
         return
     frame.select()
     for command in ("frame", "info args", "info locals"):

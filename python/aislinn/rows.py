@@ -141,7 +141,8 @@ class Rows:
         """What the origin does later is drawn below, since it may have waited for this."""
         call, target = self.story.events.get(event.call), self._lane_of[event.target]
         effect = re.sub(r"^MPI_\w+ | (at|of) rank \d+$", "", event.text)
-        self._add_arrival(event, event.call, target, (call and call.function) or "window", f"rank {event.rank}: {effect}")
+        title = (call and call.function) or "window"
+        self._add_arrival(event, event.call, target, title, f"rank {event.rank}: {effect}")
         origin = self._lane_of[event.rank]
         self._free_row[origin] = max(self._free_row[origin], self._free_row[target])
 

@@ -65,11 +65,11 @@ enum guest_fault {
 
 struct guest_verdict {
   enum guest_fault fault;
-  uintptr_t address;       // of the first bad byte
-  uintptr_t block;         // the heap block concerned, or 0
+  uintptr_t address; // of the first bad byte
+  uintptr_t block;   // the heap block concerned, or 0
   size_t block_size;
-  uint64_t stack;          // where the block was allocated, or where the owning operation began; or 0
-  const char *owner;       // the label of the owning operation
+  uint64_t stack;    // where the block was allocated, or where the owning operation began; or 0
+  const char *owner; // the label of the owning operation
 };
 
 // Whether the program may load, or store to, a range. Emits nothing. `verdict` is filled unless the range is fine.
