@@ -11,7 +11,7 @@ enum { FIRST_PLACES = 16, MOST_PLACES = 1 << HANDLE_INDEX_BITS };
 static struct table {
   struct object *first[FIRST_PLACES], **more;
   uint32_t capacity; // of `more`
-  uint32_t end, lowest_free;
+  uint32_t end, lowest_free, count;
 } tables[HANDLE_KINDS];
 
 static struct object **cell(struct table *table, uint32_t place) {
@@ -35,12 +35,14 @@ static uint32_t occupy(struct table *table, struct object *object) {
   if (place == FIRST_PLACES + table->capacity) grow(table);
   if (place == table->end) table->end++;
   *cell(table, place) = object;
+  if (++table->count == table->end) table->lowest_free = table->end;
   while (table->lowest_free < table->end && *cell(table, table->lowest_free)) table->lowest_free++;
   return place;
 }
 
 static void vacate(struct table *table, uint32_t place) {
   *cell(table, place) = NULL;
+  table->count--;
   if (place < table->lowest_free) table->lowest_free = place;
   while (table->end && !*cell(table, table->end - 1)) table->end--;
   if (table->end || !table->more) return;

@@ -1,6 +1,7 @@
 #include "mpi/session.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "mpi/arguments.h"
 #include "mpi/comm.h"
@@ -58,7 +59,7 @@ void mpi_session_get_nth_pset(struct session *session, struct info *info, int n,
 
 static const struct group *process_set(const char *name) {
   for (int i = 0; i < PROCESS_SETS; i++)
-    if (!strcmp(name, process_sets[i].name)) return process_sets[i].comm->group;
+    if (!strcasecmp(name, process_sets[i].name)) return process_sets[i].comm->group;
   reject(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, "there is no process set '%.100s'", name);
 }
 
