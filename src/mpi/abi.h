@@ -2,6 +2,7 @@
 #ifndef AISLINN_MPI_ABI_H
 #define AISLINN_MPI_ABI_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define MPI_VERSION 5
