@@ -1,5 +1,7 @@
 #include "search/stubborn.h"
 
+#define NO_GROUP UINT32_MAX
+
 void stubborn_free(struct stubborn *stubborn) {
   free(stubborn->chosen.items);
   free(stubborn->closure.marks.items);
@@ -59,10 +61,10 @@ static bool is_key(const struct transition *transition) {
   return !(transition->flags & (TRANSITION_REFUSABLE | TRANSITION_SPINS)) && transition->kind != TRANSITION_IDLE;
 }
 
-// Returns the group of the last seed that gave a smaller set, or UINT32_MAX.
+// Returns the group of the last seed that gave a smaller set, or NO_GROUP.
 static uint32_t try_seeds(struct stubborn *stubborn, struct model *model, const struct choices *choices, bool assuming,
                           size_t *size) {
-  uint32_t tried = UINT32_MAX, best = UINT32_MAX;
+  uint32_t tried = NO_GROUP, best = NO_GROUP;
   array_each(seed, &choices->transitions) {
     if (seed->group == tried || stubborn->sizes.items[seed->group] >= *size || !is_key(seed)) continue;
     tried = seed->group;
@@ -76,10 +78,13 @@ void stubborn_choose(struct stubborn *stubborn, struct model *model, struct choi
   stubborn->sizes.count = 0;
   array_extend(&stubborn->sizes, choices->groups);
   array_each(transition, &choices->transitions) stubborn->sizes.items[transition->group]++;
+  // Sets that assume are quick to find, and bound the others. One that needs no assumption wins a tie.
   size_t size = choices->transitions.count;
-  try_seeds(stubborn, model, choices, false, &size);
   uint32_t assumed = try_seeds(stubborn, model, choices, true, &size);
-  if (size == choices->transitions.count) {
+  size += assumed != NO_GROUP;
+  if (try_seeds(stubborn, model, choices, false, &size) != NO_GROUP) {
+    assumed = NO_GROUP;
+  } else if (assumed == NO_GROUP) {
     stubborn_choose_all(stubborn, choices);
     return;
   }
