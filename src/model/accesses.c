@@ -128,14 +128,6 @@ static size_t gather(struct model *model, const struct entry *access, bool neede
   return size;
 }
 
-static void scatter(struct model *model, int rank, struct range_list ranges, struct bytes data) {
-  for (size_t i = 0, done = 0; i < ranges.count && done < data.size; done += ranges.items[i++].size) {
-    struct range range = ranges.items[i];
-    if (range.size > data.size - done) range.size = data.size - done;
-    regions_write(model, rank, range, (const char *)data.bytes + done);
-  }
-}
-
 // What the access leaves at its target, given what it found there. Empty if it writes nothing.
 static struct bytes combine(const struct model *model, const struct entry *access, char *found, size_t size) {
   const struct access_head *head = access_head(model, access);
@@ -198,11 +190,11 @@ static void take_effect(struct model *model, int rank, const struct entry *acces
   struct bytes written = size ? combine(model, access, model->windows->bytes.items, size) : (struct bytes){0};
   if (written.size) {
     epochs_check_write(model, rank, access);
-    scatter(model, access->peer, ranges_of(model, access, ACCESS_RANGES), written);
+    regions_write(model, access->peer, ranges_of(model, access, ACCESS_RANGES), written);
     regions_note_write(model, access->result, clock,
-                       !use->fetches && (!use->operation || use_applies(use, "MPI_REPLACE")));
+                       !use->fetches && use_applies(use, "MPI_REPLACE"));
   }
-  scatter(model, rank, ranges_of(model, access, ACCESS_RESULTS), store_field(model->store, fetched));
+  regions_write(model, rank, ranges_of(model, access, ACCESS_RESULTS), store_field(model->store, fetched));
   bool is_get = head->kind == ACCESS_GET;
   uses_open(model, rank,
             (struct entry){access->result, is_get ? access->record : 0, clock,
@@ -219,6 +211,7 @@ void accesses_take(struct model *model, int rank, size_t index) {
 bool accesses_take_forced(struct model *model, int rank) {
   entries *accesses = &model->rank[rank].lists[ACCESSES];
   size_t kept = 0, count = accesses->count;
+  uses_batch(model, true);
   array_each(access, accesses) {
     uint32_t clock;
     if (!model->halted && !model_interrupted(model) && !lessons_cover(model, LESSON_CONTENDED, access->record) &&
@@ -226,11 +219,12 @@ bool accesses_take_forced(struct model *model, int rank) {
         is_next(model, accesses->items, kept, access)) {
       change(model, rank);
       take_effect(model, rank, access);
-      watch_glance(model->ranks->pool.watch);
+      watch_look(model->ranks->pool.watch);
     } else {
       accesses->items[kept++] = *access;
     }
   }
+  uses_batch(model, false);
   accesses->count = kept;
   return kept < count;
 }

@@ -18,14 +18,15 @@ static const struct {
     [UNTYPED] = {FINDING_UNTYPED_MATCH, false},
 };
 
-// The first disagreement in each aspect.
+// The first disagreement in each aspect; one between two ranks goes before one of a rank with itself.
 struct comparison {
   unsigned found; // a bit for each
   struct disagreement first[ASPECTS];
 };
 
 static void note(struct comparison *comparison, enum aspect aspect, struct disagreement disagreement) {
-  if (comparison->found >> aspect & 1) return;
+  const struct disagreement *known = comparison->found >> aspect & 1 ? &comparison->first[aspect] : NULL;
+  if (known && (known->left != known->right || disagreement.left == disagreement.right)) return;
   comparison->found |= 1U << aspect;
   disagreement.kind = RULES[aspect].kind;
   comparison->first[aspect] = disagreement;

@@ -6,6 +6,7 @@
 #include "model/messages.h"
 #include "model/windows.h"
 
+enum { FEW_EFFECTS = 1000 };
 enum { FINDING_HEAD, FINDING_MESSAGE, FINDING_DETAILS, FINDING_PLACES };
 
 static void add_label(struct model *model, int rank, uint32_t item) {
@@ -121,6 +122,8 @@ static void apply(struct model *model, int rank, struct step step) {
     }
     enum record_kind kind = record_kind(model->store, record);
     if (effects_communicate(kind) || record_ends_rank(kind)) state->lists[POLLS].count = 0;
+    // A step can have millions of effects. Its call always counts, since it may say where the check was stopped.
+    if (i + 1 < effects.count && i > FEW_EFFECTS && watch_glance(model->ranks->pool.watch)) continue;
     footprint_note_effect(model, kind, record);
     apply_record(model, rank, kind, (struct entry){record, .event = state->event});
   }

@@ -3,7 +3,10 @@
 #include "model/order.h"
 #include "model/spin.h"
 
-enum { LONGEST_INLINE_PATCH = 64 };
+enum {
+  LONGEST_INLINE_PATCH = 64,
+  CLOSE_TOGETHER = 1024, // bytes for each range, below which one write of them all costs less
+};
 
 static const struct region_head *head_of(const struct model *model, const struct entry *region) {
   return record_head(model->store, region->record);
@@ -36,13 +39,41 @@ bool regions_hold(const struct model *model, int rank, uint64_t window, struct r
   return true;
 }
 
-void regions_write(struct model *model, int rank, struct range range, const void *bytes) {
-  struct rank_state *state = change(model, rank);
-  array_each(region, &state->lists[REGIONS]) {
-    struct range part = range_intersection(range, range_of(model, region));
-    if (part.size)
-      state->memory = image_write(&model->images, state->memory, part.address,
-                                  (const char *)bytes + (part.address - range.address), part.size);
+// Writes what falls into `part`, either to a copy of that part or, without one, to the image.
+static void write_part(struct model *model, int rank, struct range part, char *copy, struct range_list ranges, struct bytes data) {
+  uint32_t *memory = &change(model, rank)->memory;
+  for (size_t i = 0, done = 0; i < ranges.count && done < data.size; done += ranges.items[i++].size) {
+    struct range range = ranges.items[i];
+    if (range.size > data.size - done) range.size = data.size - done;
+    struct range common = range_intersection(range, part);
+    if (!common.size) continue;
+    const char *bytes = (const char *)data.bytes + done + (common.address - range.address);
+    if (copy)
+      memcpy(copy + (common.address - part.address), bytes, common.size);
+    else
+      *memory = image_write(&model->images, *memory, common.address, bytes, common.size);
+  }
+}
+
+static struct range hull_of(struct range_list ranges) {
+  uint64_t first = UINT64_MAX, end = 0;
+  for (size_t i = 0; i < ranges.count; i++) {
+    if (ranges.items[i].address < first) first = ranges.items[i].address;
+    if (range_end(ranges.items[i]) > end) end = range_end(ranges.items[i]);
+  }
+  return (struct range){first, ranges.count ? end - first : 0};
+}
+
+void regions_write(struct model *model, int rank, struct range_list ranges, struct bytes data) {
+  struct range hull = hull_of(ranges);
+  array_each(region, view(model, rank, REGIONS)) {
+    struct range part = range_intersection(hull, range_of(model, region));
+    if (!part.size) continue;
+    char *copy = ranges.count > 1 && part.size / ranges.count < CLOSE_TOGETHER ? alloc_resize(NULL, part.size, 1) : NULL;
+    if (copy) image_read(&model->images, model->rank[rank].memory, part.address, copy, part.size);
+    write_part(model, rank, part, copy, ranges, data);
+    if (copy) model->rank[rank].memory = image_write(&model->images, model->rank[rank].memory, part.address, copy, part.size);
+    free(copy);
   }
 }
 
@@ -110,7 +141,7 @@ void regions_touch(struct model *model, int rank, uint32_t record) {
   uint32_t id = uses_intern(model, use, (struct range_list){&range, 1});
   uses_check(model, id, model->rank[rank].clock, 0);
   uses_pass(model, rank, id, 0);
-  if (head->is_store) regions_write(model, rank, range, record_bytes(model->store, record, 2).bytes);
+  if (head->is_store) regions_write(model, rank, (struct range_list){&range, 1}, record_bytes(model->store, record, 2));
 }
 
 void regions_note_write(struct model *model, uint32_t use, uint32_t clock, bool overwrites) {

@@ -20,8 +20,8 @@ struct range regions_around(const struct model *model, int rank, uint64_t addres
 // Whether all of the range is in the window.
 bool regions_hold(const struct model *model, int rank, uint64_t window, struct range range);
 
-// Stores those of the bytes that are in a region.
-void regions_write(struct model *model, int rank, struct range range, const void *bytes);
+// Spreads the data over the ranges, as far as it goes. What falls outside the regions is left out.
+void regions_write(struct model *model, int rank, struct range_list ranges, struct bytes data);
 
 // After an access has written. One that `overwrites` hides the earlier writes of the same bytes from readers.
 void regions_note_write(struct model *model, uint32_t use, uint32_t clock, bool overwrites);

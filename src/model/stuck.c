@@ -57,17 +57,25 @@ static const char *add_requests(struct model *model, struct finding *finding, st
   return purpose;
 }
 
+// In a livelock without polls, the ranks may be on the move, and their calls are only where they happen to be.
+static bool are_held_up(const struct model *model, const struct finding *finding) {
+  for (int rank = 0; rank < model->size; rank++)
+    if (waits_poll_flags(model, model->rank[rank].call)) return true;
+  return finding->kind == FINDING_DEADLOCK;
+}
+
 static void describe_rank(struct model *model, int rank, struct finding *finding) {
   uint32_t call = model->rank[rank].call;
   struct stuck_rank stuck = {rank, record_site(model->store, call), .event = model->rank[rank].event};
   const char *purpose = "to send";
-  if (call_kind(model, rank) == RECORD_WAIT) purpose = add_requests(model, finding, &stuck);
-  if (call_kind(model, rank) == RECORD_PROBE) add_senders(model, rank, call, &stuck);
+  bool held_up = are_held_up(model, finding);
+  if (held_up && call_kind(model, rank) == RECORD_WAIT) purpose = add_requests(model, finding, &stuck);
+  if (held_up && call_kind(model, rank) == RECORD_PROBE) add_senders(model, rank, call, &stuck);
   words_sort(&stuck.on);
   stuck.any &= stuck.on.count > 1;
   struct text text;
   FILE *out = text_open(&text);
-  fputs(waits_poll_flags(model, call) ? "polls with " : stuck.on.count ? "waits in " : "is in ", out);
+  fputs(waits_poll_flags(model, call) ? "polls with " : stuck.on.count ? "waits in " : "gets no further than ", out);
   wording_site(model->store, stuck.site, out);
   if (stuck.on.count) {
     fputs(stuck.any ? " for one of " : " for ", out);

@@ -48,20 +48,33 @@ bool uses_overlap(const struct model *model, const struct use *left, const struc
   return false;
 }
 
-static void add_rival(struct windows *windows, const struct entry *entry) {
+static struct rival rival_of(const struct model *model, uint32_t id, uint32_t event) {
+  const struct use *use = use_of(model, id);
+  return (struct rival){id, event, use->first, use->mode >= USE_SHARED_LOCK ? UINT64_MAX : use->end};
+}
+
+static void add_rival(struct model *model, const struct entry *entry) {
+  struct windows *windows = model->windows;
   uint32_t *mark = &windows->marks.items[entry->record];
   if (*mark == windows->mark || *mark == windows->mark - 1) return;
   *mark = windows->mark;
-  array_push(&windows->rivals, {entry->record, entry->event});
+  array_push(&windows->rivals, rival_of(model, entry->record, entry->event));
+}
+
+static void renew_marks(struct windows *windows) {
+  if (windows->mark >= UINT32_MAX - 2) windows->marks.count = windows->mark = 0;
+  windows->mark += 2;
+  windows->rivals.count = 0;
+  array_extend(&windows->marks, windows->uses.strings.count);
 }
 
 // Uses that the clock has seen get the mark less 1.
 void uses_find_rivals(struct model *model, uint32_t clock) {
   struct windows *windows = model->windows;
-  if (windows->mark >= UINT32_MAX - 2) windows->marks.count = windows->mark = 0;
-  windows->mark += 2;
-  windows->rivals.count = 0;
-  array_extend(&windows->marks, windows->uses.strings.count);
+  if (windows->rivals_hold && windows->rivals_clock == clock && !model->has_sights) return;
+  renew_marks(windows);
+  windows->rivals_clock = clock;
+  windows->rivals_hold = windows->in_batch;
   for (int rank = 0; model->has_sights && rank < model->size; rank++) {
     const struct entry *facts = view(model, rank, FACTS)->items;
     for (size_t i = order_known(model, clock, rank); i--;)
@@ -69,20 +82,26 @@ void uses_find_rivals(struct model *model, uint32_t clock) {
   }
   for (int rank = 0; rank < model->size; rank++) {
     array_each(open, view(model, rank, OPEN_USES)) {
-      if (open->kind != OPEN_SIGHT) add_rival(windows, open);
+      if (open->kind != OPEN_SIGHT) add_rival(model, open);
     }
     const entries *facts = view(model, rank, FACTS);
     for (size_t i = order_known(model, clock, rank); i < facts->count; i++)
-      if (facts->items[i].kind == FACT_USE) add_rival(windows, &facts->items[i]);
+      if (facts->items[i].kind == FACT_USE) add_rival(model, &facts->items[i]);
   }
 }
 
 void uses_check(struct model *model, uint32_t use, uint32_t clock, uint32_t event) {
   uses_find_rivals(model, clock);
-  const struct use *own = use_of(model, use);
+  struct rival own = rival_of(model, use, event);
   array_each(rival, &model->windows->rivals) {
-    if (use_of(model, rival->use)->target == own->target) conflicts_judge(model, (struct rival){use, event}, *rival);
+    if (rival->first < own.end && own.first < rival->end && use_of(model, rival->use)->target == use_of(model, use)->target)
+      conflicts_judge(model, own, *rival);
   }
+}
+
+void uses_batch(struct model *model, bool begins) {
+  model->windows->in_batch = begins;
+  model->windows->rivals_hold = false;
 }
 
 void uses_note_contention(struct model *model, const struct use *use) {
@@ -99,6 +118,8 @@ static int compare_open(const struct entry *left, const struct entry *right) {
 
 void uses_open(struct model *model, int rank, struct entry open) {
   entries *list = edit(model, rank, OPEN_USES);
+  model->has_sights |= open.kind == OPEN_SIGHT;
+  if (model->windows->rivals_hold && open.kind != OPEN_SIGHT) add_rival(model, &open);
   size_t at = list->count;
   while (at && compare_open(&list->items[at - 1], &open) > 0) at--;
   if (at && !compare_open(&list->items[at - 1], &open))
@@ -108,15 +129,16 @@ void uses_open(struct model *model, int rank, struct entry open) {
 }
 
 void uses_pass(struct model *model, int rank, uint32_t use, uint32_t event) {
-  order_renew(model, rank, (struct entry){use, .kind = FACT_USE, .event = event});
+  order_add(model, rank, (struct entry){use, .kind = FACT_USE, .event = event});
 }
 
 void uses_close(struct model *model, int rank, struct entry *open) {
   order_learn(model, rank, open->clock);
   model->has_sights |= open->kind == OPEN_SIGHT;
-  order_renew(
-      model, rank,
-      (struct entry){open->record, .kind = open->kind == OPEN_SIGHT ? FACT_SEEN : FACT_USE, .event = open->event});
+  if (open->kind == OPEN_SIGHT)
+    order_renew(model, rank, (struct entry){open->record, .kind = FACT_SEEN});
+  else
+    uses_pass(model, rank, open->record, open->event);
   open->record = 0;
 }
 
@@ -134,7 +156,7 @@ static void drop_sights(struct model *model, uint32_t use) {
 
 void uses_forget_sights(struct model *model, uint32_t use) {
   drop_sights(model, use);
-  for (int rank = 0; rank < model->size; rank++) {
+  for (int rank = 0; model->has_sights && rank < model->size; rank++) {
     bool dropped = false;
     array_each(open, view(model, rank, OPEN_USES)) {
       if (open->kind != OPEN_SIGHT || open->record != use) continue;
@@ -145,7 +167,20 @@ void uses_forget_sights(struct model *model, uint32_t use) {
   }
 }
 
+// Whoever doesn't know that a use was over the first time doesn't know it of the second time either.
+static void drop_repeats(struct model *model, int rank) {
+  struct windows *windows = model->windows;
+  const entries *facts = view(model, rank, FACTS);
+  renew_marks(windows);
+  for (size_t i = facts->count; i--;) {
+    if (facts->items[i].kind != FACT_USE) continue;
+    if (windows->marks.items[facts->items[i].record] == windows->mark) order_drop(model, rank, i);
+    windows->marks.items[facts->items[i].record] = windows->mark;
+  }
+}
+
 void uses_collect(struct model *model) {
+  for (int rank = 0; rank < model->size; rank++) drop_repeats(model, rank);
   uses_find_rivals(model, 0);
   drop_sights(model, 0);
 }

@@ -74,6 +74,10 @@ static inline bool uses_is_rival(const struct model *model, uint32_t use) {
 // Raises the races of a use that begins with this knowledge, and learns where the order of uses is a choice. Leaves
 // its rivals found.
 void uses_check(struct model *model, uint32_t use, uint32_t clock, uint32_t event);
+
+// Within a batch, uses are only checked and opened, so their rivals needn't be found anew for each.
+void uses_batch(struct model *model, bool begins);
+
 void uses_note_contention(struct model *model, const struct use *use);
 
 void uses_open(struct model *model, int rank, struct entry open);
@@ -87,7 +91,7 @@ void uses_pass(struct model *model, int rank, uint32_t use, uint32_t event);
 // The use writes again, so whoever saw its former write knows nothing of this one.
 void uses_forget_sights(struct model *model, uint32_t use);
 
-// Drops the sights of uses that are gone. Leaves as rivals all that aren't.
+// Drops repeated facts, and the sights of uses that are gone. Leaves as rivals all that aren't.
 void uses_collect(struct model *model);
 
 #endif

@@ -14,6 +14,7 @@
 // A use that isn't ordered before some clock.
 struct rival {
   uint32_t use, event;
+  uint64_t first, end; // of its bytes, for a quick look; an epoch has them all
 };
 
 struct windows {
@@ -21,6 +22,8 @@ struct windows {
   words marks; // by use: equal to `mark` for the rivals
   uint32_t mark;
   ARRAY(struct rival) rivals;
+  uint32_t rivals_clock;
+  bool in_batch, rivals_hold; // while accesses take effect in a row, the rivals are kept up to date
   ARRAY(struct range) ranges;
   ARRAY(char) bytes;
   words polled; // by local state: see spin.c

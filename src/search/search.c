@@ -70,6 +70,11 @@ struct arrival {
 
 static void store(struct search *search, uint32_t from, struct arrival arrival) {
   struct graph *graph = &search->graph;
+  uint64_t limit = search->options.max_states;
+  if (limit && search_states(search) == limit && tuples_find(&graph->states, search->state) == NO_TUPLE) {
+    watch_stop(search->watch, alloc_format("the limit of %" PRIu64 " states was reached (--max-states)", limit));
+    return;
+  }
   uint32_t to = tuples_add(&graph->states, search->state);
   graph_connect(graph, from, to, arrival.refusable, arrival.label);
   if (to < graph->nodes.count) return;
@@ -181,15 +186,8 @@ static void expand(struct search *search, uint32_t state) {
   branch(search, state, false);
 }
 
-static bool has_room(struct search *search) {
-  uint64_t limit = search->options.max_states;
-  if (limit && search_states(search) > limit)
-    watch_stop(search->watch, alloc_format("the limit of %" PRIu64 " states was reached (--max-states)", limit));
-  return !watch_glance(search->watch);
-}
-
 static void expand_pending(struct search *search) {
-  for (struct pending next; !must_stop(search) && has_room(search) && agenda_take(&search->agenda, &next);) {
+  for (struct pending next; !must_stop(search) && !watch_glance(search->watch) && agenda_take(&search->agenda, &next);) {
     search->depth = next.depth;
     if (next.depth > search->deepest) search->deepest = next.depth;
     expand(search, next.state);

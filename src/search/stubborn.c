@@ -61,15 +61,16 @@ static bool is_key(const struct transition *transition) {
   return !(transition->flags & (TRANSITION_REFUSABLE | TRANSITION_SPINS)) && transition->kind != TRANSITION_IDLE;
 }
 
-// Returns the group of the last seed that gave a smaller set, or NO_GROUP.
+// Returns the group of the last seed that gave a smaller set, or NO_GROUP. Of the seeds that may assume, only `assumed`
+// is tried without, if there is one: the others' sets would mostly be as large, and take long to close.
 static uint32_t try_seeds(struct stubborn *stubborn, struct model *model, const struct choices *choices, bool assuming,
-                          size_t *size) {
+                          uint32_t assumed, size_t *size) {
   uint32_t tried = NO_GROUP, best = NO_GROUP;
   array_each(seed, &choices->transitions) {
     if (seed->group == tried || stubborn->sizes.items[seed->group] >= *size || !is_key(seed)) continue;
     tried = seed->group;
-    if ((!assuming || model_may_assume(model, seed)) && try_seed(stubborn, model, choices, seed, assuming, size))
-      best = tried;
+    bool skips = assuming ? !model_may_assume(model, seed) : assumed != NO_GROUP && tried != assumed && model_may_assume(model, seed);
+    if (!skips && try_seed(stubborn, model, choices, seed, assuming, size)) best = tried;
   }
   return best;
 }
@@ -80,9 +81,9 @@ void stubborn_choose(struct stubborn *stubborn, struct model *model, struct choi
   array_each(transition, &choices->transitions) stubborn->sizes.items[transition->group]++;
   // Sets that assume are quick to find, and bound the others. One that needs no assumption wins a tie.
   size_t size = choices->transitions.count;
-  uint32_t assumed = try_seeds(stubborn, model, choices, true, &size);
+  uint32_t assumed = try_seeds(stubborn, model, choices, true, NO_GROUP, &size);
   size += assumed != NO_GROUP;
-  if (try_seeds(stubborn, model, choices, false, &size) != NO_GROUP) {
+  if (try_seeds(stubborn, model, choices, false, assumed, &size) != NO_GROUP) {
     assumed = NO_GROUP;
   } else if (assumed == NO_GROUP) {
     stubborn_choose_all(stubborn, choices);
