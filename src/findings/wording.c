@@ -98,7 +98,8 @@ void wording_call(const char *function, const char *arguments, const char *names
 void wording_site(const struct store *store, uint32_t site, FILE *out) {
   char *arguments = wording_arguments(store, site);
   bool in_world = bytes_equal(wording_look_up(label(arguments), label("comm")), label("MPI_COMM_WORLD"));
-  char *names = alloc_format("dest\nsendtag\nsource\nrecvtag\ntag\nroot\nrank\ntarget_rank\n%s", in_world ? "" : "comm\n");
+  char *names =
+      alloc_format("dest\nsendtag\nsource\nrecvtag\ntag\nroot\nrank\ntarget_rank\n%s", in_world ? "" : "comm\n");
   wording_call(wording_function(store, site, "a system call"), arguments, names, out);
   free(names);
   free(arguments);

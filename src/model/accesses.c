@@ -191,8 +191,7 @@ static void take_effect(struct model *model, int rank, const struct entry *acces
   if (written.size) {
     epochs_check_write(model, rank, access);
     regions_write(model, access->peer, ranges_of(model, access, ACCESS_RANGES), written);
-    regions_note_write(model, access->result, clock,
-                       !use->fetches && use_applies(use, "MPI_REPLACE"));
+    regions_note_write(model, access->result, clock, !use->fetches && use_applies(use, "MPI_REPLACE"));
   }
   regions_write(model, rank, ranges_of(model, access, ACCESS_RESULTS), store_field(model->store, fetched));
   bool is_get = head->kind == ACCESS_GET;

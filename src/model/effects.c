@@ -103,10 +103,13 @@ static void apply_record(struct model *model, int rank, enum record_kind kind, s
   }
 }
 
-static uint32_t trace_call(struct model *model, int rank, uint32_t record) {
-  uint32_t site = record_site(model->store, record);
+static uint32_t trace_call(struct model *model, int rank, uint32_t effect) {
+  uint32_t site = record_site(model->store, effect_record(effect)), *latest = &model->rank[rank].latest_call;
   if (!site_call(model->store, site)) return 0;
-  return trace_add(model->observer.trace, (struct event){EVENT_CALL, .rank = rank, .site = site});
+  const struct event *former = effect & EFFECT_RESUMES_SITE ? trace_find(model->observer.trace, *latest) : NULL;
+  if (!former || former->site != site)
+    *latest = trace_add(model->observer.trace, (struct event){EVENT_CALL, .rank = rank, .site = site});
+  return *latest;
 }
 
 static void apply(struct model *model, int rank, struct step step) {
@@ -115,10 +118,11 @@ static void apply(struct model *model, int rank, struct step step) {
   state->event = 0;
   model->next_local = step.next;
   for (size_t i = 0; i < effects.count && !model->findings->stop && !model->halted; i++) {
-    uint32_t record = effects.items[i] & ~EFFECT_OPENS_SITE;
+    uint32_t record = effect_record(effects.items[i]);
     if (record != effects.items[i]) {
-      model->calls++;
-      if (model->observer.trace) state->event = trace_call(model, rank, record);
+      model->calls +=
+          effects.items[i] & EFFECT_OPENS_SITE && site_call(model->store, record_site(model->store, record));
+      if (model->observer.trace) state->event = trace_call(model, rank, effects.items[i]);
     }
     enum record_kind kind = record_kind(model->store, record);
     if (effects_communicate(kind) || record_ends_rank(kind)) state->lists[POLLS].count = 0;
@@ -128,7 +132,7 @@ static void apply(struct model *model, int rank, struct step step) {
     apply_record(model, rank, kind, (struct entry){record, .event = state->event});
   }
   state->local = step.next;
-  state->call = effects.items[effects.count - 1] & ~EFFECT_OPENS_SITE;
+  state->call = effect_record(effects.items[effects.count - 1]);
   wake_to_answer(model, rank);
 }
 

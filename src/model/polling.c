@@ -48,7 +48,7 @@ struct step polling_peek(struct model *model, int rank, uint32_t local) {
 static bool is_idle(const struct model *model, struct step step) {
   struct word_list effects = ranks_effects(model->ranks, step);
   for (size_t i = 0; i < effects.count; i++)
-    if (effects_communicate(record_kind(model->store, effects.items[i] & ~EFFECT_OPENS_SITE))) return false;
+    if (effects_communicate(record_kind(model->store, effect_record(effects.items[i])))) return false;
   return waits_poll_flags(model, ranks_call(model->ranks, step.next));
 }
 

@@ -40,7 +40,8 @@ bool regions_hold(const struct model *model, int rank, uint64_t window, struct r
 }
 
 // Writes what falls into `part`, either to a copy of that part or, without one, to the image.
-static void write_part(struct model *model, int rank, struct range part, char *copy, struct range_list ranges, struct bytes data) {
+static void write_part(struct model *model, int rank, struct range part, char *copy, struct range_list ranges,
+                       struct bytes data) {
   uint32_t *memory = &change(model, rank)->memory;
   for (size_t i = 0, done = 0; i < ranges.count && done < data.size; done += ranges.items[i++].size) {
     struct range range = ranges.items[i];
@@ -69,10 +70,12 @@ void regions_write(struct model *model, int rank, struct range_list ranges, stru
   array_each(region, view(model, rank, REGIONS)) {
     struct range part = range_intersection(hull, range_of(model, region));
     if (!part.size) continue;
-    char *copy = ranges.count > 1 && part.size / ranges.count < CLOSE_TOGETHER ? alloc_resize(NULL, part.size, 1) : NULL;
+    char *copy =
+        ranges.count > 1 && part.size / ranges.count < CLOSE_TOGETHER ? alloc_resize(NULL, part.size, 1) : NULL;
     if (copy) image_read(&model->images, model->rank[rank].memory, part.address, copy, part.size);
     write_part(model, rank, part, copy, ranges, data);
-    if (copy) model->rank[rank].memory = image_write(&model->images, model->rank[rank].memory, part.address, copy, part.size);
+    if (copy)
+      model->rank[rank].memory = image_write(&model->images, model->rank[rank].memory, part.address, copy, part.size);
     free(copy);
   }
 }

@@ -13,7 +13,7 @@ typedef ARRAY(struct range) ranges;
 static bool add_loads(const struct model *model, struct step step, ranges *loads) {
   struct word_list effects = ranks_effects(model->ranks, step);
   for (size_t i = 0; i < effects.count; i++) {
-    uint32_t record = effects.items[i] & ~EFFECT_OPENS_SITE;
+    uint32_t record = effect_record(effects.items[i]);
     if (effects_communicate(record_kind(model->store, record))) return false;
     if (record_kind(model->store, record) != RECORD_TOUCH) continue;
     const struct touch_head *touch = record_head(model->store, record);

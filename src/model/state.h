@@ -51,11 +51,12 @@ typedef ARRAY(struct entry) entries;
 
 struct rank_state {
   uint32_t local, clock;
-  uint32_t memory;   // an image of its regions
-  uint32_t call;     // follows from `local`
-  uint32_t event;    // of the call
-  uint32_t saved;    // its word in the saved state, or CHANGED
-  uint64_t *sent_to; // a bit for each rank whose inbox may hold its messages
+  uint32_t memory;      // an image of its regions
+  uint32_t call;        // follows from `local`
+  uint32_t event;       // of the call
+  uint32_t latest_call; // the event of its last MPI call
+  uint32_t saved;       // its word in the saved state, or CHANGED
+  uint64_t *sent_to;    // a bit for each rank whose inbox may hold its messages
   entries lists[LISTS];
 };
 

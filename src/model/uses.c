@@ -94,7 +94,8 @@ void uses_check(struct model *model, uint32_t use, uint32_t clock, uint32_t even
   uses_find_rivals(model, clock);
   struct rival own = rival_of(model, use, event);
   array_each(rival, &model->windows->rivals) {
-    if (rival->first < own.end && own.first < rival->end && use_of(model, rival->use)->target == use_of(model, use)->target)
+    if (rival->first < own.end && own.first < rival->end &&
+        use_of(model, rival->use)->target == use_of(model, use)->target)
       conflicts_judge(model, own, *rival);
   }
 }

@@ -68,7 +68,8 @@ void entry_site(void) {
     guest_site(NULL, 0);
   } else if (!current->has_site) {
     guest_site(current->call, current->call_size);
-    current->has_site = true;
+    if (current->had_site) guest_field("", 1);
+    current->has_site = current->had_site = true;
   }
 }
 

@@ -20,6 +20,7 @@ struct entry {
   uint64_t stack;    // 0 until it is needed
   int code;          // what the call returns
   bool has_site;     // in this step
+  bool had_site;     // in any
   void **exit;       // for __builtin_longjmp
   const char *frame; // of the entry point: the stack below it is the library's
 };

@@ -12,7 +12,8 @@
 // Each kind is followed by its fields. Fields left off at the end count as empty. A stack is an array of uint64_t,
 // innermost frame first, each an address inside the instruction that the frame executes.
 enum record_kind {
-  // The place of the records that follow in this step: stack; struct call (functions.h), empty outside MPI calls.
+  // The place of the records that follow in this step: stack; struct call (functions.h), empty outside MPI calls;
+  // a byte if this very call has had a site before.
   RECORD_SITE,
   RECORD_TEXT,    // uint32_t 1 or 2, for stdout or stderr; the bytes
   RECORD_FINDING, // struct finding_head; message; details as "name=value\n" lines; then pairs of label and stack

@@ -88,8 +88,8 @@ void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
     at = read_fields(decoder, at + sizeof *frame, frame->fields);
     if (frame->kind == RECORD_SITE) {
       site = decode_site(decoder);
-      opens = EFFECT_OPENS_SITE;
-      calls += field(decoder, 1).size != 0;
+      opens = field(decoder, 2).size ? EFFECT_RESUMES_SITE : EFFECT_OPENS_SITE;
+      calls += field(decoder, 1).size && opens == EFFECT_OPENS_SITE;
     } else if (frame->kind == RECORD_PROFILE) {
       profile = field(decoder, 0);
     } else {

@@ -5,8 +5,13 @@
 #include "findings/variables.h"
 #include "protocol/store.h"
 
-// Set on the first effect after each site, since the same call made twice has the same site.
+// One is set on the first effect after each site, since the same call made twice has the same site.
 #define EFFECT_OPENS_SITE (1U << 31)
+#define EFFECT_RESUMES_SITE (1U << 30)
+
+static inline uint32_t effect_record(uint32_t effect) {
+  return effect & ~(EFFECT_OPENS_SITE | EFFECT_RESUMES_SITE);
+}
 
 struct decoder {
   struct store *store;

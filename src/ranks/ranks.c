@@ -25,7 +25,7 @@ static void cache_add(struct ranks *ranks, struct origin from, struct step step)
 // Interns the step whose effects the decoder holds. `hash` is NULL if the rank has ended.
 static struct step intern_step(struct ranks *ranks, struct origin from, const uint64_t *hash) {
   const words *effects = &ranks->decoder.effects;
-  uint32_t local[LOCAL_HASH_WORDS + 1] = {[LOCAL_HASH_WORDS] = effects->items[effects->count - 1] & ~EFFECT_OPENS_SITE};
+  uint32_t local[LOCAL_HASH_WORDS + 1] = {[LOCAL_HASH_WORDS] = effect_record(effects->items[effects->count - 1])};
   if (hash) memcpy(local, hash, LOCAL_HASH_WORDS * sizeof *local);
   uint32_t next = tuples_add(&ranks->locals, local);
   if (next == ranks->origins.count) array_push(&ranks->origins, from);
@@ -158,7 +158,7 @@ static struct step take_new_step(struct ranks *ranks, int rank, struct origin fr
   if (!ranks->pool.watch->reason) cache_add(ranks, from, step); // a step that was cut short isn't the real one
   struct word_list effects = ranks_effects(ranks, step);
   for (size_t i = 0; ranks->on_text && i < effects.count; i++) {
-    uint32_t record = effects.items[i] & ~EFFECT_OPENS_SITE;
+    uint32_t record = effect_record(effects.items[i]);
     if (record_kind(ranks->store, record) == RECORD_TEXT) ranks->on_text(ranks->context, rank, record);
   }
   return step;

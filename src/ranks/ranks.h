@@ -64,7 +64,7 @@ static inline uint32_t ranks_call(const struct ranks *ranks, uint32_t local) {
   return tuples_get(&ranks->locals, local)[LOCAL_HASH_WORDS];
 }
 
-// Records, perhaps with EFFECT_OPENS_SITE. The last is the call.
+// Records, with the flags of decode.h. The last is the call.
 static inline struct word_list ranks_effects(const struct ranks *ranks, struct step step) {
   return intern_words(&ranks->effects, step.effects);
 }

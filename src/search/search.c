@@ -187,7 +187,8 @@ static void expand(struct search *search, uint32_t state) {
 }
 
 static void expand_pending(struct search *search) {
-  for (struct pending next; !must_stop(search) && !watch_glance(search->watch) && agenda_take(&search->agenda, &next);) {
+  for (struct pending next;
+       !must_stop(search) && !watch_glance(search->watch) && agenda_take(&search->agenda, &next);) {
     search->depth = next.depth;
     if (next.depth > search->deepest) search->deepest = next.depth;
     expand(search, next.state);

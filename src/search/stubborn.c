@@ -69,7 +69,8 @@ static uint32_t try_seeds(struct stubborn *stubborn, struct model *model, const 
   array_each(seed, &choices->transitions) {
     if (seed->group == tried || stubborn->sizes.items[seed->group] >= *size || !is_key(seed)) continue;
     tried = seed->group;
-    bool skips = assuming ? !model_may_assume(model, seed) : assumed != NO_GROUP && tried != assumed && model_may_assume(model, seed);
+    bool skips = assuming ? !model_may_assume(model, seed)
+                          : assumed != NO_GROUP && tried != assumed && model_may_assume(model, seed);
     if (!skips && try_seed(stubborn, model, choices, seed, assuming, size)) best = tried;
   }
   return best;
