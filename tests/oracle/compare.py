@@ -6,12 +6,11 @@
 """
 
 import json
+import random
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-
-import hypothesis
 
 import generator
 import reference
@@ -21,7 +20,6 @@ PROTOCOLS = ["full", "eager", "rendezvous"]
 SEARCHES = {"unreduced": {"reduction": False}, "default": {}, "breadth-first": {"search": "bfs"}}
 SETTINGS = {"report_fd": 1, "max_polls": 1000, "max_states": 20000, "stdout_samples": 100000}
 MOST_STATES = 1000  # of the reference; larger scripts are passed over
-BATCH = 500
 
 
 class Disagreement(AssertionError):
@@ -86,8 +84,12 @@ def unreduced_verdict(explorer, script, protocol):
 
 def judge(explorer, script, large):
     """What to expect for each protocol. Raises reference.TooLarge."""
-    return [unreduced_verdict(explorer, script, protocol) if large else reference.judge(script, protocol, MOST_STATES)
-            for protocol in PROTOCOLS]
+    if large:
+        return [unreduced_verdict(explorer, script, protocol) for protocol in PROTOCOLS]
+    full = reference.judge(script, "full", MOST_STATES)
+    # `eager` has the same transitions, and only refuses fewer.
+    eager = reference.judge(script, "eager", MOST_STATES) if full.error else full
+    return [full, eager, reference.judge(script, "rendezvous", MOST_STATES)]
 
 
 def compare(explorer, script, verdicts, searches):
@@ -111,28 +113,24 @@ def features(script, verdicts):
     yield from {f"has {instruction.name} {instruction.kind}".strip() for instruction in script.instructions()}
 
 
-def run(explorer, count, seed, large=False, shrink=True):
-    """Returns the number of scripts with each feature, or raises Disagreement."""
-    agreed, tally = set(), Counter()
+def check(explorer, script, large):
+    """Returns the script's features, or raises Disagreement."""
+    try:
+        verdicts = judge(explorer, script, large)
+    except reference.TooLarge:
+        return ["passed over as too large"]
+    compare(explorer, script, verdicts, ["breadth-first" if large else "unreduced", "default"])
+    return ["compared", *features(script, verdicts)]
 
-    @hypothesis.settings(max_examples=min(count, BATCH), deadline=None, database=None, report_multiple_bugs=False,
-                         suppress_health_check=list(hypothesis.HealthCheck), verbosity=hypothesis.Verbosity.quiet,
-                         phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * shrink])
-    @hypothesis.given(generator.scripts(large))
-    def run_batch(script):
-        if script in agreed:
-            return
-        try:
-            verdicts = judge(explorer, script, large)
-        except reference.TooLarge:
-            tally["passed over as too large"] += 1
-            return
-        compare(explorer, script, verdicts, ["breadth-first" if large else "unreduced", "default"])
-        agreed.add(script)
-        tally.update(["compared", *features(script, verdicts)])
 
-    while len(agreed) < count:
-        hypothesis.seed((seed << 32) + len(agreed))(run_batch)()
+def run(explorer, count, seed, large):
+    """Returns the number of scripts with each feature."""
+    seen, tally, source = set(), Counter(), random.Random(seed)
+    while tally["compared"] < count:
+        script = generator.build(source.randbytes(generator.CHOICES), large)
+        if script not in seen:
+            seen.add(script)
+            tally.update(check(explorer, script, large))
     return tally
 
 

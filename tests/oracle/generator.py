@@ -13,6 +13,7 @@ from scripts import ANY, CANCELLED, LAST_SOURCE, LINE, NOBODY, NONE, OTHERS, WOR
 
 PRINT = Do("print")
 AGAIN = Do("if", value=0, jump=-1)
+CHOICES = 300  # the bytes that make a script
 LOOP_TAG, STOP_TAG, SIGNAL_TAG = 2, 3, 4
 PER_RANK_COUNTS = ("v", "w", "reduce_scatter")  # how the names of such collectives end
 
@@ -118,9 +119,11 @@ def add_cancel(builder):
     if slot == NONE:
         return
     builder.open[rank].remove(slot)
-    builder.add(rank, call._replace(slot=slot), *[Do("cancel", slot=slot)] * (at_once := builder.chance(70)))
+    builder.add(rank, call._replace(slot=slot), *[Do("cancel", slot=slot)] * (at_once := builder.chance(60)))
     if builder.chance(35):
         builder.pick([add_message, add_collective])(builder)
+    if not at_once and builder.chance(60):
+        builder.add(rank, Do("probe", "", other, STOP_TAG, poll=1))
     builder.add(rank, *[Do("cancel", slot=slot)] * (not at_once), Do("wait", "all", mask=1 << slot), PRINT,
                 Do("unless", value=CANCELLED, jump=2), call)
     builder.add(other, other_call, PRINT)
@@ -226,6 +229,6 @@ def build(choices, large):
     return builder.finish()
 
 
-def scripts(large=False):
+def scripts(large):
     # One draw for all choices: with a draw for each, half of the examples are repeats of earlier ones.
-    return strategies.binary(min_size=300, max_size=300).map(lambda choices: build(choices, large))
+    return strategies.binary(min_size=CHOICES, max_size=CHOICES).map(lambda choices: build(choices, large))

@@ -53,8 +53,7 @@ def post_receive(state, rank, instruction, source, slot):
     if source == NOBODY:
         state.set_request(rank, slot, Request("local", Outcome()))
         return
-    # Only ready sends ask for this fact.
-    posting = state.fact(rank) if any(other.kind == "ready" for other in state.script.instructions()) else 0
+    posting = state.fact(rank) if state.has_ready_sends else 0
     state.known[rank] |= posting
     state.set_request(rank, slot, Request("recv"))
     state.receives[rank] += (Receive(instruction.comm, source, instruction.tag, slot, state.known[rank], posting),)

@@ -1,10 +1,13 @@
 """The explorer against the reference interpreter: on scripts that once told them apart, and on random ones."""
 
+from collections import Counter
 from pathlib import Path
 
+import hypothesis
 import pytest
 
 import compare
+import generator
 from driving import PREFIX
 from scripts import parse
 
@@ -26,6 +29,15 @@ def test_a_known_script(explorer, path):
 
 @pytest.mark.parametrize("count, large", [(400, False), (200, True)])
 def test_random_scripts(explorer, count, large):
-    tally = compare.run(explorer, count, seed=0, large=large, shrink=False)
+    tally = Counter()
+
+    @hypothesis.seed(0)
+    @hypothesis.settings(max_examples=count, deadline=None, database=None, report_multiple_bugs=False,
+                         suppress_health_check=list(hypothesis.HealthCheck))
+    @hypothesis.given(generator.scripts(large))
+    def agrees(script):
+        tally.update(compare.check(explorer, script, large))
+
+    agrees()
     for feature in ("verdict: correct, with several outputs", "verdict: deadlock", "has a window", "has a loop"):
         assert tally[feature] >= count // 20, feature
