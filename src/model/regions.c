@@ -133,18 +133,20 @@ void regions_conceal(struct model *model, int rank, struct entry conceal) {
 }
 
 void regions_touch(struct model *model, int rank, uint32_t record) {
-  const struct touch_head *head = record_head(model->store, record);
-  struct range range = {head->address, head->size};
-  if (!head->is_store && spin_polls(model, rank, range)) return;
-  struct use use = {.stack = record_field(model->store, record, 1),
+  bool stores = record_words(model->store, record, TOUCH_STORES).items[0];
+  struct range_list ranges = range_list(record_bytes(model->store, record, TOUCH_RANGES));
+  size_t polled = 0;
+  while (!stores && polled < ranges.count && spin_polls(model, rank, ranges.items[polled])) polled++;
+  if (polled == ranges.count) return;
+  struct use use = {.stack = record_field(model->store, record, TOUCH_STACK),
                     .target = rank,
                     .origin = rank,
-                    .mode = head->is_store ? USE_WRITE : USE_READ,
+                    .mode = stores ? USE_WRITE : USE_READ,
                     .role = ROLE_LOCAL};
-  uint32_t id = uses_intern(model, use, (struct range_list){&range, 1});
+  uint32_t id = uses_intern(model, use, ranges);
   uses_check(model, id, model->rank[rank].clock, 0);
   uses_pass(model, rank, id, 0);
-  if (head->is_store) regions_write(model, rank, (struct range_list){&range, 1}, record_bytes(model->store, record, 2));
+  if (stores) regions_write(model, rank, ranges, record_bytes(model->store, record, TOUCH_DATA));
 }
 
 void regions_note_write(struct model *model, uint32_t use, uint32_t clock, bool overwrites) {

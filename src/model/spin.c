@@ -6,7 +6,10 @@
 #include "model/regions.h"
 #include "model/waits.h"
 
-enum { LONGEST_LAP = 16 }; // polls
+enum {
+  LONGEST_LAP = 16,  // polls
+  MOST_LOADS = 4096, // ranges in a lap; a loop with more computes
+};
 
 typedef ARRAY(struct range) ranges;
 
@@ -16,10 +19,11 @@ static bool add_loads(const struct model *model, struct step step, ranges *loads
     uint32_t record = effect_record(effects.items[i]);
     if (effects_communicate(record_kind(model->store, record))) return false;
     if (record_kind(model->store, record) != RECORD_TOUCH) continue;
-    const struct touch_head *touch = record_head(model->store, record);
-    if (!touch->is_store) array_push(loads, {touch->address, touch->size});
+    if (record_words(model->store, record, TOUCH_STORES).items[0]) continue;
+    struct range_list loaded = range_list(record_bytes(model->store, record, TOUCH_RANGES));
+    for (size_t j = 0; j < loaded.count; j++) array_push(loads, loaded.items[j]);
   }
-  return true;
+  return loads->count <= MOST_LOADS;
 }
 
 // Follows polls that say no until the same call comes again. False unless it does, by way of MPI_Win_sync.

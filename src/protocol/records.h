@@ -27,11 +27,11 @@ enum record_kind {
   RECORD_CANCEL,  // uint32_t slot
   RECORD_RELEASE, // uint32_t slot: nobody will wait for it. The slot is free at once unless it holds a receive
 
-  RECORD_EXPOSE, // this and the next three: see windows.h
+  RECORD_EXPOSE, // this and the next four: see windows.h
   RECORD_CONCEAL,
   RECORD_ACCESS,
   RECORD_EPOCH,
-  RECORD_TOUCH, // struct touch_head; stack; for a store, the bytes as they are now
+  RECORD_TOUCH,
 
   // Calls.
   RECORD_START,       // no fields; the reply is a struct start_reply
@@ -64,11 +64,6 @@ struct finding_head {
 
 struct profile_head {
   uint64_t instructions, allocations, allocated_bytes; // in this step
-};
-
-struct touch_head {
-  uint64_t address, size;
-  uint64_t is_store;
 };
 
 enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED, SEND_READY };

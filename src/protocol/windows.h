@@ -33,6 +33,14 @@ static inline struct range range_intersection(struct range left, struct range ri
   return (struct range){first, first < end ? end - first : 0};
 }
 
+// RECORD_TOUCH: all that one instruction of the program has loaded from its regions, or stored there.
+enum touch_field {
+  TOUCH_STORES, // a uint32_t, 0 for loads
+  TOUCH_STACK,
+  TOUCH_RANGES, // struct range
+  TOUCH_DATA,   // of stores: the bytes as they are now
+};
+
 enum access_field {
   ACCESS_HEAD,    // struct access_head
   ACCESS_RANGES,  // struct range: the target's bytes, in the order of the data
