@@ -111,7 +111,8 @@ def test_a_new_process_or_thread_is_named_with_its_line(aislinn, build, call):
 
 
 @pytest.mark.parametrize("case, arguments", [("heap-churn.c", ["-p=3"]), ("streams.cpp", ["-p=3", "fine"]),
-                                             ("signals-and-jumps.c", ["-p=3", "fine"])])
+                                             ("signals-and-jumps.c", ["-p=3", "fine"]),
+                                             ("large-states.c", ["-p=4", "fine"])])
 def test_no_write_escapes_the_snapshots(aislinn, build, case, arguments):
     program = build(CASES / "process" / case)
     result = aislinn("--self-check", "--report-type=none", arguments[0], program, *arguments[1:], input="20 22")

@@ -14,6 +14,7 @@ enum { POISONED_DEPTH = 1 << 20 };
 
 Addr frames_lowest;
 static Addr bottom, poisoned, base, top;
+static Addr dead_at_start; // of the step: all was clear below
 
 void frames_init(void) {
   base = VG_(get_SP)(THE_THREAD);
@@ -29,6 +30,11 @@ void frames_boot(void) {
   frames_lowest = machine_sp();
 }
 
+void frames_begin_step(void) {
+  frames_lowest = machine_sp();
+  dead_at_start = machine_sp() - RED_ZONE;
+}
+
 Addr frames_bottom(void) {
   return bottom;
 }
@@ -41,6 +47,20 @@ Addr frames_base(void) {
   return base;
 }
 
+// Most of a large frame is often left alone. A store can reach into the page after the one that it marks.
+static void poison(Addr start, Addr end) {
+  if (end - start <= PAGE_BYTES) {
+    bytes_fill(snapshots_edit((void *)start, end - start), POISON, end - start);
+    return;
+  }
+  for (Addr next; start < end; start = next) {
+    size_t page = start >> PAGE_BITS;
+    next = least(end, (page + 1) << PAGE_BITS);
+    if (next > dead_at_start || snapshots_dirty[page] || snapshots_dirty[page - 1])
+      snapshots_fill(start, POISON, next - start);
+  }
+}
+
 // A program that switches stacks may keep live ones inside its main stack, so nothing is cleared for it.
 void frames_clear_below(Addr address) {
   if (!booted || rank->switches_stacks || !is_between(address, bottom, top)) return;
@@ -51,7 +71,7 @@ void frames_clear_below(Addr address) {
     snapshots_fill(start, 0, least(poisoned, address) - start);
     start = least(poisoned, address);
   }
-  bytes_fill(snapshots_edit((void *)start, address - start), POISON, address - start);
+  poison(start, address);
 }
 
 void frames_return(Addr sp) {

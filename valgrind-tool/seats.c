@@ -5,10 +5,12 @@
 
 #include "machine.h"
 
-#define HEAP_SIZE (DLOPEN_ZONE - HEAP_ZONE)
+static const struct {
+  Addr start, end;
+} ranges[] = {{STATE_ZONE, DLOPEN_ZONE}, {SHADOW_ZONE + LIBRARY_ZONE, SHADOW_ZONE + DLOPEN_ZONE}};
 
 // In pages: what is quicker to copy, and what all seats together may take.
-enum { SEATS = 32, SMALL_STATE = 512, ALL_SEATS = 256 << 10 };
+enum { SEATS = 32, FEW_PAGES = 512, ALL_SEATS = 256 << 10 };
 
 static struct {
   bool parked;
@@ -17,31 +19,47 @@ static struct {
 
 static unsigned present;
 
-unsigned seats_choose(int rank, int ranks, size_t pages, size_t present_pages) {
-  size_t larger = most(pages, present_pages);
-  return larger > SMALL_STATE && larger * least(ranks, SEATS) < ALL_SEATS ? (unsigned)rank % SEATS : present;
+static struct first_page {
+  struct first_page *next;
+  Addr address;
+  const struct page *page;
+} * first_pages;
+
+void seats_remember(Addr page) {
+  struct first_page *first = VG_(malloc)("aislinn.seats", sizeof *first);
+  *first = (struct first_page){first_pages, page, pages_intern((const void *)page)};
+  first_pages = first;
 }
 
-// So far apart that none is the shadow of another.
-static Addr parking(unsigned seat) {
-  return (seat + 2) * 2 * ZONES_END;
+// The seats lie so far apart that no parked address is the shadow of another.
+static Addr parking(unsigned seat, Addr address) {
+  return (seat + 2) * 4 * ZONES_END + address + (address >= SHADOW_ZONE ? ZONES_END : 0);
 }
 
-static void move(Addr from, Addr to) {
-  if (machine_syscall(SYS_mremap, from, HEAP_SIZE, HEAP_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED, to, 0) != (long)to)
+static void move(Addr from, Addr to, size_t size) {
+  if (machine_syscall(SYS_mremap, from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to, 0) != (long)to)
     base_fail("cannot move a rank's heap: see ulimit -v");
 }
 
-bool seats_change(unsigned seat, struct tree *contents) {
-  if (seat == present) return false;
-  move(HEAP_ZONE, parking(present));
+static void change(unsigned seat, struct tree *contents) {
+  for (size_t i = 0; i < COUNT(ranges); i++) {
+    Addr start = ranges[i].start, size = ranges[i].end - start;
+    move(start, parking(present, start), size);
+    if (seats[seat].parked)
+      move(parking(seat, start), start, size);
+    else
+      base_reserve(start, size);
+  }
+  for (const struct first_page *first = first_pages; first && !seats[seat].parked; first = first->next)
+    bytes_copy((void *)first->address, first->page->bytes, PAGE_BYTES);
   seats[present].parked = true;
   seats[present].contents = *contents;
-  if (seats[seat].parked)
-    move(parking(seat), HEAP_ZONE);
-  else
-    base_reserve(HEAP_ZONE, HEAP_SIZE);
   *contents = seats[seat].contents;
   present = seat;
-  return true;
+}
+
+void seats_take(struct start_reply who, size_t pages, struct tree *contents, struct tree *wanted) {
+  unsigned seat = (unsigned)who.rank % SEATS;
+  if (seat == present || pages <= FEW_PAGES || pages * least(who.size, SEATS) > ALL_SEATS) return;
+  if (tree_differs_by(contents, wanted, FEW_PAGES)) change(seat, contents);
 }

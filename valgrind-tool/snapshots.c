@@ -12,29 +12,32 @@
 #define MOST_SNAPSHOTS (1UL << 28)
 #define HEAP_START (16UL << 20)
 
+// The pages that change with the seat (seats.h) have slots and a tree of their own.
+enum { FIXED, SEATED, AREAS };
+
 struct slot {
   Addr address;
-  struct page *original, *present; // the latter as of the last snapshot or restoration
-  struct slot *next;               // of the following page, once a store of the guest could reach into that
+  struct page *original;
+  struct slot *next; // of the following page, if a store of the guest could reach into that
 };
 
 struct snapshot {
   hash128 hash;
-  struct tree tree;
-  uint32_t changed_pages;
+  struct tree trees[AREAS];
+  uint32_t seated_pages; // that have changed
   struct start_reply identity;
 };
 
 uint8_t snapshots_dirty[PAGE_COUNT];
 
-static uint32_t *slot_numbers; // by page; slot 0 isn't used
-static struct slot *slots;
-static uint32_t slot_count = 1;
+static uint32_t *slot_numbers; // by page: 1 + its slot's index, or 0
+static struct slot *slots[AREAS];
+static uint32_t slot_counts[AREAS];
 
 static uint32_t *marked; // pages
 static size_t marked_count;
 
-static struct snapshot present, *snapshots;
+static struct snapshot present, *snapshots; // the former as of the last snapshot or restoration
 static uint32_t *free_numbers;
 static uint32_t snapshot_count, free_count;
 
@@ -42,23 +45,34 @@ void snapshots_init(void) {
   pages_init();
   tree_init();
   slot_numbers = base_reserve(0, PAGE_COUNT * sizeof *slot_numbers);
-  slots = base_reserve(0, PAGE_COUNT * sizeof *slots);
+  for (int area = 0; area < AREAS; area++) slots[area] = base_reserve(0, PAGE_COUNT * sizeof(struct slot));
   marked = base_reserve(0, PAGE_COUNT * sizeof *marked);
   snapshots = base_reserve(0, MOST_SNAPSHOTS * sizeof *snapshots);
   free_numbers = base_reserve(0, MOST_SNAPSHOTS * sizeof *free_numbers);
 }
 
 void snapshots_boot(void) {
-  while (marked_count) snapshots_dirty[marked[--marked_count]] = 0;
+  while (marked_count) {
+    Addr page = marked[--marked_count];
+    snapshots_dirty[page] = 0;
+    if (seats_hold(page << PAGE_BITS)) seats_remember(page << PAGE_BITS);
+  }
 }
 
 static struct slot *slot_of(size_t page) {
+  Addr address = page << PAGE_BITS;
+  int area = seats_hold(address);
   if (!slot_numbers[page]) {
-    struct page *original = pages_intern((const void *)(page << PAGE_BITS));
-    slots[slot_count] = (struct slot){page << PAGE_BITS, original, original, NULL};
-    slot_numbers[page] = slot_count++;
+    slots[area][slot_counts[area]] = (struct slot){address, pages_intern((const void *)address), NULL};
+    slot_numbers[page] = ++slot_counts[area];
   }
-  return &slots[slot_numbers[page]];
+  return &slots[area][slot_numbers[page] - 1];
+}
+
+static struct page *present_page(const struct slot *slot) {
+  int area = seats_hold(slot->address);
+  struct page *page = tree_get(&present.trees[area], (size_t)(slot - slots[area]));
+  return page ? page : slot->original;
 }
 
 static bool guest_can_write(Addr address) {
@@ -108,57 +122,67 @@ void snapshots_copy(Addr to, Addr from, size_t size) {
   }
 }
 
-static bool is_unchanged(const struct slot *slot, size_t size) {
-  return bytes_equal((const void *)slot->address, slot->present->bytes, size);
+static bool holds(const struct slot *slot, const struct page *page, size_t size) {
+  return bytes_equal((const void *)slot->address, page->bytes, size);
 }
 
-static void settle_marked(void (*settle)(struct slot *slot)) {
+// Takes the marks off, and hands each page that has really changed to `settle`, with what it held.
+static void settle_marked(void (*settle)(const struct slot *slot, const struct page *old)) {
   for (size_t i = 0; i < marked_count; i++) {
-    const struct slot *next = slots[slot_numbers[marked[i]]].next;
-    if (next && !snapshots_dirty[marked[i] + 1] && !is_unchanged(next, WIDEST_ACCESS))
+    const struct slot *next = slot_of(marked[i])->next;
+    if (next && !snapshots_dirty[marked[i] + 1] && !holds(next, present_page(next), WIDEST_ACCESS))
       snapshots_mark_page(next->address);
   }
   for (size_t i = 0; i < marked_count; i++) {
-    struct slot *slot = &slots[slot_numbers[marked[i]]];
-    if (!is_unchanged(slot, PAGE_BYTES)) settle(slot);
+    const struct slot *slot = slot_of(marked[i]);
+    const struct page *old = present_page(slot);
+    if (!holds(slot, old, PAGE_BYTES)) settle(slot, old);
     snapshots_dirty[marked[i]] = 0;
   }
   marked_count = 0;
 }
 
-static hash128 term(const struct slot *slot) {
-  if (slot->present == slot->original) return 0;
-  hash128 parts[] = {slot->present->hash, slot->address};
+static hash128 term(const struct slot *slot, const struct page *page) {
+  if (page == slot->original) return 0;
+  hash128 parts[] = {page->hash, slot->address};
   return bytes_hash(parts, sizeof parts);
 }
 
-static void commit(struct slot *slot) {
-  present.hash -= term(slot);
-  present.changed_pages -= slot->present != slot->original;
-  slot->present = pages_intern((const void *)slot->address);
-  present.hash += term(slot);
-  bool original = slot->present == slot->original;
-  present.changed_pages += !original;
-  if (original) pages_release(slot->present);
-  tree_set(&present.tree, (size_t)(slot - slots), original ? NULL : slot->present);
+static void commit(const struct slot *slot, const struct page *old) {
+  int area = seats_hold(slot->address);
+  struct page *page = pages_intern((const void *)slot->address);
+  bool original = page == slot->original;
+  present.hash += term(slot, page) - term(slot, old);
+  if (area == SEATED) present.seated_pages += (old == slot->original) - original;
+  if (original) pages_release(page);
+  tree_set(&present.trees[area], (size_t)(slot - slots[area]), original ? NULL : page);
 }
 
-static void revert(struct slot *slot) {
-  bytes_copy((void *)slot->address, slot->present->bytes, PAGE_BYTES);
+static void revert(const struct slot *slot, const struct page *old) {
+  bytes_copy((void *)slot->address, old->bytes, PAGE_BYTES);
 }
+
+#define EACH_SLOT(slot)                                                                                                \
+  for (int area = 0; area < AREAS; area++)                                                                             \
+    for (const struct slot *slot = slots[area], *end = slot + slot_counts[area]; slot < end; slot++)
 
 static void check_all_slots(void) {
   hash128 sum = 0;
-  for (const struct slot *slot = slots + 1; slot < slots + slot_count; slot++) {
-    if (!is_unchanged(slot, PAGE_BYTES)) base_fail("self-check: the page at %#lx changed unnoticed", slot->address);
-    sum += term(slot);
+  EACH_SLOT(slot) {
+    if (!holds(slot, present_page(slot), PAGE_BYTES))
+      base_fail("self-check: the page at %#lx changed unnoticed", slot->address);
+    sum += term(slot, present_page(slot));
   }
   if (sum != present.hash) base_fail("self-check: the hash has drifted from the pages");
 }
 
 static struct snapshot share(const struct snapshot *snapshot) {
-  tree_share(snapshot->tree);
+  for (int area = 0; area < AREAS; area++) tree_retain(snapshot->trees[area]);
   return *snapshot;
+}
+
+static void release(const struct snapshot *snapshot) {
+  for (int area = 0; area < AREAS; area++) tree_release(snapshot->trees[area]);
 }
 
 uint32_t snapshots_take(hash128 *hash) {
@@ -172,46 +196,31 @@ uint32_t snapshots_take(hash128 *hash) {
   return number;
 }
 
-static void load_page(size_t number, struct page *page) {
-  struct slot *slot = &slots[number];
-  slot->present = page ? page : slot->original;
-  revert(slot);
-}
-
-static void load_outside_heap(size_t number, struct page *page) {
-  struct slot *slot = &slots[number];
-  slot->present = page ? page : slot->original;
-  if (!is_between(slot->address, HEAP_ZONE, DLOPEN_ZONE)) revert(slot);
-}
-
-static void load_in_heap(size_t number, struct page *page) {
-  if (is_between(slots[number].address, HEAP_ZONE, DLOPEN_ZONE)) load_page(number, page);
+static void load_page(const void *area_slots, size_t index, const struct page *page) {
+  const struct slot *slot = (const struct slot *)area_slots + index;
+  revert(slot, page ? page : slot->original);
 }
 
 void snapshots_restore(uint32_t number) {
   struct snapshot *snapshot = &snapshots[number];
   settle_marked(revert);
-  struct tree in_heap = tree_share(present.tree);
-  unsigned seat =
-      seats_choose(snapshot->identity.rank, snapshot->identity.size, snapshot->changed_pages, present.changed_pages);
-  bool moved = seats_change(seat, &in_heap);
-  tree_compare(&present.tree, &snapshot->tree, moved ? load_outside_heap : load_page);
-  if (moved) tree_compare(&in_heap, &snapshot->tree, load_in_heap);
-  tree_release(in_heap);
-  tree_release(present.tree);
+  seats_take(snapshot->identity, most(snapshot->seated_pages, present.seated_pages), &present.trees[SEATED],
+             &snapshot->trees[SEATED]);
+  for (int area = 0; area < AREAS; area++)
+    tree_compare(&present.trees[area], &snapshot->trees[area], load_page, slots[area]);
+  release(&present);
   present = share(snapshot);
   if (channel->self_check) check_all_slots();
 }
 
 void snapshots_release(uint32_t number) {
-  tree_release(snapshots[number].tree);
+  release(&snapshots[number]);
   free_numbers[free_count++] = number;
 }
 
 void snapshots_each_changed(void (*visit)(Addr page)) {
-  for (uint32_t number = 1, count = slot_count; number < count; number++) {
-    const struct slot *slot = &slots[number];
-    if (snapshots_dirty[slot->address >> PAGE_BITS] || slot->present != slot->original) visit(slot->address);
+  EACH_SLOT(slot) {
+    if (snapshots_dirty[slot->address >> PAGE_BITS] || present_page(slot) != slot->original) visit(slot->address);
   }
 }
 

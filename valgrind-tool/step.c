@@ -49,7 +49,7 @@ static void begin(void) {
   snapshots_edit(rank, sizeof *rank);
   machine_load(saved);
   checks_reset();
-  frames_lowest = machine_sp();
+  frames_begin_step();
   output_reset();
   step_profile = (struct profile_head){0};
   reply_taken = 0;

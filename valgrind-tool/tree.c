@@ -59,6 +59,13 @@ static void grow(struct tree *tree) {
   *tree = (struct tree){root, tree->height + 1};
 }
 
+struct page *tree_get(const struct tree *tree, size_t index) {
+  void *child = index >> BRANCH_BITS * (tree->height + 1) ? NULL : tree->root;
+  for (unsigned height = tree->height + 1; child && height--;)
+    child = ((struct node *)child)->children[(index >> BRANCH_BITS * height) % BRANCHES];
+  return child;
+}
+
 void tree_set(struct tree *tree, size_t index, struct page *page) {
   while (index >> BRANCH_BITS * (tree->height + 1)) grow(tree);
   void **place = (void **)&tree->root;
@@ -70,31 +77,52 @@ void tree_set(struct tree *tree, size_t index, struct page *page) {
   *place = page;
 }
 
-struct tree tree_share(struct tree tree) {
+void tree_retain(struct tree tree) {
   if (tree.root) tree.root->references++;
-  return tree;
 }
 
 void tree_release(struct tree tree) {
   if (tree.root) release(tree.root, tree.height);
 }
 
-static void compare(const struct node *from, const struct node *to, unsigned height, size_t first,
-                    void (*visit)(size_t index, struct page *page)) {
+static void *child_of(const struct node *node, size_t index) {
+  return node ? node->children[index] : NULL;
+}
+
+static void compare(const struct node *from, const struct node *to, unsigned height, size_t first, tree_visitor *visit,
+                    const void *context) {
   for (size_t i = 0; i < BRANCHES; i++) {
-    void *old = from ? from->children[i] : NULL, *new = to ? to->children[i] : NULL;
+    void *old = child_of(from, i), *new = child_of(to, i);
     if (old == new) continue;
     if (height)
-      compare(old, new, height - 1, (first + i) * BRANCHES, visit);
+      compare(old, new, height - 1, (first + i) * BRANCHES, visit, context);
     else
-      visit(first + i, new);
+      visit(context, first + i, new);
   }
 }
 
-void tree_compare(struct tree *from, struct tree *to, void (*visit)(size_t index, struct page *page)) {
-  while (from->height < to->height) grow(from);
-  while (to->height < from->height) grow(to);
-  if (from->root != to->root) compare(from->root, to->root, to->height, 0, visit);
+static void level(struct tree *one, struct tree *other) {
+  while (one->height < other->height) grow(one);
+  while (other->height < one->height) grow(other);
+}
+
+void tree_compare(struct tree *from, struct tree *to, tree_visitor *visit, const void *context) {
+  level(from, to);
+  if (from->root != to->root) compare(from->root, to->root, to->height, 0, visit, context);
+}
+
+static size_t distance(const struct node *one, const struct node *other, unsigned height, size_t enough) {
+  size_t sum = 0;
+  for (size_t i = 0; i < BRANCHES && sum <= enough; i++) {
+    void *left = child_of(one, i), *right = child_of(other, i);
+    if (left != right) sum += height ? distance(left, right, height - 1, enough - sum) : 1;
+  }
+  return sum;
+}
+
+bool tree_differs_by(struct tree *one, struct tree *other, size_t pages) {
+  level(one, other);
+  return distance(one->root, other->root, one->height, pages) > pages;
 }
 
 size_t tree_memory(void) {

@@ -12,14 +12,20 @@ struct tree {
 
 void tree_init(void);
 
+struct page *tree_get(const struct tree *tree, size_t index);
+
 // Takes over the caller's reference to the page, which may be NULL.
 void tree_set(struct tree *tree, size_t index, struct page *page);
 
-struct tree tree_share(struct tree tree);
+void tree_retain(struct tree tree);
 void tree_release(struct tree tree);
 
 // Calls `visit` with each index at which they differ, and the page of `to`.
-void tree_compare(struct tree *from, struct tree *to, void (*visit)(size_t index, struct page *page));
+typedef void tree_visitor(const void *context, size_t index, const struct page *page);
+void tree_compare(struct tree *from, struct tree *to, tree_visitor *visit, const void *context);
+
+// Whether they differ in more than so many pages, which is all that it looks at.
+bool tree_differs_by(struct tree *one, struct tree *other, size_t pages);
 
 size_t tree_memory(void);
 
