@@ -68,20 +68,22 @@ static void refresh_places(void *ranks) {
   ranks_refresh_places(ranks);
 }
 
-static struct model *begin(struct check *check, struct model_options options, struct finding_policy policy,
+static struct model *begin(struct check *check, const struct check_options *chosen, struct finding_policy policy,
                            struct findings *findings) {
   if (check->has_run) watch_start(&check->watch);
   check->has_run = true;
   findings_init(findings, policy, &check->store, check->ranks.places);
   findings->refresh_places = refresh_places;
   findings->context = &check->ranks;
+  struct model_options options = chosen->model;
+  options.parks = chosen->search.reduction;
   options.parallel = check->setup.workers > 1;
   return model_new(options, &check->ranks, findings);
 }
 
 json_t *check_run(struct check *check, const struct check_options *options) {
   struct findings findings;
-  struct model *model = begin(check, options->model, options->policy, &findings);
+  struct model *model = begin(check, options, options->policy, &findings);
   struct search search;
   search_init(&search, options->search, model, &findings, &check->watch);
   check->search = &search;
@@ -123,7 +125,7 @@ static void record_reply(void *context, int rank, uint32_t call, uint32_t reply)
 const char *check_replay(struct check *check, const struct check_options *options, const json_t *stored, int rank,
                          FILE *out) {
   struct findings findings;
-  struct model *model = begin(check, options->model, (struct finding_policy){.keep_going = true}, &findings);
+  struct model *model = begin(check, options, (struct finding_policy){.keep_going = true}, &findings);
   struct recorder recorder = {&check->ranks, rank, .out = out};
   model_observe(model, (struct observer){.on_reply = record_reply, .context = &recorder});
   bool followed = schedule_follow_stored(model, stored);

@@ -202,9 +202,10 @@ void messages_offer(struct model *model, int rank, struct choices *choices) {
       struct pattern pattern = pattern_of(model, request->record);
       for (size_t at = NONE; (at = messages_next_candidate(model, rank, pattern, at)) != NONE;)
         if (messages_first_taker(model, rank, i, &inbox->items[at]) == NONE)
-          array_push(&choices->transitions, {TRANSITION_MATCH, 0, rank, group, i, (uint32_t)at});
+          array_push(&choices->transitions, {TRANSITION_MATCH, 0, rank, group, i, (uint32_t)at, 0});
     }
-    if (can_cancel(model, rank, request)) array_push(&choices->transitions, {TRANSITION_CANCEL, 0, rank, group, i, 0});
+    if (can_cancel(model, rank, request))
+      array_push(&choices->transitions, {TRANSITION_CANCEL, 0, rank, group, i, 0, 0});
   }
 }
 

@@ -5,6 +5,7 @@
 #include "model/effects.h"
 #include "model/files.h"
 #include "model/footprint.h"
+#include "model/laps.h"
 #include "model/lessons.h"
 #include "model/order.h"
 #include "model/polling.h"
@@ -22,7 +23,7 @@ struct model *model_new(struct model_options options, struct ranks *ranks, struc
   state_init(model);
   model->lessons = lessons_new();
   model->waits = waits_new();
-  model->polling = polling_new(model);
+  model->laps = laps_new(model);
   model->collectives = collectives_new();
   model->windows = windows_new();
   model->file_system = files_new();
@@ -33,7 +34,7 @@ void model_free(struct model *model) {
   files_free(model->file_system);
   windows_free(model->windows);
   collectives_free(model->collectives);
-  polling_free(model->polling);
+  laps_free(model->laps);
   waits_free(model->waits);
   lessons_free(model->lessons);
   state_free(model);
@@ -144,6 +145,8 @@ void model_take(struct model *model, const struct transition *transition) {
   case TRANSITION_NO: polling_say_no(model, transition); break;
   case TRANSITION_IDLE: polling_idle(model); break;
   case TRANSITION_ANSWER: {
+    polling_make_detour(model, transition);
+    if (!goes_on(model)) break;
     uint32_t reply = answers_give(model, transition);
     if (goes_on(model)) effects_step(model, transition->rank, reply);
     break;

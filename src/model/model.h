@@ -16,6 +16,7 @@ struct model_options {
   uint64_t buffered_below, synchronous_from; // the bytes of a standard send
   enum readiness leeway;                     // of other calls that may return before their partners have come
   uint32_t max_polls;
+  bool parks;         // see laps.h
   bool parallel;      // steps may run in several workers at once
   struct bytes input; // follows each rank's start reply
 };
@@ -34,6 +35,7 @@ enum {
   TRANSITION_REFUSABLE = 1,
   TRANSITION_SPINS = 2,   // leads round a cycle of polls, which is no progress
   TRANSITION_ASSUMES = 4, // set by the search: it has assumed that no late message could change this choice
+  TRANSITION_PARKED = 8,  // spins, and the rank's answers include all that can follow; as good as staying put
 };
 
 struct transition {
@@ -41,6 +43,7 @@ struct transition {
   uint16_t rank;
   uint32_t group; // the transitions of a group are alternatives of one choice
   uint32_t first, second;
+  uint32_t detour; // of an answer: how many polls say no before it
 };
 
 struct choices {

@@ -3,6 +3,7 @@
 // move before it can be. docs/semantics.md has the argument.
 #include "model/collectives.h"
 #include "model/delivery.h"
+#include "model/laps.h"
 #include "model/lessons.h"
 #include "model/spin.h"
 #include "model/waits.h"
@@ -69,8 +70,8 @@ static size_t cheapest_blocker(const struct model *model, int rank, const struct
   return chosen;
 }
 
-static void needs_of_wait(struct model *model, int rank, struct closure *closure) {
-  const struct waits *waits = waits_evaluate(model, rank, model->rank[rank].call);
+static void needs_of_wait(struct model *model, int rank, uint32_t call, struct closure *closure) {
+  const struct waits *waits = waits_evaluate(model, rank, call);
   const entries *requests = view(model, rank, REQUESTS);
   for (size_t i = 0; waits->cancelling && i < requests->count; i++)
     if (requests->items[i].flags & CANCELLING) need(closure, request_group(model, rank, i));
@@ -104,14 +105,22 @@ static void needs_of_pattern(struct model *model, int rank, uint32_t record, siz
   }
 }
 
+static struct word_list calls_of(struct model *model, int rank) {
+  struct word_list parked = laps_parked_calls(model, rank);
+  return parked.count ? parked : (struct word_list){&model->rank[rank].call, 1};
+}
+
 static void needs_of_call(struct model *model, int rank, bool assuming, struct closure *closure) {
-  enum record_kind kind = call_kind(model, rank);
   size_t released = waits_released_match(model, rank);
   if (released != NONE) need(closure, request_group(model, rank, released));
-  if (kind == RECORD_WAIT) needs_of_wait(model, rank, closure);
-  if (kind == RECORD_PROBE)
-    needs_of_pattern(model, rank, model->rank[rank].call, view(model, rank, REQUESTS)->count, assuming, closure);
-  if (kind == RECORD_WINDOW_POLL && spin_is_polling(model, rank)) windows_need_writers(model, rank, closure);
+  struct word_list calls = calls_of(model, rank);
+  for (const uint32_t *call = calls.items; call < calls.items + calls.count; call++) {
+    enum record_kind kind = record_kind(model->store, *call);
+    if (kind == RECORD_WAIT) needs_of_wait(model, rank, *call, closure);
+    if (kind == RECORD_PROBE)
+      needs_of_pattern(model, rank, *call, view(model, rank, REQUESTS)->count, assuming, closure);
+    if (kind == RECORD_WINDOW_POLL && spin_is_polling(model, rank)) windows_need_writers(model, rank, closure);
+  }
 }
 
 static void needs_of_request(struct model *model, int rank, size_t index, bool assuming, struct closure *closure) {
@@ -150,6 +159,13 @@ void model_needs(struct model *model, uint32_t group, bool assuming, struct clos
     windows_needs(model, rank, group, closure);
 }
 
+static bool only_probes(struct model *model, int rank) {
+  struct word_list calls = calls_of(model, rank);
+  for (size_t i = 1; i < calls.count; i++)
+    if (calls.items[i] != calls.items[0]) return false;
+  return call_kind(model, rank) == RECORD_PROBE;
+}
+
 bool model_may_assume(struct model *model, const struct transition *transition) {
   int rank = transition->rank;
   uint32_t record = model->rank[rank].call;
@@ -157,7 +173,7 @@ bool model_may_assume(struct model *model, const struct transition *transition) 
     const struct entry *request = &view(model, rank, REQUESTS)->items[transition->first];
     if (request->flags & (RELEASED | CANCELLING)) return false;
     record = request->record;
-  } else if (transition->kind != TRANSITION_ANSWER || call_kind(model, rank) != RECORD_PROBE) {
+  } else if (transition->kind != TRANSITION_ANSWER || !only_probes(model, rank)) {
     return false;
   }
   return pattern_of(model, record).source == ANY_RANK && !lessons_cover(model, LESSON_LATE_SENDER, record);

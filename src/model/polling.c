@@ -3,81 +3,16 @@
 #include "findings/wording.h"
 #include "model/answers.h"
 #include "model/effects.h"
+#include "model/laps.h"
 #include "model/waits.h"
 
 enum {
-  PEEKED_ROUNDS = 4, // a longer cycle counts as changing the state, until nothing else can happen
-  PEEKED_STEPS = 1024,
   MOST_POLLS = 256, // different ones in a row that are counted each on its own
   IDLE_LIMIT = 100000,
   IDLE_LIMIT_AGAIN = 1000, // once the check is incomplete anyway
   FIRST_JUMP = 10,         // a microsecond
   LAST_JUMP = 56,          // two years
 };
-
-enum cycling { UNKNOWN, CYCLIC, CHANGING };
-
-struct polling {
-  uint32_t no;            // the reply
-  ARRAY(uint8_t) cycling; // by local state
-  words path, cut;        // `cut`: the ranks that the bound holds back
-  bool gave_up;
-};
-
-struct polling *polling_new(struct model *model) {
-  struct polling *polling = alloc_zeroed(1, sizeof *polling);
-  model->reply.words.count = 0;
-  reply_add(&model->reply, &(struct reply_head){0}, sizeof(struct reply_head));
-  polling->no = ranks_reply(model->ranks, &model->reply);
-  return polling;
-}
-
-void polling_free(struct polling *polling) {
-  free(polling->cycling.items);
-  free(polling->path.items);
-  free(polling->cut.items);
-  free(polling);
-}
-
-struct step polling_peek(struct model *model, int rank, uint32_t local) {
-  ranks_keep(model->ranks, rank, local);
-  return ranks_step(model->ranks, rank, local, model->polling->no);
-}
-
-// Whether the step only leads to another poll.
-static bool is_idle(const struct model *model, struct step step) {
-  struct word_list effects = ranks_effects(model->ranks, step);
-  for (size_t i = 0; i < effects.count; i++)
-    if (effects_communicate(record_kind(model->store, effect_record(effects.items[i])))) return false;
-  return waits_poll_flags(model, ranks_call(model->ranks, step.next));
-}
-
-// Leaves the local states of the cycle in polling->path.
-static bool find_cycle(struct model *model, int rank, uint32_t start) {
-  words *path = &model->polling->path;
-  path->count = 0;
-  for (uint32_t local = start, rounds = 0; rounds < PEEKED_ROUNDS && path->count < PEEKED_STEPS;) {
-    array_push(path, local);
-    struct step step = polling_peek(model, rank, local);
-    if (!is_idle(model, step) || step.next == start) return step.next == start && is_idle(model, step);
-    if (step.next == local) break;
-    local = step.next;
-    rounds += ranks_call(model->ranks, local) == ranks_call(model->ranks, start);
-  }
-  return false;
-}
-
-static bool is_cyclic(struct model *model, int rank) {
-  struct polling *polling = model->polling;
-  uint32_t start = model->rank[rank].local;
-  array_extend(&polling->cycling, (size_t)start + 1);
-  if (polling->cycling.items[start] != UNKNOWN) return polling->cycling.items[start] == CYCLIC;
-  polling->cycling.items[start] = CHANGING;
-  if (!find_cycle(model, rank, start)) return false;
-  array_extend(&polling->cycling, model->ranks->locals.count);
-  array_each(local, &polling->path) polling->cycling.items[*local] = CYCLIC;
-  return true;
-}
 
 // An entry of POLLS counts in its `result` how often its call has said no.
 static struct entry *count_of(const struct model *model, int rank) {
@@ -90,46 +25,51 @@ static struct entry *count_of(const struct model *model, int rank) {
 static bool is_cut(struct model *model, int rank) {
   const struct entry *count = count_of(model, rank);
   bool spent = count ? count->result > model->options.max_polls : view(model, rank, POLLS)->count == MOST_POLLS;
-  return spent && !is_cyclic(model, rank);
+  return spent && !laps_is_cyclic(model, rank);
 }
 
 void polling_offer(struct model *model, int rank, struct choices *choices) {
   if (is_cut(model, rank)) {
-    array_push(&model->polling->cut, (uint32_t)rank);
+    array_push(&model->cut_polls, (uint32_t)rank);
     return;
   }
-  uint8_t flags = is_cyclic(model, rank) ? TRANSITION_SPINS : 0;
-  array_push(&choices->transitions, {TRANSITION_NO, flags, rank, (uint32_t)rank, 0, 0});
+  uint8_t flags = laps_is_cyclic(model, rank) ? TRANSITION_SPINS : 0;
+  array_push(&choices->transitions, {TRANSITION_NO, flags, rank, .group = (uint32_t)rank});
 }
 
 static bool cycle_can_say_yes(struct model *model, int rank) {
   uint32_t local = model->rank[rank].local;
   do {
     if (waits_can_say_yes(model, rank, ranks_call(model->ranks, local))) return true;
-    local = polling_peek(model, rank, local).next;
+    local = laps_peek(model, rank, local).next;
   } while (local != model->rank[rank].local && !model_interrupted(model));
   return false;
 }
 
 static bool something_can_happen(struct model *model, const struct choices *choices) {
   array_each(transition, &choices->transitions) {
-    if (transition->flags & TRANSITION_REFUSABLE) continue;
+    if (transition->flags & (TRANSITION_REFUSABLE | TRANSITION_PARKED)) continue;
     if (!(transition->flags & TRANSITION_SPINS) || cycle_can_say_yes(model, transition->rank)) return true;
   }
   return false;
 }
 
 void polling_close_offers(struct model *model, struct choices *choices) {
-  words *cut = &model->polling->cut;
+  words *cut = &model->cut_polls;
   if (!cut->count) return;
   bool idles = !choices->open && !something_can_happen(model, choices);
   bool alone = idles && cut->count == 1 && !choices->transitions.count;
   array_each(rank, cut) {
     if (!alone) findings_bounded(model->findings, call_location(model, (int)*rank, "polls"));
   }
-  if (idles) array_push(&choices->transitions, {TRANSITION_IDLE, 0, cut->items[0], cut->items[0], 0, 0});
+  if (idles) array_push(&choices->transitions, {TRANSITION_IDLE, 0, cut->items[0], .group = cut->items[0]});
   choices->open |= !idles;
   cut->count = 0;
+}
+
+void polling_make_detour(struct model *model, const struct transition *answer) {
+  struct transition no = {TRANSITION_NO, TRANSITION_SPINS, .rank = answer->rank};
+  for (uint32_t i = 0; i < answer->detour; i++) polling_say_no(model, &no);
 }
 
 void polling_say_no(struct model *model, const struct transition *no) {
@@ -169,12 +109,12 @@ static void give_up(struct model *model, int rank, size_t polls) {
                    "ever, but its state keeps changing, so that can't be proved",
                    rank, polls, function),
       call_location(model, rank, "polls"));
-  model->polling->gave_up = model->halted = true;
+  model->gave_up_polling = model->halted = true;
 }
 
 // The ranks poll in turn, until one does something else or all have gone round a cycle (Brent's method).
 static void idle(struct model *model, struct idler *idlers, size_t count) {
-  size_t limit = model->polling->gave_up && !model->observer.trace ? IDLE_LIMIT_AGAIN : IDLE_LIMIT;
+  size_t limit = model->gave_up_polling && !model->observer.trace ? IDLE_LIMIT_AGAIN : IDLE_LIMIT;
   for (size_t polls = 1; polls <= limit; polls++) {
     size_t returned = 0;
     for (struct idler *idler = idlers; idler < idlers + count; idler++) {

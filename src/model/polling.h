@@ -5,12 +5,6 @@
 
 #include "model/state.h"
 
-struct polling *polling_new(struct model *model);
-void polling_free(struct polling *polling);
-
-// The step that a poll in this local state takes when it says no. Nothing is applied.
-struct step polling_peek(struct model *model, int rank, uint32_t local);
-
 // For a rank whose call may say no: offers that, unless the bound cuts it.
 void polling_offer(struct model *model, int rank, struct choices *choices);
 
@@ -18,6 +12,7 @@ void polling_offer(struct model *model, int rank, struct choices *choices);
 void polling_close_offers(struct model *model, struct choices *choices);
 
 void polling_say_no(struct model *model, const struct transition *no);
+void polling_make_detour(struct model *model, const struct transition *answer);
 void polling_idle(struct model *model);
 
 #endif

@@ -1,8 +1,7 @@
 #include "model/spin.h"
 
 #include "model/effects.h"
-#include "model/order.h"
-#include "model/polling.h"
+#include "model/laps.h"
 #include "model/regions.h"
 #include "model/waits.h"
 
@@ -32,7 +31,7 @@ static bool follow_lap(struct model *model, int rank, uint32_t *local, ranges *l
   bool syncs = false;
   for (int polls = 0; polls < LONGEST_LAP && waits_poll_flags(model, call); polls++) {
     syncs |= record_kind(model->store, call) == RECORD_WINDOW_POLL;
-    struct step step = polling_peek(model, rank, *local);
+    struct step step = laps_peek(model, rank, *local);
     if (!add_loads(model, step, loads)) return false;
     *local = step.next;
     call = ranks_call(model->ranks, *local);

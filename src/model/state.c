@@ -24,6 +24,7 @@ void state_free(struct model *model) {
   intern_free(&model->clocks);
   intern_free(&model->lists);
   images_free(&model->images);
+  free(model->cut_polls.items);
   free(model->label.items);
   free(model->scratch.items);
   free(model->first_group.items);

@@ -94,11 +94,13 @@ struct model {
   struct images images;
   struct lessons *lessons;
   struct waits *waits;
-  struct polling *polling;
+  struct laps *laps;
   struct collectives *collectives;
   struct windows *windows;
   struct files *file_system;
 
+  words cut_polls; // while choices are listed: the ranks that the polling bound holds back
+  bool gave_up_polling;
   words label, scratch;
   words first_group; // by rank: the group of its first request
   struct reply reply;

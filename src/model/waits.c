@@ -3,6 +3,7 @@
 #include "findings/wording.h"
 #include "model/collectives.h"
 #include "model/delivery.h"
+#include "model/laps.h"
 #include "model/polling.h"
 #include "model/spin.h"
 #include "model/windows.h"
@@ -157,7 +158,7 @@ bool waits_forced(struct model *model, int rank, struct transition *answer) {
 static void offer(struct choices *choices, int rank, enum readiness readiness, uint32_t first, uint32_t second) {
   if (readiness == BLOCKED) return;
   uint8_t flags = readiness == REFUSABLE ? TRANSITION_REFUSABLE : 0;
-  array_push(&choices->transitions, {TRANSITION_ANSWER, flags, rank, (uint32_t)rank, first, second});
+  array_push(&choices->transitions, {TRANSITION_ANSWER, flags, rank, (uint32_t)rank, first, second, 0});
 }
 
 static void offer_each(const struct waits *waits, int rank, struct choices *choices) {
@@ -190,29 +191,46 @@ static void offer_subsets(struct model *model, int rank, struct choices *choices
     offer(choices, rank, subset & refusable ? REFUSABLE : READY, subset, SELECT_SUBSET);
 }
 
-static void offer_wait(struct model *model, int rank, struct choices *choices) {
-  const struct waits *waits = waits_evaluate(model, rank, model->rank[rank].call);
+static void offer_wait(struct model *model, int rank, uint32_t call, struct choices *choices) {
+  const struct waits *waits = waits_evaluate(model, rank, call);
   if (waits->head.mode == WAIT_ALL)
     offer(choices, rank, waits->least, 0, SELECT_ALL);
   else if (waits->head.mode == WAIT_ANY)
     offer_each(waits, rank, choices);
   else
     offer_subsets(model, rank, choices);
-  if (wait_may_say_no(waits)) polling_offer(model, rank, choices);
 }
 
-static void offer_probe(struct model *model, int rank, struct choices *choices) {
-  struct pattern pattern = pattern_of(model, model->rank[rank].call);
-  for (size_t at = NONE; (at = next_visible(model, rank, pattern, at)) != NONE;)
+// For a wait or a probe.
+static void offer_yes(struct model *model, int rank, uint32_t call, struct choices *choices) {
+  if (record_kind(model->store, call) == RECORD_WAIT) {
+    offer_wait(model, rank, call, choices);
+    return;
+  }
+  for (size_t at = NONE; (at = next_visible(model, rank, pattern_of(model, call), at)) != NONE;)
     offer(choices, rank, READY, (uint32_t)at, 0);
-  if (waits_poll_flags(model, model->rank[rank].call)) polling_offer(model, rank, choices);
+}
+
+static void offer_parked(struct model *model, int rank, struct word_list calls, struct choices *choices) {
+  for (uint32_t detour = 0; detour < calls.count; detour++) {
+    size_t first = choices->transitions.count;
+    offer_yes(model, rank, calls.items[detour], choices);
+    while (first < choices->transitions.count) choices->transitions.items[first++].detour = detour;
+  }
+  array_push(&choices->transitions,
+             {TRANSITION_NO, TRANSITION_SPINS | TRANSITION_PARKED, rank, .group = (uint32_t)rank});
 }
 
 void waits_offer(struct model *model, int rank, struct choices *choices) {
+  uint32_t call = model->rank[rank].call;
   enum record_kind kind = call_kind(model, rank);
-  if (kind == RECORD_WAIT || kind == RECORD_PROBE) {
-    if (waits_released_match(model, rank) == NONE)
-      (kind == RECORD_WAIT ? offer_wait : offer_probe)(model, rank, choices);
+  struct word_list parked = laps_parked_calls(model, rank);
+  if (parked.count) {
+    offer_parked(model, rank, parked, choices);
+  } else if (kind == RECORD_WAIT || kind == RECORD_PROBE) {
+    if (waits_released_match(model, rank) != NONE) return;
+    offer_yes(model, rank, call, choices);
+    if (waits_poll_flags(model, call)) polling_offer(model, rank, choices);
   } else if (kind == RECORD_WINDOW_POLL && spin_is_polling(model, rank)) {
     if (spin_has_news(model, rank)) offer(choices, rank, READY, 0, 0);
     polling_offer(model, rank, choices);

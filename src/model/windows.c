@@ -71,10 +71,10 @@ bool windows_take_forced(struct model *model) {
 void windows_offer(struct model *model, int rank, struct choices *choices) {
   for (uint32_t i = 0; i < view(model, rank, ACCESSES)->count; i++)
     if (accesses_enabled(model, rank, i))
-      array_push(&choices->transitions, {TRANSITION_ACCESS, 0, rank, access_group(model, rank, i), i, 0});
+      array_push(&choices->transitions, {TRANSITION_ACCESS, 0, rank, access_group(model, rank, i), .first = i});
   for (uint32_t i = 0; i < view(model, rank, EPOCHS)->count; i++)
     if (epochs_grantable(model, rank, i))
-      array_push(&choices->transitions, {TRANSITION_GRANT, 0, rank, epoch_group(model, rank, i), i, 0});
+      array_push(&choices->transitions, {TRANSITION_GRANT, 0, rank, epoch_group(model, rank, i), .first = i});
 }
 
 void windows_take(struct model *model, const struct transition *transition) {

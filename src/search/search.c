@@ -157,6 +157,21 @@ static void note_branching(struct search *search) {
   }
 }
 
+// A parked rank's no needs no edge, unless nothing else has to happen. Then the state is a cycle by itself.
+static void leave_out_parked(struct search *search, uint32_t state) {
+  words *chosen = &search->stubborn.chosen;
+  size_t kept = 0;
+  bool moves = false;
+  array_each(index, chosen) {
+    unsigned flags = search->choices.transitions.items[*index].flags;
+    if (flags & TRANSITION_PARKED) continue;
+    moves |= !(flags & TRANSITION_REFUSABLE);
+    chosen->items[kept++] = *index;
+  }
+  if (kept < chosen->count && !moves) graph_connect(&search->graph, state, state, false, 0);
+  chosen->count = kept;
+}
+
 static void branch(struct search *search, uint32_t state, bool fully) {
   struct choices *choices = &search->choices;
   const words *chosen = &search->stubborn.chosen;
@@ -170,6 +185,7 @@ static void branch(struct search *search, uint32_t state, bool fully) {
   node_of(search, state)->flags |= (ending == ENDING_COMPLETE ? NODE_COMPLETE : 0) |
                                    (ending != ENDING_NONE || choices->open ? NODE_END : 0) |
                                    (chosen->count == choices->transitions.count ? NODE_FULL : 0);
+  leave_out_parked(search, state);
   if (chosen->count > 1) note_branching(search);
   take_chosen(search, state);
 }

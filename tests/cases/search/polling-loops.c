@@ -4,6 +4,7 @@
 // check: -p=3 -- testall => ok
 // check: -p=3 -- testsome => ok
 // check: -p=2 -- long-wait => ok
+// check: -p=3 -- slow-sender => ok outputs:0=2
 // check: -p=3 -- toggling => livelock
 // check: -p=2 -- long-cycle => livelock
 // check: -p=2 -- hopeless => incomplete says:polled
@@ -55,6 +56,7 @@ int main(int argc, char **argv) {
   const char *mode = argv[1];
   if (rank != 0) {
     if (!strcmp(mode, "shorter-time-out")) wait_seconds(rank == 1 ? 1 : 1000);
+    if (!strcmp(mode, "slow-sender")) poll_in_vain(100, -1);
     MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
   } else if (!strncmp(mode, "test", 4)) {
     test_requests(!strcmp(mode, "testsome"));
