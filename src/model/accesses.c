@@ -213,7 +213,7 @@ bool accesses_take_forced(struct model *model, int rank) {
   uses_batch(model, true);
   array_each(access, accesses) {
     uint32_t clock;
-    if (!model->halted && !model_interrupted(model) && !lessons_cover(model, LESSON_CONTENDED, access->record) &&
+    if (goes_on(model) && !lessons_cover(model, LESSON_CONTENDED, access->record) &&
         epochs_are_open(model, rank, access_head(model, access), &clock) &&
         is_next(model, accesses->items, kept, access)) {
       change(model, rank);

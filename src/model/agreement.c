@@ -92,7 +92,7 @@ static void compare(struct model *model, const struct member *left, const struct
 
 static void raise_aspects(struct model *model, const member_list *members, const struct comparison *comparison,
                           enum aspect first, enum aspect end) {
-  for (enum aspect aspect = first; aspect < end && !model->halted && !model_interrupted(model); aspect++) {
+  for (enum aspect aspect = first; aspect < end && goes_on(model); aspect++) {
     if (!(comparison->found >> aspect & 1)) continue;
     mismatch_raise(model, members, &comparison->first[aspect]);
     if (RULES[aspect].halts) state_halt(model);

@@ -193,7 +193,7 @@ bool collectives_mismatch_awaits_members(struct model *model) {
 void collectives_report_mismatches(struct model *model) {
   model->mismatch_pending = false;
   int rank;
-  for (const struct entry *join; !model->halted && !model_interrupted(model) && (join = first_broken(model, &rank));) {
+  for (const struct entry *join; goes_on(model) && (join = first_broken(model, &rank));) {
     const member_list *members = collectives_gather(model, rank, join);
     agreement_report(model, members);
     if (model->halted) return;

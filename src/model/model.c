@@ -54,10 +54,6 @@ bool model_interrupted(const struct model *model) {
   return model->findings->stop || model_is_stopped(model);
 }
 
-static bool goes_on(const struct model *model) {
-  return !model->halted && !model_interrupted(model);
-}
-
 static bool match_forced(struct model *model) {
   bool moved = false;
   for (int rank = 0; (rank = bits_next(model->awake_to_match, rank, model->size)) < model->size; rank++) {

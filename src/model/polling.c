@@ -97,8 +97,7 @@ static bool idle_once(struct model *model, struct idler *idler) {
     no.first = idler->jump++;
   polling_say_no(model, &no);
   uint32_t call = model->rank[rank].call;
-  return !model->halted && !model_interrupted(model) && view(model, rank, POLLS)->count &&
-         waits_poll_flags(model, call) && !waits_can_say_yes(model, rank, call);
+  return view(model, rank, POLLS)->count && waits_poll_flags(model, call) && !waits_can_say_yes(model, rank, call);
 }
 
 static void give_up(struct model *model, int rank, size_t polls) {
@@ -112,17 +111,19 @@ static void give_up(struct model *model, int rank, size_t polls) {
   model->gave_up_polling = model->halted = true;
 }
 
-// The ranks poll in turn, until one does something else or all have gone round a cycle (Brent's method).
+// The ranks poll in turn, until a turn in which one does something else, or until all have gone round a
+// cycle (Brent's method).
 static void idle(struct model *model, struct idler *idlers, size_t count) {
   size_t limit = model->gave_up_polling && !model->observer.trace ? IDLE_LIMIT_AGAIN : IDLE_LIMIT;
   for (size_t polls = 1; polls <= limit; polls++) {
     size_t returned = 0;
-    for (struct idler *idler = idlers; idler < idlers + count; idler++) {
+    bool still_idle = true;
+    for (struct idler *idler = idlers; idler < idlers + count && goes_on(model); idler++) {
       if (!(polls & (polls - 1))) idler->landmark = model->rank[idler->rank].local;
-      if (!idle_once(model, idler)) return;
+      still_idle &= idle_once(model, idler);
       returned += idler->landmark == model->rank[idler->rank].local;
     }
-    if (returned == count || watch_glance(model->ranks->pool.watch)) return;
+    if (!still_idle || !goes_on(model) || returned == count || watch_glance(model->ranks->pool.watch)) return;
   }
   give_up(model, idlers->rank, limit);
 }

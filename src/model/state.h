@@ -156,6 +156,10 @@ static inline bool has_ended(const struct model *model, int rank) {
   return record_ends_rank(call_kind(model, rank));
 }
 
+static inline bool goes_on(const struct model *model) {
+  return !model->halted && !model_interrupted(model);
+}
+
 static inline void wake_to_answer(struct model *model, int rank) {
   bits_set(model->awake_to_answer, rank);
 }
