@@ -37,6 +37,11 @@ include $(wildcard src/mpi/rules.mk valgrind-tool/rules.mk src/rules.mk src/repl
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
 endif
 
+# Another name, by which the MPI library is preloaded into a program whose RPATH leads to someone else's.
+PRODUCTS += $(PREFIX)/lib/libaislinn-mpi.so
+$(PREFIX)/lib/libaislinn-mpi.so: $(PREFIX)/lib/libmpi_abi.so.1
+	ln -sf $(<F) $@
+
 all: $(PRODUCTS) $(BUILD)/python-compiled
 
 # Python may be unable, or told not, to write its byte code at run time, and every check would then compile it again.

@@ -1,5 +1,6 @@
 """Packages Aislinn: make builds the native parts, and they go into the Python package with the templates."""
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,8 @@ class BuildWithMake(build_py):
     def run(self) -> None:
         super().run()
         # A user's newer compiler may know more warnings, which is no reason to refuse the installation.
-        subprocess.run(["make", "--silent", f"-j{os.cpu_count()}", f"PYTHON={sys.executable}", "WERROR="], check=True)
+        subprocess.run(["make", "--silent", f"-j{os.cpu_count()}", f"PYTHON={shlex.quote(sys.executable)}", "WERROR="],
+                       check=True)
         for source, name in (("build/prefix", "prefix"), ("templates", "templates")):
             target = os.path.join(self.build_lib, "aislinn", name)
             shutil.rmtree(target, ignore_errors=True)

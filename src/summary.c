@@ -1,5 +1,7 @@
 #include "summary.h"
 
+#include <assert.h>
+
 #include "findings/report.h"
 #include "findings/wording.h"
 #include "search/outputs.h"
@@ -28,6 +30,7 @@ static json_t *choice_sites_json(const struct search *search, struct report *rep
     if (!search->choices_by_site.items[site]) continue;
     uint32_t index = tuples_add(&stacks, &(uint32_t){site_stack(store, site)});
     if (index == sites.count) array_push(&sites, {site, 0});
+    assert(index < sites.count);
     sites.items[index].choices += search->choices_by_site.items[site];
   }
   if (sites.count) qsort(sites.items, sites.count, sizeof *sites.items, compare_choices);

@@ -53,6 +53,17 @@ def test_a_program_for_another_mpi_library(aislinn, tmp_path):
     aislinn("x").assert_refused("libmpich.so", "aislinn-cc")
 
 
+def test_an_rpath_to_another_library_with_the_standard_abi_is_overruled(aislinn, tmp_path):
+    stand_in = "#include <stdlib.h>\nint MPI_Init(void) { exit(9); }"
+    subprocess.run(["gcc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "libmpi_abi.so.1"], input=stand_in,
+                   text=True, check=True)
+    subprocess.run(["gcc", EXAMPLE, f"-I{PREFIX}/include", f"-L{PREFIX}/lib", "-lmpi_abi", "-o", tmp_path / "x",
+                    f"-Wl,-rpath,{tmp_path},--disable-new-dtags"], check=True)
+    assert subprocess.run([tmp_path / "x"]).returncode == 9
+    assert "Assertion failed" in aislinn("-p=3", "--report-type=json", "x").stderr
+    assert aislinn("--replay", "report.json").status == 134
+
+
 @pytest.mark.parametrize("flag", ["-static", "-static-pie"])
 def test_a_static_program_is_refused_without_being_run(aislinn, tmp_path, flag):
     code = '#include <stdio.h>\nint main(void) { return !fopen("ran", "w"); }'

@@ -40,12 +40,13 @@ class Check:
         with scratch_file("dot") as dot:
             extra = {"memory_limit": chosen.memory_limit or memory.default_limit()}
             extra |= {"dot_fd": dot.fileno()} if chosen.write_dot else {}
-            with Explorer(settings | extra, [path, *arguments], [dot.fileno()], stdin) as self._explorer:
+            command = [path, *arguments]
+            with Explorer(settings | extra, command, libraries.variables, [dot.fileno()], stdin) as self._explorer:
                 if self._interrupted:
                     self._explorer.interrupt()
                 # Whatever isn't needed to start the explorer is imported and prepared while it runs.
                 from .publishing import Publisher, complete
-                run = self._describe_run(path, libraries, settings)
+                run = self._describe_run(path, libraries.paths, settings)
                 publisher = Publisher(chosen)
                 document = self._explorer.finish(self._console.show)
             if chosen.write_dot:

@@ -20,8 +20,8 @@ def scratch_file(name: str) -> IO[bytes]:
 class Explorer:
     """One run of the explorer, which starts at once, and is ended on leaving the `with` block."""
 
-    def __init__(self, settings: Message, command: Sequence[str], descriptors: Sequence[int] = (),
-                 stdin: IO[bytes] | None = None) -> None:
+    def __init__(self, settings: Message, command: Sequence[str], variables: dict[str, str],
+                 descriptors: Sequence[int], stdin: IO[bytes] | None = None) -> None:
         executable = part("libexec/aislinn-explore")
         self._report = scratch_file("report")
         self._interruptions = 0
@@ -30,6 +30,7 @@ class Explorer:
         configuration = json.dumps(settings | {"report_fd": self._report.fileno(), "events_fd": writing})
         try:
             self._process = subprocess.Popen([executable, configuration, *command], stdin=stdin,
+                                             env=os.environ | variables,
                                              pass_fds=(self._report.fileno(), writing, *descriptors))
         finally:
             os.close(writing)

@@ -62,7 +62,7 @@ def show_users_frame(event: Any) -> None:
 
 def set_landmarks(event: Any) -> None:
     """Once, when the library is loaded. Before that, gdb would complain of unknown functions."""
-    if not event.new_objfile.filename.endswith("/" + PLAN["variables"]["LD_PRELOAD"]):
+    if not event.new_objfile.filename.endswith("/libaislinn-replay.so"):
         return
     gdb.events.new_objfile.disconnect(set_landmarks)
     Landmark("stop")

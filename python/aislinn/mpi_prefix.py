@@ -26,11 +26,11 @@ def _script(entry_point: str) -> str:
             f'exec {shlex.join([sys.executable, "-c", code])} "$@"\n')
 
 
-def _package_description() -> str:
-    """pkg-config drops a repeated -Xlinker, so the library's folder is passed in one word."""
-    libraries = compiler.shown(compiler.link_flags()).replace("-Xlinker -rpath -Xlinker ", "-Wl,-rpath,")
+def _package_description(folder: str) -> str:
+    """pkg-config drops a repeated -Xlinker, and splits a -Wl option at its spaces, so this names the folder's links."""
+    flags = [f"-L{folder}/lib", f"-Wl,-rpath,{folder}/lib", "-Wl,--enable-new-dtags", "-lmpi_abi"]
     return (f"Name: Aislinn\nDescription: The MPI library of the Aislinn model checker\nVersion: {__version__}\n"
-            f"Cflags: {compiler.shown(compiler.compile_flags())}\nLibs: {libraries}\n")
+            f"Cflags: {compiler.shown(compiler.compile_flags())}\nLibs: {compiler.shown(flags)}\n")
 
 
 def _link_contents(folder: str, name: str, beginning: str) -> None:
@@ -55,5 +55,5 @@ def make() -> str:
     for name, entry_point in _COMMANDS.items():
         files.write(os.path.join(folder, "bin", name), os.fsencode(_script(entry_point)), 0o777)
     for name in _PACKAGES:
-        files.write(os.path.join(folder, "lib/pkgconfig", f"{name}.pc"), os.fsencode(_package_description()))
+        files.write(os.path.join(folder, "lib/pkgconfig", f"{name}.pc"), os.fsencode(_package_description(folder)))
     return folder

@@ -8,6 +8,7 @@ from .errors import AislinnError
 from .installation import library_environment, part
 
 _LOADER = "/lib64/ld-linux-x86-64.so.2"
+_MPI = "libmpi_abi.so"
 _ELF = b"\x7fELF"
 _ELF_64_BIT, _ELF_X86_64 = b"\x02", b"\x3e\x00"
 _EXECUTABLE_TYPES = (b"\x02\x00", b"\x03\x00")
@@ -42,15 +43,27 @@ def _check_format(name: str, path: str) -> None:
         raise AislinnError(f"'{name}' is not built for x86-64, the only processor that Aislinn supports")
 
 
-def check_libraries(name: str, path: str) -> list[str]:
-    """The paths of the libraries that the program loads, among which must be one with the standard MPI ABI."""
+class Libraries:
+    """What a program loads, apart from MPI, and the variables with which it gets Aislinn's MPI library."""
+
+    def __init__(self, places: dict[str, str]) -> None:
+        self.paths = [place for library, place in places.items() if not library.startswith(_MPI)]
+        # An RPATH comes before LD_LIBRARY_PATH.
+        is_foreign = any(library.startswith(_MPI) and os.path.realpath(place) != os.path.realpath(part(f"lib/{_MPI}.1"))
+                         for library, place in places.items())
+        preloaded = [os.environ.get("LD_PRELOAD"), "libaislinn-mpi.so" * is_foreign]
+        self.variables = {"LD_PRELOAD": ":".join(filter(None, preloaded))}
+
+
+def check_libraries(name: str, path: str) -> Libraries:
+    """Among the libraries that the program loads must be one with the standard MPI ABI."""
     environment = library_environment() | {"LD_TRACE_LOADED_OBJECTS": "1"}
     traced = subprocess.run([_LOADER, path], env=environment, stdin=subprocess.DEVNULL, capture_output=True)
     if traced.returncode > 0 and traced.stderr:
         cause = os.fsdecode(traced.stderr).strip().rpartition(": ")[2]
         raise AislinnError(f"'{name}' cannot be loaded: {cause}")
     libraries = dict(re.findall(r"^\t(.+?) => (.+?)(?: \(0x\w+\))?$", os.fsdecode(traced.stdout), re.MULTILINE))
-    if not any(library.startswith("libmpi_abi.so") for library in libraries):
+    if not any(library.startswith(_MPI) for library in libraries):
         other = next((library for library in libraries if re.match(r"libmpi(ch)?\.so", library)), None)
         cause = f"is linked with {other}, which lacks the standard MPI ABI" if other else \
             "is not dynamically linked with an MPI library"
@@ -61,7 +74,7 @@ def check_libraries(name: str, path: str) -> list[str]:
         if re.match(r"lib[at]san\.so", library):
             raise AislinnError(f"'{name}' uses a sanitizer ({library}), which cannot run under Valgrind: "
                                "build it without -fsanitize")
-    return [place for library, place in libraries.items() if not library.startswith("libmpi_abi.so")]
+    return Libraries(libraries)
 
 
 def _mentions_mpi(path: str) -> bool:

@@ -47,12 +47,13 @@ def _command(report: Report) -> list[str]:
     return [path, *map(to_native, report.program.arguments)]
 
 
-def _regenerate(report: Report, finding: Finding, rank: int, command: list[str], replies: IO[bytes]) -> None:
+def _regenerate(report: Report, finding: Finding, rank: int, command: list[str], variables: dict[str, str],
+                replies: IO[bytes]) -> None:
     """Has the explorer follow the schedule, and write down the rank's replies."""
     settings = {name: value for name, value in report.run.settings.items() if name not in _SETTINGS_OF_THE_SEARCH}
     settings |= {"memory_limit": memory.default_limit(),
                  "replay": {"schedule": finding.schedule, "rank": rank, "fd": replies.fileno()}}
-    with Explorer(settings, command, [replies.fileno()]) as explorer:
+    with Explorer(settings, command, variables, [replies.fileno()]) as explorer:
         outcome = explorer.finish(lambda event: None)
     if outcome.get("verdict") == "incomplete" and not outcome.get("findings"):
         raise AislinnError(f"the schedule cannot be followed: {outcome['reason']}")
@@ -123,13 +124,15 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
     command = _command(report)
     part(f"lib/{_LIBRARY}")
     os.chdir(to_native(report.run.folder))
+    libraries = program.check_libraries(command[0], command[0])
 
     with scratch_file("replies") as replies:
         # The library is named without its folder, since LD_PRELOAD can't hold a space.
-        variables = {"LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"], "LD_PRELOAD": _LIBRARY,
+        variables = {"LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"],
+                     "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
                      "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_guard(finding, rank)}
         debugger = _under_gdb(Story(report, finding), rank, command, variables) if chosen.gdb else None
-        _regenerate(report, finding, rank, command, replies)
+        _regenerate(report, finding, rank, command, libraries.variables, replies)
         place = where(report, next((location for location in finding.locations if location.rank == rank), None))
         console.info(f"Replaying rank {rank} up to '{finding.name}'" + (place and f" at {place}"))
         if debugger is None:

@@ -1,5 +1,7 @@
 #include "model/collectives.h"
 
+#include <assert.h>
+
 #include "model/agreement.h"
 #include "model/edges.h"
 #include "model/epochs.h"
@@ -90,7 +92,10 @@ static void close_if_full(struct model *model, int rank, const member_list *memb
   array_each(member, members) {
     if (!member->join || member->join->flags & BROKEN) return;
   }
-  array_each(member, members) clock = order_join(model, clock, member->join->clock);
+  array_each(member, members) {
+    assert(member->join);
+    clock = order_join(model, clock, member->join->clock);
+  }
   if (model->observer.trace) trace_collective(model, rank, members);
   array_each(member, members) {
     const struct join_head *head = join_head(model, member->join);
