@@ -117,3 +117,12 @@ def test_no_write_escapes_the_snapshots(aislinn, build, case, arguments):
     program = build(CASES / "process" / case)
     result = aislinn("--self-check", "--report-type=none", arguments[0], program, *arguments[1:], input="20 22")
     assert result.status == 0, result.stderr
+
+
+@pytest.mark.parametrize("limit, loop", [
+    ("--memory-limit=300M", "for (;;) argv[0] = malloc(1 << 20);"),
+    ("--time-limit=2", "for (char *block = malloc(1 << 26);;) __builtin_memset(block, argc++, 1 << 26);")])
+def test_a_limit_stops_a_loop_of_few_but_costly_calls_at_its_line(aislinn, build, limit, loop):
+    result = aislinn("--report-type=none", limit, build(loop))
+    assert result.status == 3
+    assert "program.c:11: incomplete" in result.stderr

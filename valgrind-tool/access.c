@@ -8,6 +8,7 @@
 #include "rank.h"
 #include "shadow.h"
 #include "snapshots.h"
+#include "step.h"
 #include "touches.h"
 #include "verdicts.h"
 
@@ -159,6 +160,7 @@ void access_report(Addr start, size_t size, bool store) {
 // The shadow is quicker to ask than the heap, which only decides on large ranges and the first store to a page.
 static void require(Addr start, size_t size, bool store) {
   if (!size) return;
+  if (size > PAGE) step_heed_interrupt();
   bool by_shadow = size <= PAGE_BYTES && (!store || (start < SHADOW_ZONE && snapshots_dirty[start >> PAGE_BITS]));
   if ((by_shadow ? shadow_allows(start, size, store) : allowed(start, size, store, block_with(start))) < size)
     access_report(start, size, store);

@@ -50,6 +50,7 @@ static _Noreturn void report_limit(size_t size) {
 
 struct block *blocks_allocate(size_t size, size_t alignment, enum block_kind kind) {
   if (most(size, alignment) >= IMPOSSIBLE_SIZE) return NULL;
+  step_heed_interrupt();
   if (rank->heap_bytes + size > (channel->heap_size ? channel->heap_size : DEFAULT_LIMIT)) report_limit(size);
   struct block *block = heap_allocate(&rank->program_heap, size, alignment);
   if (!block) {

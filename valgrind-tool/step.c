@@ -120,13 +120,22 @@ void step_enter_guest(ThreadId thread, ULong blocks) {
   if (cpu) blocks_left_before = machine_blocks_left();
 }
 
+// The step's records go, since the last may be half written.
+static bool emit_interruption(void) {
+  if (abandoned || !__atomic_load_n(&channel->interrupt, __ATOMIC_RELAXED)) return false;
+  output_reset();
+  verdicts_emit_undecided("was still computing");
+  return true;
+}
+
+void step_heed_interrupt(void) {
+  if (emit_interruption()) step_abandon();
+}
+
 // At the end of a time slice the guest is between two blocks, so its registers can be replaced.
 void step_leave_guest(ThreadId thread, ULong blocks) {
   (void)thread;
   blocks_before = blocks;
   in_guest = false;
-  if (!booted || abandoned || machine_blocks_left() >= 0 || !__atomic_load_n(&channel->interrupt, __ATOMIC_RELAXED))
-    return;
-  verdicts_emit_undecided("was still computing");
-  step_end_rank();
+  if (booted && machine_blocks_left() < 0 && emit_interruption()) step_end_rank();
 }

@@ -17,6 +17,9 @@ void step_end_rank(void);
 _Noreturn void step_abandon(void);
 bool step_is_abandoned(void);
 
+// For work that takes long in few blocks: abandons the step if the explorer has asked for that.
+void step_heed_interrupt(void);
+
 // The next bytes of the reply.
 const void *step_reply(size_t size);
 
