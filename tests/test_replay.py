@@ -17,10 +17,10 @@ def replay(aislinn):
 
 
 @pytest.fixture
-def debug(replay, aislinn):
+def debug(aislinn):
     """What gdb prints when it gets some commands at the finding."""
-    def run(program, ranks, commands, *options, arguments=()):
-        aislinn(f"-p={ranks}", "--report-type=json", program, *arguments)
+    def run(program, ranks, commands, *options, arguments=(), checking=()):
+        aislinn(f"-p={ranks}", "--report-type=json", *checking, program, *arguments)
         session = aislinn("--replay", "report.json", "--gdb", *options, input=commands + "\n")
         assert not re.search("Traceback|Error|not defined", session.stderr)
         return session.stdout
@@ -157,3 +157,12 @@ def test_gdb_stops_in_the_round_of_a_bad_access(debug, build, access, round):
 def test_gdb_stops_at_a_store_to_a_pending_buffer(debug, build):
     shown = debug(build(CASES / "memory" / "pending-buffers.c"), 2, "frame", arguments=["write-send"])
     assert 'IS("write-send")' in shown.partition("(gdb) #0")[2]
+
+
+def test_gdb_stops_at_the_heap_limit(debug, build):
+    program = build("for (int i = 0; i < 50; i++) malloc(300000);")
+    assert "$1 = 3\n" in debug(program, 1, "print i", checking=["--heap-size=1M"])
+
+
+def test_gdb_stops_where_a_leaked_block_is_made(debug, build):
+    assert "malloc(77)" in debug(build("malloc(77);"), 1, "frame").partition("(gdb) #0")[2]

@@ -10,7 +10,8 @@ endif
 
 TOOL := $(PREFIX)/libexec/aislinn-amd64-linux
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard valgrind-tool/*.c))
-TOOL_FLAGS := -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
+# It is optimised whatever CFLAGS says, since the unused parts of xxHash would otherwise call the C library.
+TOOL_FLAGS := -O2 -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
   -DVGPV_amd64_linux_vanilla=1 -U_FORTIFY_SOURCE -fno-stack-protector -fno-strict-aliasing -fno-pie \
   -fno-tree-loop-distribute-patterns
 TOOL_WRAPPED := vgModuleLocal_img_from_local_file vgModuleLocal_read_debuginfo_dwarf3 sanityCheckIRSB

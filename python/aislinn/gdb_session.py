@@ -90,6 +90,9 @@ def start() -> None:
         gdb.execute(command, to_string=True)
     gdb.events.new_objfile.connect(set_landmarks)
     gdb.events.stop.connect(show_users_frame)
+    if PLAN["stop"] == "made":
+        gdb.execute("set breakpoint pending on")
+        gdb.Breakpoint(source=PLAN["file"], line=PLAN["line"])
     gdb.execute("run")
     if LAST_STEP and LAST_STEP[0].hit_count:
         go_on_to_line()

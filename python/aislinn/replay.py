@@ -59,9 +59,13 @@ def _regenerate(report: Report, finding: Finding, rank: int, command: list[str],
         raise AislinnError(f"the schedule cannot be followed: {outcome['reason']}")
 
 
-def _guard(finding: Finding, rank: int) -> dict[str, str]:
-    """For a bad access to a heap block: what the library needs to make it fault."""
-    block = figures.block(finding) if finding.class_ == "memory" and finding.locations[0].rank == rank else None
+def _heap_variables(report: Report, finding: Finding, rank: int) -> dict[str, str]:
+    """What the library needs to stop the rank at a finding on the heap."""
+    if finding.class_ != "memory" or not finding.locations or finding.locations[0].rank != rank:
+        return {}
+    if finding.key == "mem/heap-limit-reached":
+        return {"AISLINN_HEAP_LIMIT": str(report.run.settings.get("heap_size", memory.default_limit()))}
+    block = figures.block(finding)
     return {"AISLINN_GUARD": f"{block.size} {block.offset}"} if block else {}
 
 
@@ -78,16 +82,19 @@ def _calls_from_its_line(story: Story, location: Location) -> int:
     return 0
 
 
-def _stop(story: Story, rank: int, guarded: bool) -> dict[str, object]:
-    """Where gdb stops: in a "call", at a "line", or at the "end", where the rank faults or its replies run out."""
+def _stop(story: Story, rank: int) -> dict[str, object]:
+    """Where gdb stops: in a "call"; at a "line" in the last step; where a leaked thing is "made"; or at the "end",
+    where the rank faults or its replies run out."""
     location = next((location for location in story.finding.locations if location.rank == rank), None)
     if location is None or not location.file or not location.line or story.finding.waits:
         return {"stop": "end"}
     place = {"file": to_native(location.file), "line": location.line}
     if location.event is not None and (call := _calls_from_its_line(story, location)):
         return place | {"stop": "call", "call": call}
-    passes_unnoticed = story.finding.class_ in ("memory", "buffer", "rma-race") and location.event is None
-    return place | {"stop": "line" if passes_unnoticed and not guarded else "end"}
+    if location.event is not None or _heap_variables(story.report, story.finding, rank):
+        return {"stop": "end"}
+    stops = {"leak": "made", "memory": "line", "buffer": "line", "rma-race": "line"}
+    return place | {"stop": stops.get(story.finding.class_, "end")}
 
 
 def _under_gdb(story: Story, rank: int, command: list[str], variables: dict[str, str]) -> list[str]:
@@ -95,7 +102,7 @@ def _under_gdb(story: Story, rank: int, command: list[str], variables: dict[str,
     if gdb is None:
         raise AislinnError("--gdb needs gdb, which is not on PATH")
     files = {to_native(frame.file) for stack in story.report.stacks for frame in stack if frame.user and frame.file}
-    plan = _stop(story, rank, "AISLINN_GUARD" in variables) | {"files": sorted(files), "variables": variables}
+    plan = _stop(story, rank) | {"files": sorted(files), "variables": variables}
     os.environ["AISLINN_GDB_PLAN"] = json.dumps(plan)
     return [gdb, "--quiet", "--command", os.path.join(PACKAGE, "gdb_session.py"), "--args", *command]
 
@@ -130,7 +137,7 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
         # The library is named without its folder, since LD_PRELOAD can't hold a space.
         variables = {"LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"],
                      "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
-                     "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_guard(finding, rank)}
+                     "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_heap_variables(report, finding, rank)}
         debugger = _under_gdb(Story(report, finding), rank, command, variables) if chosen.gdb else None
         _regenerate(report, finding, rank, command, libraries.variables, replies)
         place = where(report, next((location for location in finding.locations if location.rank == rank), None))

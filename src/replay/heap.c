@@ -23,7 +23,12 @@ static struct {
   bool at_start;
 } guarded;
 
-void heap_start(const char *guard) {
+static long room; // what is left below the limit
+static bool is_limited;
+
+void heap_start(const char *guard, const char *limit) {
+  is_limited = limit;
+  room = limit ? atol(limit) : 0;
   __libc_free(__libc_malloc(1)); // it draws random bytes once, which must not be the rank's
   if (!guard) return;
   char *offset;
@@ -48,20 +53,27 @@ static void *allocate_guarded(size_t size) {
   return guarded.at_start ? pages : pages + guarded.span - size;
 }
 
+// The C library rounds sizes up, so the limit may be reached a little sooner than in the check.
+static void *counted(void *block) {
+  if (is_limited && (room -= (long)malloc_usable_size(block)) < 0) replay_stop("its heap has reached the limit");
+  return block;
+}
+
 void *malloc(size_t size) {
   void *block = allocate_guarded(size);
-  if (!block) block = __libc_malloc(size);
+  if (!block) block = counted(__libc_malloc(size));
   return block ? memset(block, NEVER_WRITTEN, size < MOST_FILLED ? size : MOST_FILLED) : NULL;
 }
 
 void *calloc(size_t count, size_t size) {
   size_t bytes;
   void *block = __builtin_mul_overflow(count, size, &bytes) ? NULL : allocate_guarded(bytes);
-  return block ? block : __libc_calloc(count, size);
+  return block ? block : counted(__libc_calloc(count, size));
 }
 
 void free(void *block) {
   if (!is_guarded(block)) {
+    if (is_limited) room += (long)malloc_usable_size(block);
     __libc_free(block);
     return;
   }
@@ -83,7 +95,7 @@ size_t malloc_usable_size(void *block) {
 void *realloc(void *block, size_t size) {
   bool concerns_guard = guarded.zone && (size == guarded.size || is_guarded(block));
   if (!block) return malloc(size);
-  if (!concerns_guard) return __libc_realloc(block, size);
+  if (!concerns_guard && !is_limited) return __libc_realloc(block, size);
   void *moved = size ? malloc(size) : NULL;
   if (size && !moved) return NULL;
   size_t old_size = malloc_usable_size(block);

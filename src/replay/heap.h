@@ -7,8 +7,9 @@
 
 enum { NEVER_WRITTEN = 0xf5 };
 
-// `guard` is "SIZE OFFSET": the block's size, and where the bad access begins in it. It may be NULL.
-void heap_start(const char *guard);
+// `guard` is "SIZE OFFSET": the block's size, and where the bad access begins in it. `limit` is a number of
+// bytes, beyond which the rank stops. Each may be NULL.
+void heap_start(const char *guard, const char *limit);
 
 void *__libc_calloc(size_t count, size_t size);
 void __libc_free(void *block);

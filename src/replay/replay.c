@@ -57,7 +57,7 @@ __attribute__((constructor)) static void start(int count, char **arguments, char
   (void)count, (void)arguments;
   const char *descriptor = variable(environment, "AISLINN_REPLIES=");
   recording_open(descriptor ? atoi(descriptor) : -1);
-  heap_start(variable(environment, "AISLINN_GUARD="));
+  heap_start(variable(environment, "AISLINN_GUARD="), variable(environment, "AISLINN_HEAP_LIMIT="));
   setvbuf(stdout, NULL, _IONBF, 0);
   if (!recording_advance(RECORD_START)) replay_stop("the schedule ends before it starts");
   guest_take(&replay_identity, sizeof replay_identity);
