@@ -35,7 +35,9 @@ uint64_t clocks_read(void) {
   return rank->clock;
 }
 
+// Until the clock is first read, nobody can tell its time. It stands still, so that a loop that sleeps is a cycle.
 uint64_t clocks_sleep(uint64_t nanoseconds) {
+  if (!rank->clock && !rank->timer_deadline) return 0;
   uint64_t first = rank->timer_deadline ? least(nanoseconds, rank->timer_deadline - rank->clock) : nanoseconds;
   if (pass(first)) return nanoseconds - first;
   pass(nanoseconds - first);

@@ -1,6 +1,6 @@
 #include "findings/trace.h"
 
-enum { FIRST_EVENTS = 2000, LAST_EVENTS = 100000, SLACK = 50000 };
+enum { FIRST_EVENTS = 2000, LAST_EVENTS = 100000, BRIEFER = 50 };
 
 static void event_free(struct event *event) {
   free(event->calls.items);
@@ -15,15 +15,19 @@ void trace_free(struct trace *trace) {
   *trace = (struct trace){0};
 }
 
+// Once there are half as many last events again, those go.
 static void drop_middle(struct trace *trace) {
-  struct event *middle = trace->events.items + FIRST_EVENTS;
-  for (size_t i = 0; i < SLACK; i++) event_free(&middle[i]);
-  memmove(middle, middle + SLACK, LAST_EVENTS * sizeof *middle);
-  trace->events.count -= SLACK;
+  size_t scale = trace->brief ? BRIEFER : 1, first = FIRST_EVENTS / scale, last = LAST_EVENTS / scale,
+         dropped = last / 2;
+  if (trace->events.count < first + dropped + last) return;
+  struct event *middle = trace->events.items + first;
+  for (size_t i = 0; i < dropped; i++) event_free(&middle[i]);
+  memmove(middle, middle + dropped, last * sizeof *middle);
+  trace->events.count -= dropped;
 }
 
 uint32_t trace_add(struct trace *trace, struct event event) {
-  if (trace->events.count == FIRST_EVENTS + SLACK + LAST_EVENTS) drop_middle(trace);
+  drop_middle(trace);
   event.id = ++trace->last_id;
   array_push(&trace->events, event);
   if (event.kind == EVENT_OUTPUT) array_push(&trace->printed, {event.rank, event.record});

@@ -33,6 +33,7 @@ struct trace {
   ARRAY(struct event) events;
   ARRAY(struct printed) printed; // all output, also that of events which were left out
   uint32_t last_id;
+  bool brief; // keeps far fewer events
 };
 
 void trace_free(struct trace *trace);

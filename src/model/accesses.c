@@ -29,6 +29,7 @@ static void open_buffer(struct model *model, int rank, const struct entry *acces
   use.role = ROLE_BUFFER;
   uint32_t id = uses_intern(model, use, ranges);
   uses_check(model, id, model->rank[rank].clock, access->event);
+  if (field == ACCESS_RESULTS) regions_note_store(model, use_of(model, id));
   uses_open(model, rank,
             (struct entry){id, access->record, .kind = OPEN_LOCAL, .peer = access->peer, .event = access->event});
 }

@@ -6,6 +6,7 @@
 #include "model/edges.h"
 #include "model/epochs.h"
 #include "model/order.h"
+#include "model/regions.h"
 
 struct collectives *collectives_new(void) {
   struct collectives *collectives = alloc_zeroed(1, sizeof *collectives);
@@ -121,7 +122,10 @@ void collectives_post(struct model *model, int rank, struct entry request) {
   array_push(joins,
              {request.record, .clock = model->rank[rank].clock, .flags = linked ? LINKED : 0, .event = request.event});
   struct entry *join = &joins->items[joins->count - 1];
-  if (join_head(model, join)->flags & JOIN_OPENS_EPOCH) model->has_windows = true;
+  if (join_head(model, join)->flags & JOIN_FENCE) {
+    model->has_windows = true;
+    regions_synchronise(model, rank, join, join_head(model, join)->flags & JOIN_NO_STORE);
+  }
   const member_list *members = collectives_gather(model, rank, join);
   if (!agreement_holds(model, members, member_of(model, rank))) {
     join->flags |= BROKEN;

@@ -47,6 +47,12 @@ static struct finding *admit(struct model *model, enum finding_kind kind, struct
   return finding;
 }
 
+// Those of one origin are ordered. A swap goes with any operation, as queue locks need it to.
+static bool atomics_go_together(const struct use *left, const struct use *right) {
+  return left->type == right->type && (left->origin == right->origin || left->operation == right->operation ||
+                                       !left->operation || !right->operation || !writes(left) || !writes(right));
+}
+
 static void raise_race(struct model *model, struct rival later, struct rival earlier, struct range common) {
   struct text text;
   struct finding *finding = admit(model, FINDING_RMA_RACE, later, earlier, &text);
@@ -58,17 +64,13 @@ static void raise_race(struct model *model, struct rival later, struct rival ear
           offset, offset + common.size - 1, use->target);
   if (use->mode == USE_ATOMIC && other->mode == USE_ATOMIC)
     fprintf(text.out, "; atomic accesses go together only with the same %s",
-            use->type == other->type ? "operation" : "datatype");
+            use->type != other->type          ? "datatype"
+            : atomics_go_together(use, other) ? "elements"
+                                              : "operation");
   fputc('.', text.out);
   finding->message = text_close(&text);
   finding->details =
       alloc_format("offset=%" PRIu64 "\nsize=%" PRIu64 "\nblock_size=%" PRIu64 "\n", offset, common.size, region.size);
-}
-
-// Those of one origin are ordered. A swap goes with any operation, as queue locks need it to.
-static bool atomics_go_together(const struct use *left, const struct use *right) {
-  return left->type == right->type && (left->origin == right->origin || left->operation == right->operation ||
-                                       !left->operation || !right->operation || !writes(left) || !writes(right));
 }
 
 static bool atomics_commute(const struct use *left, const struct use *right) {
@@ -88,11 +90,12 @@ static void contend(struct model *model, const struct use *left, const struct us
 
 static void judge_bytes(struct model *model, struct rival later, struct rival earlier) {
   const struct use *left = use_of(model, later.use), *right = use_of(model, earlier.use);
-  struct range common;
+  struct overlap common;
   if (!uses_overlap(model, left, right, &common) || !(writes(left) || writes(right)) || is_own_buffer(left, right))
     return;
-  if (left->mode != USE_ATOMIC || right->mode != USE_ATOMIC || !atomics_go_together(left, right))
-    raise_race(model, later, earlier, common);
+  if (left->mode != USE_ATOMIC || right->mode != USE_ATOMIC || !atomics_go_together(left, right) ||
+      common.shift % arithmetic_width(left->type))
+    raise_race(model, later, earlier, common.bytes);
   else if (!atomics_commute(left, right))
     contend(model, left, right);
 }

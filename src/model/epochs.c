@@ -6,6 +6,7 @@
 #include "model/conflicts.h"
 #include "model/lessons.h"
 #include "model/order.h"
+#include "model/regions.h"
 
 struct entry *epochs_find(const struct model *model, int rank, enum list list, unsigned kind, uint64_t window,
                           int peer) {
@@ -73,6 +74,7 @@ void epochs_apply(struct model *model, int rank, struct entry epoch) {
   if (head->slot != NO_SLOT)
     array_push(edit(model, rank, REQUESTS),
                {epoch.record, .slot = head->slot, .kind = REQUEST_EPOCH, .event = epoch.event});
+  if (head->action != EPOCH_FLUSH) regions_synchronise(model, rank, &epoch, head->promises & PROMISE_NO_STORE);
   if (head->action == EPOCH_POST) post(model, rank, epoch, peers);
   if (head->action == EPOCH_BEGIN && head->promises & PROMISE_NO_CHECK) epoch.clock = model->rank[rank].clock;
   for (size_t i = 0; i < peers.count; i++) {

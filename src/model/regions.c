@@ -1,5 +1,8 @@
 #include "model/regions.h"
 
+#include "findings/wording.h"
+#include "model/conflicts.h"
+#include "model/epochs.h"
 #include "model/order.h"
 #include "model/spin.h"
 
@@ -132,12 +135,36 @@ void regions_conceal(struct model *model, int rank, struct entry conceal) {
   regions->count--;
 }
 
+void regions_note_store(struct model *model, const struct use *use) {
+  struct range_list ranges = use_ranges(model, use);
+  array_each(region, edit(model, use->target, REGIONS)) {
+    for (size_t i = 0; !region->result && i < ranges.count; i++)
+      if (range_intersection(ranges.items[i], range_of(model, region)).size) region->result = use->stack;
+  }
+}
+
+void regions_synchronise(struct model *model, int rank, const struct entry *call, bool asserts_no_store) {
+  uint32_t store = 0;
+  array_each(region, edit(model, rank, REGIONS)) {
+    if (!region->result || head_of(model, region)->window != window_of(model, call)) continue;
+    store = region->result;
+    region->result = 0;
+  }
+  if (!store || !asserts_no_store) return;
+  struct finding *finding =
+      conflicts_admit(model, FINDING_RMA_FALSE_ASSERTION, entry_location(model, rank, call, "asserts MPI_MODE_NOSTORE"),
+                      (struct location){rank, store, 0, label("stores")});
+  if (!finding) return;
+  finding->message =
+      alloc_format("%s: MPI_MODE_NOSTORE is false: rank %d has stored to its window since it last synchronised it.",
+                   wording_function(model->store, record_site(model->store, call->record), "A call"), rank);
+}
+
 void regions_touch(struct model *model, int rank, uint32_t record) {
   bool stores = record_words(model->store, record, TOUCH_STORES).items[0];
   struct range_list ranges = range_list(record_bytes(model->store, record, TOUCH_RANGES));
-  size_t polled = 0;
-  while (!stores && polled < ranges.count && spin_polls(model, rank, ranges.items[polled])) polled++;
-  if (polled == ranges.count) return;
+  if (!stores) ranges = spin_drop_polled(model, rank, ranges);
+  if (!ranges.count) return;
   struct use use = {.stack = record_field(model->store, record, TOUCH_STACK),
                     .target = rank,
                     .origin = rank,
@@ -146,7 +173,9 @@ void regions_touch(struct model *model, int rank, uint32_t record) {
   uint32_t id = uses_intern(model, use, ranges);
   uses_check(model, id, model->rank[rank].clock, 0);
   uses_pass(model, rank, id, 0);
-  if (stores) regions_write(model, rank, ranges, record_bytes(model->store, record, TOUCH_DATA));
+  if (!stores) return;
+  regions_note_store(model, use_of(model, id));
+  regions_write(model, rank, ranges, record_bytes(model->store, record, TOUCH_DATA));
 }
 
 void regions_note_write(struct model *model, uint32_t use, uint32_t clock, bool overwrites) {

@@ -7,12 +7,19 @@
 
 #include "model/uses.h"
 
+// An entry of REGIONS has as its result the stack of the first store since the rank last synchronised the window.
 // An entry of WRITES has a use as its record, and the clock that reading its bytes teaches.
 enum { UNDELIVERED = LINKED };
 
 void regions_expose(struct model *model, int rank, struct entry expose);
 void regions_conceal(struct model *model, int rank, struct entry conceal);
 void regions_touch(struct model *model, int rank, uint32_t record);
+
+// For a use that is the rank's own store, by an instruction or into the buffer of an access.
+void regions_note_store(struct model *model, const struct use *use);
+
+// For the call of a fence or an epoch. Raises a finding if it asserts in vain that there was no such store.
+void regions_synchronise(struct model *model, int rank, const struct entry *call, bool asserts_no_store);
 
 // The region with this address; an empty one there if there is none.
 struct range regions_around(const struct model *model, int rank, uint64_t address);

@@ -1,5 +1,6 @@
 #include "model/spin.h"
 
+#include "findings/wording.h"
 #include "model/effects.h"
 #include "model/laps.h"
 #include "model/regions.h"
@@ -12,11 +13,33 @@ enum {
 
 typedef ARRAY(struct range) ranges;
 
+// Programs flush in such loops to make progress. With no access to complete, that waits for its own slot alone.
+static bool is_flush(const struct model *model, uint32_t record) {
+  const char *function = wording_function(model->store, record_site(model->store, record), "");
+  enum record_kind kind = record_kind(model->store, record);
+  return (!strcmp(function, "MPI_Win_flush") || !strcmp(function, "MPI_Win_flush_all")) &&
+         (kind == RECORD_EPOCH || (kind == RECORD_WAIT && record_words(model->store, record, 1).count == 1));
+}
+
+static bool can_peek(const struct model *model, uint32_t call) {
+  return waits_poll_flags(model, call) || is_flush(model, call);
+}
+
+static struct step peek(struct model *model, int rank, uint32_t local) {
+  if (!is_flush(model, ranks_call(model->ranks, local))) return laps_peek(model, rank, local);
+  struct reply reply = {0};
+  reply_add(&reply, &(struct reply_head){.yes = 1, .completions = 1}, sizeof(struct reply_head));
+  reply_add(&reply, &(struct completion){0}, sizeof(struct completion));
+  struct step step = ranks_step(model->ranks, rank, local, ranks_reply(model->ranks, &reply));
+  free(reply.words.items);
+  return step;
+}
+
 static bool add_loads(const struct model *model, struct step step, ranges *loads) {
   struct word_list effects = ranks_effects(model->ranks, step);
   for (size_t i = 0; i < effects.count; i++) {
     uint32_t record = effect_record(effects.items[i]);
-    if (effects_communicate(record_kind(model->store, record))) return false;
+    if (effects_communicate(record_kind(model->store, record)) && !is_flush(model, record)) return false;
     if (record_kind(model->store, record) != RECORD_TOUCH) continue;
     if (record_words(model->store, record, TOUCH_STORES).items[0]) continue;
     struct range_list loaded = range_list(record_bytes(model->store, record, TOUCH_RANGES));
@@ -29,9 +52,9 @@ static bool add_loads(const struct model *model, struct step step, ranges *loads
 static bool follow_lap(struct model *model, int rank, uint32_t *local, ranges *loads) {
   uint32_t first = ranks_call(model->ranks, *local), call = first;
   bool syncs = false;
-  for (int polls = 0; polls < LONGEST_LAP && waits_poll_flags(model, call); polls++) {
+  for (int polls = 0; polls < LONGEST_LAP && can_peek(model, call); polls++) {
     syncs |= record_kind(model->store, call) == RECORD_WINDOW_POLL;
-    struct step step = laps_peek(model, rank, *local);
+    struct step step = peek(model, rank, *local);
     if (!add_loads(model, step, loads)) return false;
     *local = step.next;
     call = ranks_call(model->ranks, *local);
@@ -92,14 +115,36 @@ bool spin_read_news(struct model *model, int rank) {
   return any;
 }
 
-static bool covers(struct model *model, int rank, uint32_t local, struct range load) {
-  if (!waits_poll_flags(model, ranks_call(model->ranks, local))) return false;
-  struct range_list polled = use_ranges(model, polled_in(model, rank, local));
-  for (size_t i = 0; i < polled.count; i++)
-    if (range_intersection(polled.items[i], load).size == load.size) return true;
-  return false;
+static struct range_list polled_ranges(struct model *model, int rank, uint32_t local) {
+  if (!can_peek(model, ranks_call(model->ranks, local))) return (struct range_list){0};
+  return use_ranges(model, polled_in(model, rank, local));
 }
 
-bool spin_polls(struct model *model, int rank, struct range load) {
-  return covers(model, rank, model->rank[rank].local, load) || covers(model, rank, model->next_local, load);
+// The length of the stretch at the beginning of the range that is wholly in the list, or wholly outside it.
+static uint64_t stretch_of(struct range_list list, struct range range, bool *inside) {
+  for (size_t i = 0; i < list.count; i++) {
+    struct range common = range_intersection(list.items[i], range);
+    if (!common.size) continue;
+    *inside |= common.address == range.address;
+    return common.address == range.address ? common.size : common.address - range.address;
+  }
+  return range.size;
+}
+
+struct range_list spin_drop_polled(struct model *model, int rank, struct range_list loads) {
+  struct range_list before = polled_ranges(model, rank, model->rank[rank].local),
+                    after = polled_ranges(model, rank, model->next_local);
+  if (!before.count && !after.count) return loads;
+  struct windows *windows = model->windows;
+  windows->unpolled.count = 0;
+  for (size_t i = 0; i < loads.count; i++) {
+    for (struct range rest = loads.items[i]; rest.size;) {
+      bool polled = false;
+      struct range part = {rest.address, stretch_of(before, rest, &polled)};
+      part.size = stretch_of(after, part, &polled);
+      if (!polled) array_push(&windows->unpolled, part);
+      rest = (struct range){range_end(part), rest.size - part.size};
+    }
+  }
+  return (struct range_list){windows->unpolled.items, windows->unpolled.count};
 }

@@ -4,7 +4,7 @@
 #ifndef AISLINN_MODEL_SPIN_H
 #define AISLINN_MODEL_SPIN_H
 
-#include "model/windows.h"
+#include "model/uses.h"
 
 // For a rank whose call is a RECORD_WINDOW_POLL.
 bool spin_is_polling(struct model *model, int rank);
@@ -15,7 +15,7 @@ bool spin_has_news(struct model *model, int rank);
 // Has the rank see those writes with its next reply. Says whether there were any.
 bool spin_read_news(struct model *model, int rank);
 
-// Whether a load in the step that is being applied belongs to such a loop.
-bool spin_polls(struct model *model, int rank, struct range load);
+// Of the loads in the step that is being applied, those that belong to no such loop. Valid until the next call.
+struct range_list spin_drop_polled(struct model *model, int rank, struct range_list loads);
 
 #endif

@@ -36,12 +36,13 @@ uint32_t uses_intern(struct model *model, struct use use, struct range_list rang
   return intern_add(&model->windows->uses, &use, sizeof use);
 }
 
-bool uses_overlap(const struct model *model, const struct use *left, const struct use *right, struct range *common) {
+bool uses_overlap(const struct model *model, const struct use *left, const struct use *right, struct overlap *common) {
   if (left->target != right->target || left->first >= right->end || right->first >= left->end) return false;
   struct range_list ours = use_ranges(model, left), theirs = use_ranges(model, right);
   for (size_t i = 0, j = 0; i < ours.count && j < theirs.count;) {
     struct range both = range_intersection(ours.items[i], theirs.items[j]);
-    if (both.size && common) *common = both;
+    if (both.size && common)
+      *common = (struct overlap){both, 2 * both.address - ours.items[i].address - theirs.items[j].address};
     if (both.size) return true;
     ++*(ours.items[i].address < theirs.items[j].address ? &i : &j);
   }

@@ -61,8 +61,13 @@ static inline bool use_applies(const struct use *use, const char *operation) {
 // Fills in the use's bytes from the ranges, which may come in any order.
 uint32_t uses_intern(struct model *model, struct use use, struct range_list ranges);
 
+struct overlap {
+  struct range bytes;
+  uint64_t shift; // between the beginnings of the two ranges that have them
+};
+
 // Whether they have bytes in common, and if so the first stretch of them. `common` may be NULL.
-bool uses_overlap(const struct model *model, const struct use *left, const struct use *right, struct range *common);
+bool uses_overlap(const struct model *model, const struct use *left, const struct use *right, struct overlap *common);
 
 // Sets windows->rivals to the uses that aren't ordered before the clock.
 void uses_find_rivals(struct model *model, uint32_t clock);

@@ -17,6 +17,7 @@ void windows_free(struct windows *windows) {
   free(windows->marks.items);
   free(windows->rivals.items);
   free(windows->ranges.items);
+  free(windows->unpolled.items);
   free(windows->bytes.items);
   free(windows->polled.items);
   free(windows);

@@ -24,7 +24,7 @@ struct windows {
   ARRAY(struct rival) rivals;
   uint32_t rivals_clock;
   bool in_batch, rivals_hold; // while accesses take effect in a row, the rivals are kept up to date
-  ARRAY(struct range) ranges;
+  ARRAY(struct range) ranges, unpolled;
   ARRAY(char) bytes;
   words polled; // by local state: see spin.c
 };

@@ -126,8 +126,9 @@ static struct peers peers_of_group(const struct window *window, const struct gro
 
 static void emit(const struct window *window, enum epoch_action action, int assertion, uint32_t slot,
                  struct peers peers) {
-  uint16_t promises =
-      (assertion & MPI_MODE_NOCHECK ? PROMISE_NO_CHECK : 0) | (assertion & MPI_MODE_NOPUT ? PROMISE_NO_PUT : 0);
+  uint16_t promises = (assertion & MPI_MODE_NOCHECK ? PROMISE_NO_CHECK : 0) |
+                      (assertion & MPI_MODE_NOPUT ? PROMISE_NO_PUT : 0) |
+                      (assertion & MPI_MODE_NOSTORE ? PROMISE_NO_STORE : 0);
   struct epoch_head head = {window->comm->context, slot, action, promises};
   entry_record(RECORD_EPOCH, &head, sizeof head);
   guest_field(peers.world_ranks, peers.count * sizeof *peers.world_ranks);
@@ -157,7 +158,8 @@ void mpi_win_fence(int assertion, struct window *window) {
   if (accessed.count) perform(window, EPOCH_FLUSH, 0, accessed);
   struct join *join = join_new(window->comm, 0);
   join->head.flags = (closes ? JOIN_WAITS_FOR_ALL : 0) | (opens ? JOIN_OPENS_EPOCH : 0) |
-                     (assertion & MPI_MODE_NOPUT ? JOIN_NO_PUT : 0);
+                     (assertion & MPI_MODE_NOPUT ? JOIN_NO_PUT : 0) |
+                     (assertion & MPI_MODE_NOSTORE ? JOIN_NO_STORE : 0) | JOIN_FENCE;
   join_add_flag(join, JOIN_TERMS, "MPI_MODE_NOPRECEDE", assertion & MPI_MODE_NOPRECEDE);
   join_add_flag(join, JOIN_TERMS, "MPI_MODE_NOSUCCEED", !opens);
   join_run(join, BLOCKING);

@@ -109,6 +109,8 @@ enum {
   JOIN_WAITS_FOR_ALL = 1, // never completes before all have joined, and orders everything before with everything after
   JOIN_OPENS_EPOCH = 2,   // a fence: later accesses in EPOCH_FENCE, to the window with this context, wait for all
   JOIN_NO_PUT = 4,        // a fence that promises that nobody writes to this rank's window until the next one
+  JOIN_FENCE = 8,
+  JOIN_NO_STORE = 16, // a fence that says that this rank hasn't stored to its window since the last one
 };
 
 // The n-th join of each member with one context forms one collective.

@@ -85,6 +85,6 @@ struct epoch_head {
 };
 
 // The assertions that the model checks.
-enum { PROMISE_NO_CHECK = 1, PROMISE_NO_PUT = 2 };
+enum { PROMISE_NO_CHECK = 1, PROMISE_NO_PUT = 2, PROMISE_NO_STORE = 4 };
 
 #endif

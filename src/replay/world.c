@@ -102,7 +102,7 @@ static long sleep_on_clock(const struct trapped *call) {
   if (time->tv_sec < 0 || (uint64_t)time->tv_nsec >= SECOND) return -EINVAL;
   uint64_t length = (uint64_t)time->tv_sec < END_OF_TIME / SECOND ? time->tv_sec * SECOND + time->tv_nsec : END_OF_TIME;
   uint64_t passed = call->arguments[1] & TIMER_ABSTIME ? start_of((clockid_t)call->arguments[0]) + now : 0;
-  guest_clock_advance(length > passed ? length - passed : 0);
+  if (now) guest_clock_advance(length > passed ? length - passed : 0); // as in the check, it starts when first read
   return 0;
 }
 

@@ -108,6 +108,7 @@ static void trace_finding(struct follower *follower, struct findings *findings, 
   bool stopped = findings->stop;
   findings->stop = false;
   findings->wanted = index;
+  finding->trace.brief = !finding->is_error;
   model_observe(follower->model, (struct observer){.trace = &finding->trace});
   if (follow(follower, moves) && !findings->stop) {
     model_choices(follower->model, &follower->choices);

@@ -6,12 +6,14 @@
 // check: -p=2 -- long-wait => ok
 // check: -p=3 -- slow-sender => ok outputs:0=2
 // check: -p=3 -- toggling => livelock
+// check: -p=2 -- sleeping => livelock
 // check: -p=2 -- long-cycle => livelock
 // check: -p=2 -- hopeless => incomplete says:polled
 // check: -p=3 -- shorter-time-out => ok outputs:0=1
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static volatile unsigned work;
 
@@ -66,6 +68,8 @@ int main(int argc, char **argv) {
     if (!strcmp(mode, "long-wait")) poll_in_vain(5000, -1);
     if (!strcmp(mode, "toggling")) poll_in_vain(-1, 2);
     if (!strcmp(mode, "long-cycle")) poll_in_vain(-1, 37);
+    for (int flag = strcmp(mode, "sleeping"); !flag; usleep(100))
+      MPI_Iprobe(1, 9, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE); /* HERE */
     if (!strcmp(mode, "hopeless")) poll_in_vain(-1, -1);
     gather(size, !strcmp(mode, "counting"));
   }

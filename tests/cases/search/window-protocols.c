@@ -4,6 +4,8 @@
 // check: -p=3 -- spin-lock broken => rma-race
 // check: -p=2 -- polled-flag => ok
 // check: -p=2 -- polled-flag broken => rma-race
+// check: -p=3 -- flushing-loops => ok
+// check: -p=2 -- backing-off => ok
 // check: -p=2 -- never-set => livelock
 // check: -p=3 -- passing-value => crash
 // check: -p=4 -- sums => ok outputs:0=1
@@ -11,10 +13,16 @@
 // check: -p=2 -- no-check => rma-sync
 // check: -p=2 -- get-into-window => ok
 // check: -p=2 -- get-into-window broken => rma-race
+// check: -p=2 -- no-store => ok
+// check: -p=2 -- no-store broken => rma-sync says:MPI_MODE_NOSTORE
+// check: -p=3 -- shifted => rma-race says:elements
+// check: -p=2 -- columns => ok
+// check: -p=2 -- columns broken => rma-race
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { DATA, FLAG, TAIL, NEXT, CELLS };
 
@@ -77,6 +85,18 @@ static void polled_flag(int set) {
   MPI_Win_flush(0, window);
 }
 
+// One instruction loads the flags of all ranks, which lie side by side.
+static void flushing_loops(void) {
+  if (rank != 0) atomically(MPI_REPLACE, 1, 0, rank);
+  for (int i = 1; rank == 0 && i < size; i++)
+    for (; !cells[i]; MPI_Win_sync(window)) MPI_Win_flush_all(window);
+}
+
+static void backing_off(void) {
+  if (rank != 0) atomically(MPI_REPLACE, 1, 0, FLAG);
+  while (!atomically(MPI_NO_OP, 0, 0, FLAG)) usleep(10);
+}
+
 static void passing_value(void) {
   int seen;
   if (rank != 0) {
@@ -109,6 +129,8 @@ static void passive(const char *mode) {
   if (!strcmp(mode, "queue-lock")) queue_lock();
   if (!strcmp(mode, "spin-lock")) spin_lock();
   if (!strcmp(mode, "polled-flag") || !strcmp(mode, "never-set")) polled_flag(mode[0] == 'p');
+  if (!strcmp(mode, "flushing-loops")) flushing_loops();
+  if (!strcmp(mode, "backing-off")) backing_off();
   if (!strcmp(mode, "passing-value")) passing_value();
   if (!strcmp(mode, "reading-loop")) reading_loop();
   if (!strcmp(mode, "get-into-window")) get_into_window();
@@ -127,6 +149,22 @@ static void sums(void) {
   printf("%d\n", cells[DATA]);
 }
 
+static void fenced(const char *mode) {
+  static const int one = 1;
+  MPI_Datatype shifted;
+  MPI_Type_create_hindexed_block(1, 1, &(MPI_Aint){2 * rank}, MPI_INT, &shifted);
+  MPI_Type_commit(&shifted);
+  MPI_Win_fence(0, window);
+  if (!strcmp(mode, "shifted") && rank != 0) MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, shifted, MPI_SUM, window); /* HERE */
+  if (!strcmp(mode, "columns")) {
+    MPI_Put(&one, 1, MPI_INT, 1 - rank, broken ? TAIL : NEXT, 1, MPI_INT, window); /* HERE */
+    for (int i = 0; i < CELLS; i += 2) cells[i] = 1;
+  }
+  if (!strcmp(mode, "no-store") && broken) cells[DATA] = 1;
+  MPI_Win_fence(strcmp(mode, "no-store") ? 0 : MPI_MODE_NOSTORE, window); /* HERE */
+  MPI_Type_free(&shifted);
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -140,6 +178,8 @@ int main(int argc, char **argv) {
   } else if (!strcmp(argv[1], "no-check")) {
     MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, MPI_MODE_NOCHECK, window); /* HERE */
     MPI_Win_unlock(0, window);
+  } else if (strstr("no-store shifted columns", argv[1])) {
+    fenced(argv[1]);
   } else {
     passive(argv[1]);
   }
