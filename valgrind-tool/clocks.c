@@ -52,9 +52,11 @@ void clocks_fill_random(uint8_t *bytes, size_t size) {
   for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)clocks_random();
 }
 
+// The C library makes the names of temporary files from the monotonic clock, so that differs a little between ranks.
 static uint64_t start_of(clockid_t clock) {
-  return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI ? CLOCKS_FIRST_SECOND * SECOND
-                                                                                         : 0;
+  if (clock == CLOCK_MONOTONIC) return (uint64_t)rank->identity.rank;
+  bool is_date = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+  return is_date ? CLOCKS_FIRST_SECOND * SECOND : 0;
 }
 
 static uint64_t duration(uint64_t seconds, uint64_t nanoseconds) {

@@ -39,6 +39,7 @@ bool guest_clock_was_read(void) {
 }
 
 static uint64_t start_of(clockid_t clock) {
+  if (clock == CLOCK_MONOTONIC) return (uint64_t)guest_identity().rank;
   bool is_date = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
   return is_date ? WORLD_FIRST_SECOND * SECOND : 0;
 }
