@@ -1,4 +1,4 @@
-"""The explorer against the reference interpreter: on scripts that once told them apart, and on random ones."""
+"""The explorer against the reference interpreter: on random scripts, and on some that those rarely stand in for."""
 
 from collections import Counter
 from pathlib import Path
@@ -11,7 +11,7 @@ import generator
 from driving import PREFIX
 from scripts import parse
 
-REGRESSIONS = sorted((Path(__file__).parent / "regressions").glob("*.txt"))
+KNOWN = sorted((Path(__file__).parent / "known").glob("*.txt"))
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def explorer():
     explorer.close()
 
 
-@pytest.mark.parametrize("path", REGRESSIONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", KNOWN, ids=lambda path: path.stem)
 def test_a_known_script(explorer, path):
     script = parse(path.read_text())
     compare.compare(explorer, script, compare.judge(explorer, script, large=False), compare.SEARCHES)
