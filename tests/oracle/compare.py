@@ -37,7 +37,8 @@ class Explorer:
     def search(self, script, protocol, search):
         """Returns the report, or None if the explorer died."""
         self.process = self.process or subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        code, settings = script.encode(), SETTINGS | SEARCHES[search] | {"ranks": len(script.ranks), "protocol": protocol}
+        code = script.encode()
+        settings = SETTINGS | SEARCHES[search] | {"ranks": len(script.ranks), "protocol": protocol}
         self.process.stdin.write(f"{len(code)} {json.dumps(settings)}\n".encode() + code)
         self.process.stdin.flush()
         if line := self.process.stdout.readline():
