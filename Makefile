@@ -84,7 +84,7 @@ lint:
 	$(PYTHON) -m mypy python src/mpi/generator bench .ci/tidy.py setup.py
 	@echo clang-format; clang-format --dry-run --Werror $(FORMATTED)
 	@$(SUBMAKE) -s all
-	$(PYTHON) .ci/tidy.py --jobs=$(JOBS) --compiler=$(CC) BUILD=$(BUILD) all
+	$(PYTHON) .ci/tidy.py --jobs=$(JOBS) --compiler=$(CC) BUILD=$(BUILD) testable
 
 bench bench-quick:
 	@.ci/install-packages build $(if $(filter bench,$@),bench)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-SOURCE_FOLDERS = ("src/", "valgrind-tool/")
+SOURCE_FOLDERS = ("src/", "valgrind-tool/", "tests/")
 KEPT_FLAGS = ("-I", "-D", "-U", "-std=", "-isystem", "-include", "-fno-builtin", "-ffreestanding")
 FLAGS_WITH_VALUE = ("-I", "-isystem", "-include")
 
