@@ -76,7 +76,7 @@ static struct model *begin(struct check *check, const struct check_options *chos
   findings->refresh_places = refresh_places;
   findings->context = &check->ranks;
   struct model_options options = chosen->model;
-  options.parks = chosen->search.reduction;
+  options.reduces = chosen->search.reduction;
   options.parallel = check->setup.workers > 1;
   return model_new(options, &check->ranks, findings);
 }

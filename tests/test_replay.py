@@ -50,6 +50,18 @@ def test_a_finding_of_the_library_is_printed_again(replay, build):
     assert result.status == 1 and "MPI_Send: dest is 5" in result.stderr
 
 
+def test_a_short_message_leaves_the_native_addresses_in_its_buffer(replay, build):
+    result = replay(build("""
+        const char *words[] = {"lost", "kept"}, *none = NULL;
+        MPI_Sendrecv(&none, sizeof none, MPI_BYTE, 0, 0, words, sizeof words, MPI_BYTE, MPI_ANY_SOURCE, 0,
+                     MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        puts(words[1]);
+        fflush(stdout);
+        assert(words[0]);
+    """), 1)
+    assert (result.status, result.stdout) == (134, "kept\n")
+
+
 def test_windows_and_polls(replay, build):
     assert replay(build(CASES / "rma" / "counter.c"), 3, arguments=["two-epochs"]).status == 134
     assert replay(build(CASES / "collectives" / "sparse-exchange.c"), 3, arguments=["standard"]).status == 134

@@ -46,6 +46,16 @@ def test_independent_choices_add_up_and_do_not_multiply(aislinn, build, name, ar
     assert report["verdict"] == "ok" and report["stats"]["states"] <= 8 * states_per_rank
 
 
+def test_what_a_receive_will_overwrite_keeps_no_states_apart(aislinn, build):
+    report = check(aislinn, "-p=7", build("""
+        int sender;
+        for (int i = 1; rank == 0 && i < size; i++)
+          MPI_Recv(&sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        if (rank != 0) MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    """))
+    assert report["verdict"] == "ok" and report["stats"]["states"] <= 2 ** 6
+
+
 def test_many_ranks_without_choices_cost_one_run(aislinn, build):
     report = check(aislinn, "-p=256", build("""
         int sum;

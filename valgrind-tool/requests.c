@@ -164,6 +164,11 @@ static long on_guest_forget(Addr start, size_t size) {
   return 0;
 }
 
+static long on_guest_set_aside(Addr start, size_t size) {
+  output_append(writable(start, size), size);
+  return on_guest_forget(start, size);
+}
+
 static long on_guest_clock_advance(uint64_t nanoseconds) {
   clocks_advance(nanoseconds);
   return 0;
@@ -193,6 +198,7 @@ static long on_aislinn_assertion(const char *condition) {
   verdicts_die();
 }
 
+#define on_guest_take_back on_guest_take_untracked
 #define on_guest_stack stacks_remember
 #define on_guest_clock_read clocks_read
 #define on_calloc blocks_calloc

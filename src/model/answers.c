@@ -3,6 +3,7 @@
 #include "model/collectives.h"
 #include "model/delivery.h"
 #include "model/files.h"
+#include "model/former.h"
 #include "model/narration.h"
 #include "model/order.h"
 #include "model/regions.h"
@@ -85,6 +86,7 @@ static void add_receive(struct model *model, uint32_t index, const struct entry 
   completion.index = request->flags & RELEASED ? request->slot : index;
   reply_add(&model->reply, &completion, sizeof completion);
   if (completion.size) reply_add_field(&model->reply, record_field(model->store, request->result, 2), completion.size);
+  former_give_back(model, request->record, completion.size);
 }
 
 static void add_completion(struct model *model, uint32_t index, const struct entry *request) {

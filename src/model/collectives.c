@@ -99,6 +99,7 @@ static void close_if_full(struct model *model, int rank, const member_list *memb
   }
   if (model->observer.trace) trace_collective(model, rank, members);
   array_each(member, members) {
+    assert(member->join);
     const struct join_head *head = join_head(model, member->join);
     if (model->has_windows) epochs_close_fence(model, member->rank, member->join, clock);
     if (!(member->join->flags & LINKED)) continue;

@@ -97,7 +97,7 @@ bool laps_is_cyclic(struct model *model, int rank) {
 }
 
 struct word_list laps_parked_calls(struct model *model, int rank) {
-  if (!model->options.parks || !waits_poll_flags(model, model->rank[rank].call)) return (struct word_list){0};
+  if (!model->options.reduces || !waits_poll_flags(model, model->rank[rank].call)) return (struct word_list){0};
   array_each(request, view(model, rank, REQUESTS)) {
     if (request->flags & RELEASED) return (struct word_list){0}; // a no could then bring its message
   }

@@ -66,7 +66,7 @@ bool model_adopt_lessons(struct model *model, const json_t *lessons) {
   for (size_t i = 0; i < json_array_size(lessons); i++) {
     struct lesson lesson;
     if (json_unpack(json_array_get(lessons, i), "[iiII]", &lesson.kind, &lesson.rank, &lesson.key, &lesson.size) ||
-        lesson.kind > LESSON_FILE)
+        lesson.kind > LESSON_UNFILLED)
       return false;
     lessons_learn(model, lesson);
   }

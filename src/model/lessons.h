@@ -13,6 +13,7 @@ enum lesson_kind {
   LESSON_READY_SENDS = 3, // the program has some
   LESSON_CONTENDED = 4,   // this stack's lock or atomic operation competes with another's
   LESSON_FILE = 5,        // see files.h
+  LESSON_UNFILLED = 6,    // a receive from this stack may leave some of its buffer as it was (former.h)
 };
 
 struct lesson {

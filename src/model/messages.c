@@ -1,6 +1,7 @@
 #include "model/messages.h"
 
 #include "model/delivery.h"
+#include "model/former.h"
 #include "model/lessons.h"
 #include "model/order.h"
 
@@ -120,6 +121,7 @@ void messages_match(struct model *model, const struct transition *match) {
     trace_match(model, rank, receive, &message,
                 !(message.flags & CLAIMED) && pattern_of(model, receive->record).source == ANY_RANK);
   delivery_check_match(model, rank, receive, &message);
+  former_fill(model, receive->record, record_bytes(model->store, message.record, 2).size);
   uint32_t receive_clock = receive->clock;
   receive->flags = COMPLETE | (receive->flags & RELEASED) | (message.flags & HOLDS_ROOM);
   if (match->flags & TRANSITION_ASSUMES) receive->flags |= ASSUMED;
@@ -133,6 +135,7 @@ void messages_match(struct model *model, const struct transition *match) {
 
 void messages_post_receive(struct model *model, int rank, struct entry receive) {
   const struct receive_head *head = record_head(model->store, receive.record);
+  receive.record = former_post(model, receive.record);
   if (lessons_any(model, LESSON_READY_SENDS))
     order_add(model, rank, (struct entry){receive.record, .kind = FACT_POSTED});
   receive.kind = REQUEST_RECEIVE;
@@ -216,6 +219,7 @@ void messages_cancel(struct model *model, int rank, size_t index) {
                  alloc_format("rank %d's MPI_Cancel succeeded before this was matched", rank));
   if (request->kind == REQUEST_RECEIVE) {
     delivery_forget_post(model, rank, request);
+    former_fill(model, request->record, 0);
     request->flags = COMPLETE | CANCELLED | (request->flags & RELEASED);
     request->clock = 0;
     wake(model, rank);

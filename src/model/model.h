@@ -16,7 +16,7 @@ struct model_options {
   uint64_t buffered_below, synchronous_from; // the bytes of a standard send
   enum readiness leeway;                     // of other calls that may return before their partners have come
   uint32_t max_polls;
-  bool parks;         // see laps.h
+  bool reduces;       // may leave out what laps.h and former.h describe
   bool parallel;      // steps may run in several workers at once
   struct bytes input; // follows each rank's start reply
 };

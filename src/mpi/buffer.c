@@ -106,6 +106,27 @@ void buffer_take_untracked(const struct buffer *buffer, size_t size) {
   buffer_walk(buffer, size, take_run, &(bool){false});
 }
 
+static bool set_aside_run(void *context, struct run run) {
+  (void)context;
+  guest_set_aside(run.address, run.size);
+  return true;
+}
+
+void buffer_set_aside(const struct buffer *buffer) {
+  buffer_walk(buffer, SIZE_MAX, set_aside_run, NULL);
+}
+
+static bool take_back_run(void *context, struct run run) {
+  size_t *filled = context, skipped = *filled < run.size ? *filled : run.size;
+  *filled -= skipped;
+  if (skipped < run.size) guest_take_back(run.address + skipped, run.size - skipped);
+  return true;
+}
+
+void buffer_take_back(const struct buffer *buffer, size_t filled) {
+  if (filled < buffer_bytes(buffer)) buffer_walk(buffer, SIZE_MAX, take_back_run, &filled);
+}
+
 static bool pack_run(void *context, struct run run) {
   char **packed = context;
   memmove(*packed, run.address, run.size);

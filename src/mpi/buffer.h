@@ -40,6 +40,10 @@ void buffer_append_ranges(const struct buffer *buffer, size_t size);
 void buffer_take(const struct buffer *buffer, size_t size);
 void buffer_take_untracked(const struct buffer *buffer, size_t size);
 
+// See guest_set_aside. The first `filled` bytes aren't taken back.
+void buffer_set_aside(const struct buffer *buffer);
+void buffer_take_back(const struct buffer *buffer, size_t filled);
+
 void buffer_pack(const struct buffer *buffer, void *packed);
 void buffer_unpack(const struct buffer *buffer, const void *packed);
 

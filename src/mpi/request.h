@@ -40,7 +40,7 @@ struct transfer {
   uint64_t context;
   int destination, send_tag, source, receive_tag;
   enum send_mode mode;
-  bool sends, receives, claimed;
+  bool sends, receives, claimed, sets_aside;
   int partitions, unready;
   bool *ready; // for each partition
 };

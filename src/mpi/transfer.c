@@ -4,8 +4,11 @@
 #include "mpi/entry.h"
 #include "mpi/errhandler.h"
 #include "mpi/implementations.h"
+#include "mpi/region.h"
 #include "mpi/status.h"
 #include "mpi/type_signature.h"
+
+enum { MOST_SET_ASIDE = 4096 }; // bytes
 
 int32_t transfer_source(const struct comm *comm, int source) {
   return source == MPI_ANY_SOURCE ? ANY_RANK : comm->peers->ranks[source];
@@ -15,18 +18,34 @@ void transfer_senders_field(const struct comm *comm, int source) {
   if (source == MPI_ANY_SOURCE) group_field(comm->peers);
 }
 
+// A buffer's former contents keep states apart only if a choice can come before the receive ends.
+static bool can_set_aside(const struct request *request) {
+  size_t size = buffer_bytes(&request->receive);
+  bool outlasts_choice = request->slot || request->transfer.source == MPI_ANY_SOURCE;
+  if (!outlasts_choice || !size || size > MOST_SET_ASIDE || request->in_place || request->transfer.claimed)
+    return false;
+  struct bounds bounds = buffer_bounds(&request->receive);
+  return !region_overlaps(NULL, bounds.first, bounds.end);
+}
+
 static void post_receive(struct request *request) {
-  const struct transfer *transfer = &request->transfer;
+  struct transfer *transfer = &request->transfer;
+  transfer->sets_aside = can_set_aside(request);
   struct receive_head head = {transfer->context,
                               request->slot,
                               transfer_source(request->comm, transfer->source),
                               transfer->receive_tag,
                               transfer->claimed,
                               errhandler_returns(&request->comm->base.object),
+                              transfer->sets_aside,
                               buffer_bytes(&request->receive)};
   entry_record(RECORD_RECEIVE, &head, sizeof head);
   type_signature_field(&request->receive);
   transfer_senders_field(request->comm, transfer->source);
+  if (!transfer->sets_aside) return;
+  if (transfer->source != MPI_ANY_SOURCE) guest_field("", 0);
+  guest_field("", 0);
+  buffer_set_aside(&request->receive);
 }
 
 static void post_send(struct request *request) {
@@ -56,6 +75,7 @@ void transfer_take(struct request *request, const struct completion *completion)
   if (request->transfer.receives && !request->completions) {
     request->status = status_of_message(request->comm, completion);
     buffer_take(&request->receive, completion->size);
+    if (request->transfer.sets_aside) buffer_take_back(&request->receive, completion->size);
   } else if (!request->transfer.receives && completion->flags & COMPLETION_CANCELLED) {
     mpi_status_set_cancelled(&request->status, true);
   }

@@ -48,6 +48,11 @@ void guest_wait(void);
 void guest_take(void *into, size_t size);
 void guest_take_untracked(void *into, size_t size);
 
+// Moves bytes of the program to the last field, so that they don't keep states apart; and back from the reply. A native
+// replay leaves them where they are, since they may hold its own addresses.
+void guest_set_aside(void *bytes, size_t size);
+void guest_take_back(void *into, size_t size);
+
 // The library's own memory: zeroed, at the lowest address that fits, apart from the program's heap and its checks.
 // Pointers in it keep the program's blocks from counting as lost.
 void *guest_allocate(size_t size);

@@ -21,7 +21,7 @@ enum record_kind {
   RECORD_PROFILE, // struct profile_head
 
   RECORD_SEND,    // struct send_head; signature; data
-  RECORD_RECEIVE, // struct receive_head; signature; for ANY_RANK, the int32_t ranks that could send
+  RECORD_RECEIVE, // struct receive_head; signature; for ANY_RANK, the int32_t ranks that could send; what is set aside
   RECORD_JOIN,    // the fields of enum join_field
   RECORD_DRAIN,   // struct drain_head
   RECORD_CANCEL,  // uint32_t slot
@@ -81,9 +81,10 @@ struct receive_head {
   uint64_t context;
   uint32_t slot;
   int32_t source, tag;
-  uint16_t claimed;        // takes the message that a probe has claimed for this slot; source and tag are unused
-  uint16_t returns_errors; // truncation becomes an error code
-  uint64_t capacity;       // in bytes
+  uint16_t claimed;       // takes the message that a probe has claimed for this slot; source and tag are unused
+  uint8_t returns_errors; // truncation becomes an error code
+  uint8_t sets_aside;     // the buffer's former contents are in the record, and no longer in the rank
+  uint64_t capacity;      // in bytes
 };
 
 // Complete when the messages buffered in a pool have left it, which frees their room.
@@ -164,8 +165,9 @@ struct reply_head {
 
 enum completion_flag { COMPLETION_CANCELLED = 1, COMPLETION_TRUNCATED = 2, COMPLETION_RELEASED = 4 };
 
-// The data of a receive is the message, cut to the capacity. That of a join is the data of each receive edge in turn,
-// each of exactly the size that the edge's signature describes. That of an access is what it fetched.
+// The data of a receive is the message, cut to the capacity; the rest of what it has set aside follows, and doesn't
+// count in the size. That of a join is the data of each receive edge in turn, each of exactly the size that the edge's
+// signature describes. That of an access is what it fetched.
 struct completion {
   uint32_t index; // in the call's slots; with COMPLETION_RELEASED, the slot
   uint32_t flags;

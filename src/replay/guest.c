@@ -83,6 +83,11 @@ void guest_take_untracked(void *into, size_t size) {
   guest_take(into, size);
 }
 
+void guest_take_back(void *into, size_t size) {
+  (void)into;
+  guest_take(NULL, size);
+}
+
 void *guest_allocate(size_t size) {
   return __libc_calloc(1, size);
 }
@@ -107,6 +112,7 @@ void guest_forget(void *address, size_t size) {
 
 void guest_stack_field(uint64_t stack) {}
 void guest_frames_field(void) {}
+void guest_set_aside(void *bytes, size_t size) {}
 void guest_own(uint32_t owner, const void *address, size_t size, bool exclusive, const char *label, uint64_t stack) {}
 void guest_disown(uint32_t owner) {}
 void guest_track(uint32_t region, const void *address, size_t size, uint64_t stack) {}

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import generator
 import reference
-from scripts import WINDOW_NAMES, parse
+from scripts import EMPTY, WINDOW_NAMES, parse
 
 PROTOCOLS = ["full", "eager", "rendezvous"]
 SEARCHES = {"unreduced": {"reduction": False}, "default": {}, "breadth-first": {"search": "bfs"}}
@@ -111,6 +111,8 @@ def features(script, verdicts):
         yield "has a loop"
     if any(instruction.name in WINDOW_NAMES for instruction in script.instructions()):
         yield "has a window"
+    if any(instruction.name == "send" and instruction.value == EMPTY for instruction in script.instructions()):
+        yield "has an empty message"
     yield from {f"has {instruction.name} {instruction.kind}".strip() for instruction in script.instructions()}
 
 

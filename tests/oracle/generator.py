@@ -9,7 +9,7 @@ from hypothesis import strategies
 from generator_builder import Builder
 from generator_windows import add_window_phases
 from reference_collectives import NEIGHBOURLY, ROOTED, UNROOTED
-from scripts import ANY, CANCELLED, LAST_SOURCE, LINE, NOBODY, NONE, OTHERS, WORLD, Instruction as Do, members
+from scripts import ANY, CANCELLED, EMPTY, LAST_SOURCE, LINE, NOBODY, NONE, OTHERS, WORLD, Instruction as Do, members
 
 PRINT = Do("print")
 AGAIN = Do("if", value=0, jump=-1)
@@ -21,7 +21,7 @@ PER_RANK_COUNTS = ("v", "w", "reduce_scatter")  # how the names of such collecti
 def add_send(builder, rank, peer, tag, comm, mode=None):
     mode = mode or builder.pick(["standard"] * 5 + ["synchronous", "synchronous", "buffered"])
     slot = builder.request(rank) if builder.chance(35) else NONE
-    builder.add(rank, Do("send", mode, peer, tag, comm, slot, builder.payload(peer)))
+    builder.add(rank, Do("send", mode, peer, tag, comm, slot, EMPTY if builder.chance(8) else builder.payload(peer)))
     if slot != NONE and builder.chance(8):
         builder.extend(rank, Do("free", slot=slot))
 

@@ -8,6 +8,7 @@
 
 enum { ANY = -1, NOBODY = -2, LAST_SOURCE = -3, NONE = -1 };
 enum { MOST_RANKS = 4, SLOTS = 8, BLOCKING = SLOTS - 2, CELLS = 3, RESULTS = 8, DONE = 1, CANCELLED = 99 };
+enum { EMPTY = -1, FORMER = 60 };
 enum { WORLD, LINE, OTHERS, COMMS };
 
 struct instruction {

@@ -26,6 +26,11 @@ static int result_of(struct machine *machine, const struct slot *slot, const MPI
   return slot->in[0];
 }
 
+static void prepare_receive(const struct machine *machine, struct slot *slot) {
+  slot->holds = SLOT_RECEIVE;
+  slot->in[0] = FORMER + machine->seen % 3;
+}
+
 static void send(struct machine *machine, const struct instruction *instruction, struct slot *slot) {
   static const struct {
     const char *kind;
@@ -38,18 +43,19 @@ static void send(struct machine *machine, const struct instruction *instruction,
   int mode = 0, peer = peer_of(machine, instruction->comm, instruction->peer);
   while (!is(modes[mode].kind, instruction->kind)) mode++;
   MPI_Comm comm = machine->comms[instruction->comm];
+  int count = instruction->value != EMPTY;
   if (instruction->slot != NONE) {
-    modes[mode].nonblocking(&instruction->value, 1, MPI_INT, peer, instruction->tag, comm, &slot->request);
+    modes[mode].nonblocking(&instruction->value, count, MPI_INT, peer, instruction->tag, comm, &slot->request);
     return;
   }
-  modes[mode].blocking(&instruction->value, 1, MPI_INT, peer, instruction->tag, comm);
+  modes[mode].blocking(&instruction->value, count, MPI_INT, peer, instruction->tag, comm);
   machine->seen = DONE;
 }
 
 static void receive(struct machine *machine, const struct instruction *instruction, struct slot *slot) {
   int peer = peer_of(machine, instruction->comm, instruction->peer);
   MPI_Comm comm = machine->comms[instruction->comm];
-  slot->holds = SLOT_RECEIVE;
+  prepare_receive(machine, slot);
   slot->comm = instruction->comm;
   if (instruction->slot != NONE) {
     MPI_Irecv(slot->in, 1, MPI_INT, peer, tag_of(instruction), comm, &slot->request);
@@ -62,7 +68,7 @@ static void receive(struct machine *machine, const struct instruction *instructi
 
 static void exchange(struct machine *machine, const struct instruction *instruction, struct slot *slot) {
   MPI_Status status;
-  slot->holds = SLOT_RECEIVE;
+  prepare_receive(machine, slot);
   slot->comm = WORLD;
   MPI_Sendrecv(&instruction->value, 1, MPI_INT, instruction->peer, instruction->tag, slot->in, 1, MPI_INT,
                peer_of(machine, WORLD, instruction->value2), instruction->tag, MPI_COMM_WORLD, &status);
@@ -87,7 +93,7 @@ static void probe(struct machine *machine, const struct instruction *instruction
 
 static void receive_claimed(struct machine *machine, const struct instruction *instruction, struct slot *slot) {
   if (slot->message == MPI_MESSAGE_NULL) return;
-  slot->holds = SLOT_RECEIVE;
+  prepare_receive(machine, slot);
   if (instruction->value) {
     MPI_Imrecv(slot->in, 1, MPI_INT, &slot->message, &slot->request);
     return;

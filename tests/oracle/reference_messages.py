@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reference_state import Outcome, ProgramError, Request, replaced, without
-from scripts import ANY, CANCELLED, LAST_SOURCE, NOBODY, NONE
+from scripts import ANY, CANCELLED, EMPTY, FORMER, LAST_SOURCE, NOBODY, NONE
 
 
 class Send(NamedTuple):
@@ -24,6 +24,11 @@ class Receive(NamedTuple):
     slot: int
     known: int = 0
     posting: int = 0  # the fact that it was posted
+    former: int = 0  # what its buffer held
+
+
+def former_contents(state, rank):
+    return FORMER + state.seen[rank] % 3 if state.has_empty_sends else 0
 
 
 def peer_of(state, rank, peer):
@@ -56,7 +61,8 @@ def post_receive(state, rank, instruction, source, slot):
     posting = state.fact(rank) if state.has_ready_sends else 0
     state.known[rank] |= posting
     state.set_request(rank, slot, Request("recv"))
-    state.receives[rank] += (Receive(instruction.comm, source, instruction.tag, slot, state.known[rank], posting),)
+    state.receives[rank] += (Receive(instruction.comm, source, instruction.tag, slot, state.known[rank], posting,
+                                     former_contents(state, rank)),)
 
 
 def fits(sender, send, rank, receive):
@@ -78,7 +84,8 @@ def deliver(state, sender, send, rank, receive):
     if send.mode == "ready" and not send.known & receive.posting:
         raise ProgramError("a ready send may start before its receive")
     state.finish_request(sender, send.slot, Outcome(known=receive.known if send.mode == "synchronous" else 0))
-    state.finish_request(rank, receive.slot, Outcome(send.value, send.known | send.receipt, sender))
+    value = receive.former if send.value == EMPTY else send.value
+    state.finish_request(rank, receive.slot, Outcome(value, send.known | send.receipt, sender))
 
 
 def matches(state):
@@ -136,4 +143,5 @@ def receive_claimed(state, rank, claimed, slot):
     sender, send = state.claims[rank][claimed]
     state.claims[rank] = replaced(state.claims[rank], claimed, None)
     state.set_request(rank, slot, Request("recv"))
-    deliver(state, sender, send, rank, Receive(send.comm, sender, send.tag, slot, state.known[rank]))
+    receive = Receive(send.comm, sender, send.tag, slot, state.known[rank], former=former_contents(state, rank))
+    deliver(state, sender, send, rank, receive)

@@ -6,7 +6,7 @@ that this buffered send was received, that this window access is complete. Ranks
 
 from typing import NamedTuple
 
-from scripts import DONE, NONE, RESULTS, SLOTS
+from scripts import DONE, EMPTY, NONE, RESULTS, SLOTS
 
 
 class ProgramError(Exception):
@@ -32,11 +32,12 @@ class State:
     """The lists have an immutable value for each rank."""
 
     __slots__ = ("script", "size", "pc", "seen", "source", "known", "output", "requests", "sends", "receives", "claims",
-                 "buffered", "joins", "accesses", "results", "window", "has_ready_sends")
+                 "buffered", "joins", "accesses", "results", "window", "has_ready_sends", "has_empty_sends")
 
     def __init__(self, script):
         self.script, self.size, self.window = script, len(script.ranks), {}
         self.has_ready_sends = any(instruction.kind == "ready" for instruction in script.instructions())
+        self.has_empty_sends = any(instruction.value == EMPTY for instruction in script.instructions())
         self.pc, self.seen, self.source, self.known, self.buffered = ([0] * self.size for _ in range(5))
         self.sends, self.receives, self.joins, self.accesses = ([()] * self.size for _ in range(4))
         self.requests, self.claims = ([(None,) * SLOTS] * self.size for _ in range(2))
@@ -46,7 +47,7 @@ class State:
     def copy(self):
         other = State.__new__(State)
         other.script, other.size, other.window = self.script, self.size, self.window.copy()
-        other.has_ready_sends = self.has_ready_sends
+        other.has_ready_sends, other.has_empty_sends = self.has_ready_sends, self.has_empty_sends
         other.pc, other.seen, other.source, other.known = self.pc[:], self.seen[:], self.source[:], self.known[:]
         other.output, other.requests, other.sends = self.output[:], self.requests[:], self.sends[:]
         other.receives, other.claims, other.buffered = self.receives[:], self.claims[:], self.buffered[:]

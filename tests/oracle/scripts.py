@@ -32,6 +32,8 @@ NONE = -1  # as a slot or result
 SLOTS = 8  # the last two serve blocking calls
 CELLS, RESULTS = 3, 8
 WORLD, LINE, OTHERS = range(3)  # LINE has a Cartesian topology; OTHERS has all ranks but 0, in reverse
+EMPTY = -1  # as the value of a send: its count is 0
+FORMER = 60  # a receive's buffer starts as this plus `seen` modulo 3
 DONE, CANCELLED = 1, 99  # what a request reports if it has no value
 
 
