@@ -32,6 +32,15 @@
 #define SHADOW_ZONE (128 * GIGABYTE) // a byte for each byte below
 #define ZONES_END (256 * GIGABYTE)
 
+// AMD's first-level cache tells lines apart by the low 28 bits of their addresses, so without a skew a byte and its
+// shadow would evict each other. The stack ends farther than that below its zone's end.
+#define SHADOW_DISTANCE (SHADOW_ZONE + (2UL << 20))
+
+// The address itself, or the one whose shadow it is.
+static inline Addr unshadowed(Addr address) {
+  return address >= SHADOW_DISTANCE ? address - SHADOW_DISTANCE : address;
+}
+
 // Fills what was never written. Eight of them are no valid address, and an absurd number of any type.
 #define POISON 0xf5
 #define POISON_WORD 0xf5f5f5f5f5f5f5f5UL

@@ -17,8 +17,8 @@ static bool is_constant_data(const IRExpr *address) {
 }
 
 void checks_reset(void) {
-  *machine_spares() =
-      (struct spare_registers){.half_shadow_zone = SHADOW_ZONE / 2, .stops_load = SHADOW_STOPS_LOAD * EACH_BYTE};
+  *machine_spares() = (struct spare_registers){.half_shadow_distance = SHADOW_DISTANCE / 2,
+                                               .stops_load = SHADOW_STOPS_LOAD * EACH_BYTE};
 }
 
 static IRExpr *spare(IRSB *block, int offset) {
@@ -28,7 +28,7 @@ static IRExpr *spare(IRSB *block, int offset) {
 // Valgrind makes one addressing mode of a sum with a shifted term.
 static IRExpr *shadow_word(IRSB *block, IRExpr *address, int offset, int size) {
   IRExpr *zone =
-      ir_binary(block, Iop_Shl64, spare(block, SPARE_REGISTER(half_shadow_zone)), IRExpr_Const(IRConst_U8(1)));
+      ir_binary(block, Iop_Shl64, spare(block, SPARE_REGISTER(half_shadow_distance)), IRExpr_Const(IRConst_U8(1)));
   return ir_load(block, ir_binary(block, Iop_Add64, ir_binary(block, Iop_Add64, address, zone), ir_word(offset)), size);
 }
 

@@ -18,7 +18,7 @@ void faults_note(ThreadId thread, Int signal, Bool on_other_stack) {
 static bool explains(Addr access, const siginfo_t *info) {
   Addr fault = (Addr)info->si_addr;
   if (info->si_code == SI_KERNEL) return access >= ZONES_END;
-  return access && (fault - access < WIDEST_ACCESS || fault - SHADOW_ZONE - access < WIDEST_ACCESS ||
+  return access && (fault - access < WIDEST_ACCESS || fault - SHADOW_DISTANCE - access < WIDEST_ACCESS ||
                     (access >= ZONES_END && fault >= ZONES_END));
 }
 

@@ -42,8 +42,8 @@ static inline int machine_blocks_left(void) {
 
 // Valgrind leaves room behind the registers, which translated code reaches with a single instruction.
 struct spare_registers {
-  Addr last_address[2];                  // of a load and of a store, for a fault to find
-  uint64_t half_shadow_zone, stops_load; // constants that are too wide for an instruction
+  Addr last_address[2];                      // of a load and of a store, for a fault to find
+  uint64_t half_shadow_distance, stops_load; // constants that are too wide for an instruction
 };
 
 #define SPARE_REGISTER(name) ((int)(sizeof(registers) + offsetof(struct spare_registers, name)))

@@ -7,7 +7,7 @@
 #include "tree.h"
 
 static inline bool seats_hold(Addr address) {
-  return is_between(address % SHADOW_ZONE, STATE_ZONE, DLOPEN_ZONE);
+  return is_between(unshadowed(address), STATE_ZONE, DLOPEN_ZONE);
 }
 
 // Has new seats start with the page as it is now. All others start as zeros.

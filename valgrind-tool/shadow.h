@@ -21,7 +21,7 @@ enum {
 };
 
 static inline uint8_t *shadow_of(Addr address) {
-  return (uint8_t *)(address + SHADOW_ZONE);
+  return (uint8_t *)(address + SHADOW_DISTANCE);
 }
 
 void shadow_init(void);

@@ -102,7 +102,7 @@ static size_t part_in_page(Addr start, size_t size) {
 // The boot writes only to the very start of the heap and its shadow, and every later write gives its page a slot.
 static bool is_pristine(Addr address) {
   return booted && !slot_numbers[address >> PAGE_BITS] &&
-         is_between(address % SHADOW_ZONE, HEAP_ZONE + HEAP_START, DLOPEN_ZONE);
+         is_between(unshadowed(address), HEAP_ZONE + HEAP_START, DLOPEN_ZONE);
 }
 
 void snapshots_fill(Addr start, uint8_t byte, size_t size) {
