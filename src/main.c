@@ -7,6 +7,7 @@
 // exit status is 0 if there is a report. SIGINT and SIGTERM end the search early, with a report.
 #include <fcntl.h>
 #include <libgen.h>
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -124,6 +125,7 @@ int main(int argc, char **argv) {
     return EXIT_NO_REPORT;
   }
   handle_signals();
+  mallopt(M_MMAP_THRESHOLD, 1 << 20); // or the tables that have been outgrown would stay in the heap
   struct settings settings;
   json_error_t error;
   char *own_path = realpath("/proc/self/exe", NULL);

@@ -58,12 +58,7 @@ static json_t *bounds_json(const struct findings *findings, struct report *repor
 
 static json_t *message_sizes_json(const struct store *store) {
   words sizes = {0};
-  for (uint32_t record = 1; record < store->records.strings.count; record++) {
-    if (record_kind(store, record) != RECORD_SEND) continue;
-    size_t size = record_bytes(store, record, 2).size;
-    if (size <= UINT32_MAX && (!sizes.count || sizes.items[sizes.count - 1] != size))
-      array_push(&sizes, (uint32_t)size);
-  }
+  for (uint32_t i = 0; i < store->message_sizes.count; i++) array_push(&sizes, *tuples_get(&store->message_sizes, i));
   words_sort(&sizes);
   json_t *list = json_array();
   for (size_t i = 0; i < sizes.count && i < MOST_MESSAGE_SIZES; i++)

@@ -4,7 +4,7 @@ enum { LEAF = 512, FAN = 16 };
 
 void images_init(struct images *images) {
   intern_init(&images->nodes);
-  images->nodes.arena.spills = true;
+  intern_let_spill(&images->nodes);
 }
 
 void images_free(struct images *images) {

@@ -10,8 +10,9 @@
 
 struct store {
   struct intern fields;
-  struct tuples sites;   // stack field, call field
-  struct intern records; // kind, site, fields
+  struct tuples sites;         // stack field, call field
+  struct intern records;       // kind, site, fields
+  struct tuples message_sizes; // in bytes, of those below 4 GB
 };
 
 enum { RECORD_HEADER_WORDS = 2 };

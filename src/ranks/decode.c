@@ -62,6 +62,8 @@ static uint32_t decode_buffer(struct decoder *decoder, uint32_t site) {
 
 // The record, or 0 if it has no effect.
 static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, uint32_t site) {
+  if (kind == RECORD_SEND && field(decoder, 2).size <= UINT32_MAX)
+    tuples_add(&decoder->store->message_sizes, &(uint32_t){(uint32_t)field(decoder, 2).size});
   switch (kind) {
   case RECORD_TEXT: return decode_text(decoder);
   case RECORD_BUFFER: return decode_buffer(decoder, site);

@@ -1,34 +1,11 @@
 #include "ranks/ranks.h"
 
-enum { FIRST_CACHE_SIZE = 1024, REPLACEMENTS = 3 };
-
-static struct cached_step *cache_place(const struct ranks *ranks, struct origin from) {
-  uint64_t hash = ((uint64_t)from.local << 32 | from.reply) * 0x9e3779b97f4a7c15U;
-  for (size_t at = (hash ^ hash >> 32);; at++) {
-    struct cached_step *place = &ranks->cache[at & ranks->cache_mask];
-    if (!place->step.effects || (place->from.local == from.local && place->from.reply == from.reply)) return place;
-  }
-}
-
-static void cache_add(struct ranks *ranks, struct origin from, struct step step) {
-  *cache_place(ranks, from) = (struct cached_step){from, step};
-  if (++ranks->cache_count < ranks->cache_mask / 4 * 3) return;
-  struct cached_step *old = ranks->cache;
-  size_t size = ranks->cache_mask + 1;
-  ranks->cache = alloc_zeroed(2 * size, sizeof *old);
-  ranks->cache_mask = 2 * size - 1;
-  for (size_t i = 0; i < size; i++)
-    if (old[i].step.effects) *cache_place(ranks, old[i].from) = old[i];
-  free(old);
-}
+enum { REPLACEMENTS = 3 };
 
 // Interns the step whose effects the decoder holds. `hash` is NULL if the rank has ended.
 static struct step intern_step(struct ranks *ranks, struct origin from, const uint64_t *hash) {
   const words *effects = &ranks->decoder.effects;
-  uint32_t local[LOCAL_HASH_WORDS + 1] = {[LOCAL_HASH_WORDS] = effect_record(effects->items[effects->count - 1])};
-  if (hash) memcpy(local, hash, LOCAL_HASH_WORDS * sizeof *local);
-  uint32_t next = tuples_add(&ranks->locals, local);
-  if (next == ranks->origins.count) array_push(&ranks->origins, from);
+  uint32_t next = cache_add_local(&ranks->cache, from, hash, effect_record(effects->items[effects->count - 1]));
   return (struct step){next, intern_add_words(&ranks->effects, effects->items, effects->count)};
 }
 
@@ -41,11 +18,11 @@ bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *l
                 const uint32_t streams[STREAMS]) {
   *ranks = (struct ranks){.store = store, .decoder = {.store = store}, .self_check = launch->self_check};
   memcpy(ranks->decoder.streams, streams, sizeof ranks->decoder.streams);
-  tuples_init(&ranks->locals, LOCAL_HASH_WORDS + 1);
+  cache_init(&ranks->cache);
   intern_init(&ranks->replies);
   intern_init(&ranks->effects);
-  ranks->cache = alloc_zeroed(FIRST_CACHE_SIZE, sizeof *ranks->cache);
-  ranks->cache_mask = FIRST_CACHE_SIZE - 1;
+  intern_let_spill(&ranks->replies);
+  intern_let_spill(&ranks->effects);
   pool_init(&ranks->pool, launch, watch, workers);
   for (int i = 0; i < workers; i++)
     if (!pool_launch(&ranks->pool, &ranks->pool.runners[i])) return false;
@@ -64,11 +41,9 @@ void ranks_free(struct ranks *ranks) {
     places_close(ranks->places);
   }
   decoder_free(&ranks->decoder);
-  tuples_free(&ranks->locals);
-  free(ranks->origins.items);
+  cache_free(&ranks->cache);
   intern_free(&ranks->replies);
   intern_free(&ranks->effects);
-  free(ranks->cache);
 }
 
 static struct runner *runner_of(struct ranks *ranks, int rank) {
@@ -95,7 +70,7 @@ static bool run(struct ranks *ranks, struct runner *runner, struct origin from, 
 
 // Runs a step again that the cache has, and fails if it goes another way.
 static bool repeat(struct ranks *ranks, int rank, struct origin from) {
-  struct step step, known = cache_place(ranks, from)->step;
+  struct step step, known = cache_find(&ranks->cache, from);
   if (!run(ranks, runner_of(ranks, rank), from, true, &step)) return false;
   if (step.next == known.next && step.effects == known.effects) return true;
   watch_stop(ranks->pool.watch,
@@ -110,18 +85,20 @@ static bool rebuild(struct ranks *ranks, int rank, uint32_t local) {
   struct step_result result;
   if (!runner->booted && !pool_boot(&ranks->pool, runner, &result)) return false;
   words path = {0};
-  for (; local != BOOT_LOCAL && pool_snapshot(runner, local) == NO_SNAPSHOT; local = ranks->origins.items[local].local)
+  for (; local != BOOT_LOCAL && pool_snapshot(runner, local) == NO_SNAPSHOT;
+       local = cache_origin(&ranks->cache, local).local)
     array_push(&path, local);
   if (path.count) snapshots_keep(&runner->snapshots, path.items[0]);
   bool rebuilt = true;
   while (rebuilt && path.count)
-    rebuilt = repeat(ranks, rank, ranks->origins.items[path.items[--path.count]]) && !watch_glance(ranks->pool.watch);
+    rebuilt =
+        repeat(ranks, rank, cache_origin(&ranks->cache, path.items[--path.count])) && !watch_glance(ranks->pool.watch);
   free(path.items);
   return rebuilt;
 }
 
 static bool is_known(const struct ranks *ranks, struct origin from) {
-  return cache_place(ranks, from)->step.effects != 0;
+  return cache_find(&ranks->cache, from).effects != 0;
 }
 
 static bool attempt(struct ranks *ranks, int rank, struct origin from, struct step *step) {
@@ -133,7 +110,7 @@ static bool attempt(struct ranks *ranks, int rank, struct origin from, struct st
   }
   if (!rebuild(ranks, rank, from.local)) return false;
   if (!is_known(ranks, from)) return run(ranks, runner, from, false, step);
-  *step = cache_place(ranks, from)->step;
+  *step = cache_find(&ranks->cache, from);
   return repeat(ranks, rank, from);
 }
 
@@ -155,7 +132,7 @@ static struct step obtain(struct ranks *ranks, int rank, struct origin from) {
 
 static struct step take_new_step(struct ranks *ranks, int rank, struct origin from) {
   struct step step = obtain(ranks, rank, from);
-  if (!ranks->pool.watch->reason) cache_add(ranks, from, step); // a step that was cut short isn't the real one
+  if (!ranks->pool.watch->reason) cache_add(&ranks->cache, from, step); // a step that was cut short isn't the real one
   struct word_list effects = ranks_effects(ranks, step);
   for (size_t i = 0; ranks->on_text && i < effects.count; i++) {
     uint32_t record = effect_record(effects.items[i]);
@@ -166,7 +143,7 @@ static struct step take_new_step(struct ranks *ranks, int rank, struct origin fr
 
 struct step ranks_step(struct ranks *ranks, int rank, uint32_t local, uint32_t reply) {
   struct origin from = {local, reply};
-  struct step step = cache_place(ranks, from)->step;
+  struct step step = cache_find(&ranks->cache, from);
   if (step.effects)
     ranks->steps_cached++;
   else

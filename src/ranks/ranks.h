@@ -3,25 +3,9 @@
 #ifndef AISLINN_RANKS_RANKS_H
 #define AISLINN_RANKS_RANKS_H
 
+#include "ranks/cache.h"
 #include "ranks/decode.h"
 #include "ranks/pool.h"
-
-struct step {
-  uint32_t next;    // a local state
-  uint32_t effects; // see ranks_effects
-};
-
-// The step by which a local state was first reached.
-struct origin {
-  uint32_t local, reply;
-};
-
-struct cached_step {
-  struct origin from;
-  struct step step; // no effects: a free place in the cache
-};
-
-enum { LOCAL_HASH_WORDS = 4 };
 
 struct ranks {
   struct store *store;
@@ -32,11 +16,8 @@ struct ranks {
   void (*on_text)(void *context, int rank, uint32_t record); // for each step that is new; may be NULL
   void *context;
 
-  struct tuples locals; // hash, call
-  ARRAY(struct origin) origins;
+  struct cache cache;
   struct intern replies, effects;
-  struct cached_step *cache;
-  size_t cache_mask, cache_count;
   struct step boot;
   uint64_t steps_run, steps_cached;
 };
@@ -61,7 +42,7 @@ void ranks_keep(struct ranks *ranks, int rank, uint32_t local);
 
 // The record in which the state waits or has ended.
 static inline uint32_t ranks_call(const struct ranks *ranks, uint32_t local) {
-  return tuples_get(&ranks->locals, local)[LOCAL_HASH_WORDS];
+  return cache_call(&ranks->cache, local);
 }
 
 // Records, with the flags of decode.h. The last is the call.

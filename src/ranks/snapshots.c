@@ -15,7 +15,7 @@ void snapshots_init(struct snapshots *snapshots, uint64_t limit) {
 }
 
 void snapshots_free(struct snapshots *snapshots) {
-  free(snapshots->holdings.items);
+  spill_free(&snapshots->holdings);
   free(snapshots->spent.locals.items);
   free(snapshots->live.locals.items);
 }
@@ -35,7 +35,7 @@ static uint32_t queue_pop(struct queue *queue) {
 }
 
 static struct holding *holding_of(struct snapshots *snapshots, uint32_t local) {
-  array_extend(&snapshots->holdings, (size_t)local + 1);
+  spill_extend(&snapshots->holdings, (size_t)local + 1);
   return &snapshots->holdings.items[local];
 }
 

@@ -7,7 +7,7 @@
 #define AISLINN_RANKS_SNAPSHOTS_H
 
 #include "ranks/worker.h"
-#include "support/array.h"
+#include "support/spill.h"
 
 struct queue {
   words locals;
@@ -21,7 +21,7 @@ struct holding {
 
 // Of one worker. Zeroed, it is empty.
 struct snapshots {
-  ARRAY(struct holding) holdings; // by local state
+  SPILLING_ARRAY(struct holding) holdings; // by local state
   struct queue spent, live;
   size_t count;
   uint64_t budget, limit; // in bytes; the budget never exceeds the limit

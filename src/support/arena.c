@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
-enum { SMALLEST_CHUNK = 1 << 16, LARGEST_CHUNK = 1 << 23, SPILL_AFTER = 1 << 24 };
+enum { SMALLEST_CHUNK = 1 << 16, LARGEST_CHUNK = 1 << 23, SPILL_AFTER = 1 << 21, SPILLED_SHARES = 32 };
 
 // NULL if the disk has no room, and then the chunk has to stay in memory.
 static char *map_chunk(struct arena *arena, size_t size) {
@@ -19,9 +19,11 @@ static char *map_chunk(struct arena *arena, size_t size) {
 }
 
 static void add_chunk(struct arena *arena, size_t least) {
-  size_t size = arena->total < LARGEST_CHUNK ? arena->total : LARGEST_CHUNK;
-  if (size < least) size = (least + SMALLEST_CHUNK - 1) / SMALLEST_CHUNK * SMALLEST_CHUNK;
-  char *mapped = arena->spills && arena->total >= SPILL_AFTER ? map_chunk(arena, size) : NULL;
+  bool spills = arena->spills && arena->total >= SPILL_AFTER;
+  size_t size = spills ? SPILL_AFTER + arena->total / SPILLED_SHARES : arena->total;
+  if (size > LARGEST_CHUNK) size = LARGEST_CHUNK;
+  size = ((size < least ? least : size) + SMALLEST_CHUNK - 1) / SMALLEST_CHUNK * SMALLEST_CHUNK;
+  char *mapped = spills ? map_chunk(arena, size) : NULL;
   array_push(&arena->chunks, {mapped ? mapped : alloc_resize(NULL, size, 1), size, mapped != NULL});
   arena->left = size;
   arena->total += size;

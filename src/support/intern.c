@@ -4,13 +4,13 @@
 #include <xxhash.h>
 
 void intern_init(struct intern *intern) {
-  *intern = (struct intern){0};
+  *intern = (struct intern){.strings.spill.stays = true};
   index_init(&intern->index);
-  array_push(&intern->strings, {arena_take(&intern->arena, 0), 0});
+  spill_push(&intern->strings, {arena_take(&intern->arena, 0), 0});
 }
 
 void intern_free(struct intern *intern) {
-  free(intern->strings.items);
+  spill_free(&intern->strings);
   index_free(&intern->index);
   arena_free(&intern->arena);
 }
@@ -25,7 +25,7 @@ uint32_t intern_add(struct intern *intern, const void *bytes, size_t size) {
     if (known.size == size && !memcmp(known.bytes, bytes, size)) return slot->taken - 1;
   }
   size_t id = intern->strings.count;
-  array_push(&intern->strings, {memcpy(arena_take(&intern->arena, size), bytes, size), size});
+  spill_push(&intern->strings, {memcpy(arena_take(&intern->arena, size), bytes, size), size});
   index_add(&intern->index, slot, hash, id);
   return (uint32_t)id;
 }

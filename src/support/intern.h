@@ -5,6 +5,7 @@
 
 #include "support/arena.h"
 #include "support/index.h"
+#include "support/spill.h"
 
 struct bytes {
   const void *bytes;
@@ -17,7 +18,7 @@ struct word_list {
 };
 
 struct intern {
-  ARRAY(struct bytes) strings;
+  SPILLING_ARRAY(struct bytes) strings;
   struct index index;
   struct arena arena;
 };
@@ -25,6 +26,12 @@ struct intern {
 void intern_init(struct intern *intern);
 void intern_free(struct intern *intern);
 uint32_t intern_add(struct intern *intern, const void *bytes, size_t size);
+
+// For a set whose old strings are rarely read: see spill.h.
+static inline void intern_let_spill(struct intern *intern) {
+  intern->strings.spill.stays = false;
+  intern->arena.spills = true;
+}
 
 static inline struct bytes intern_get(const struct intern *intern, uint32_t id) {
   return intern->strings.items[id];

@@ -4,12 +4,12 @@
 #include <xxhash.h>
 
 void tuples_init(struct tuples *tuples, size_t width) {
-  *tuples = (struct tuples){.width = width};
+  *tuples = (struct tuples){.width = width, .data.spill.stays = true};
   index_init(&tuples->index);
 }
 
 void tuples_free(struct tuples *tuples) {
-  free(tuples->data.items);
+  spill_free(&tuples->data);
   index_free(&tuples->index);
 }
 
@@ -39,9 +39,8 @@ uint32_t tuples_add(struct tuples *tuples, const uint32_t *tuple) {
   uint32_t hash;
   struct index_slot *slot = look_up(tuples, tuple, &hash);
   if (slot->taken) return slot->taken - 1;
-  array_reserve(&tuples->data, tuples->data.count + tuples->width);
-  memcpy(tuples->data.items + tuples->data.count, tuple, tuples->width * sizeof *tuple);
-  tuples->data.count += tuples->width;
+  spill_extend(&tuples->data, tuples->data.count + tuples->width);
+  memcpy(tuples->data.items + tuples->count * tuples->width, tuple, tuples->width * sizeof *tuple);
   index_add(&tuples->index, slot, hash, tuples->count);
   return (uint32_t)tuples->count++;
 }

@@ -2,21 +2,24 @@
 #ifndef AISLINN_SUPPORT_TUPLES_H
 #define AISLINN_SUPPORT_TUPLES_H
 
-#include <stdbool.h>
-
-#include "support/array.h"
 #include "support/index.h"
+#include "support/spill.h"
 
 #define NO_TUPLE UINT32_MAX
 
 struct tuples {
   size_t width, count;
-  words data;
+  SPILLING_ARRAY(uint32_t) data;
   struct index index;
 };
 
 void tuples_init(struct tuples *tuples, size_t width);
 void tuples_free(struct tuples *tuples);
+
+// For a set whose old tuples are rarely read: see spill.h.
+static inline void tuples_let_spill(struct tuples *tuples) {
+  tuples->data.spill.stays = false;
+}
 
 // The tuple's id. It is new if that equals the count before the call.
 uint32_t tuples_add(struct tuples *tuples, const uint32_t *tuple);
