@@ -10,14 +10,18 @@
 
 enum { MOST_TEXT = 256 << 20, LAST_WORDS = 200, STANDARD_ERROR = 2 };
 
-static size_t used, printed;
+static size_t area_offset = CHANNEL_RECORDS, used, printed;
 static struct record_frame *last_record;
 static uint64_t *last_field;
 static uint32_t last_stream; // if the last record is a text
 static char last_words[LAST_WORDS + 1];
 
 static uint8_t *area(void) {
-  return (uint8_t *)channel + CHANNEL_RECORDS;
+  return (uint8_t *)channel + area_offset;
+}
+
+void output_move(size_t offset) {
+  area_offset = offset;
 }
 
 void output_reset(void) {

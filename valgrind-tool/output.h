@@ -5,6 +5,9 @@
 #include "base.h"
 #include "protocol/records.h"
 
+// Says where in the channel the records go from the next reset on.
+void output_move(size_t offset);
+
 void output_reset(void);
 size_t output_size(void);
 

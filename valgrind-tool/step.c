@@ -1,20 +1,18 @@
 #include "step.h"
 
-#include <linux/futex.h>
-#include <sys/syscall.h>
-
 #include "checks.h"
 #include "frames.h"
 #include "machine.h"
 #include "output.h"
 #include "ranks/worker.h"
 #include "snapshots.h"
+#include "turns.h"
 #include "verdicts.h"
 
 struct profile_head step_profile;
 
 static registers *const saved = RANK_PART(PART_REGISTERS);
-static uint32_t steps_begun;
+static struct task task; // zeroed during the boot
 static size_t reply_taken;
 static bool abandoned, in_guest;
 
@@ -26,26 +24,9 @@ static uint64_t blocks_run(void) {
   return blocks_before + (in_guest ? (uint64_t)(blocks_left_before - machine_blocks_left()) : 0);
 }
 
-static int yield(void) {
-  return (int)machine_syscall(SYS_sched_yield, 0, 0, 0, 0, 0, 0);
-}
-
-static void exchange(void) {
-  if (turn_advance(&channel->finished))
-    machine_syscall(SYS_futex, (Addr)&channel->finished.count, FUTEX_WAKE, 1, 0, 0, 0);
-  if (!turn_passes_soon(&channel->begun, steps_begun, yield)) {
-    turn_set_awaited(&channel->begun, true);
-    while (!turn_has_passed(&channel->begun, steps_begun))
-      machine_syscall(SYS_futex, (Addr)&channel->begun.count, FUTEX_WAIT, steps_begun, 0, 0, 0);
-    turn_set_awaited(&channel->begun, false);
-  }
-  steps_begun++;
-}
-
 static void begin(void) {
-  const uint32_t *releases = (const uint32_t *)((char *)channel + CHANNEL_RELEASES);
-  snapshots_restore(channel->from);
-  for (uint32_t i = 0; i < channel->releases; i++) snapshots_release(releases[i]);
+  snapshots_restore(task.from);
+  for (size_t i = 0; i < task.release_count; i++) snapshots_release(task.releases[i]);
   snapshots_edit(rank, sizeof *rank);
   machine_load(saved);
   checks_reset();
@@ -57,16 +38,16 @@ static void begin(void) {
   blocks_at_step = blocks_run();
 }
 
-static void finish(uint32_t snapshot) {
-  if (channel->profile && steps_begun) {
+static void finish(uint32_t snapshot, hash128 hash) {
+  if (channel->profile && task.reply) {
     output_record(RECORD_PROFILE);
     output_field(&step_profile, sizeof step_profile);
   }
-  channel->snapshot = snapshot;
-  channel->work = blocks_run() - blocks_at_step;
-  channel->memory = snapshots_memory();
-  channel->records_size = output_size();
-  exchange();
+  task = turns_exchange((struct step_outcome){snapshot,
+                                              {(uint64_t)hash, (uint64_t)(hash >> 64)},
+                                              blocks_run() - blocks_at_step,
+                                              snapshots_memory(),
+                                              output_size()});
   begin();
 }
 
@@ -77,8 +58,7 @@ static void save(Addr live_stack) {
   machine_save(&EDIT(*saved));
   hash128 hash;
   uint32_t snapshot = snapshots_take(&hash);
-  bytes_copy(channel->hash, &hash, sizeof hash);
-  finish(snapshot);
+  finish(snapshot, hash);
 }
 
 void step_suspend(void) {
@@ -93,7 +73,7 @@ void step_suspend_in_syscall(void) {
 }
 
 void step_end_rank(void) {
-  finish(NO_SNAPSHOT);
+  finish(NO_SNAPSHOT, 0);
 }
 
 void step_abandon(void) {
@@ -107,10 +87,10 @@ bool step_is_abandoned(void) {
 }
 
 const void *step_reply(size_t size) {
-  if (size > channel->reply_size - reply_taken)
+  if (size > task.reply_size - reply_taken)
     verdicts_undecided("uses a file or waits inside a function that MPI has called back");
   reply_taken += size;
-  return (char *)channel + CHANNEL_REPLY + reply_taken - size;
+  return task.reply + reply_taken - size;
 }
 
 void step_enter_guest(ThreadId thread, ULong blocks) {
@@ -122,7 +102,7 @@ void step_enter_guest(ThreadId thread, ULong blocks) {
 
 // The step's records go, since the last may be half written.
 static bool emit_interruption(void) {
-  if (abandoned || !__atomic_load_n(&channel->interrupt, __ATOMIC_RELAXED)) return false;
+  if (abandoned || !turns_interrupt(blocks_run() - blocks_at_step)) return false;
   output_reset();
   verdicts_emit_undecided("was still computing");
   return true;

@@ -35,7 +35,7 @@ void laps_free(struct laps *laps) {
 }
 
 struct step laps_peek(struct model *model, int rank, uint32_t local) {
-  ranks_keep(model->ranks, rank, local);
+  ranks_keep(model->ranks, local);
   return ranks_step(model->ranks, rank, local, model->laps->no);
 }
 

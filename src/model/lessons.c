@@ -1,5 +1,7 @@
 #include "model/lessons.h"
 
+#include "model/foresight.h"
+
 union lesson_words {
   struct lesson lesson;
   uint32_t words[sizeof(struct lesson) / sizeof(uint32_t)];
@@ -36,7 +38,7 @@ bool lessons_have(const struct model *model, struct lesson lesson) {
 }
 
 void lessons_learn(struct model *model, struct lesson lesson) {
-  tuples_add(&model->lessons->known, (union lesson_words){lesson}.words);
+  if (!foresight_is_on(model)) tuples_add(&model->lessons->known, (union lesson_words){lesson}.words);
 }
 
 struct lesson lesson_of_stack(struct model *model, enum lesson_kind kind, uint32_t stack) {

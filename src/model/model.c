@@ -5,6 +5,7 @@
 #include "model/effects.h"
 #include "model/files.h"
 #include "model/footprint.h"
+#include "model/foresight.h"
 #include "model/laps.h"
 #include "model/lessons.h"
 #include "model/order.h"
@@ -27,10 +28,12 @@ struct model *model_new(struct model_options options, struct ranks *ranks, struc
   model->collectives = collectives_new();
   model->windows = windows_new();
   model->file_system = files_new();
+  foresight_init(model);
   return model;
 }
 
 void model_free(struct model *model) {
+  findings_free(&model->unheard);
   files_free(model->file_system);
   windows_free(model->windows);
   collectives_free(model->collectives);
@@ -153,7 +156,7 @@ void model_take(struct model *model, const struct transition *transition) {
 }
 
 void model_keep(struct model *model) {
-  for (int rank = 0; rank < model->size; rank++) ranks_keep(model->ranks, rank, model->rank[rank].local);
+  for (int rank = 0; rank < model->size; rank++) ranks_keep(model->ranks, model->rank[rank].local);
 }
 
 uint32_t model_choice_site(const struct model *model, const struct transition *transition) {

@@ -116,6 +116,13 @@ bool model_find_pair(const struct model *model, const struct transition *transit
 void model_confine(struct model *model, struct pair pair);
 bool model_was_confined(struct model *model);
 
+// Asked once for each state: whether the last ones have often needed steps that weren't cached.
+bool model_needs_new_steps(struct model *model);
+
+// Has that worker start on the steps that the transition will begin with. The state must be loaded again afterwards.
+bool model_can_foresee(const struct model *model);
+void model_foresee(struct model *model, const struct transition *transition, unsigned worker);
+
 // Says that the search branches here.
 void model_keep(struct model *model);
 

@@ -72,6 +72,7 @@ struct model {
   struct store *store;
   struct ranks *ranks;
   struct findings *findings;
+  struct findings unheard; // see foresight.h
   struct observer observer;
   int size;
 

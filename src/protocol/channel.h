@@ -1,6 +1,7 @@
-// The memory that the explorer shares with a worker: one sparse file, with a header and three areas.
+// The memory that the explorer shares with a worker: one sparse file, with a header and four areas.
 //
-// The two take turns. Each writes its part, advances its counter, and wakes the other if that has gone to sleep.
+// For a step, the two take turns. Each writes its part, advances its counter, and wakes the other if that has gone to
+// sleep. An errand is a small step that nobody waits for yet: the worker runs those in order while it has no other.
 #ifndef AISLINN_PROTOCOL_CHANNEL_H
 #define AISLINN_PROTOCOL_CHANNEL_H
 
@@ -8,45 +9,81 @@
 #include <stdint.h>
 
 enum { CHANNEL_DESCRIPTOR = 3 };
+enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 
-#define CHANNEL_RELEASES (1UL << 12) // uint32_t snapshots
+#define CHANNEL_RELEASES (1UL << 22) // uint32_t snapshots
 #define CHANNEL_REPLY (1UL << 30)
 #define CHANNEL_AREA (8UL << 30)
 #define CHANNEL_RECORDS (CHANNEL_REPLY + CHANNEL_AREA)
-#define CHANNEL_SIZE (CHANNEL_RECORDS + CHANNEL_AREA)
+#define CHANNEL_SCRATCH (CHANNEL_RECORDS + CHANNEL_AREA) // the records of the running errand
+#define CHANNEL_SIZE (CHANNEL_SCRATCH + CHANNEL_AREA)
+
+// The size of the records of an errand that was too large, or was in the way for too long.
+#define ERRAND_DROPPED UINT64_MAX
 
 struct turn {
   uint32_t count;   // a futex
   uint32_t awaited; // the other side sleeps on it
+  uint32_t wake_at; // until the count is this
+};
+
+struct step_order {
+  uint32_t from, releases;
+  uint64_t reply_size;
+};
+
+struct step_outcome {
+  uint32_t snapshot;
+  uint64_t hash[2], work, memory, records_size;
+};
+
+struct errand {
+  struct step_order order;
+  uint32_t releases[ERRAND_RELEASES];
+  struct step_outcome outcome;
+  uint8_t bytes[ERRAND_BYTES]; // the reply, and then the records
 };
 
 struct channel {
   // Written by the explorer.
-  struct turn begun;
-  uint32_t from, releases;
-  uint64_t reply_size;
+  struct turn given; // steps and errands together
+  uint32_t steps_given;
+  struct step_order order;
   uint32_t interrupt;
 
   // Written by the worker.
   _Alignas(64) struct turn finished;
-  uint32_t snapshot;
-  uint64_t hash[2], work, memory, records_size;
+  struct step_outcome outcome;
+  _Alignas(64) struct turn errands_finished;
 
   // Set before the worker starts.
   _Alignas(64) uint64_t heap_size;
   uint64_t stack_size;
   uint32_t redzone_size;
   bool profile, self_check;
+
+  _Alignas(64) struct errand errands[ERRANDS]; // a ring
 };
+
+_Static_assert(sizeof(struct channel) <= CHANNEL_RELEASES, "the header must end before the first area");
+
+static inline uint32_t counter_read(const uint32_t *counter) {
+  return __atomic_load_n(counter, __ATOMIC_SEQ_CST);
+}
+
+static inline uint32_t counter_advance(uint32_t *counter) { // NOLINT(readability-non-const-parameter)
+  return __atomic_add_fetch(counter, 1, __ATOMIC_SEQ_CST);
+}
 
 // Returns whether the other side must be woken.
 static inline bool turn_advance(struct turn *turn) {
-  __atomic_add_fetch(&turn->count, 1, __ATOMIC_SEQ_CST);
-  return __atomic_load_n(&turn->awaited, __ATOMIC_SEQ_CST);
+  uint32_t count = counter_advance(&turn->count);
+  return counter_read(&turn->awaited) && (int32_t)(count - turn->wake_at) >= 0 &&
+         __atomic_exchange_n(&turn->awaited, false, __ATOMIC_SEQ_CST);
 }
 
 static inline bool turn_has_passed(const struct turn *turn, uint32_t count) {
-  return __atomic_load_n(&turn->count, __ATOMIC_SEQ_CST) != count;
+  return counter_read(&turn->count) != count;
 }
 
 // Most steps take less time than going to sleep does. Yielding lets the other side run if it needs this processor.
@@ -62,8 +99,14 @@ static inline bool turn_passes_soon(const struct turn *turn, uint32_t count, int
   return false;
 }
 
-static inline void turn_set_awaited(struct turn *turn, bool awaited) {
-  __atomic_store_n(&turn->awaited, awaited, __ATOMIC_SEQ_CST);
+// Comes before each sleep on the futex.
+static inline void turn_await(struct turn *turn, uint32_t wake_at) {
+  turn->wake_at = wake_at;
+  __atomic_store_n(&turn->awaited, true, __ATOMIC_SEQ_CST);
+}
+
+static inline void turn_stop_awaiting(struct turn *turn) {
+  __atomic_store_n(&turn->awaited, false, __ATOMIC_SEQ_CST);
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef AISLINN_RANKS_POOL_H
 #define AISLINN_RANKS_POOL_H
 
+#include "ranks/cache.h"
 #include "ranks/reply.h"
 #include "ranks/snapshots.h"
 #include "support/watch.h"
@@ -14,7 +15,9 @@ struct runner {
   struct snapshots snapshots;
   uint32_t boot_snapshot;
   bool booted, busy;
-  uint32_t local, reply; // of the step that it is busy with
+  struct origin step;           // that it is busy with
+  ARRAY(struct origin) errands; // from `first_errand` on, those that aren't finished yet
+  size_t first_errand;
 };
 
 struct pool {
@@ -42,9 +45,18 @@ void pool_discard(struct pool *pool, struct runner *runner);
 uint32_t pool_snapshot(struct runner *runner, uint32_t local); // or NO_SNAPSHOT
 
 // Begins a step from a state that has a snapshot, with pool->pieces as the reply.
-void pool_begin(struct pool *pool, struct runner *runner, uint32_t local, uint32_t reply);
+void pool_begin(struct pool *pool, struct runner *runner, struct origin from);
 
 // Waits for the step. If the watch runs out meanwhile, the step ends as undecided.
 bool pool_finish(struct pool *pool, struct runner *runner, struct step_result *result);
+
+// As pool_begin, but the step becomes an errand of the worker, if that takes it.
+void pool_give_errand(struct pool *pool, struct runner *runner, struct origin from);
+
+// The runner that has this errand, or NULL.
+struct runner *pool_find_errand(struct pool *pool, struct origin from);
+
+// Waits for an errand that the runner has, and forgets those before it, which nobody has asked for.
+bool pool_finish_errand(struct pool *pool, struct runner *runner, struct origin from, struct step_result *result);
 
 #endif

@@ -1,6 +1,12 @@
 #include "ranks/ranks.h"
 
-enum { REPLACEMENTS = 3 };
+enum {
+  REPLACEMENTS = 3,
+  LOOKS_PER_STEP = 4,
+  MOST_NOVELTY = 1024,
+  STEPS_PER_MOVED = 32, // so many new steps pay for one that is run again to spread the work
+  MOST_MOVED = 256,
+};
 
 // Interns the step whose effects the decoder holds. `hash` is NULL if the rank has ended.
 static struct step intern_step(struct ranks *ranks, struct origin from, const uint64_t *hash) {
@@ -46,32 +52,46 @@ void ranks_free(struct ranks *ranks) {
   intern_free(&ranks->effects);
 }
 
-static struct runner *runner_of(struct ranks *ranks, int rank) {
-  return &ranks->pool.runners[rank % ranks->pool.count];
+// The worker with this number if it has the state's snapshot, or if none has; else one that has it.
+static struct runner *runner_for(struct ranks *ranks, unsigned number, uint32_t local) {
+  struct pool *pool = &ranks->pool;
+  struct runner *own = &pool->runners[number % (unsigned)pool->count];
+  if (pool->count == 1 || local == BOOT_LOCAL || pool_snapshot(own, local) != NO_SNAPSHOT) return own;
+  for (struct runner *other = pool->runners; other < pool->runners + pool->count; other++)
+    if (pool_snapshot(other, local) != NO_SNAPSHOT) return other;
+  return own;
 }
 
-static void begin(struct ranks *ranks, struct runner *runner, struct origin from) {
+static void expand_reply(struct ranks *ranks, struct origin from) {
   reply_expand(ranks->store, intern_words(&ranks->replies, from.reply), &ranks->pool.pieces);
-  pool_begin(&ranks->pool, runner, from.local, from.reply);
+}
+
+static struct step accept(struct ranks *ranks, struct runner *runner, struct origin from,
+                          const struct step_result *result, bool repeated) {
+  ranks->steps_run++;
+  struct step step = intern_result(ranks, from, result);
+  if (result->snapshot != NO_SNAPSHOT) snapshots_add(&runner->snapshots, runner->worker, step.next, result->snapshot);
+  snapshots_spend(&runner->snapshots, from.local);
+  snapshots_trim(&runner->snapshots, runner->worker, result, repeated, step.next);
+  return step;
 }
 
 // Runs a step from a state that has a snapshot, unless the runner is busy with it already.
 static bool run(struct ranks *ranks, struct runner *runner, struct origin from, bool repeated, struct step *step) {
-  if (!runner->busy) begin(ranks, runner, from);
+  if (!runner->busy) {
+    expand_reply(ranks, from);
+    pool_begin(&ranks->pool, runner, from);
+  }
   struct step_result result;
   if (!pool_finish(&ranks->pool, runner, &result)) return false;
-  ranks->steps_run++;
-  *step = intern_result(ranks, from, &result);
-  if (result.snapshot != NO_SNAPSHOT) snapshots_add(&runner->snapshots, runner->worker, step->next, result.snapshot);
-  snapshots_spend(&runner->snapshots, from.local);
-  snapshots_trim(&runner->snapshots, runner->worker, &result, repeated, step->next);
+  *step = accept(ranks, runner, from, &result, repeated);
   return true;
 }
 
 // Runs a step again that the cache has, and fails if it goes another way.
-static bool repeat(struct ranks *ranks, int rank, struct origin from) {
+static bool repeat(struct ranks *ranks, struct runner *runner, int rank, struct origin from) {
   struct step step, known = cache_find(&ranks->cache, from);
-  if (!run(ranks, runner_of(ranks, rank), from, true, &step)) return false;
+  if (!run(ranks, runner, from, true, &step)) return false;
   if (step.next == known.next && step.effects == known.effects) return true;
   watch_stop(ranks->pool.watch,
              alloc_format("rank %d is not deterministic: from the same state and with the same reply, it %s", rank,
@@ -79,20 +99,21 @@ static bool repeat(struct ranks *ranks, int rank, struct origin from) {
   return false;
 }
 
-// Gives the state a snapshot in the rank's worker, by replaying the steps from the nearest ancestor that has one.
-static bool rebuild(struct ranks *ranks, int rank, uint32_t local) {
-  struct runner *runner = runner_of(ranks, rank);
+static bool lacks(struct runner *runner, uint32_t local) {
+  return local != BOOT_LOCAL && pool_snapshot(runner, local) == NO_SNAPSHOT;
+}
+
+// Gives the state a snapshot in the worker, by replaying the steps from the nearest ancestor that has one.
+static bool rebuild(struct ranks *ranks, struct runner *runner, int rank, uint32_t local) {
   struct step_result result;
   if (!runner->booted && !pool_boot(&ranks->pool, runner, &result)) return false;
   words path = {0};
-  for (; local != BOOT_LOCAL && pool_snapshot(runner, local) == NO_SNAPSHOT;
-       local = cache_origin(&ranks->cache, local).local)
-    array_push(&path, local);
+  for (; lacks(runner, local); local = cache_origin(&ranks->cache, local).local) array_push(&path, local);
   if (path.count) snapshots_keep(&runner->snapshots, path.items[0]);
   bool rebuilt = true;
   while (rebuilt && path.count)
-    rebuilt =
-        repeat(ranks, rank, cache_origin(&ranks->cache, path.items[--path.count])) && !watch_glance(ranks->pool.watch);
+    rebuilt = repeat(ranks, runner, rank, cache_origin(&ranks->cache, path.items[--path.count])) &&
+              !watch_glance(ranks->pool.watch);
   free(path.items);
   return rebuilt;
 }
@@ -101,26 +122,38 @@ static bool is_known(const struct ranks *ranks, struct origin from) {
   return cache_find(&ranks->cache, from).effects != 0;
 }
 
-static bool attempt(struct ranks *ranks, int rank, struct origin from, struct step *step) {
-  struct runner *runner = runner_of(ranks, rank);
-  if (runner->busy && (runner->local != from.local || runner->reply != from.reply)) {
-    struct step_result unwanted;
-    if (!pool_finish(&ranks->pool, runner, &unwanted)) return false;
-    if (unwanted.snapshot != NO_SNAPSHOT) worker_release(runner->worker, unwanted.snapshot);
+static bool attempt(struct ranks *ranks, struct runner *runner, int rank, struct origin from, struct step *step) {
+  struct step_result result;
+  if (runner->busy && !origin_equals(runner->step, from)) {
+    if (!pool_finish(&ranks->pool, runner, &result)) return false;
+    if (result.snapshot != NO_SNAPSHOT) worker_release(runner->worker, result.snapshot);
   }
-  if (!rebuild(ranks, rank, from.local)) return false;
+  if (!runner->busy && !rebuild(ranks, runner, rank, from.local)) return false;
   if (!is_known(ranks, from)) return run(ranks, runner, from, false, step);
   *step = cache_find(&ranks->cache, from);
-  return repeat(ranks, rank, from);
+  return repeat(ranks, runner, rank, from);
+}
+
+// A worker that fails here is replaced in silence: if the step is the cause, it will fail again.
+static bool collect_errand(struct ranks *ranks, struct origin from, struct step *step) {
+  struct runner *runner = pool_find_errand(&ranks->pool, from);
+  struct step_result result;
+  if (!runner) return false;
+  if (!pool_finish_errand(&ranks->pool, runner, from, &result)) {
+    pool_discard(&ranks->pool, runner);
+    return false;
+  }
+  if (result.records) *step = accept(ranks, runner, from, &result, false);
+  return result.records;
 }
 
 // Runs the step, and replaces the worker if something kills it.
 static struct step obtain(struct ranks *ranks, int rank, struct origin from) {
-  struct runner *runner = runner_of(ranks, rank);
   struct watch *watch = ranks->pool.watch;
   struct step step;
   for (int replaced = 0; !watch->reason; replaced++) {
-    if (attempt(ranks, rank, from, &step)) return step;
+    struct runner *runner = runner_for(ranks, (unsigned)rank, from.local);
+    if (attempt(ranks, runner, rank, from, &step)) return step;
     bool killed = runner->worker && worker_was_killed(runner->worker);
     if (!watch->reason && (!killed || replaced == REPLACEMENTS))
       watch_stop(watch, alloc_format("rank %d could not be run any further: %s", rank, ranks->pool.failure));
@@ -131,7 +164,10 @@ static struct step obtain(struct ranks *ranks, int rank, struct origin from) {
 }
 
 static struct step take_new_step(struct ranks *ranks, int rank, struct origin from) {
-  struct step step = obtain(ranks, rank, from);
+  struct step step;
+  if (!collect_errand(ranks, from, &step)) step = obtain(ranks, rank, from);
+  ranks->savings++;
+  if (ranks->novelty < MOST_NOVELTY) ranks->novelty += LOOKS_PER_STEP;
   if (!ranks->pool.watch->reason) cache_add(&ranks->cache, from, step); // a step that was cut short isn't the real one
   struct word_list effects = ranks_effects(ranks, step);
   for (size_t i = 0; ranks->on_text && i < effects.count; i++) {
@@ -152,14 +188,43 @@ struct step ranks_step(struct ranks *ranks, int rank, uint32_t local, uint32_t r
 }
 
 void ranks_prefetch(struct ranks *ranks, int rank, uint32_t local, uint32_t reply) {
-  struct runner *runner = runner_of(ranks, rank);
+  struct runner *runner = runner_for(ranks, (unsigned)rank, local);
   struct origin from = {local, reply};
-  if (!runner->busy && !is_known(ranks, from) && pool_snapshot(runner, local) != NO_SNAPSHOT)
-    begin(ranks, runner, from);
+  if (runner->busy || is_known(ranks, from) || pool_snapshot(runner, local) == NO_SNAPSHOT ||
+      pool_find_errand(&ranks->pool, from))
+    return;
+  expand_reply(ranks, from);
+  pool_begin(&ranks->pool, runner, from);
 }
 
-void ranks_keep(struct ranks *ranks, int rank, uint32_t local) {
-  snapshots_keep(&runner_of(ranks, rank)->snapshots, local);
+bool ranks_meet_new_steps(struct ranks *ranks) {
+  if (!ranks->novelty) return false;
+  ranks->novelty--;
+  return true;
+}
+
+// Rebuilds the state in the worker, if the new steps since the last such move have paid for that.
+static void move_to(struct ranks *ranks, struct runner *runner, int rank, uint32_t local) {
+  uint64_t price = 0;
+  for (uint32_t at = local; lacks(runner, at); at = cache_origin(&ranks->cache, at).local)
+    if ((price += STEPS_PER_MOVED) > ranks->savings || price > MOST_MOVED * STEPS_PER_MOVED) return;
+  ranks->savings -= price;
+  if (!rebuild(ranks, runner, rank, local)) pool_discard(&ranks->pool, runner);
+}
+
+void ranks_foresee(struct ranks *ranks, int rank, struct origin from, unsigned worker) {
+  struct pool *pool = &ranks->pool;
+  if (is_known(ranks, from) || pool_find_errand(pool, from)) return;
+  struct runner *runner = &pool->runners[worker % (unsigned)pool->count];
+  if (!runner->busy) move_to(ranks, runner, rank, from.local);
+  runner = runner_for(ranks, worker, from.local);
+  if (pool_snapshot(runner, from.local) == NO_SNAPSHOT) return;
+  expand_reply(ranks, from);
+  pool_give_errand(pool, runner, from);
+}
+
+void ranks_keep(struct ranks *ranks, uint32_t local) {
+  for (int i = 0; i < ranks->pool.count; i++) snapshots_keep(&ranks->pool.runners[i].snapshots, local);
 }
 
 void ranks_refresh_places(struct ranks *ranks) {

@@ -20,6 +20,8 @@ struct ranks {
   struct intern replies, effects;
   struct step boot;
   uint64_t steps_run, steps_cached;
+  uint64_t novelty; // see ranks_meet_new_steps
+  uint64_t savings; // for moving states between workers
 };
 
 // Boots the program. On failure, ranks->pool.failure says why; ranks_free is due either way.
@@ -37,8 +39,15 @@ struct step ranks_step(struct ranks *ranks, int rank, uint32_t local, uint32_t r
 // Says that this step will be asked for next on its worker, which may start on it.
 void ranks_prefetch(struct ranks *ranks, int rank, uint32_t local, uint32_t reply);
 
+// Whether a new step has lately been asked for every few times that this was. It doesn't depend on the workers.
+bool ranks_meet_new_steps(struct ranks *ranks);
+
+// Says that this step will be asked for after those that were foreseen before it. It goes to the worker with this
+// number, modulo their count, if that has the state or can get it cheaply. No result depends on any of this.
+void ranks_foresee(struct ranks *ranks, int rank, struct origin from, unsigned worker);
+
 // Says that several steps may be taken from this state.
-void ranks_keep(struct ranks *ranks, int rank, uint32_t local);
+void ranks_keep(struct ranks *ranks, uint32_t local);
 
 // The record in which the state waits or has ended.
 static inline uint32_t ranks_call(const struct ranks *ranks, uint32_t local) {

@@ -25,6 +25,7 @@ struct worker {
   int log; // what Valgrind and the dynamic linker print
   struct channel *channel;
   uint32_t finished; // steps whose results were taken
+  uint32_t errands_given, errands_taken;
   words releases;
   char *failure;
 };
@@ -40,11 +41,11 @@ static struct channel *open_channel(int file, const struct launch *launch) {
   if (file < 0 || ftruncate(file, CHANNEL_SIZE)) return NULL;
   struct channel *channel = mmap(NULL, CHANNEL_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
   if (channel == MAP_FAILED) return NULL;
-  *channel = (struct channel){.heap_size = launch->heap_size,
-                              .stack_size = stack_size(),
-                              .redzone_size = launch->redzone_size,
-                              .profile = launch->profile,
-                              .self_check = launch->self_check};
+  channel->heap_size = launch->heap_size;
+  channel->stack_size = stack_size();
+  channel->redzone_size = launch->redzone_size;
+  channel->profile = launch->profile;
+  channel->self_check = launch->self_check;
   return channel;
 }
 
@@ -107,28 +108,52 @@ pid_t worker_pid(const struct worker *worker) {
   return worker->pid;
 }
 
-static void pass_releases(struct worker *worker) {
-  size_t room = (CHANNEL_REPLY - CHANNEL_RELEASES) / sizeof(uint32_t), count = 0;
-  uint32_t *releases = (uint32_t *)((char *)worker->channel + CHANNEL_RELEASES);
+static uint32_t pass_releases(struct worker *worker, uint32_t *releases, size_t room) {
+  uint32_t count = 0;
   while (worker->releases.count && count < room) releases[count++] = worker->releases.items[--worker->releases.count];
-  worker->channel->releases = (uint32_t)count;
+  return count;
+}
+
+// Returns the reply's size, or more than `room` if it doesn't fit.
+static size_t pass_reply(void *to, size_t room, const struct iovec *reply, size_t pieces) {
+  size_t size = 0;
+  for (size_t i = 0; i < pieces; size += reply[i++].iov_len) {
+    if (reply[i].iov_len > room - size) return SIZE_MAX;
+    if (reply[i].iov_len) memcpy((char *)to + size, reply[i].iov_base, reply[i].iov_len);
+  }
+  return size;
+}
+
+static void give(struct channel *channel) {
+  if (turn_advance(&channel->given)) syscall(SYS_futex, &channel->given.count, FUTEX_WAKE, 1);
 }
 
 void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces) {
   struct channel *channel = worker->channel;
-  size_t size = 0;
-  for (size_t i = 0; i < pieces; size += reply[i++].iov_len) {
-    if (reply[i].iov_len > CHANNEL_AREA - size) {
-      if (!worker->failure) worker->failure = alloc_format("one call receives more than %lu GB", CHANNEL_AREA >> 30);
-      return;
-    }
-    if (reply[i].iov_len) memcpy((char *)channel + CHANNEL_REPLY + size, reply[i].iov_base, reply[i].iov_len);
+  size_t size = pass_reply((char *)channel + CHANNEL_REPLY, CHANNEL_AREA, reply, pieces);
+  if (size > CHANNEL_AREA) {
+    if (!worker->failure) worker->failure = alloc_format("one call receives more than %lu GB", CHANNEL_AREA >> 30);
+    return;
   }
-  pass_releases(worker);
-  channel->from = snapshot;
-  channel->reply_size = size;
+  // The step overtakes the errands, which may need the snapshots that have been released since.
+  bool overtakes = turn_has_passed(&channel->errands_finished, worker->errands_given);
+  size_t room = overtakes ? 0 : (CHANNEL_REPLY - CHANNEL_RELEASES) / sizeof(uint32_t);
+  channel->order = (struct step_order){
+      snapshot, pass_releases(worker, (uint32_t *)((char *)channel + CHANNEL_RELEASES), room), size};
   channel->interrupt = 0;
-  if (turn_advance(&channel->begun)) syscall(SYS_futex, &channel->begun.count, FUTEX_WAKE, 1);
+  counter_advance(&channel->steps_given);
+  give(channel);
+}
+
+bool worker_give_errand(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces) {
+  if (worker->errands_given - worker->errands_taken == ERRANDS) return false;
+  struct errand *errand = &worker->channel->errands[worker->errands_given % ERRANDS];
+  size_t size = pass_reply(errand->bytes, ERRAND_BYTES, reply, pieces);
+  if (size > ERRAND_BYTES) return false;
+  errand->order = (struct step_order){snapshot, pass_releases(worker, errand->releases, ERRAND_RELEASES), size};
+  worker->errands_given++;
+  give(worker->channel);
+  return true;
 }
 
 // The log's first line with some text, without the process id that Valgrind puts before it.
@@ -156,30 +181,46 @@ static void notice_death(struct worker *worker) {
   if (!worker->failure) worker->failure = alloc_format("its worker exited with status %d", WEXITSTATUS(status));
 }
 
-static bool await_turn(struct turn *turn, uint32_t count, int milliseconds) {
-  if (!milliseconds) return turn_has_passed(turn, count);
-  if (turn_passes_soon(turn, count, sched_yield)) return true;
+// Waits for the turn to pass `count`. Asleep, it isn't woken before `wake_at`.
+static enum worker_status await_turn(struct worker *worker, struct turn *turn, uint32_t count, uint32_t wake_at,
+                                     int milliseconds) {
+  if (worker->failure) return WORKER_FAILED;
+  if (turn_has_passed(turn, count) || (wake_at == count + 1 && turn_passes_soon(turn, count, sched_yield)))
+    return WORKER_DONE;
   struct timespec time = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-  turn_set_awaited(turn, true);
+  turn_await(turn, wake_at);
   syscall(SYS_futex, &turn->count, FUTEX_WAIT, count, &time);
-  turn_set_awaited(turn, false);
-  return turn_has_passed(turn, count);
+  turn_stop_awaiting(turn);
+  if (turn_has_passed(turn, count)) return WORKER_DONE;
+  notice_death(worker);
+  return worker->failure ? WORKER_FAILED : WORKER_BUSY;
+}
+
+static struct step_result result_of(const struct step_outcome *outcome, const void *records) {
+  return (struct step_result){.hash = {outcome->hash[0], outcome->hash[1]},
+                              .snapshot = outcome->snapshot,
+                              .work = outcome->work,
+                              .memory = outcome->memory,
+                              .records = outcome->records_size == ERRAND_DROPPED ? NULL : records,
+                              .size = outcome->records_size};
 }
 
 enum worker_status worker_finish(struct worker *worker, int milliseconds, struct step_result *result) {
   struct channel *channel = worker->channel;
-  if (worker->failure) return WORKER_FAILED;
-  if (!await_turn(&channel->finished, worker->finished, milliseconds)) {
-    notice_death(worker);
-    return worker->failure ? WORKER_FAILED : WORKER_BUSY;
-  }
+  enum worker_status status =
+      await_turn(worker, &channel->finished, worker->finished, worker->finished + 1, milliseconds);
+  if (status != WORKER_DONE) return status;
   worker->finished++;
-  *result = (struct step_result){.hash = {channel->hash[0], channel->hash[1]},
-                                 .snapshot = channel->snapshot,
-                                 .work = channel->work,
-                                 .memory = channel->memory,
-                                 .records = (const uint8_t *)channel + CHANNEL_RECORDS,
-                                 .size = channel->records_size};
+  *result = result_of(&channel->outcome, (char *)channel + CHANNEL_RECORDS);
+  return WORKER_DONE;
+}
+
+enum worker_status worker_finish_errand(struct worker *worker, int milliseconds, struct step_result *result) {
+  uint32_t taken = worker->errands_taken, half = (worker->errands_given - taken + 1) / 2;
+  enum worker_status status = await_turn(worker, &worker->channel->errands_finished, taken, taken + half, milliseconds);
+  if (status != WORKER_DONE) return status;
+  const struct errand *errand = &worker->channel->errands[worker->errands_taken++ % ERRANDS];
+  *result = result_of(&errand->outcome, errand->bytes);
   return WORKER_DONE;
 }
 

@@ -50,6 +50,13 @@ void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *
 // Waits for the step to end. Gives WORKER_BUSY after `milliseconds`, or when a signal handler has run.
 enum worker_status worker_finish(struct worker *worker, int milliseconds, struct step_result *result);
 
+// An errand is a step that the worker runs while it has no other. It is refused if the reply is large, or if ERRANDS
+// others are waiting to be finished.
+bool worker_give_errand(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces);
+
+// As worker_finish, for the oldest errand. Its records are valid until the next is given, and NULL if it was dropped.
+enum worker_status worker_finish_errand(struct worker *worker, int milliseconds, struct step_result *result);
+
 // Makes the running step end soon, with a site and RECORD_UNDECIDED.
 void worker_interrupt(struct worker *worker);
 

@@ -52,3 +52,15 @@ bool agenda_take(struct agenda *agenda, struct pending *next) {
   agenda->sorted = agenda->stack.states.count;
   return true;
 }
+
+uint32_t agenda_least_depth(struct agenda *agenda) {
+  const struct lane *lane = shallower_lane(agenda);
+  return is_empty(lane) ? UINT32_MAX : lane->states.items[lane->first].depth;
+}
+
+struct pending agenda_give_away(struct agenda *agenda) {
+  reverse_top(agenda);
+  agenda->sorted = agenda->stack.states.count;
+  struct lane *lane = shallower_lane(agenda);
+  return lane->states.items[lane->first++];
+}

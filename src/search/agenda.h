@@ -33,4 +33,8 @@ void agenda_free(struct agenda *agenda);
 void agenda_add(struct agenda *agenda, struct pending pending);
 bool agenda_take(struct agenda *agenda, struct pending *next);
 
+// The depth of the state that agenda_give_away would take, which is a shallow one; UINT32_MAX if there is none.
+uint32_t agenda_least_depth(struct agenda *agenda);
+struct pending agenda_give_away(struct agenda *agenda);
+
 #endif

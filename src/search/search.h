@@ -1,9 +1,9 @@
-// Explores the model's states, and has each new finding explained.
+// Explores the model's states: decides which is expanded next, and examines the cycles.
 #ifndef AISLINN_SEARCH_SEARCH_H
 #define AISLINN_SEARCH_SEARCH_H
 
-#include "search/agenda.h"
 #include "search/components.h"
+#include "search/dives.h"
 #include "search/schedule.h"
 #include "search/shortcuts.h"
 #include "search/stubborn.h"
@@ -26,9 +26,9 @@ struct search {
   uint32_t depth, deepest, restarts;
   ARRAY(uint64_t) choices_by_site;
 
-  struct agenda agenda;
+  struct dives dives;
+  bool has_ended; // some schedule
   struct shortcuts shortcuts;
-  ARRAY(struct shortcut_key) keys; // of the chosen transitions
   struct choices choices;
   struct stubborn stubborn;
   uint32_t *state;

@@ -25,11 +25,14 @@ struct shortcut_key shortcuts_key(const struct shortcuts *shortcuts, const struc
   return key;
 }
 
+bool shortcuts_have(const struct shortcuts *shortcuts, struct shortcut_key key) {
+  return key.request && memcmp(&place_of(shortcuts, key)->key, &key, sizeof key) == 0;
+}
+
 const struct shortcut *shortcuts_find(struct shortcuts *shortcuts, struct shortcut_key key) {
-  const struct shortcut *place = place_of(shortcuts, key);
-  if (!key.request || memcmp(&place->key, &key, sizeof key) != 0) return NULL;
+  if (!shortcuts_have(shortcuts, key)) return NULL;
   shortcuts->hits++;
-  return place;
+  return place_of(shortcuts, key);
 }
 
 static void grow(struct shortcuts *shortcuts) {

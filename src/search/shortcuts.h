@@ -30,7 +30,9 @@ void shortcuts_free(struct shortcuts *shortcuts);
 struct shortcut_key shortcuts_key(const struct shortcuts *shortcuts, const struct model *model, const uint32_t *state,
                                   const struct transition *transition);
 
-// NULL if there is none.
+bool shortcuts_have(const struct shortcuts *shortcuts, struct shortcut_key key);
+
+// NULL if there is none. A hit counts towards the table's growth.
 const struct shortcut *shortcuts_find(struct shortcuts *shortcuts, struct shortcut_key key);
 void shortcuts_add(struct shortcuts *shortcuts, struct shortcut shortcut);
 
