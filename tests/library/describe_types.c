@@ -39,7 +39,7 @@ static MPI_Datatype read_type(FILE *in, const char *name) {
   struct list scalars = read_list(in, 3), a = read_list(in, n), b = read_list(in, n), c = read_list(in, n),
               d = read_list(in, n);
   int x = scalars.ints[0], y = scalars.ints[1], order = scalars.ints[2] ? MPI_ORDER_C : MPI_ORDER_FORTRAN;
-  MPI_Datatype old[MOST], type = MPI_DATATYPE_NULL;
+  MPI_Datatype old[MOST] = {0}, type = MPI_DATATYPE_NULL;
   for (int i = 0; i < old_count; i++) {
     char inner[32];
     if (fscanf(in, "%31s", inner) != 1) exit(2);
