@@ -75,7 +75,7 @@ def unreduced_verdict(explorer, script, protocol):
     report = explorer.search(script, protocol, "unreduced")
     if report is None:
         raise Disagreement(f"{protocol}, unreduced search: the explorer died\n{script}")
-    if report["verdict"] == "incomplete" and report["stats"]["states"] > SETTINGS["max_states"]:
+    if report["verdict"] == "incomplete" and report["stats"]["states"] >= SETTINGS["max_states"]:
         raise reference.TooLarge
     if report["verdict"] != "ok":
         return reference.Verdict(report["reason"] or report["findings"][-1]["class"])
