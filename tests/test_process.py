@@ -126,3 +126,21 @@ def test_a_limit_stops_a_loop_of_few_but_costly_calls_at_its_line(aislinn, build
     result = aislinn("--report-type=none", limit, build(loop))
     assert result.status == 3
     assert "program.c:11: incomplete" in result.stderr
+
+
+@pytest.mark.parametrize("cell", [0, 1])
+def test_a_race_names_the_call_that_led_to_the_store(aislinn, build, cell):
+    report = aislinn("-p=2", "--report-type=json", build(f"""
+        static int cells[2];
+        void set(int index) {{ cells[index] = 1; }}
+        MPI_Win window;
+        MPI_Win_create(cells, sizeof cells, sizeof *cells, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+        MPI_Win_fence(0, window);
+        if (rank == 0) MPI_Put(&size, 1, MPI_INT, 1, {cell}, 1, MPI_INT, window);
+        set(0);
+        set(1);
+        MPI_Win_fence(0, window);
+    """)).report
+    _, store = report["findings"][0]["locations"]
+    inner, outer = report["stacks"][store["stack"]][:2]
+    assert outer["line"] - inner["line"] == 5 + cell

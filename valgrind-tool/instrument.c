@@ -94,12 +94,16 @@ static void replace_helper(IRDirty *call) {
       call->cee = mkIRCallee(0, helpers[i].name, helpers[i].replacement);
 }
 
+// Valgrind unrolls short loops, and leaves the program counter at the jump for the first instruction of each copy.
+static void begin_instruction(struct rewriting *rewriting, Addr pc) {
+  if (pc <= rewriting->pc) addStmtToIRSB(rewriting->block, IRStmt_Put(REGISTER(RIP), ir_word(pc)));
+  rewriting->pc = pc;
+  rewriting->instructions++;
+}
+
 static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
   switch (statement->tag) {
-  case Ist_IMark:
-    rewriting->pc = statement->Ist.IMark.addr;
-    rewriting->instructions++;
-    break;
+  case Ist_IMark: begin_instruction(rewriting, statement->Ist.IMark.addr); break;
   case Ist_WrTmp: follow_value(rewriting, statement->Ist.WrTmp.tmp, statement->Ist.WrTmp.data); break;
   case Ist_Put:
     if (statement->Ist.Put.offset == REGISTER(RSP)) follow_stack_pointer(rewriting, statement->Ist.Put.data);

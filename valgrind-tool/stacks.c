@@ -6,10 +6,11 @@
 
 #include "bytes.h"
 #include "frames.h"
+#include "machine.h"
 #include "output.h"
 #include "protocol/buffers.h"
 
-enum { MOST_FRAMES = 64, REMEMBERED_FRAMES = 24, FEW_FRAMES = 4 };
+enum { MOST_FRAMES = 64, REMEMBERED_FRAMES = 24, FEW_FRAMES = 4, RECENTS = 61 };
 
 struct trace {
   size_t depth;
@@ -24,7 +25,18 @@ struct remembered {
   Addr pcs[];
 };
 
+// A stack that was unwound in this step. A loop over a window asks for the same one at each element.
+struct recent {
+  uint64_t step, name;
+  size_t callers;
+  Addr pc, sp;
+  const Addr *slots[REMEMBERED_FRAMES]; // of the return addresses
+  Addr returns[REMEMBERED_FRAMES];
+};
+
 static VgHashTable *known;
+static struct recent recents[RECENTS];
+static uint64_t step = 1;
 
 void stacks_init(void) {
   known = VG_(HT_construct)("aislinn.stacks");
@@ -36,17 +48,50 @@ static void unwind(struct trace *trace, UInt most_frames) {
   while (trace->depth > 1 && trace->sps[trace->depth - 1] >= frames_base()) trace->depth--;
 }
 
-uint64_t stacks_remember(void) {
-  struct trace trace;
-  unwind(&trace, REMEMBERED_FRAMES);
-  size_t size = trace.depth * sizeof(Addr);
-  uint64_t name = (uint64_t)bytes_hash(trace.pcs, size) | 1UL << 63;
+void stacks_begin_step(void) {
+  step++;
+}
+
+static uint64_t remember(const struct trace *trace) {
+  size_t size = trace->depth * sizeof(Addr);
+  uint64_t name = (uint64_t)bytes_hash(trace->pcs, size) | 1UL << 63;
   if (VG_(HT_lookup)(known, name)) return name;
   struct remembered *stack = VG_(malloc)("aislinn.stack", sizeof *stack + size);
-  *stack = (struct remembered){.name = name, .depth = trace.depth};
-  bytes_copy(stack->pcs, trace.pcs, size);
+  *stack = (struct remembered){.name = name, .depth = trace->depth};
+  bytes_copy(stack->pcs, trace->pcs, size);
   VG_(HT_add_node)(known, stack);
   return name;
+}
+
+static bool is_present(const struct recent *recent) {
+  if (recent->step != step || recent->pc != machine_pc() || recent->sp != machine_sp()) return false;
+  for (size_t i = 0; i < recent->callers; i++)
+    if (*recent->slots[i] != recent->returns[i]) return false;
+  return true;
+}
+
+// One that runs through memory of the program's own, such as a coroutine's, is never present.
+static void make_recent(struct recent *recent, const struct trace *trace) {
+  *recent = (struct recent){step, remember(trace), .pc = machine_pc(), .sp = machine_sp()};
+  for (size_t i = 1; i < trace->depth; i++) {
+    const Addr *slot = (const Addr *)trace->sps[i] - 1;
+    if ((Addr)slot < frames_bottom() || (Addr)slot >= frames_base()) {
+      recent->step = 0;
+      return;
+    }
+    recent->slots[recent->callers] = slot;
+    recent->returns[recent->callers++] = *slot;
+  }
+}
+
+uint64_t stacks_remember(void) {
+  struct recent *recent = &recents[machine_pc() % RECENTS];
+  if (!is_present(recent)) {
+    struct trace trace;
+    unwind(&trace, REMEMBERED_FRAMES);
+    make_recent(recent, &trace);
+  }
+  return recent->name;
 }
 
 void stacks_add_field(uint64_t name) {

@@ -5,6 +5,7 @@
 #include "base.h"
 
 void stacks_init(void);
+void stacks_begin_step(void);
 
 // The present stack. Never 0.
 uint64_t stacks_remember(void);

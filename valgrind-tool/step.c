@@ -6,6 +6,7 @@
 #include "output.h"
 #include "ranks/worker.h"
 #include "snapshots.h"
+#include "stacks.h"
 #include "turns.h"
 #include "verdicts.h"
 
@@ -31,6 +32,7 @@ static void begin(void) {
   machine_load(saved);
   checks_reset();
   frames_begin_step();
+  stacks_begin_step();
   output_reset();
   step_profile = (struct profile_head){0};
   reply_taken = 0;
