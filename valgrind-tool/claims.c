@@ -176,21 +176,34 @@ const struct claim *claims_owner(Addr address, bool exclusive) {
   return find(owners, rank->owner_end, address, exclusive);
 }
 
+// The rank goes on without these regions, so that a program can be checked which frees them just before their window.
+static void give_up_regions(Addr start, size_t size) {
+  for (size_t offset; (offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size)) < size;) {
+    const struct claim *lost = find(regions, rank->region_end, start + offset, false);
+    uint32_t region = 0;
+    while (lost < regions[region].items || lost >= regions[region].items + regions[region].count) region++;
+    claims_untrack(region);
+  }
+}
+
 void claims_check_loss(Addr start, size_t size, const struct block *block) {
   if (!rank->owners && !rank->regions) return;
-  size_t offset = bytes_find_bits(shadow_of(start), SHADOW_OWNED | SHADOW_IN_REGION, size);
-  if (offset == size) return;
+  if (bytes_find_bits(shadow_of(start), SHADOW_OWNED | SHADOW_IN_REGION, size) == size) return;
   const char *event = block ? "a block is freed" : "a function returns";
   const char *holder = block ? "it holds" : "its frame holds";
-  if (*shadow_of(start + offset) & SHADOW_OWNED) {
+  size_t offset = bytes_find_bits(shadow_of(start), SHADOW_OWNED, size);
+  if (offset < size) {
     const struct claim *owner = claims_owner(start + offset, false);
     verdicts_finding(FINDING_MEM_OWNED_LOST, "%s while %s the buffer of an %s that has not completed", event, holder,
                      owner->label);
     verdicts_owner(owner);
-  } else {
-    verdicts_finding(FINDING_MEM_EXPOSED_LOST, "%s while %s memory that a window exposes", event, holder);
-    verdicts_place("exposed here", find(regions, rank->region_end, start + offset, false)->stack);
+    if (block) verdicts_block(block);
+    verdicts_die();
   }
+  offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size);
+  verdicts_finding(FINDING_MEM_EXPOSED_LOST, "%s while %s memory that a window exposes", event, holder);
+  verdicts_place("exposed here", find(regions, rank->region_end, start + offset, false)->stack);
   if (block) verdicts_block(block);
-  verdicts_die();
+  verdicts_end();
+  give_up_regions(start, size);
 }

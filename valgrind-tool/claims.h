@@ -21,7 +21,8 @@ void claims_untrack(uint32_t region);
 // The claim of an operation that owns the byte. There must be one.
 const struct claim *claims_owner(Addr address, bool exclusive);
 
-// Ends the rank with a finding if some of the range is claimed. It is a block that is freed, or else a frame.
+// Makes a finding if some of the range is claimed, and ends the rank if it is owned. The range is a block that is
+// freed, or else a frame.
 void claims_check_loss(Addr start, size_t size, const struct block *block);
 
 #endif

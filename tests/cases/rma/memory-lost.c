@@ -1,0 +1,41 @@
+// A window's memory must outlive the window. If that is ignored, the rest of the program is still checked.
+// check: -p=2 -- none => ok
+// check: -p=2 -- heap => buffer says:freed
+// check: -p=2 -- stack => buffer says:returns
+// check: -p=2 --ignore=mem/window-memory-lost -- heap => ok
+// check: -p=2 --ignore=mem/window-memory-lost -- stack => ok
+// check: -p=2 --ignore=mem/window-memory-lost -- heap abort => crash
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+
+static MPI_Win use(int *cell, int rank) {
+  MPI_Win window;
+  MPI_Win_create(cell, sizeof *cell, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window); /* HERE */
+  MPI_Win_fence(MPI_MODE_NOPRECEDE, window);
+  MPI_Put(&rank, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, window);
+  MPI_Win_fence(MPI_MODE_NOSUCCEED, window);
+  *cell += 1;
+  return window;
+}
+
+static MPI_Win use_local(int rank) {
+  int cell = 0;
+  return use(&cell, rank);
+}
+
+int main(int argc, char **argv) {
+  int rank;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  for (int round = 0; round < 2; round++) {
+    int *cell = calloc(1, sizeof *cell), early = !strcmp(argv[1], "heap");
+    MPI_Win window = strcmp(argv[1], "stack") ? use(cell, rank) : use_local(rank);
+    if (early) free(cell);
+    MPI_Win_free(&window);
+    if (!early) free(cell);
+  }
+  if (argc > 2) abort(); /* HERE */
+  MPI_Finalize();
+  return 0;
+}
