@@ -24,30 +24,30 @@ static bool is_plain_call(const struct model *model, int rank) {
   return call_kind(model, rank) != RECORD_FILE && call_kind(model, rank) != RECORD_WINDOW_POLL;
 }
 
-static void foresee_answer(struct model *model, const struct transition *answer, unsigned worker) {
+static void foresee_answer(struct model *model, const struct transition *answer, unsigned lane) {
   struct origin from = {model->rank[answer->rank].local, answers_give(model, answer)};
-  if (!model->halted) ranks_foresee(model->ranks, answer->rank, from, worker);
+  if (!model->halted) ranks_foresee(model->ranks, answer->rank, from, lane);
 }
 
-static void foresee_round(struct model *model, unsigned worker) {
+static void foresee_round(struct model *model, unsigned lane) {
   for (int rank = 0; (rank = bits_next(model->awake_to_match, rank, model->size)) < model->size; rank++)
     messages_match_forced(model, rank);
   for (int rank = 0; (rank = bits_next(model->awake_to_answer, rank, model->size)) < model->size; rank++) {
     struct transition answer;
     bool plain = is_plain_call(model, rank) && !waits_poll_flags(model, model->rank[rank].call);
-    if (plain && !model->halted && waits_forced(model, rank, &answer)) foresee_answer(model, &answer, worker);
+    if (plain && !model->halted && waits_forced(model, rank, &answer)) foresee_answer(model, &answer, lane);
   }
 }
 
-void model_foresee(struct model *model, const struct transition *transition, unsigned worker) {
+void model_foresee(struct model *model, const struct transition *transition, unsigned lane) {
   struct findings *heard = model->findings;
   bool had_facts = model->has_facts;
   model->findings = &model->unheard;
   if (transition->kind == TRANSITION_MATCH) {
     messages_match(model, transition);
-    foresee_round(model, worker);
+    foresee_round(model, lane);
   } else if (transition->kind == TRANSITION_ANSWER && !transition->detour && is_plain_call(model, transition->rank)) {
-    foresee_answer(model, transition, worker);
+    foresee_answer(model, transition, lane);
   }
   model->findings = heard;
   model->has_facts = had_facts;

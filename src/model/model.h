@@ -119,9 +119,10 @@ bool model_was_confined(struct model *model);
 // Asked once for each state: whether the last ones have often needed steps that weren't cached.
 bool model_needs_new_steps(struct model *model);
 
-// Has that worker start on the steps that the transition will begin with. The state must be loaded again afterwards.
+// Has the lane's worker start on the steps that the transition will begin with. The state must be loaded again
+// afterwards.
 bool model_can_foresee(const struct model *model);
-void model_foresee(struct model *model, const struct transition *transition, unsigned worker);
+void model_foresee(struct model *model, const struct transition *transition, unsigned lane);
 
 // Says that the search branches here.
 void model_keep(struct model *model);

@@ -111,6 +111,7 @@ struct runner *pool_find_errand(struct pool *pool, struct origin from) {
 }
 
 bool pool_finish_errand(struct pool *pool, struct runner *runner, struct origin from, struct step_result *result) {
+  runner->awaited += !worker_has_finished_errand(runner->worker);
   while (await(pool, runner, worker_finish_errand, result)) {
     if (origin_equals(pop_errand(runner), from)) return true;
     forget_errand(runner, result);

@@ -18,6 +18,7 @@ struct runner {
   struct origin step;           // that it is busy with
   ARRAY(struct origin) errands; // from `first_errand` on, those that aren't finished yet
   size_t first_errand;
+  unsigned awaited; // how often an errand wasn't finished in time
 };
 
 struct pool {

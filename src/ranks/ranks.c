@@ -212,12 +212,12 @@ static void move_to(struct ranks *ranks, struct runner *runner, int rank, uint32
   if (!rebuild(ranks, runner, rank, local)) pool_discard(&ranks->pool, runner);
 }
 
-void ranks_foresee(struct ranks *ranks, int rank, struct origin from, unsigned worker) {
+void ranks_foresee(struct ranks *ranks, int rank, struct origin from, unsigned lane) {
   struct pool *pool = &ranks->pool;
   if (is_known(ranks, from) || pool_find_errand(pool, from)) return;
-  struct runner *runner = &pool->runners[worker % (unsigned)pool->count];
+  struct runner *runner = lanes_choose(&ranks->lanes, pool, lane);
   if (!runner->busy) move_to(ranks, runner, rank, from.local);
-  runner = runner_for(ranks, worker, from.local);
+  runner = runner_for(ranks, (unsigned)(runner - pool->runners), from.local);
   if (pool_snapshot(runner, from.local) == NO_SNAPSHOT) return;
   expand_reply(ranks, from);
   pool_give_errand(pool, runner, from);

@@ -5,7 +5,7 @@
 
 #include "ranks/cache.h"
 #include "ranks/decode.h"
-#include "ranks/pool.h"
+#include "ranks/lanes.h"
 
 struct ranks {
   struct store *store;
@@ -18,6 +18,7 @@ struct ranks {
 
   struct cache cache;
   struct intern replies, effects;
+  struct lanes lanes;
   struct step boot;
   uint64_t steps_run, steps_cached;
   uint64_t novelty; // see ranks_meet_new_steps
@@ -42,9 +43,9 @@ void ranks_prefetch(struct ranks *ranks, int rank, uint32_t local, uint32_t repl
 // Whether a new step has lately been asked for every few times that this was. It doesn't depend on the workers.
 bool ranks_meet_new_steps(struct ranks *ranks);
 
-// Says that this step will be asked for after those that were foreseen before it. It goes to the worker with this
-// number, modulo their count, if that has the state or can get it cheaply. No result depends on any of this.
-void ranks_foresee(struct ranks *ranks, int rank, struct origin from, unsigned worker);
+// Says that this step will be asked for after those that were foreseen before it. It goes to the lane's worker, if
+// that has the state or can get it cheaply. No result depends on any of this.
+void ranks_foresee(struct ranks *ranks, int rank, struct origin from, unsigned lane);
 
 // Says that several steps may be taken from this state.
 void ranks_keep(struct ranks *ranks, uint32_t local);

@@ -215,6 +215,10 @@ enum worker_status worker_finish(struct worker *worker, int milliseconds, struct
   return WORKER_DONE;
 }
 
+bool worker_has_finished_errand(const struct worker *worker) {
+  return turn_has_passed(&worker->channel->errands_finished, worker->errands_taken);
+}
+
 enum worker_status worker_finish_errand(struct worker *worker, int milliseconds, struct step_result *result) {
   uint32_t taken = worker->errands_taken, half = (worker->errands_given - taken + 1) / 2;
   enum worker_status status = await_turn(worker, &worker->channel->errands_finished, taken, taken + half, milliseconds);

@@ -54,6 +54,8 @@ enum worker_status worker_finish(struct worker *worker, int milliseconds, struct
 // others are waiting to be finished.
 bool worker_give_errand(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces);
 
+bool worker_has_finished_errand(const struct worker *worker);
+
 // As worker_finish, for the oldest errand. Its records are valid until the next is given, and NULL if it was dropped.
 enum worker_status worker_finish_errand(struct worker *worker, int milliseconds, struct step_result *result);
 

@@ -152,11 +152,11 @@ void expansion_plan(struct search *search, struct plan *plan, uint32_t state, bo
   explain_findings(search, state, NULL);
 }
 
-void expansion_foresee(struct search *search, const struct plan *plan, unsigned worker) {
+void expansion_foresee(struct search *search, const struct plan *plan, unsigned lane) {
   array_each(branch, &plan->branches) {
     if (must_stop(search) || shortcuts_have(&search->shortcuts, branch->key)) continue;
     load(search, plan->state, true);
-    model_foresee(search->model, &branch->transition, worker);
+    model_foresee(search->model, &branch->transition, lane);
   }
 }
 

@@ -34,8 +34,8 @@ bool expansion_pass_checkpoint(struct search *search, uint32_t state);
 // Judges the state, and chooses among its transitions; `fully` takes all.
 void expansion_plan(struct search *search, struct plan *plan, uint32_t state, bool fully);
 
-// Lets the worker start on the steps that following the plan will begin with.
-void expansion_foresee(struct search *search, const struct plan *plan, unsigned worker);
+// Lets the lane's worker start on the steps that following the plan will begin with.
+void expansion_foresee(struct search *search, const struct plan *plan, unsigned lane);
 
 // Replaces the state's edges, and adds the new states to the current dive.
 void expansion_follow(struct search *search, const struct plan *plan);
