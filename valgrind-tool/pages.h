@@ -6,7 +6,7 @@
 
 #include "bytes.h"
 
-enum { PAGE_BITS = 10, PAGE_BYTES = 1 << PAGE_BITS };
+enum { PAGE_BITS = 10, PAGE_BYTES = 1 << PAGE_BITS, PAGES_AT_ONCE = 16 };
 
 struct page {
   hash128 hash;
@@ -19,6 +19,10 @@ void pages_init(void);
 
 // The caller gets a reference.
 struct page *pages_intern(const void *bytes);
+
+// The same for up to PAGES_AT_ONCE, whose misses in the processor's cache then overlap.
+void pages_intern_several(const void *const *bytes, size_t number, struct page **pages);
+
 void pages_release(struct page *page);
 
 size_t pages_memory(void);

@@ -126,8 +126,9 @@ static bool holds(const struct slot *slot, const struct page *page, size_t size)
   return bytes_equal((const void *)slot->address, page->bytes, size);
 }
 
-// Takes the marks off, and hands each page that has really changed to `settle`, with what it held.
-static void settle_marked(void (*settle)(const struct slot *slot, const struct page *old)) {
+// Takes the marks off. Returns how many of the pages have really changed, and leaves these at the start of `marked`.
+static size_t settle_marked(void) {
+  size_t changed = 0;
   for (size_t i = 0; i < marked_count; i++) {
     const struct slot *next = slot_of(marked[i])->next;
     if (next && !snapshots_dirty[marked[i] + 1] && !holds(next, present_page(next), WIDEST_ACCESS))
@@ -135,11 +136,11 @@ static void settle_marked(void (*settle)(const struct slot *slot, const struct p
   }
   for (size_t i = 0; i < marked_count; i++) {
     const struct slot *slot = slot_of(marked[i]);
-    const struct page *old = present_page(slot);
-    if (!holds(slot, old, PAGE_BYTES)) settle(slot, old);
     snapshots_dirty[marked[i]] = 0;
+    if (!holds(slot, present_page(slot), PAGE_BYTES)) marked[changed++] = marked[i];
   }
   marked_count = 0;
+  return changed;
 }
 
 static hash128 term(const struct slot *slot, const struct page *page) {
@@ -148,14 +149,22 @@ static hash128 term(const struct slot *slot, const struct page *page) {
   return bytes_hash(parts, sizeof parts);
 }
 
-static void commit(const struct slot *slot, const struct page *old) {
+static void commit(const struct slot *slot, struct page *page) {
   int area = seats_hold(slot->address);
-  struct page *page = pages_intern((const void *)slot->address);
+  const struct page *old = present_page(slot);
   bool original = page == slot->original;
   present.hash += term(slot, page) - term(slot, old);
   if (area == SEATED) present.seated_pages += (old == slot->original) - original;
   if (original) pages_release(page);
   tree_set(&present.trees[area], (size_t)(slot - slots[area]), original ? NULL : page);
+}
+
+static void commit_several(const uint32_t *changed, size_t count) {
+  const void *bytes[PAGES_AT_ONCE];
+  struct page *pages[PAGES_AT_ONCE];
+  for (size_t i = 0; i < count; i++) bytes[i] = (const void *)((Addr)changed[i] << PAGE_BITS);
+  pages_intern_several(bytes, count, pages);
+  for (size_t i = 0; i < count; i++) commit(slot_of(changed[i]), pages[i]);
 }
 
 static void revert(const struct slot *slot, const struct page *old) {
@@ -186,7 +195,8 @@ static void release(const struct snapshot *snapshot) {
 }
 
 uint32_t snapshots_take(hash128 *hash) {
-  settle_marked(commit);
+  for (size_t i = 0, changed = settle_marked(); i < changed; i += PAGES_AT_ONCE)
+    commit_several(marked + i, least(changed - i, PAGES_AT_ONCE));
   if (channel->self_check) check_all_slots();
   if (snapshot_count == MOST_SNAPSHOTS) base_fail("there are more than %lu snapshots", MOST_SNAPSHOTS);
   uint32_t number = free_count ? free_numbers[--free_count] : snapshot_count++;
@@ -203,7 +213,8 @@ static void load_page(const void *area_slots, size_t index, const struct page *p
 
 void snapshots_restore(uint32_t number) {
   struct snapshot *snapshot = &snapshots[number];
-  settle_marked(revert);
+  for (size_t i = 0, changed = settle_marked(); i < changed; i++)
+    revert(slot_of(marked[i]), present_page(slot_of(marked[i])));
   seats_take(snapshot->identity, most(snapshot->seated_pages, present.seated_pages), &present.trees[SEATED],
              &snapshot->trees[SEATED]);
   for (int area = 0; area < AREAS; area++)

@@ -28,6 +28,7 @@ static struct node *new_node(void) {
 
 static void release(struct node *node, unsigned height) {
   if (--node->references) return;
+  for (int i = 0; i < BRANCHES; i++) __builtin_prefetch(node->children[i]);
   for (int i = 0; i < BRANCHES; i++) {
     if (!node->children[i]) continue;
     if (height)
