@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+enum { PAGE = 4096 };
+
 static void *checked(void *block) {
   if (block) return block;
   fputs("aislinn-explore: out of memory\n", stderr);
@@ -15,7 +17,7 @@ static void *checked(void *block) {
 // Large blocks are tables, in which each look-up would miss the TLB with small pages. The advice covers the block's
 // whole mapping, since realloc can't move one that is split.
 static void *with_huge_pages(char *block, size_t size) {
-  enum { LARGE = 8 << 20, PAGE = 4096 };
+  enum { LARGE = 8 << 20 };
   size_t before = (uintptr_t)block % PAGE;
   if (size >= LARGE) madvise(block - before, before + malloc_usable_size(block), MADV_HUGEPAGE);
   return block;
@@ -27,6 +29,11 @@ void *alloc_zeroed(size_t count, size_t size) {
 
 void *alloc_resize(void *block, size_t count, size_t size) {
   return with_huge_pages(checked(reallocarray(block, count ? count : 1, size)), count * size);
+}
+
+void alloc_discard(void *part, size_t size) {
+  size_t before = -(uintptr_t)part % PAGE;
+  if (size > before) madvise((char *)part + before, (size - before) / PAGE * PAGE, MADV_DONTNEED);
 }
 
 char *alloc_format(const char *format, ...) {

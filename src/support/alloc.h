@@ -10,6 +10,9 @@ void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *alloc_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+// Gives back the memory behind a part of a block, whose contents are then undefined.
+void alloc_discard(void *part, size_t size);
+
 // A string that is written through a stream.
 struct text {
   FILE *out;

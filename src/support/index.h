@@ -12,18 +12,18 @@ struct index_slot {
 
 struct index {
   struct index_slot *slots;
-  size_t mask;
+  size_t size;
 };
 
 void index_init(struct index *index);
 void index_free(struct index *index);
 
 static inline struct index_slot *index_first(const struct index *index, uint32_t hash) {
-  return &index->slots[hash & index->mask];
+  return &index->slots[hash * index->size >> 32];
 }
 
-static inline struct index_slot *index_next(const struct index *index, const struct index_slot *slot) {
-  return &index->slots[(size_t)(slot + 1 - index->slots) & index->mask];
+static inline struct index_slot *index_next(const struct index *index, struct index_slot *slot) {
+  return slot + 1 == index->slots + index->size ? index->slots : slot + 1;
 }
 
 // Puts the next id into the free slot at which a search for its hash has ended.
