@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 // Each growth costs page faults for all that is used again, so a large array grows by a share.
-enum { PORTION = 2 << 20, SHARES = 32 };
+enum { PORTION = 1 << 20, SHARES = 64 };
 
 static void *grow_in_memory(struct spill *spill, void *items, size_t wanted) {
   size_t size = wanted + wanted / 2;
