@@ -7,8 +7,8 @@
 
 #include <jansson.h>
 
+#include "debuginfo/places.h"
 #include "findings/kinds.h"
-#include "findings/places.h"
 #include "findings/trace.h"
 #include "protocol/store.h"
 

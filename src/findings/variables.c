@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "findings/locals.h"
+#include "debuginfo/locals.h"
 #include "protocol/basic_types.h"
 #include "protocol/functions.h"
 

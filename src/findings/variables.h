@@ -2,8 +2,8 @@
 #ifndef AISLINN_FINDINGS_VARIABLES_H
 #define AISLINN_FINDINGS_VARIABLES_H
 
+#include "debuginfo/places.h"
 #include "findings/kinds.h"
-#include "findings/places.h"
 #include "protocol/buffers.h"
 
 struct variables *variables_open(struct places *places);

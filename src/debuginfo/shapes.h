@@ -1,6 +1,6 @@
 // C and C++ types, reduced to which kind of number lies where.
-#ifndef AISLINN_FINDINGS_SHAPES_H
-#define AISLINN_FINDINGS_SHAPES_H
+#ifndef AISLINN_DEBUGINFO_SHAPES_H
+#define AISLINN_DEBUGINFO_SHAPES_H
 
 #include <elfutils/libdw.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 // Reads types from DWARF, each once, and searches them in time that doesn't grow with the length of arrays.
-#include "findings/shapes.h"
+#include "debuginfo/shapes.h"
 
 #include <dwarf.h>
 #include <inttypes.h>

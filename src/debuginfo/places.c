@@ -1,5 +1,5 @@
 // Turns addresses into functions, files and lines. Each address is looked up once.
-#include "findings/places.h"
+#include "debuginfo/places.h"
 
 #include <dwarf.h>
 #include <search.h>
@@ -10,7 +10,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "findings/modules.h"
+#include "debuginfo/modules.h"
 
 // The C++ ABI's demangler, which has no C header.
 char *demangle(const char *name, char *buffer, size_t *size, int *status) __asm__("__cxa_demangle");

@@ -1,9 +1,9 @@
 // Where the local variables of a frame lie, for each place in the code.
-#ifndef AISLINN_FINDINGS_LOCALS_H
-#define AISLINN_FINDINGS_LOCALS_H
+#ifndef AISLINN_DEBUGINFO_LOCALS_H
+#define AISLINN_DEBUGINFO_LOCALS_H
 
-#include "findings/modules.h"
-#include "findings/shapes.h"
+#include "debuginfo/modules.h"
+#include "debuginfo/shapes.h"
 #include "protocol/buffers.h"
 
 enum anchor { ANCHOR_NONE, ANCHOR_SP, ANCHOR_FP };

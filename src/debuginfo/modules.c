@@ -2,7 +2,7 @@
 //
 // libdw's own lookups by address need .debug_aranges, which clang doesn't write, and miss functions that are nested
 // in others, such as lambdas. One walk over the entries serves instead.
-#include "findings/modules.h"
+#include "debuginfo/modules.h"
 
 #include <dwarf.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // The executable and the libraries that a worker has mapped, and an index of their debug information.
-#ifndef AISLINN_FINDINGS_MODULES_H
-#define AISLINN_FINDINGS_MODULES_H
+#ifndef AISLINN_DEBUGINFO_MODULES_H
+#define AISLINN_DEBUGINFO_MODULES_H
 
 #include <elfutils/libdwfl.h>
 #include <stdbool.h>

@@ -2,7 +2,7 @@
 //
 // Only plain offsets from the stack or frame pointer count. The address and length of a variable-length array are in
 // the rank's memory, which isn't at hand.
-#include "findings/locals.h"
+#include "debuginfo/locals.h"
 
 #include <dwarf.h>
 #include <search.h>

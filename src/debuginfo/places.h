@@ -1,6 +1,6 @@
 // Source places of the addresses in a worker, from the debug information of the files that it has mapped.
-#ifndef AISLINN_FINDINGS_PLACES_H
-#define AISLINN_FINDINGS_PLACES_H
+#ifndef AISLINN_DEBUGINFO_PLACES_H
+#define AISLINN_DEBUGINFO_PLACES_H
 
 #include <stdbool.h>
 #include <stddef.h>
