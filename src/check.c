@@ -14,8 +14,9 @@ struct check {
 };
 
 struct check_setup check_default_setup(void) {
-  return (struct check_setup){
-      .launch.redzone_size = 16, .workers = 1, .streams = {STREAM_DROPPED, STREAM_OUT, STREAM_ERROR}};
+  return (struct check_setup){.launch = {.redzone_size = 16, .rules = rules_of_edition(LATEST_EDITION)},
+                              .workers = 1,
+                              .streams = {STREAM_DROPPED, STREAM_OUT, STREAM_ERROR}};
 }
 
 struct check_options check_default_options(void) {
@@ -127,12 +128,13 @@ const char *check_replay(struct check *check, const struct check_options *option
   struct findings findings;
   struct model *model = begin(check, options, (struct finding_policy){.keep_going = true}, &findings);
   struct recorder recorder = {&check->ranks, rank, .out = out};
+  fwrite(&check->setup.launch.rules, sizeof(struct rules), 1, out);
   model_observe(model, (struct observer){.on_reply = record_reply, .context = &recorder});
   bool followed = schedule_follow_stored(model, stored);
   free(recorder.pieces.items);
   model_free(model);
   findings_free(&findings);
-  if (fflush(out)) return "there is no room for its messages";
+  if (fflush(out) || ferror(out)) return "there is no room for its messages";
   if (check->watch.reason) return check->watch.reason;
   return followed ? NULL : "the program now takes another way; its input or its libraries may have changed";
 }

@@ -116,7 +116,7 @@ const char *access_describe(Addr address) {
   const struct block *block = nearest_block(address);
   if (block) return describe_near_block(address, block);
   if (address < NULL_PAGES) return "reached through a null pointer";
-  if (address >> 48 == POISON_WORD >> 48) return "reached through a pointer that was never written";
+  if (POISON && address >> 48 == POISON_WORD >> 48) return "reached through a pointer that was never written";
   if (in_program_heap(address)) return "in no live block of the heap: it may have been freed";
   if (is_between(address, frames_bottom(), frames_top())) return "on the stack";
   if (access_mapped(address, 1, true)) return "in static memory";

@@ -41,9 +41,9 @@ static inline Addr unshadowed(Addr address) {
   return address >= SHADOW_DISTANCE ? address - SHADOW_DISTANCE : address;
 }
 
-// Fills what was never written. Eight of them are no valid address, and an absurd number of any type.
-#define POISON 0xf5
-#define POISON_WORD 0xf5f5f5f5f5f5f5f5UL
+// Fills what was never written.
+#define POISON ((uint8_t)channel->rules.fill)
+#define POISON_WORD (POISON * 0x0101010101010101UL)
 
 #define THE_THREAD ((ThreadId)1)
 #define COUNT(array) (sizeof(array) / sizeof *(array))

@@ -14,8 +14,9 @@
 #define SECOND 1000000000UL
 #define MICROSECOND 1000UL
 #define END_OF_TIME (1UL << 62)
+#define TICK (channel->rules.tick)
 
-enum { TICK = MICROSECOND, TIMES_PER_SECOND = 100 };
+enum { TIMES_PER_SECOND = 100 };
 
 // Returns whether the timer's signal interrupts a sleep.
 static bool pass(uint64_t nanoseconds) {

@@ -4,7 +4,7 @@
 
 #include "syscalls.h"
 
-#define CLOCKS_FIRST_SECOND 1704067200 // 2024-01-01
+#define CLOCKS_FIRST_SECOND (channel->rules.first_second)
 
 extern const struct syscall_row clocks_syscalls[];
 

@@ -39,6 +39,7 @@ static void watch_likely_places(void) {
 
 void rank_boot(const struct guest_places *places) {
   guest = *places;
+  *guest.rules = channel->rules;
   frames_boot();
   descriptors_boot();
   rank->file_mask = S_IWGRP | S_IWOTH;

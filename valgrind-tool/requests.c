@@ -154,6 +154,7 @@ static long on_guest_untrack(uint32_t region) {
 }
 
 static long on_guest_find_unwritten(const uint8_t *bytes, size_t size, size_t width) {
+  if (!POISON) return (long)size; // zeros are ordinary data
   for (size_t offset = 0; width && offset + width <= size; offset += width)
     if (bytes[offset] == POISON && bytes_all(bytes + offset, POISON, width)) return (long)offset;
   return (long)size;

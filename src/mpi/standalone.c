@@ -19,6 +19,12 @@ EXPORTED void guest_at_exit(void (*hook)(void)) {
   (void)hook;
 }
 
+EXPORTED const struct rules *guest_rules(void) {
+  static struct rules rules;
+  rules = rules_of_edition(LATEST_EDITION);
+  return &rules;
+}
+
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define ABSENT(declaration)                                                                                            \
   EXPORTED declaration {                                                                                               \

@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "protocol/rules.h"
+
 enum { CHANNEL_DESCRIPTOR = 3 };
 enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 
@@ -61,6 +63,7 @@ struct channel {
   uint64_t stack_size;
   uint32_t redzone_size;
   bool profile, self_check;
+  struct rules rules;
 
   _Alignas(64) struct errand errands[ERRANDS]; // a ring
 };

@@ -11,9 +11,13 @@
 #include <stdint.h>
 
 #include "protocol/records.h"
+#include "protocol/rules.h"
 
 // Who this rank is. Known from before main.
 struct start_reply guest_identity(void);
+
+// What the check is made under. Known from before main.
+const struct rules *guest_rules(void);
 
 // Has `hook` called when the process exits with status 0, after the program's own exit handlers and destructors.
 void guest_at_exit(void (*hook)(void));

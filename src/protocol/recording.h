@@ -1,9 +1,10 @@
-// The replies of one rank along one schedule, which the explorer writes down for a native replay. Each is a struct
-// recorded_reply, the path of its request, and its bytes, with no padding between.
+// The replies of one rank along one schedule, which the explorer writes down for a native replay. They follow the
+// struct rules of the check. Each is a struct recorded_reply, the path of its request, and its bytes, with no padding.
 #ifndef AISLINN_PROTOCOL_RECORDING_H
 #define AISLINN_PROTOCOL_RECORDING_H
 
 #include "protocol/files.h"
+#include "protocol/rules.h"
 
 struct recorded_reply {
   uint32_t kind; // the enum record_kind of its call

@@ -46,6 +46,7 @@ static struct channel *open_channel(int file, const struct launch *launch) {
   channel->redzone_size = launch->redzone_size;
   channel->profile = launch->profile;
   channel->self_check = launch->self_check;
+  channel->rules = launch->rules;
   return channel;
 }
 

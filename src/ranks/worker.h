@@ -8,6 +8,8 @@
 #include <sys/types.h>
 #include <sys/uio.h>
 
+#include "protocol/rules.h"
+
 struct launch {
   const char *prefix;     // Aislinn's installation
   const char *executable; // absolute
@@ -16,6 +18,7 @@ struct launch {
   uint32_t redzone_size;
   bool profile;    // emit a RECORD_PROFILE in each step
   bool self_check; // rehash all pages after each step, and fail if a change was missed
+  struct rules rules;
 };
 
 #define NO_SNAPSHOT UINT32_MAX

@@ -25,6 +25,10 @@ struct start_reply guest_identity(void) {
   return replay_identity;
 }
 
+const struct rules *guest_rules(void) {
+  return &recording_rules;
+}
+
 static void run_exit_hook(int status, void *unused) {
   if (!status) exit_hook();
 }
@@ -107,7 +111,7 @@ size_t guest_find_unwritten(const void *address, size_t size, size_t width) {
 }
 
 void guest_forget(void *address, size_t size) {
-  memset(address, NEVER_WRITTEN, size);
+  memset(address, (int)guest_rules()->fill, size);
 }
 
 void guest_stack_field(uint64_t stack) {}

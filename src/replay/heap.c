@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "protocol/guest.h"
 #include "replay/replay.h"
 
 // Each guarded block takes two of the 65,530 mappings that Linux allows by default.
@@ -62,7 +63,7 @@ static void *counted(void *block) {
 void *malloc(size_t size) {
   void *block = allocate_guarded(size);
   if (!block) block = counted(__libc_malloc(size));
-  return block ? memset(block, NEVER_WRITTEN, size < MOST_FILLED ? size : MOST_FILLED) : NULL;
+  return block ? memset(block, (int)guest_rules()->fill, size < MOST_FILLED ? size : MOST_FILLED) : NULL;
 }
 
 void *calloc(size_t count, size_t size) {

@@ -5,8 +5,6 @@
 
 #include <stddef.h>
 
-enum { NEVER_WRITTEN = 0xf5 };
-
 // `guard` is "SIZE OFFSET": the block's size, and where the bad access begins in it. `limit` is a number of
 // bytes, beyond which the rank stops. Each may be NULL.
 void heap_start(const char *guard, const char *limit);

@@ -11,14 +11,17 @@ struct entry {
   const char *path, *bytes, *end;
 };
 
+struct rules recording_rules;
 static const char *next, *end;        // the entries that are still to come
 static const char *reply, *reply_end; // what is left of the present reply
 
 void recording_open(int descriptor) {
   off_t size = lseek(descriptor, 0, SEEK_END);
-  next = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : "";
+  next = size < (off_t)sizeof recording_rules ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   if (next == MAP_FAILED) replay_fail("read the schedule's messages");
   end = next + size;
+  memcpy(&recording_rules, next, sizeof recording_rules);
+  next += sizeof recording_rules;
   close(descriptor);
 }
 

@@ -8,7 +8,9 @@
 #include "protocol/recording.h"
 #include "protocol/records.h"
 
-// Takes the descriptor.
+extern struct rules recording_rules;
+
+// Takes the descriptor, and reads the rules.
 void recording_open(int descriptor);
 
 // Goes on to the reply to a call of this kind. False if the schedule has ended; stops if it has another call next.

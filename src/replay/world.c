@@ -15,8 +15,9 @@
 
 #define SECOND UINT64_C(1000000000)
 #define END_OF_TIME (UINT64_C(1) << 62)
+#define TICK (guest_rules()->tick)
 
-enum { MICROSECOND = 1000, TICK = MICROSECOND, TIMES_PER_SECOND = 100, FIRST_ID = 1000 };
+enum { MICROSECOND = 1000, TIMES_PER_SECOND = 100, FIRST_ID = 1000 };
 
 static uint64_t now, draws;
 static bool was_read;

@@ -5,9 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "protocol/guest.h"
 #include "replay/traps.h"
 
-#define WORLD_FIRST_SECOND 1704067200U
+#define WORLD_FIRST_SECOND (guest_rules()->first_second)
 
 extern const struct trap world_traps[];
 

@@ -55,7 +55,8 @@ static struct worker *launch(const char *executable) {
                                                         .executable = executable,
                                                         .arguments = (char *[]){NULL},
                                                         .redzone_size = 16,
-                                                        .self_check = true},
+                                                        .self_check = true,
+                                                        .rules = rules_of_edition(LATEST_EDITION)},
                                        &error);
   assert_non_null(worker);
   return worker;

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <ucontext.h>
 
+#include "protocol/guest.h"
 #include "requests.h"
 
 void aislinn_boot(const struct guest_places *places);
@@ -21,6 +22,12 @@ int _IO_setvbuf(FILE *stream, char *buffer, int mode, size_t size);
 // Only Valgrind writes here, so it is no part of the state.
 static _Alignas(4096) char fault_stack[1 << 16];
 
+static struct rules rules;
+
+const struct rules *guest_rules(void) {
+  return &rules;
+}
+
 static void catch_faults(void) {
   static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
   sigaltstack(&(stack_t){.ss_sp = fault_stack, .ss_size = sizeof fault_stack}, NULL);
@@ -34,7 +41,8 @@ static void finish(void (*hook)(void)) {
 }
 
 __attribute__((constructor)) static void boot(void) {
-  static struct guest_places places = {.signal_return = aislinn_signal_return,
+  static struct guest_places places = {.rules = &rules,
+                                       .signal_return = aislinn_signal_return,
                                        .finish = finish,
 #define HOOK(name, handler) name,
                                        .hooks = {HOOKS(HOOK)}};

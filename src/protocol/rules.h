@@ -1,0 +1,31 @@
+// What a check is made under. The explorer, the tool, the MPI library and the native replay all see the same rules,
+// and a report records them, so that it replays as it was checked.
+//
+// A change to what a rank reads, to the records that it emits or to the errors that stop it depends on the edition.
+#ifndef AISLINN_PROTOCOL_RULES_H
+#define AISLINN_PROTOCOL_RULES_H
+
+#include <stdint.h>
+
+enum { FIRST_EDITION = 1, LATEST_EDITION = 2 };
+
+// RULE(name, least value, greatest value). A report that doesn't record a rule has the value of its edition.
+#define RULES(RULE)                                                                                                    \
+  RULE(edition, FIRST_EDITION, LATEST_EDITION)                                                                         \
+  RULE(fill, 0, UINT8_MAX)         /* the byte in memory that was never written */                                     \
+  RULE(threads, 1, 1)              /* in each rank */                                                                  \
+  RULE(first_second, 0, INT32_MAX) /* the date at which the clocks start, in seconds since 1970 */                     \
+  RULE(tick, 1, 1000000000)        /* the nanoseconds that a reading of the clock takes */
+
+struct rules {
+#define RULE(name, least, greatest) uint64_t name;
+  RULES(RULE)
+#undef RULE
+};
+
+// Eight bytes of 0xf5 are no valid address, and an absurd number of any type. The date is 2024-01-01.
+static inline struct rules rules_of_edition(uint64_t edition) {
+  return (struct rules){.edition = edition, .fill = 0xf5, .threads = 1, .first_second = 1704067200, .tick = 1000};
+}
+
+#endif
