@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "mpi/abi.h"
+#include "protocol/abi.h"
 #include "protocol/records.h"
 
 struct comm;

@@ -1,6 +1,6 @@
 # mpi.h, the MPI library, and what else comes from the function table.
 
-MPI_TABLE := $(wildcard src/mpi/*.tbl src/mpi/generator/*.py) src/mpi/abi.h
+MPI_TABLE := $(wildcard src/mpi/*.tbl src/mpi/generator/*.py) src/protocol/abi.h
 MPI_GENERATED := $(PREFIX)/include/mpi.h $(PREFIX)/share/unsupported.txt $(GENERATED)/mpi/implementations.h \
   $(GENERATED)/mpi/entry_points.c $(GENERATED)/explorer/function_table.c docs/functions.md
 

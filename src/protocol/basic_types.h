@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "mpi/abi.h"
+#include "protocol/abi.h"
 
 // The number that a handle stands for.
 #define ABI(handle) ((uint32_t)(uintptr_t)(handle))

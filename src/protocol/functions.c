@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "mpi/abi.h"
+#include "protocol/abi.h"
 #include "protocol/function_table.h"
 
 #define CONSTANT(show, name)                                                                                           \

@@ -7,6 +7,7 @@
 #ifndef AISLINN_PROTOCOL_RECORDS_H
 #define AISLINN_PROTOCOL_RECORDS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // Each kind is followed by its fields. Fields left off at the end count as empty. A stack is an array of uint64_t,
@@ -67,6 +68,17 @@ struct profile_head {
 };
 
 enum send_mode { SEND_STANDARD, SEND_SYNCHRONOUS, SEND_BUFFERED, SEND_READY };
+
+// Whether a send is judged by what its rank knows: that there is room, or that the receive is posted.
+static inline bool send_mode_consults_order(enum send_mode mode) {
+  switch (mode) {
+  case SEND_BUFFERED:
+  case SEND_READY: return true;
+  case SEND_STANDARD:
+  case SEND_SYNCHRONOUS: break;
+  }
+  return false;
+}
 
 struct send_head {
   uint64_t context; // of the communicator: equal on all its ranks, and different from that of any other in use

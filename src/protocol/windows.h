@@ -5,6 +5,7 @@
 #ifndef AISLINN_PROTOCOL_WINDOWS_H
 #define AISLINN_PROTOCOL_WINDOWS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // RECORD_EXPOSE: struct region_head; the region's bytes. RECORD_CONCEAL: the same head.
@@ -52,6 +53,30 @@ enum access_field {
 enum access_kind { ACCESS_PUT, ACCESS_GET, ACCESS_ACCUMULATE, ACCESS_FETCH_ACCUMULATE, ACCESS_SWAP };
 enum epoch_kind { EPOCH_FENCE, EPOCH_LOCK, EPOCH_START };
 
+// Whether the origin gets the target's data.
+static inline bool access_kind_fetches(enum access_kind kind) {
+  switch (kind) {
+  case ACCESS_GET:
+  case ACCESS_FETCH_ACCUMULATE:
+  case ACCESS_SWAP: return true;
+  case ACCESS_PUT:
+  case ACCESS_ACCUMULATE: break;
+  }
+  return false;
+}
+
+// Whether it takes effect on each element at once.
+static inline bool access_kind_is_atomic(enum access_kind kind) {
+  switch (kind) {
+  case ACCESS_ACCUMULATE:
+  case ACCESS_FETCH_ACCUMULATE:
+  case ACCESS_SWAP: return true;
+  case ACCESS_PUT:
+  case ACCESS_GET: break;
+  }
+  return false;
+}
+
 // Its slot completes when the access is complete at the origin.
 struct access_head {
   uint64_t window;
@@ -71,6 +96,21 @@ enum epoch_action {
   EPOCH_COMPLETE,
   EPOCH_WAIT, // complete once the peers of the last post have completed
 };
+
+// Whether it asks for the peers' locks.
+static inline bool epoch_action_locks(enum epoch_action action) {
+  switch (action) {
+  case EPOCH_LOCK_SHARED:
+  case EPOCH_LOCK_EXCLUSIVE: return true;
+  case EPOCH_FLUSH:
+  case EPOCH_UNLOCK:
+  case EPOCH_POST:
+  case EPOCH_BEGIN:
+  case EPOCH_COMPLETE:
+  case EPOCH_WAIT: break;
+  }
+  return false;
+}
 
 // RECORD_EPOCH: struct epoch_head; the int32_t ranks of the peers.
 //

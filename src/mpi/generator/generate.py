@@ -9,6 +9,7 @@ from typing import Callable, Iterator
 
 from table import FOLDER, Argument, Function, Parameter, read_functions
 
+ABI = FOLDER.parent / "protocol" / "abi.h"
 NOTICE = "Generated from src/mpi/functions.tbl."
 
 
@@ -24,7 +25,7 @@ def prototype(function: Function, prefix: str = "") -> str:
 
 
 def public_header(functions: list[Function]) -> Iterator[str]:
-    yield (FOLDER / "abi.h").read_text()
+    yield ABI.read_text()
     yield f"/* {NOTICE} */\n#ifndef AISLINN_MPI_H\n#define AISLINN_MPI_H"
     yield '#ifdef __cplusplus\nextern "C" {\n#endif'
     yield from (f"{prototype(function, prefix)};" for prefix in ("", "P") for function in functions)
@@ -116,7 +117,7 @@ def function_table(functions: list[Function]) -> Iterator[str]:
         yield (f'  {{"{function.name}", {numbers[function.base]}, {int(function.large)}, '
                f"(const struct parameter_row[]){{{parameters}{{0}}}}}},")
     yield f"}};\nconst size_t function_row_count = {len(functions)};\n\nconst struct handle_row handle_rows[] = {{"
-    for name, value in re.findall(r"#define (\w+) \(\(\w+\)(0x\w+)\)", (FOLDER / "abi.h").read_text()):
+    for name, value in re.findall(r"#define (\w+) \(\(\w+\)(0x\w+)\)", ABI.read_text()):
         yield f'  {{"{name}", {value}}},'
     yield "  {0},\n};"
 
