@@ -81,7 +81,7 @@ FORMATTED = $(shell find src valgrind-tool tests examples -name '*.[ch]' -not -p
 lint:
 	@.ci/install-packages build test lint
 	$(PYTHON) -m flake8
-	$(PYTHON) -m mypy python src/mpi/generator bench .ci/tidy.py setup.py
+	$(PYTHON) -m mypy python src/mpi/bindings/generator bench .ci/tidy.py setup.py
 	@echo clang-format; clang-format --dry-run --Werror $(FORMATTED)
 	@$(SUBMAKE) -s all
 	$(PYTHON) .ci/tidy.py --jobs=$(JOBS) --compiler=$(CC) BUILD=$(BUILD) testable

@@ -15,7 +15,7 @@ def test_every_declared_function_links_under_both_names():
 
 def test_the_manual_lists_the_table(tmp_path):
     page = tmp_path / "functions.md"
-    subprocess.run(["/usr/bin/python3", "-B", ROOT / "src/mpi/generator/generate.py", page], check=True)
+    subprocess.run(["/usr/bin/python3", "-B", ROOT / "src/mpi/bindings/generator/generate.py", page], check=True)
     assert page.read_text() == (ROOT / "docs" / "functions.md").read_text()
 
 

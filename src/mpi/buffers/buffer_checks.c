@@ -1,0 +1,163 @@
+#include "mpi/buffers/buffer_checks.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "mpi/buffers/overlap.h"
+#include "mpi/calls/arguments.h"
+#include "protocol/buffers.h"
+
+enum {
+  NULL_PAGE = 4096,
+  FRAME_LINK = 2 * sizeof(void *), // the saved frame pointer and the return address
+  TELLING_WIDTH = 4, // narrower elements equal the mark of unwritten memory by chance, or are padding, or end a string
+};
+
+void check_buffer_arguments(const struct buffer *buffer, enum use use) {
+  if (!buffer->count || !checked_product(buffer->count, buffer->type->size)) return;
+  if (buffer->address == MPI_IN_PLACE)
+    reject(FINDING_BAD_IN_PLACE, MPI_ERR_BUFFER, "%s can't be MPI_IN_PLACE here", buffer->name);
+  if (!buffer->address && buffer_bounds(buffer).first < NULL_PAGE)
+    reject(use == USE_STORE ? FINDING_BAD_RECEIVE_BUFFER : FINDING_BAD_SEND_BUFFER, MPI_ERR_BUFFER,
+           "%s is a null pointer, but should hold %zu bytes", buffer->name, buffer_bytes(buffer));
+}
+
+struct inspection {
+  bool store, on_heap;
+  struct guest_verdict verdict;
+};
+
+// What lies between here and the program's frames can only be a variable of a function that has returned.
+static bool is_dead_stack(const char *address) {
+  return address >= (const char *)__builtin_frame_address(0) && address < current->frame + FRAME_LINK;
+}
+
+static bool inspect_run(void *context, struct run run) {
+  struct inspection *inspection = context;
+  inspection->verdict = (struct guest_verdict){0};
+  if (is_dead_stack(run.address))
+    report_fatal(inspection->store ? FINDING_BAD_RECEIVE_BUFFER : FINDING_BAD_SEND_BUFFER,
+                 "a buffer lies in the frame of a function that has returned");
+  bool fine = guest_check(run.address, run.size, inspection->store, &inspection->verdict);
+  inspection->on_heap |= inspection->verdict.block != 0;
+  return fine;
+}
+
+static void report_fault(enum finding_kind kind, const char *name, struct bounds bounds,
+                         const struct inspection *inspection) {
+  const struct guest_verdict *verdict = &inspection->verdict;
+  const char *verb = inspection->store ? "writes" : "reads";
+  size_t size = bounds.end - bounds.first;
+  char details[160];
+  int length = snprintf(details, sizeof details, "address=%" PRIuPTR "\nsize=%zu\n", bounds.first, size);
+  if (verdict->block && verdict->fault != GUEST_OWNED)
+    snprintf(details + length, sizeof details - length, "block=%" PRIuPTR "\nblock_size=%zu\n", verdict->block,
+             verdict->block_size);
+  struct remark remark = {kind, .fatal = true, .details = details, .label = "allocated the block",
+                          .stack = verdict->stack};
+  switch (verdict->fault) {
+  case GUEST_OWNED:
+    remark = (struct remark){FINDING_BUFFER_IN_USE, .details = details, .label = "began the operation",
+                             .stack = verdict->stack};
+    report_remark(&remark, "the call %s %s, which overlaps the buffer of an earlier %s that is not complete", verb,
+                  name, verdict->owner);
+    break;
+  case GUEST_PAST_BLOCK:
+    report_remark(&remark,
+                  "the call %s %zu bytes through %s, from offset %" PRIdPTR " of a heap block that has only %zu", verb,
+                  size, name, (intptr_t)(bounds.first - verdict->block), verdict->block_size);
+    break;
+  case GUEST_FREED: report_remark(&remark, "%s lies in a heap block that has been freed", name); break;
+  default:
+    report_remark(&remark, "the call %s %zu bytes through %s, but the program has no %smemory at %#" PRIxPTR, verb,
+                  size, name, inspection->store ? "writable " : "", verdict->address);
+  }
+}
+
+static bool find_unwritten(void *context, struct run run) {
+  size_t *element = context, width = basic_type(run.basic)->width;
+  size_t telling = width >= TELLING_WIDTH ? width : run.size;
+  size_t offset = telling >= TELLING_WIDTH ? guest_find_unwritten(run.address, run.size, telling) : run.size;
+  *element += offset / width;
+  return offset == run.size;
+}
+
+static void check_written(struct blocks blocks) {
+  size_t element = 0;
+  for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
+    if (buffer_walk_elements(block, find_unwritten, &element)) continue;
+    report(FINDING_NEVER_WRITTEN, "element %zu of the data in %s was never written", element, block->name);
+    return;
+  }
+}
+
+// All blocks together, as the explorer compares them with a variable.
+struct summary {
+  struct buffer_head head;
+  size_t bytes;
+  bool uniform, anchored;
+  const char *name;
+};
+
+static void add_to_summary(struct summary *summary, const struct buffer *block) {
+  struct bounds bounds = buffer_bounds(block);
+  struct buffer_head *head = &summary->head;
+  bool first = !summary->bytes;
+  summary->uniform = block->type->unit && (first || (summary->uniform && head->type == block->type->unit));
+  if (first || bounds.first < head->first) {
+    head->first = bounds.first;
+    head->type = block->type->lowest_unit;
+    head->anchored_end = bounds.first + (block->type->true_upper - block->type->true_lower);
+  }
+  if (bounds.end > head->end) head->end = bounds.end;
+  summary->bytes += buffer_bytes(block);
+  summary->anchored |= block->type->anchored;
+  summary->name = block->name;
+}
+
+static void emit_summary(struct summary *summary, struct blocks blocks, bool store) {
+  struct buffer_head *head = &summary->head;
+  head->address = blocks.base ? (uintptr_t)blocks.base : head->first;
+  head->dense = summary->uniform && summary->bytes == head->end - head->first;
+  head->is_store = store;
+  if (blocks.anchored)
+    head->anchored_end = head->end;
+  else if (!summary->anchored && blocks.base)
+    head->anchored_end = head->first;
+  entry_record(RECORD_BUFFER, head, sizeof *head);
+  guest_frames_field();
+  guest_field(summary->name, strlen(summary->name));
+}
+
+void check_blocks(struct blocks blocks, enum use use) {
+  struct summary summary = {0};
+  for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
+    check_buffer_arguments(block, use);
+    if (buffer_bytes(block)) add_to_summary(&summary, block);
+  }
+  if (!summary.bytes) return;
+  struct inspection inspection = {.store = use == USE_STORE};
+  for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
+    if (buffer_walk(block, SIZE_MAX, inspect_run, &inspection)) continue;
+    report_fault(inspection.store ? FINDING_BAD_RECEIVE_BUFFER : FINDING_BAD_SEND_BUFFER, block->name,
+                 (struct bounds){summary.head.first, summary.head.end}, &inspection);
+  }
+  if (!inspection.on_heap) emit_summary(&summary, blocks, inspection.store);
+  if (use == USE_STORE) check_no_overlap(blocks);
+  if (use == USE_SEND) check_written(blocks);
+}
+
+void check_memory(const void *address, int64_t size, const char *name) {
+  if (!size) return;
+  if (!address)
+    reject(FINDING_BAD_POINTER, MPI_ERR_BUFFER, "%s is a null pointer, but its size is %" PRId64, name, size);
+  struct buffer buffer = buffer_of(address, size, MPI_BYTE);
+  buffer.name = name;
+  struct inspection inspection = {0};
+  if (!buffer_walk(&buffer, SIZE_MAX, inspect_run, &inspection) && inspection.verdict.fault != GUEST_OWNED)
+    report_fault(FINDING_BAD_MEMORY, name, buffer_bounds(&buffer), &inspection);
+  if (inspection.on_heap) return;
+  struct summary summary = {0};
+  add_to_summary(&summary, &buffer);
+  emit_summary(&summary, blocks_of(&buffer), true);
+}

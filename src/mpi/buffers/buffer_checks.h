@@ -1,0 +1,37 @@
+// Whether the program's buffers suit a call: that they exist, are large enough and free, and don't overlap.
+#ifndef AISLINN_MPI_BUFFER_CHECKS_H
+#define AISLINN_MPI_BUFFER_CHECKS_H
+
+#include "mpi/buffers/buffer.h"
+
+// The blocks that one buffer argument describes.
+struct blocks {
+  const char *base; // the argument
+  struct buffer *items;
+  size_t count;
+  bool anchored; // they have displacements in bytes
+};
+
+static inline struct blocks blocks_of(const struct buffer *buffer) {
+  return (struct blocks){buffer->address, (struct buffer *)buffer, 1, false};
+}
+
+enum use {
+  USE_LOAD,
+  USE_SEND, // a load of data that should have been written
+  USE_STORE,
+};
+
+// What the arguments alone show. The other checks include it.
+void check_buffer_arguments(const struct buffer *buffer, enum use use);
+
+void check_blocks(struct blocks blocks, enum use use);
+
+static inline void check_buffer(const struct buffer *buffer, enum use use) {
+  check_blocks(blocks_of(buffer), use);
+}
+
+// Memory that the program hands to MPI without a datatype.
+void check_memory(const void *address, int64_t size, const char *name);
+
+#endif

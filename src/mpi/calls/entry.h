@@ -1,0 +1,83 @@
+// The MPI call in progress: its site, its temporary memory, and the way out of it after an error.
+#ifndef AISLINN_MPI_ENTRY_H
+#define AISLINN_MPI_ENTRY_H
+
+#include <stdnoreturn.h>
+
+#include "mpi/calls/parameters.h"
+#include "protocol/guest.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+struct temporary;
+
+struct entry {
+  const int64_t *call; // a struct call
+  size_t call_size;
+  struct object *subject; // whose error handler applies
+  struct comm *comm;      // which gives ranks their meaning
+  struct temporary *temporaries;
+  uint64_t stack;    // 0 until it is needed
+  int code;          // what the call returns
+  bool has_site;     // in this step
+  bool had_site;     // in any
+  void **exit;       // for __builtin_longjmp
+  const char *frame; // of the entry point: the stack below it is the library's
+};
+
+extern struct entry *current;
+
+#define SHOWN_VALUE(value) ((int64_t)(intptr_t)(value))
+#define SHOWN_BUFFER(address) ((address) == MPI_IN_PLACE)
+
+// Opens an entry point, given the function's number and the values that a trace shows. The compiler's own setjmp
+// saves three words and leaves the signal mask alone.
+#define ENTER(...)                                                                                                     \
+  const int64_t call[] = {__VA_ARGS__};                                                                                \
+  void *exit_point[5];                                                                                                 \
+  struct entry entry = {                                                                                               \
+      .call = call, .call_size = sizeof call, .exit = exit_point, .frame = __builtin_frame_address(0)};                \
+  current = &entry;                                                                                                    \
+  if (__builtin_setjmp(exit_point)) return entry_leave(&entry)
+
+// Frees the temporaries, calls the program's error handler if there is an error, and returns the code.
+int entry_leave(struct entry *entry);
+
+// Returns an error code from the entry point.
+noreturn void entry_fail(int code);
+
+// Ends the search as incomplete.
+noreturn void entry_refuse(int64_t function);
+noreturn void entry_undecided(const char *reason);
+
+const char *entry_name(void);
+uint32_t entry_base_function(void);
+bool entry_is_large(void);
+uint64_t entry_stack(void);
+
+// Of the parameter with this name, from 1; or 0 if there is none.
+int entry_position(const char *name);
+
+// Emits the call's site, unless the records that follow have it already.
+void entry_site(void);
+
+// Emits a record at the call's site.
+void entry_record(enum record_kind kind, const void *head, size_t size);
+
+// Ends the step with the last record.
+void entry_wait(void);
+
+// The program's callbacks run between these two, since they may call MPI themselves.
+struct entry *entry_suspend(void);
+void entry_resume(struct entry *entry);
+
+// Zeroed memory. `allocate` is undone by guest_free, and a temporary lasts until the call returns.
+void *allocate(size_t count, size_t size);
+void *temporary(size_t count, size_t size);
+char *copy_string(const char *text);
+
+// Takes over the call's temporaries so far, for an operation that outlasts it.
+struct temporary *temporaries_keep(void);
+void temporaries_free(struct temporary *list);
+
+#endif

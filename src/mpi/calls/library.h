@@ -1,0 +1,30 @@
+// The life cycle of MPI in this rank.
+#ifndef AISLINN_MPI_LIBRARY_H
+#define AISLINN_MPI_LIBRARY_H
+
+#include "mpi/calls/parameters.h"
+
+enum phase { BEFORE_INIT, INITIALIZED, FINALIZED };
+
+struct library {
+  enum phase phase; // of MPI_COMM_WORLD and MPI_COMM_SELF
+  int sessions;     // that are open
+  int rank, size;   // 0 until MPI_Init or the first session
+  int thread_level;
+  uint64_t reducing; // the stack of the call that is running the function of a user operation, or 0
+  uint64_t started;  // the stack of the call that initialised MPI
+};
+
+extern struct library library;
+
+// Prepares what both MPI_Init and a session need, and reports what is left when the last of them has ended.
+void library_start(void);
+void library_stop(void);
+
+// Ends the rank unless the call comes between MPI_Init and MPI_Finalize.
+void library_require_world(void);
+
+// Ends the rank if it may not communicate now.
+void library_require_communication(void);
+
+#endif

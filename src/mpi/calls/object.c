@@ -1,0 +1,135 @@
+#include "mpi/calls/object.h"
+
+#include <string.h>
+
+#include "mpi/calls/arguments.h"
+#include "protocol/functions.h"
+
+enum { FIRST_PLACES = 16, MOST_PLACES = 1 << HANDLE_INDEX_BITS };
+
+// Small tables need no allocation, whose address would depend on the schedule.
+static struct table {
+  struct object *first[FIRST_PLACES], **more;
+  uint32_t capacity; // of `more`
+  uint32_t end, lowest_free, count;
+} tables[HANDLE_KINDS];
+
+static struct object **cell(struct table *table, uint32_t place) {
+  return place < FIRST_PLACES ? &table->first[place] : &table->more[place - FIRST_PLACES];
+}
+
+static void grow(struct table *table) {
+  uint32_t capacity = table->capacity ? 2 * table->capacity : 4 * FIRST_PLACES;
+  struct object **more = allocate(capacity, sizeof *more);
+  if (table->more) {
+    memcpy(more, table->more, table->capacity * sizeof *more);
+    guest_free(table->more);
+  }
+  table->more = more;
+  table->capacity = capacity;
+}
+
+static uint32_t occupy(struct table *table, struct object *object) {
+  uint32_t place = table->lowest_free;
+  if (place == MOST_PLACES) entry_undecided("the program holds more than 16 million handles of one kind");
+  if (place == FIRST_PLACES + table->capacity) grow(table);
+  if (place == table->end) table->end++;
+  *cell(table, place) = object;
+  if (++table->count == table->end) table->lowest_free = table->end;
+  while (table->lowest_free < table->end && *cell(table, table->lowest_free)) table->lowest_free++;
+  return place;
+}
+
+static void vacate(struct table *table, uint32_t place) {
+  *cell(table, place) = NULL;
+  table->count--;
+  if (place < table->lowest_free) table->lowest_free = place;
+  while (table->end && !*cell(table, table->end - 1)) table->end--;
+  if (table->end || !table->more) return;
+  guest_free(table->more);
+  table->more = NULL;
+  table->capacity = 0;
+}
+
+static intptr_t first_handle(enum handle_kind kind) {
+  return FIRST_HANDLE + ((intptr_t)kind << HANDLE_INDEX_BITS);
+}
+
+void *object_new(enum handle_kind kind, size_t size, void (*clear)(void *)) {
+  struct object *object = allocate(1, size);
+  object->kind = kind;
+  object->references = 1;
+  object->clear = clear;
+  return object;
+}
+
+void *object_retain(void *pointer) {
+  struct object *object = pointer;
+  if (object && !object->permanent) object->references++;
+  return object;
+}
+
+void object_release(void *pointer) {
+  struct object *object = pointer;
+  if (!object || object->permanent || --object->references) return;
+  if (object->clear) object->clear(object);
+  guest_free(object);
+}
+
+void *object_hand_out(void *pointer) {
+  struct object *object = pointer;
+  if (!object->permanent && !object->copies++) {
+    object->handle = first_handle(object->kind) + occupy(&tables[object->kind], object);
+    object->creator = entry_name();
+    object->stack = entry_stack();
+  }
+  return (void *)object->handle;
+}
+
+void object_withdraw(void *pointer) {
+  struct object *object = pointer;
+  if (!object->permanent && !--object->copies) {
+    vacate(&tables[object->kind], object_place(object));
+    object->handle = 0;
+  }
+  object_release(object);
+}
+
+void *object_find(enum handle_kind kind, const void *handle) {
+  uintptr_t place = (uintptr_t)handle - first_handle(kind);
+  struct object *object = place < tables[kind].end ? *cell(&tables[kind], place) : NULL;
+  return object && !object->hidden ? object : NULL;
+}
+
+uint32_t object_places(enum handle_kind kind) {
+  return tables[kind].end;
+}
+
+void *object_at(enum handle_kind kind, uint32_t place) {
+  return *cell(&tables[kind], place);
+}
+
+uint32_t object_place(const void *object) {
+  return ((const struct object *)object)->handle % MOST_PLACES;
+}
+
+void annotated_clear(struct annotated *annotated) {
+  if (annotated->name) guest_free(annotated->name);
+  object_release(annotated->hints);
+  object_release(annotated->errhandler);
+}
+
+void annotated_set_name(struct annotated *annotated, const char *name) {
+  size_t length = strnlen(name, MPI_MAX_OBJECT_NAME - 1);
+  while (length && name[length - 1] == ' ') length--;
+  if (annotated->name) guest_free(annotated->name);
+  annotated->name = memcpy(allocate(length + 1, 1), name, length);
+}
+
+void annotated_get_name(const void *object, const void *null_handle, char *name, int *length) {
+  const struct annotated *annotated = object;
+  const char *text = annotated && annotated->name
+                         ? annotated->name
+                         : handle_name(annotated ? annotated->object.handle : (intptr_t)null_handle);
+  *length = give_string(name, text ? text : "", MPI_MAX_OBJECT_NAME, "the name");
+}

@@ -1,0 +1,56 @@
+// What all MPI objects share: handles, reference counts, names, hints, attributes and error handlers.
+//
+// A handle names the lowest free place in its kind's table, so that equal sets of objects make equal states.
+#ifndef AISLINN_MPI_OBJECT_H
+#define AISLINN_MPI_OBJECT_H
+
+#include "mpi/calls/parameters.h"
+#include "protocol/function_table.h"
+
+// The first member of each object.
+struct object {
+  intptr_t handle; // 0 while it has none
+  enum handle_kind kind;
+  bool permanent;        // predefined: neither counted nor freed
+  bool hidden;           // the program doesn't hold its handle
+  uint32_t references;   // its handle counts as one
+  uint32_t copies;       // how often the handle has to be freed
+  const char *creator;   // the call that gave out the handle,
+  uint64_t stack;        // and where it was made
+  void (*clear)(void *); // releases what it holds, or NULL
+};
+
+// What the program can attach to communicators, windows, sessions and datatypes. They begin with this.
+struct annotated {
+  struct object object;
+  char *name;
+  struct info *hints;
+  struct attribute *attributes;
+  struct errhandler *errhandler; // NULL for MPI_ERRORS_ARE_FATAL
+};
+
+// Has one reference, which object_hand_out or object_release takes.
+void *object_new(enum handle_kind kind, size_t size, void (*clear)(void *));
+
+// Both accept NULL.
+void *object_retain(void *object);
+void object_release(void *object);
+
+// Turns a reference into a handle for the program, and frees such a handle.
+void *object_hand_out(void *object);
+void object_withdraw(void *object);
+
+// NULL unless the program holds this handle, and it is not predefined.
+void *object_find(enum handle_kind kind, const void *handle);
+
+// Objects by their place in the table, hidden ones too. object_at gives NULL for a free place.
+uint32_t object_places(enum handle_kind kind);
+void *object_at(enum handle_kind kind, uint32_t place);
+uint32_t object_place(const void *object);
+
+void annotated_clear(struct annotated *annotated);
+void annotated_set_name(struct annotated *annotated, const char *name);
+// For NULL it gives the name of the null handle.
+void annotated_get_name(const void *object, const void *null_handle, char *name, int *length);
+
+#endif

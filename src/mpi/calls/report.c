@@ -1,0 +1,103 @@
+#include "mpi/calls/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "mpi/objects/errhandler.h"
+
+enum { MESSAGE_SIZE = 768 };
+enum severity { WARNING, ERROR };
+
+static const enum severity severities[FINDING_KINDS] = {
+#define FINDING(id, key, class, severity, name, hint) [FINDING_##id] = severity,
+#include "findings/library.def"
+#undef FINDING
+};
+
+#define PRINT_REST(text, format)                                                                                       \
+  char text[MESSAGE_SIZE];                                                                                             \
+  va_list arguments;                                                                                                   \
+  va_start(arguments, format);                                                                                         \
+  vsnprintf(text, sizeof text, format, arguments);                                                                     \
+  va_end(arguments)
+
+static void add_text(const char *text) {
+  guest_field(text, strlen(text));
+}
+
+static void append_text(const char *text) {
+  guest_append(text, strlen(text));
+}
+
+static void place_at(uint64_t stack) {
+  guest_record(RECORD_SITE, NULL, 0);
+  guest_stack_field(stack);
+  if (current) current->has_site = false;
+}
+
+static void emit(const struct remark *remark, bool returned, const char *message) {
+  struct finding_head head = {remark->kind, returned};
+  if (remark->place)
+    place_at(remark->place);
+  else
+    entry_site();
+  guest_record(RECORD_FINDING, &(struct guest_field){&head, sizeof head}, 1);
+  add_text("");
+  if (current && !remark->place) {
+    append_text(entry_name());
+    append_text(": ");
+  }
+  append_text(message);
+  append_text(".");
+  add_text(remark->details ? remark->details : "");
+  if (remark->stack) {
+    add_text(remark->label);
+    guest_stack_field(remark->stack);
+  }
+  if (returned || severities[remark->kind] == WARNING) return;
+  guest_record(remark->fatal ? RECORD_DEAD : RECORD_PAUSE, NULL, 0);
+  entry_wait();
+}
+
+static noreturn void emit_rejection(enum finding_kind kind, int code, const char *details, const char *message) {
+  emit(&(struct remark){kind, .fatal = true, .details = details}, errhandler_returns(current->subject), message);
+  entry_fail(code);
+}
+
+void reject(enum finding_kind kind, int code, const char *format, ...) {
+  PRINT_REST(message, format);
+  emit_rejection(kind, code, NULL, message);
+}
+
+void reject_value(enum finding_kind kind, int code, const char *name, enum show show, int64_t value, const char *format,
+                  ...) {
+  PRINT_REST(rule, format);
+  char details[64], message[2 * MESSAGE_SIZE];
+  int length = snprintf(details, sizeof details, "value=%" PRId64 "\n", value), position = entry_position(name);
+  if (position) snprintf(details + length, sizeof details - length, "arg_position=%d\n", position);
+  snprintf(message, sizeof message, "%s is %s, but %s", name, shown(show, value).text, rule);
+  emit_rejection(kind, code, details, message);
+}
+
+void report(enum finding_kind kind, const char *format, ...) {
+  PRINT_REST(message, format);
+  emit(&(struct remark){.kind = kind}, false, message);
+}
+
+void report_fatal(enum finding_kind kind, const char *format, ...) {
+  PRINT_REST(message, format);
+  emit(&(struct remark){kind, .fatal = true}, false, message);
+  __builtin_trap();
+}
+
+void report_remark(const struct remark *remark, const char *format, ...) {
+  PRINT_REST(message, format);
+  emit(remark, false, message);
+}
+
+struct shown shown(enum show show, int64_t value) {
+  struct shown result;
+  function_format_value(show, value, result.text, sizeof result.text);
+  return result;
+}

@@ -1,0 +1,179 @@
+#include "mpi/collectives/join.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "mpi/calls/entry.h"
+#include "mpi/calls/library.h"
+#include "mpi/communicators/comm.h"
+#include "mpi/datatypes/type_signature.h"
+#include "mpi/requests/request.h"
+
+struct term_line {
+  struct term_line *next;
+  enum join_field scope;
+  char text[];
+};
+
+struct join *join_new(struct comm *comm, size_t room) {
+  struct join *join = temporary(1, sizeof *join + 2 * room * (sizeof(struct buffer) + sizeof(struct join_edge)));
+  join->head =
+      (struct join_head){comm->context, .function = entry_base_function(), .root = NO_RANK, .side = comm->side};
+  join->comm = comm;
+  join->given.items = (struct buffer *)(join + 1);
+  join->taken.items = join->given.items + room;
+  join->sends.items = (struct join_edge *)(join->taken.items + room);
+  join->receives.items = join->sends.items + room;
+  return join;
+}
+
+struct join *join_new_rooted(struct comm *comm, int root) {
+  int32_t world_rank = root == MPI_PROC_NULL ? NO_RANK : root == MPI_ROOT ? library.rank : comm->peers->ranks[root];
+  struct join *join = join_new(comm, world_rank == library.rank ? comm->peers->size : 1);
+  join->head.root = world_rank;
+  return join;
+}
+
+bool join_is_root(const struct join *join) {
+  return join->head.root == library.rank;
+}
+
+static uint32_t add_block(struct blocks *blocks, struct buffer block) {
+  if (!blocks->count) blocks->base = block.address;
+  blocks->items[blocks->count] = block;
+  return blocks->count++;
+}
+
+uint32_t join_give(struct join *join, struct buffer block) {
+  return add_block(&join->given, block);
+}
+
+uint32_t join_take(struct join *join, struct buffer block) {
+  return add_block(&join->taken, block);
+}
+
+static void add_edge(struct edges *edges, int32_t world_rank, uint32_t tag, uint32_t block) {
+  edges->items[edges->count++] = (struct join_edge){world_rank, tag, block};
+}
+
+void join_send(struct join *join, int peer, uint32_t tag, uint32_t block) {
+  add_edge(&join->sends, join->comm->peers->ranks[peer], tag, block);
+}
+
+void join_receive(struct join *join, int peer, uint32_t tag, uint32_t block) {
+  add_edge(&join->receives, join->comm->peers->ranks[peer], tag, block);
+}
+
+void join_send_to_all(struct join *join, uint32_t block) {
+  for (int peer = 0; peer < join->comm->peers->size; peer++) join_send(join, peer, 0, block);
+}
+
+void join_set_place(struct join *join, bool in_place) {
+  join->in_place = in_place;
+  join->head.place = in_place ? PLACE_IN_PLACE : PLACE_SEPARATE;
+}
+
+void join_add_term(struct join *join, enum join_field scope, const char *name, const char *value) {
+  size_t size = strlen(name) + strlen(value) + sizeof "=\n";
+  struct term_line *line = temporary(1, sizeof *line + size), **link = &join->terms;
+  line->scope = scope;
+  stpcpy(stpcpy(stpcpy(stpcpy(line->text, name), "="), value), "\n");
+  while (*link) link = &(*link)->next;
+  *link = line;
+}
+
+void join_add_numbers(struct join *join, const char *name, const int *values, int count) {
+  char *text = temporary((size_t)count + 1, sizeof ", -2147483648"), *end = stpcpy(text, "{");
+  for (int i = 0; i < count; i++) end += sprintf(end, "%s%d", i ? ", " : "", values[i]);
+  stpcpy(end, "}");
+  join_add_term(join, JOIN_TERMS, name, text);
+}
+
+void join_add_flag(struct join *join, enum join_field scope, const char *name, bool value) {
+  join_add_term(join, scope, name, value ? "true" : "false");
+}
+
+static void add_terms_field(const struct join *join, enum join_field scope) {
+  guest_field("", 0);
+  for (const struct term_line *line = join->terms; line; line = line->next)
+    if (line->scope == scope) guest_append(line->text, strlen(line->text));
+}
+
+static void start(struct request *request) {
+  const struct join *join = request->join;
+  struct join_head head = join->head;
+  head.slot = request->slot;
+  entry_record(RECORD_JOIN, &head, sizeof head);
+  group_field(join->comm->members);
+  guest_field(join->sends.items, join->sends.count * sizeof(struct join_edge));
+  guest_field(join->receives.items, join->receives.count * sizeof(struct join_edge));
+  add_terms_field(join, JOIN_TERMS);
+  add_terms_field(join, JOIN_SIDE_TERMS);
+  for (size_t i = 0; i < join->given.count; i++) {
+    type_signature_field(&join->given.items[i]);
+    guest_field("", 0);
+    buffer_append(&join->given.items[i]);
+  }
+  for (size_t i = 0; i < join->taken.count; i++) {
+    struct buffer expected = join->taken.items[i];
+    expected.count += join->margins.before + join->margins.after;
+    type_signature_field(&expected);
+    guest_field("", 0);
+  }
+}
+
+static void take(struct request *request, const struct completion *completion) {
+  struct join *join = request->join;
+  if (!completion->size) return;
+  if (join->op) {
+    join->operands = op_take_operands(join->op, join->taken.items, join->margins, join->receives.count);
+    return;
+  }
+  for (size_t i = 0; i < join->receives.count; i++)
+    buffer_take(&join->taken.items[join->receives.items[i].part - join->given.count], SIZE_MAX);
+}
+
+static void finish(struct request *request) {
+  struct join *join = request->join;
+  if (join->operands) op_finish(join->op, join->taken.items, join->operands, join->receives.count);
+  join->operands = NULL;
+  if (join->creates) join->creates->unfinished = false;
+}
+
+static const struct request_class join_class = {start, take, .finish = finish};
+
+static void launch(struct join *join, struct form form) {
+  struct request draft = {
+      .class = &join_class, .comm = join->comm, .join = join, .in_place = join->in_place, .internal = join->internal};
+  request_launch(&draft, form, MPI_STATUS_IGNORE);
+}
+
+// Making a persistent collective is a collective without data. Its starts then match in a context of their own.
+static void prepare_persistent(struct join *join) {
+  launch(&(struct join){join->head, .comm = join->comm}, BLOCKING);
+  join->head.context = comm_next_context(join->comm);
+}
+
+void join_run(struct join *join, struct form form) {
+  join->head.mode = form.mode;
+  for (size_t i = 0; i < join->receives.count; i++) join->receives.items[i].part += join->given.count;
+  if (form.mode == JOIN_PERSISTENT) prepare_persistent(join);
+  launch(join, form);
+}
+
+void *join_share(struct join *join, const void *bytes, size_t size, const size_t *sizes) {
+  const struct group *members = join->comm->members;
+  size_t total = 0;
+  for (int i = 0; i < members->size; i++) total += sizes ? sizes[i] : size;
+  char *all = temporary(total, 1), *next = all;
+  uint32_t own = join_give(join, buffer_of(bytes, size, MPI_BYTE));
+  for (int i = 0; i < members->size; i++) {
+    add_edge(&join->sends, members->ranks[i], 0, own);
+    add_edge(&join->receives, members->ranks[i], 0,
+             join_take(join, buffer_of(next, sizes ? sizes[i] : size, MPI_BYTE)));
+    next += sizes ? sizes[i] : size;
+  }
+  join->internal = true;
+  join_run(join, BLOCKING);
+  return all;
+}

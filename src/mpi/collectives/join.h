@@ -1,0 +1,62 @@
+// This rank's part in a collective, as the descriptor of records.h: blocks of data, and edges that say who gets them.
+//
+// A join lives among the call's temporaries, which its request takes over.
+#ifndef AISLINN_MPI_JOIN_H
+#define AISLINN_MPI_JOIN_H
+
+#include "mpi/buffers/buffer_checks.h"
+#include "mpi/collectives/op.h"
+
+struct edges {
+  struct join_edge *items;
+  size_t count;
+};
+
+struct join {
+  struct join_head head;
+  struct comm *comm;
+  struct blocks given, taken;
+  struct edges sends, receives;
+  struct term_line *terms;
+  bool in_place; // the given blocks lie in the receive buffer
+  bool internal; // the blocks are the library's own memory
+
+  // A reduction combines all that it receives, in the order of the edges, into its one taken block.
+  struct op *op;
+  struct margins margins;
+  char *operands;
+
+  struct comm *creates; // which can't be used before this is complete
+};
+
+// With room for this many blocks and edges in each direction.
+struct join *join_new(struct comm *comm, size_t room);
+
+// For a collective with a root, as the program gave it.
+struct join *join_new_rooted(struct comm *comm, int root);
+bool join_is_root(const struct join *join);
+
+// Each adds a block, and returns its number.
+uint32_t join_give(struct join *join, struct buffer block);
+uint32_t join_take(struct join *join, struct buffer block);
+
+// Peers are ranks of the communicator; for an intercommunicator, of its remote group.
+void join_send(struct join *join, int peer, uint32_t tag, uint32_t block);
+void join_receive(struct join *join, int peer, uint32_t tag, uint32_t block);
+void join_send_to_all(struct join *join, uint32_t block);
+
+// Notes whether this rank uses MPI_IN_PLACE, in a collective where all must or none.
+void join_set_place(struct join *join, bool in_place);
+
+// Arguments that must be the same on all members, or with JOIN_SIDE_TERMS within each group.
+void join_add_term(struct join *join, enum join_field scope, const char *name, const char *value);
+void join_add_numbers(struct join *join, const char *name, const int *values, int count);
+void join_add_flag(struct join *join, enum join_field scope, const char *name, bool value);
+
+void join_run(struct join *join, struct form form);
+
+// Runs a join in which every member gives some bytes, and returns those of all members, as a temporary. The join needs
+// room for all members. Each gives `size` bytes, unless `sizes` says otherwise.
+void *join_share(struct join *join, const void *bytes, size_t size, const size_t *sizes);
+
+#endif

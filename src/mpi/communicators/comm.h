@@ -1,0 +1,36 @@
+// Communicators.
+#ifndef AISLINN_MPI_COMM_H
+#define AISLINN_MPI_COMM_H
+
+#include "mpi/communicators/group.h"
+#include "mpi/messages/pool.h"
+
+struct comm {
+  struct annotated base;
+  uint64_t context;
+  uint64_t children;     // how many contexts have been derived from it
+  struct group *group;   // the local one
+  struct group *peers;   // whom ranks in its calls name: the remote group of an intercommunicator, or else `group`
+  struct group *members; // both groups, in an order on which they agree
+  uint8_t side;          // whether the local group comes second in that
+  bool unfinished;       // until the request of its MPI_Comm_idup is complete
+  struct topology *topology;
+  struct pool pool;
+};
+
+extern struct comm comm_world, comm_self;
+
+static inline bool comm_is_inter(const struct comm *comm) {
+  return comm->peers != comm->group;
+}
+
+// Sets up the two predefined communicators.
+void comm_start(void);
+
+// Takes the references to the groups; `remote` is NULL for an intracommunicator. The parent may be NULL.
+struct comm *comm_new(uint64_t context, struct group *local, struct group *remote, const struct comm *parent);
+
+// A new context. Each member gets the same one, as long as all of them ask in the same collective call.
+uint64_t comm_next_context(struct comm *comm);
+
+#endif

@@ -1,0 +1,84 @@
+// Calls about the machine and the library: versions, the clock, memory, addresses and conversions of handles.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "mpi/calls/arguments.h"
+#include "mpi/calls/implementations.h"
+#include "mpi/calls/library.h"
+#include "mpi/objects/info.h"
+
+enum { DEFAULT_ALIGNMENT = 16 };
+
+void mpi_get_version(int *version, int *subversion) {
+  *version = MPI_VERSION;
+  *subversion = MPI_SUBVERSION;
+}
+
+void mpi_get_library_version(char *version, int *length) {
+  *length =
+      give_string(version, "Aislinn, a model checker for MPI programs", MPI_MAX_LIBRARY_VERSION_STRING, "version");
+}
+
+// Each rank sits on a node of its own.
+void mpi_get_processor_name(char *name, int *length) {
+  struct guest_verdict verdict = {0};
+  if (!guest_check(name, MPI_MAX_PROCESSOR_NAME, true, &verdict))
+    reject(FINDING_BAD_NAME_BUFFER, MPI_ERR_ARG, "name has no room for MPI_MAX_PROCESSOR_NAME (%d) characters",
+           MPI_MAX_PROCESSOR_NAME);
+  *length = snprintf(name, MPI_MAX_PROCESSOR_NAME, "node%d", library.rank);
+}
+
+void mpi_abi_get_version(int *major, int *minor) {
+  *major = MPI_ABI_VERSION;
+  *minor = MPI_ABI_SUBVERSION;
+}
+
+void mpi_abi_get_info(MPI_Info *handle) {
+  struct info *info = info_copy(NULL);
+  info_put_number(info, "mpi_aint_size", sizeof(MPI_Aint));
+  info_put_number(info, "mpi_count_size", sizeof(MPI_Count));
+  info_put_number(info, "mpi_offset_size", sizeof(MPI_Offset));
+  *handle = object_hand_out(info);
+}
+
+// The memory comes from the program's heap, and so gets its checks.
+void mpi_alloc_mem(int64_t size, struct info *info, void *result) {
+  const char *hint = info_look_up(info, "mpi_minimum_memory_alignment");
+  size_t alignment = hint ? strtoul(hint, NULL, 10) : 0;
+  if (alignment < DEFAULT_ALIGNMENT || alignment & (alignment - 1)) alignment = DEFAULT_ALIGNMENT;
+  if (posix_memalign(result, alignment, size))
+    reject_value(FINDING_BAD_LENGTH, MPI_ERR_NO_MEM, "size", SHOW_NUMBER, size, "there is not that much memory");
+}
+
+void mpi_free_mem(void *base) {
+  free(base);
+}
+
+void mpi_pcontrol(int level) {
+  (void)level;
+}
+
+double mpi_wtime(void) {
+  return (double)guest_clock_read() / 1e9;
+}
+
+double mpi_wtick(void) {
+  return 1e-9;
+}
+
+void mpi_get_address(const void *location, struct numbers address) {
+  number_set(address, 0, (intptr_t)location);
+}
+
+intptr_t mpi_aint_add(intptr_t base, intptr_t displacement) {
+  return (intptr_t)((uintptr_t)base + (uintptr_t)displacement);
+}
+
+intptr_t mpi_aint_diff(intptr_t left, intptr_t right) {
+  return (intptr_t)((uintptr_t)left - (uintptr_t)right);
+}
+
+// Every handle fits an int.
+intptr_t mpi_convert(intptr_t handle) {
+  return handle;
+}

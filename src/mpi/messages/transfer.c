@@ -1,0 +1,116 @@
+#include "mpi/messages/transfer.h"
+
+#include "mpi/buffers/region.h"
+#include "mpi/calls/entry.h"
+#include "mpi/calls/implementations.h"
+#include "mpi/communicators/comm.h"
+#include "mpi/datatypes/type_signature.h"
+#include "mpi/objects/errhandler.h"
+#include "mpi/requests/status.h"
+
+enum { MOST_SET_ASIDE = 4096 }; // bytes
+
+int32_t transfer_source(const struct comm *comm, int source) {
+  return source == MPI_ANY_SOURCE ? ANY_RANK : comm->peers->ranks[source];
+}
+
+void transfer_senders_field(const struct comm *comm, int source) {
+  if (source == MPI_ANY_SOURCE) group_field(comm->peers);
+}
+
+// A buffer's former contents keep states apart only if a choice can come before the receive ends.
+static bool can_set_aside(const struct request *request) {
+  size_t size = buffer_bytes(&request->receive);
+  bool outlasts_choice = request->slot || request->transfer.source == MPI_ANY_SOURCE;
+  if (!outlasts_choice || !size || size > MOST_SET_ASIDE || request->in_place || request->transfer.claimed)
+    return false;
+  struct bounds bounds = buffer_bounds(&request->receive);
+  return !region_overlaps(NULL, bounds.first, bounds.end);
+}
+
+static void post_receive(struct request *request) {
+  struct transfer *transfer = &request->transfer;
+  transfer->sets_aside = can_set_aside(request);
+  struct receive_head head = {transfer->context,
+                              request->slot,
+                              transfer_source(request->comm, transfer->source),
+                              transfer->receive_tag,
+                              transfer->claimed,
+                              errhandler_returns(&request->comm->base.object),
+                              transfer->sets_aside,
+                              buffer_bytes(&request->receive)};
+  entry_record(RECORD_RECEIVE, &head, sizeof head);
+  type_signature_field(&request->receive);
+  transfer_senders_field(request->comm, transfer->source);
+  if (!transfer->sets_aside) return;
+  if (transfer->source != MPI_ANY_SOURCE) guest_field("", 0);
+  guest_field("", 0);
+  buffer_set_aside(&request->receive);
+}
+
+static void post_send(struct request *request) {
+  const struct transfer *transfer = &request->transfer;
+  struct send_head head = {transfer->context, request->slot, request->comm->peers->ranks[transfer->destination],
+                           transfer->send_tag, .mode = transfer->mode};
+  if (transfer->mode == SEND_BUFFERED) {
+    pool_charge(request->comm, buffer_bytes(&request->send), &head);
+    request->progress = COMPLETE;
+  }
+  entry_record(RECORD_SEND, &head, sizeof head);
+  type_signature_field(&request->send);
+  guest_field("", 0);
+  buffer_append(&request->send);
+}
+
+// The receive goes first, and so does its completion.
+void transfer_start(struct request *request) {
+  const struct transfer *transfer = &request->transfer;
+  if (transfer->source == MPI_PROC_NULL) request->status = NO_PROCESS_STATUS;
+  if (transfer->receives) post_receive(request);
+  if (transfer->sends) post_send(request);
+  if (!transfer->receives && !transfer->sends) request->progress = REPORTED;
+}
+
+void transfer_take(struct request *request, const struct completion *completion) {
+  if (request->transfer.receives && !request->completions) {
+    request->status = status_of_message(request->comm, completion);
+    buffer_take(&request->receive, completion->size);
+    if (request->transfer.sets_aside) buffer_take_back(&request->receive, completion->size);
+  } else if (!request->transfer.receives && completion->flags & COMPLETION_CANCELLED) {
+    mpi_status_set_cancelled(&request->status, true);
+  }
+}
+
+static void cancel(struct request *request) {
+  if (request->progress == POSTED) entry_record(RECORD_CANCEL, &request->slot, sizeof request->slot);
+}
+
+// A receive keeps its slot and its buffer until a reply brings its message.
+static void release(struct request *request) {
+  if (request->progress == POSTED) entry_record(RECORD_RELEASE, &request->slot, sizeof request->slot);
+  if (request->progress == POSTED && request->transfer.receives)
+    request->object.hidden = true;
+  else
+    request_free(request);
+}
+
+static const struct request_class transfer_class = {transfer_start, transfer_take, .cancel = cancel,
+                                                    .release = release};
+
+struct request transfer_draft(struct comm *comm) {
+  return (struct request){.class = &transfer_class, .comm = comm, .transfer.context = comm->context};
+}
+
+void transfer_add_send(struct request *draft, const struct buffer *buffer, int destination, int tag) {
+  draft->transfer.destination = destination;
+  draft->transfer.send_tag = tag;
+  draft->transfer.sends = destination != MPI_PROC_NULL;
+  if (draft->transfer.sends) draft->send = *buffer;
+}
+
+void transfer_add_receive(struct request *draft, const struct buffer *buffer, int source, int tag) {
+  draft->transfer.source = source;
+  draft->transfer.receive_tag = tag;
+  draft->transfer.receives = source != MPI_PROC_NULL;
+  if (draft->transfer.receives) draft->receive = *buffer;
+}

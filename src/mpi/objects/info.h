@@ -1,0 +1,16 @@
+// Info objects, and the hints of other objects. Hints are kept and given back, and change nothing that is explored.
+#ifndef AISLINN_MPI_INFO_H
+#define AISLINN_MPI_INFO_H
+
+#include "mpi/calls/object.h"
+
+// Where an info is only read, NULL stands for an empty one.
+struct info *info_copy(const struct info *info);
+const char *info_look_up(const struct info *info, const char *key);
+void info_put(struct info *info, const char *key, const char *value);
+void info_put_number(struct info *info, const char *key, int64_t value);
+
+void info_add_hints(struct annotated *owner, const struct info *hints);
+MPI_Info info_hand_out_hints(const struct annotated *owner);
+
+#endif

@@ -1,0 +1,91 @@
+#include "mpi/requests/reply.h"
+
+#include "mpi/buffers/region.h"
+#include "mpi/calls/entry.h"
+#include "mpi/calls/library.h"
+
+enum { FEW_REQUESTS = 8 };
+
+uint32_t reply_poll_flags(bool poll) {
+  return poll ? POLL | (guest_clock_was_read() ? POLL_READ_CLOCK : 0) : 0;
+}
+
+static void take_completion(struct request *request, const struct completion *completion) {
+  request->chosen = true;
+  if (request->progress != POSTED) return;
+  if (request->class->take) request->class->take(request, completion);
+  request->completions++;
+}
+
+static void take_released(const struct completion *completion) {
+  struct request *request = object_at(HANDLE_REQUEST, completion->index - 1);
+  take_completion(request, completion);
+  request_free(request);
+}
+
+static bool read_reply(struct request *const *requests, struct completion *found) {
+  library_require_communication();
+  entry_wait();
+  struct reply_head head;
+  guest_take(&head, sizeof head);
+  if (head.clock_jump) guest_clock_advance(UINT64_C(1) << head.clock_jump);
+  for (uint32_t i = 0; i < head.patches; i++) region_take_patch();
+  for (uint32_t i = 0; i < head.completions; i++) {
+    struct completion completion;
+    guest_take(&completion, sizeof completion);
+    if (completion.flags & COMPLETION_RELEASED)
+      take_released(&completion);
+    else if (requests)
+      take_completion(requests[completion.index], &completion);
+    else if (found)
+      *found = completion;
+  }
+  return head.yes;
+}
+
+bool reply_receive(struct completion *found) {
+  return read_reply(NULL, found);
+}
+
+// For what only this rank could complete: a probe that nothing matches.
+static bool await_nothing(bool poll) {
+  struct probe_head head = {.slot = NO_SLOT, .source = library.rank, .poll = reply_poll_flags(poll)};
+  entry_record(RECORD_PROBE, &head, sizeof head);
+  return reply_receive(NULL);
+}
+
+static bool ask(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+  uint32_t few[FEW_REQUESTS], *slots = count <= FEW_REQUESTS ? few : temporary(count, sizeof *slots);
+  for (size_t i = 0; i < count; i++) slots[i] = requests[i]->progress == POSTED ? requests[i]->slot : NO_SLOT;
+  struct wait_head head = {mode, reply_poll_flags(poll)};
+  entry_site();
+  guest_record(RECORD_WAIT, (struct guest_field[]){{&head, sizeof head}, {slots, count * sizeof *slots}}, 2);
+  return read_reply(requests, NULL);
+}
+
+static bool ask_without_held(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+  struct request **others = temporary(count, sizeof *others);
+  size_t kept = 0;
+  for (size_t i = 0; i < count; i++)
+    if (requests[i]->progress != HELD) others[kept++] = requests[i];
+  return kept && mode != WAIT_ALL ? ask(others, kept, mode, poll) : await_nothing(poll);
+}
+
+static bool decide(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+  enum progress least = REPORTED;
+  for (size_t i = 0; i < count; i++)
+    if (requests[i]->progress < least) least = requests[i]->progress;
+  if (least == HELD) return ask_without_held(requests, count, mode, poll);
+  bool has_choice = mode != WAIT_ALL && count > 1;
+  if (has_choice || least < (poll ? REPORTED : COMPLETE)) return ask(requests, count, mode, poll);
+  for (size_t i = 0; i < count; i++) requests[i]->chosen = true;
+  return true;
+}
+
+bool reply_await(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+  for (size_t i = 0; i < count; i++) requests[i]->chosen = false;
+  if (!decide(requests, count, mode, poll)) return false;
+  for (size_t i = 0; i < count; i++)
+    if (requests[i]->chosen) request_finish(requests[i]);
+  return true;
+}

@@ -1,0 +1,16 @@
+// The calls that end a step, and the reading of their replies.
+#ifndef AISLINN_MPI_REPLY_H
+#define AISLINN_MPI_REPLY_H
+
+#include "mpi/requests/request.h"
+
+// Waits for active requests, or polls them, and returns the answer. Those that it reports are finished and `chosen`.
+bool reply_await(struct request *const *requests, size_t count, enum wait_mode mode, bool poll);
+
+// The POLL_ flags of a call that is about to end the step.
+uint32_t reply_poll_flags(bool poll);
+
+// Ends the step with a probe or a window's poll as its last record. `found` gets a probe's message.
+bool reply_receive(struct completion *found);
+
+#endif

@@ -1,0 +1,111 @@
+// Requests: every operation that the explorer takes part in is one, also that of a blocking call.
+//
+// A call fills a draft on its stack and launches it. A blocking call runs the draft itself, in slot 0. Any other
+// gets a copy with a handle, whose place in the table gives its slot.
+#ifndef AISLINN_MPI_REQUEST_H
+#define AISLINN_MPI_REQUEST_H
+
+#include "mpi/buffers/buffer_checks.h"
+
+struct request;
+
+// Any function may be NULL.
+struct request_class {
+  // Emits the operation's records. It finds the request POSTED, and may change that.
+  void (*start)(struct request *request);
+  // Reads the data of one completion from the reply, and does nothing that could end the step.
+  void (*take)(struct request *request, const struct completion *completion);
+  // Runs once the reply has been read, and the buffers are the program's again.
+  void (*finish)(struct request *request);
+  // Runs each time before the program is given the status.
+  void (*query)(struct request *request);
+  // For MPI_Cancel, and for MPI_Request_free while it is active. Without them, these calls are erroneous.
+  void (*cancel)(struct request *request);
+  void (*release)(struct request *request);
+  // Runs before the request's handle is freed.
+  void (*dispose)(struct request *request);
+  bool sends_later; // its send buffer is neither read nor owned at the start
+};
+
+enum progress {
+  INACTIVE,
+  HELD,     // only a call of this rank can move it on
+  POSTED,   // the explorer has its slot
+  COMPLETE, // without the explorer, although a poll may still say no
+  REPORTED, // complete, and the program may know it
+};
+
+// Ranks are those of the communicator.
+struct transfer {
+  uint64_t context;
+  int destination, send_tag, source, receive_tag;
+  enum send_mode mode;
+  bool sends, receives, claimed, sets_aside;
+  int partitions, unready;
+  bool *ready; // for each partition
+};
+
+struct generalized {
+  MPI_Grequest_query_function *query;
+  MPI_Grequest_free_function *free;
+  MPI_Grequest_cancel_function *cancel;
+  void *state;
+  bool freed;
+};
+
+struct request {
+  struct object object;
+  const struct request_class *class;
+  struct comm *comm;
+  enum progress progress;
+  uint32_t slot;
+  uint32_t completions; // taken since it was started
+  bool persistent;
+  bool in_place;  // its send and receive buffers may be the same
+  bool internal;  // they are the library's own memory
+  bool chosen;    // in the call that is looking at it
+  uint64_t stack; // where it was started
+  MPI_Status status;
+  struct buffer send, receive; // without a type if unused; a collective's are in its join
+  struct join *join;
+  struct temporary *memory;
+  union {
+    struct transfer transfer;
+    struct generalized generalized;
+    uint64_t pool;
+    struct {
+      struct window *window; // NULL if it moves no data
+      int target;
+    } access;
+  };
+};
+
+// Checks the buffers, and does what the form says. The status is that of a blocking call, and may be ignored.
+void request_launch(struct request *draft, struct form form, MPI_Status *status);
+
+// The steps of that: a copy with a handle and a slot, the check of its buffers, and its start.
+struct request *request_new(const struct request *draft);
+void request_check_buffers(const struct request *request);
+void request_start(struct request *request);
+
+// Turns a request of request_new into a copy of another draft, in the same slot.
+void request_redefine(struct request *request, const struct request *draft);
+
+// One that the program doesn't see, to hold a slot.
+struct request *request_new_hidden(const struct request *draft);
+
+// Gives the buffers back and finishes the request, once the explorer has reported it.
+void request_finish(struct request *request);
+
+// Copies its status for the program, and returns its error code.
+int request_give_status(struct request *request, MPI_Status *status);
+
+// Makes a reported request inactive, and frees it unless it is persistent.
+void request_retire(struct request *request);
+void request_free(struct request *request);
+
+// NULL for MPI_REQUEST_NULL. The request's communicator gives the call its error handler.
+struct request *check_request_or_null(MPI_Request handle, const char *name);
+struct request *check_request(MPI_Request handle, const char *name);
+
+#endif

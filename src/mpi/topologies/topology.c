@@ -1,0 +1,60 @@
+#include "mpi/topologies/topology.h"
+
+#include <string.h>
+
+#include "mpi/calls/arguments.h"
+#include "mpi/calls/implementations.h"
+#include "mpi/communicators/comm.h"
+
+struct topology *topology_new(int kind, const int *first, int first_count, const int *second, int second_count) {
+  struct topology *topology = allocate(1, sizeof *topology + ((size_t)first_count + second_count) * sizeof(int));
+  *topology = (struct topology){kind, .counts = {first_count, second_count}};
+  if (first) memcpy(topology_array(topology, 0), first, first_count * sizeof(int));
+  if (second) memcpy(topology_array(topology, 1), second, second_count * sizeof(int));
+  return topology;
+}
+
+struct topology *topology_copy(const struct topology *topology) {
+  if (!topology) return NULL;
+  struct topology *copy = topology_new(topology->kind, topology_array(topology, 0), topology->counts[0],
+                                       topology_array(topology, 1), topology->counts[1]);
+  copy->weighted = topology->weighted;
+  return copy;
+}
+
+MPI_Comm topology_create(struct join *join, int size, struct topology *topology) {
+  struct comm *parent = join->comm;
+  join_run(join, BLOCKING);
+  uint64_t context = comm_next_context(parent);
+  if (parent->group->rank >= size) {
+    guest_free(topology);
+    return MPI_COMM_NULL;
+  }
+  struct comm *comm = comm_new(context, group_new(parent->group->ranks, size, parent->group->session), NULL, parent);
+  comm->topology = topology;
+  return object_hand_out(comm);
+}
+
+static struct neighbors neighbors_of(const struct comm *comm, int which) {
+  const struct topology *topology = comm->topology;
+  if (topology->kind == MPI_CART) return cartesian_neighbors(comm);
+  if (topology->kind == MPI_GRAPH) return graph_neighbors(topology, comm->group->rank);
+  return (struct neighbors){topology_array(topology, which), topology->counts[which] / 2};
+}
+
+struct neighbors topology_sources(const struct comm *comm) {
+  return neighbors_of(comm, 0);
+}
+
+struct neighbors topology_destinations(const struct comm *comm) {
+  return neighbors_of(comm, 1);
+}
+
+void topology_give(int *into, int room, const int *values, int count, const char *name) {
+  if (room < count) count = room;
+  if (count) memcpy(check_pointer(into, name), values, count * sizeof *values);
+}
+
+void mpi_topo_test(struct comm *comm, int *kind) {
+  *kind = comm->topology ? comm->topology->kind : MPI_UNDEFINED;
+}

@@ -1,0 +1,10 @@
+// Puts, gets and accumulates. Each is a request, hidden unless the program asks for it, until it is locally complete.
+#ifndef AISLINN_MPI_ACCESS_H
+#define AISLINN_MPI_ACCESS_H
+
+#include "mpi/requests/request.h"
+
+// Completes this rank's accesses to the marked ranks of a window, together with another request unless that is NULL.
+void access_await(struct window *window, const bool *targets, struct request *other);
+
+#endif

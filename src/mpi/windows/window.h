@@ -1,0 +1,44 @@
+// Windows, and this rank's view of their epochs.
+#ifndef AISLINN_MPI_WINDOW_H
+#define AISLINN_MPI_WINDOW_H
+
+#include "mpi/calls/object.h"
+#include "protocol/windows.h"
+
+// What each rank tells the others about its part.
+struct window_part {
+  uint64_t address;
+  int64_t size, unit;
+};
+
+struct target {
+  struct window_part part;
+  bool locked, started; // it is in this rank's present epoch
+  bool fenced;          // this rank has accessed it since the last fence
+};
+
+struct window {
+  struct annotated base;
+  struct comm *comm; // of its own
+
+  // The values of its predefined attributes.
+  void *memory;
+  MPI_Aint size;
+  int unit, flavor;
+
+  int locks; // that this rank holds
+  bool locked_all;
+  bool started, posted;
+  bool after_fence;         // the last fence didn't rule out an epoch,
+  bool in_fence;            // and no epoch of another kind has begun since,
+  bool interleaved;         // or one has, with accesses
+  struct request *exposure; // waits for the end of the posted epoch, once the program has asked about it
+  uint64_t epoch_stack;     // where the latest epoch began
+
+  struct target targets[];
+};
+
+// Reports an open epoch and lets go of the memory, when MPI ends without the window being freed.
+void window_abandon(struct window *window);
+
+#endif
