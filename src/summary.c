@@ -1,11 +1,10 @@
 #include "summary.h"
 
-#include <assert.h>
-
 #include "findings/report.h"
 #include "findings/wording.h"
 #include "search/outputs.h"
 #include "search/runs.h"
+#include "support/invariant.h"
 
 enum { MOST_CHOICE_SITES = 5, MOST_MESSAGE_SIZES = 100 };
 
@@ -46,14 +45,15 @@ static json_t *choice_sites_json(const struct search *search, struct report *rep
   return list;
 }
 
-static json_t *bounds_json(const struct findings *findings, struct report *report, uint32_t max_polls) {
-  if (!findings->bounded_at.count) return json_array();
-  json_t *places = json_array();
-  array_each(location, &findings->bounded_at) {
-    json_array_append_new(
-        places, report_location(report, (struct location){location->rank, location->stack, 0, location->label}));
+static json_t *bounds_json(const struct bounds *bounds, struct report *report, uint32_t max_polls) {
+  json_t *all = json_array();
+  for (enum bound_kind kind = 0; kind < BOUND_KINDS; kind++) {
+    if (!bounds_have(bounds, kind)) continue;
+    json_t *entry = report_bound(report, bounds, kind);
+    if (kind == BOUND_POLLING) json_object_set_new(entry, "value", json_integer(max_polls));
+    json_array_append_new(all, entry);
   }
-  return json_pack("[{sssIso}]", "kind", "polling", "value", (json_int_t)max_polls, "locations", places);
+  return all;
 }
 
 static json_t *message_sizes_json(const struct store *store) {
@@ -91,12 +91,13 @@ json_t *summary_report(const struct search *search, struct ranks *ranks, const s
   if (stopped) model_locate_ranks(search->model, &where);
   ranks_refresh_places(ranks);
   runs_classify_leaks(search);
+  array_each(bound, &ranks->decoder.bounds.all) bounds_add(&search->findings->bounds, *bound);
   struct report report;
   report_init(&report, search->findings, stopped, &where);
   free(where.items);
   json_t *document = report.document;
   json_object_set_new(document, "program", json_pack("{sb}", "debug_info", places_has_debug_info(ranks->places)));
-  json_object_set_new(document, "bounds", bounds_json(search->findings, &report, options->model.max_polls));
+  json_object_set_new(document, "bounds", bounds_json(&search->findings->bounds, &report, options->model.max_polls));
   json_object_set_new(document, "outputs", outputs_report(search, options->model.size, options->samples));
   json_object_set_new(document, "choice_sites", choice_sites_json(search, &report));
   if (ranks->pool.launch->profile) json_object_set_new(document, "profile", runs_profile(search, options->model.size));

@@ -46,6 +46,11 @@ def test_the_example_has_its_finding_and_the_fix_has_none(build, verify, tmp_pat
     assert keys(left_out="-") == []
 
 
+def test_every_bound_is_described():
+    table = re.findall(r'^BOUND\(\w+,\s+"(.+?)"', (ROOT / "src" / "findings" / "bounds.def").read_text(), re.MULTILINE)
+    assert sorted(re.findall(r"^\| `(.+?)` \|", (DOCS / "bounds.md").read_text(), re.MULTILINE)) == sorted(table)
+
+
 @pytest.mark.parametrize("page", ["command-line.md", "aislinn.1"])
 def test_every_option_is_described(page):
     text = (DOCS / page).read_text().replace("\\-", "-")

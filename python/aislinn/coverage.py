@@ -1,8 +1,9 @@
 """What a search covered, what it left open, and what to try when it could not finish."""
 from . import words
-from .report import Report
+from .report import Bound, Report
 from .story import where
 
+_MOST_NAMED = 3
 _PROTOCOLS = {"full": "full (each send both buffered and not)", "eager": "eager (every send buffered)",
               "rendezvous": "rendezvous (no send buffered)"}
 
@@ -27,15 +28,26 @@ def extent(report: Report) -> str:
     return f"Every schedule on {ranks} is covered ({words.counted(stats.schedules, 'distinct schedule')}, {size})."
 
 
+def _some(items: list[str], more: bool = False) -> str:
+    rest = ["more"] if more else [f"{len(items) - _MOST_NAMED:,} more"] if len(items) > _MOST_NAMED else []
+    return words.joined(items[:_MOST_NAMED] + rest)
+
+
+def _bound(report: Report, bound: Bound) -> str:
+    spots = list(dict.fromkeys(filter(None, (where(report, location) for location in bound.locations))))
+    if bound.kind == "polling":
+        return (f"The polling bound applied{f' at {words.joined(spots)}' if spots else ''}: loops were followed for "
+                f"{words.counted(bound.value, 'idle round')} while anything else could happen. --max-polls raises it.")
+    line = (bound.text or bound.kind) + (f": {_some(bound.subjects)}" if bound.subjects else "")
+    if spots:
+        count = f"{words.counted(bound.count, 'place')}, " if bound.count > len(spots) or spots[_MOST_NAMED:] else ""
+        line += f" ({count}at {_some(spots, more=bound.count > len(bound.locations))})"
+    return f"{line}. {bound.remedy}".rstrip()
+
+
 def bounds(report: Report) -> list[str]:
-    lines = []
-    for bound in report.bounds:
-        spots = list(dict.fromkeys(filter(None, (where(report, location) for location in bound.locations))))
-        at = f" at {words.joined(spots)}" if spots else ""
-        rounds = words.counted(bound.value, "idle round")
-        lines.append(f"The polling bound applied{at}: loops were followed for {rounds} "
-                     "while anything else could happen. --max-polls raises it.")
-    return lines
+    """A line for each kind of thing that was assumed or skipped."""
+    return [_bound(report, bound) for bound in report.bounds]
 
 
 def varying_outputs(report: Report) -> list[str]:

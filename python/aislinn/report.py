@@ -104,6 +104,10 @@ class Bound:
     kind: str
     value: int
     locations: list[Location] = field(default_factory=list)
+    count: int = 0
+    text: str = ""
+    remedy: str = ""
+    subjects: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -13,6 +13,8 @@ static void forget_description(struct finding *finding) {
   free(finding->message);
   free(finding->details);
   free(finding->differing);
+  json_decref(finding->values);
+  finding->values = NULL;
   finding->message = finding->details = finding->differing = NULL;
   array_each(stuck, &finding->stuck) {
     free(stuck->on.items);
@@ -43,7 +45,7 @@ void findings_free(struct findings *findings) {
   free(findings->draft.locations.items);
   free(findings->undecided);
   free(findings->undecided_at.items);
-  free(findings->bounded_at.items);
+  bounds_free(&findings->bounds);
 }
 
 void findings_draft(struct findings *findings, enum finding_kind kind, bool returned) {
@@ -120,11 +122,13 @@ void findings_undecided(struct findings *findings, char *reason, struct location
   if (where.stack) array_push(&findings->undecided_at, where);
 }
 
+void findings_bound(struct findings *findings, enum bound_kind kind, struct location where, const char *subject) {
+  uint32_t field = subject ? intern_add(&findings->store->fields, subject, strlen(subject)) : 0;
+  bounds_add(&findings->bounds, (struct bound){kind, where, field});
+}
+
 void findings_bounded(struct findings *findings, struct location where) {
-  array_each(known, &findings->bounded_at) {
-    if (known->stack == where.stack) return;
-  }
-  array_push(&findings->bounded_at, where);
+  findings_bound(findings, BOUND_POLLING, where, NULL);
 }
 
 void findings_reclassify(struct findings *findings, struct finding *finding, enum finding_kind kind) {

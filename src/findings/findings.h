@@ -8,18 +8,10 @@
 #include <jansson.h>
 
 #include "debuginfo/places.h"
+#include "findings/bounds.h"
 #include "findings/kinds.h"
 #include "findings/trace.h"
 #include "protocol/store.h"
-
-struct location {
-  int rank;
-  uint32_t stack; // a field
-  uint32_t event; // if the location is a call in the trace
-  struct bytes label;
-};
-
-typedef ARRAY(struct location) locations;
 
 // What a rank that can't go on waits for.
 struct stuck_rank {
@@ -41,6 +33,7 @@ struct finding {
   enum finding_kind kind;
   bool is_error, ignored;
   char *message, *details;
+  json_t *values;
   locations locations;
   ARRAY(struct stuck_rank) stuck;
   ARRAY(struct side) sides;
@@ -76,7 +69,7 @@ struct findings {
 
   char *undecided; // the first reason why some schedule couldn't be followed
   locations undecided_at;
-  locations bounded_at; // polls that the polling bound has cut, each stack once
+  struct bounds bounds;
 };
 
 void findings_init(struct findings *findings, struct finding_policy policy, struct store *store, struct places *places);
@@ -87,12 +80,11 @@ void findings_draft(struct findings *findings, enum finding_kind kind, bool retu
 void findings_locate(struct findings *findings, struct location location);
 struct finding *findings_admit(struct findings *findings);
 
-static inline struct bytes label(const char *text) {
-  return (struct bytes){text, strlen(text)};
-}
-
 // Takes the reason.
 void findings_undecided(struct findings *findings, char *reason, struct location where);
+
+// Says that something was assumed or skipped there. The subject may be NULL.
+void findings_bound(struct findings *findings, enum bound_kind kind, struct location where, const char *subject);
 void findings_bounded(struct findings *findings, struct location where);
 
 // Gives a finding another kind of the same severity.

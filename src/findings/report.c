@@ -1,9 +1,11 @@
 #include "findings/report.h"
 
+#include "findings/details.h"
 #include "findings/wording.h"
+#include "support/invariant.h"
 #include "support/text_json.h"
 
-enum { FORMAT = 1, LONGEST_EVENT_TEXT = 4096, LONGEST_OUTPUT = 1 << 20 };
+enum { FORMAT = 1, LONGEST_EVENT_TEXT = 4096, LONGEST_OUTPUT = 1 << 20, MOST_LISTED = 200 };
 
 // Ids, lines and columns count from 1.
 static json_t *unless_zero(json_int_t number) {
@@ -94,19 +96,32 @@ static json_t *event_members(struct report *report, const struct event *event) {
   case EVENT_WINDOW:
     return json_pack("{sosiss}", "call", unless_zero(event->call), "target", event->peer, "text", event->text);
   case EVENT_OUTPUT: return output_json(store, event->record);
-  default: return json_pack("{si}", "status", *(const int32_t *)record_head(store, event->record));
+  case EVENT_EXIT: return json_pack("{si}", "status", *(const int32_t *)record_head(store, event->record));
   }
+  UNREACHABLE();
+}
+
+static const char *event_name(enum event_kind kind) {
+  switch (kind) {
+  case EVENT_CALL: return "call";
+  case EVENT_MATCH: return "match";
+  case EVENT_COLLECTIVE: return "collective";
+  case EVENT_RETURN: return "return";
+  case EVENT_WINDOW: return "window";
+  case EVENT_OUTPUT: return "output";
+  case EVENT_EXIT: return "exit";
+  }
+  UNREACHABLE();
 }
 
 static json_t *trace_json(struct report *report, const struct trace *trace) {
-  static const char *const KINDS[] = {"call", "match", "collective", "return", "window", "output", "exit"};
   json_t *events = json_array();
   uint32_t next = 1;
   array_each(event, &trace->events) {
     if (event->id != next)
       json_array_append_new(events, json_pack("{sssI}", "kind", "gap", "count", (json_int_t)event->id - next));
     next = event->id + 1;
-    json_t *entry = json_pack("{sIsssiss*}", "id", (json_int_t)event->id, "kind", KINDS[event->kind], "rank",
+    json_t *entry = json_pack("{sIsssiss*}", "id", (json_int_t)event->id, "kind", event_name(event->kind), "rank",
                               event->rank, "choice", event->choice);
     json_object_update_new(entry, event_members(report, event));
     json_array_append_new(events, entry);
@@ -174,7 +189,9 @@ static json_t *finding_json(struct report *report, const struct finding *finding
   json_t *entry = type_json(finding->kind, finding->is_error);
   json_object_set_new(entry, "message", string_json(finding->message));
   json_object_set_new(entry, "locations", locations_json(report, &finding->locations));
-  json_object_set_new(entry, "details", lines_json(finding->details, false));
+  json_object_set_new(entry, "details",
+                      finding->values ? json_incref(finding->values)
+                                      : details_read(label(finding->details ? finding->details : "")));
   json_object_set(entry, "schedule", finding->schedule ? finding->schedule : json_null());
   json_object_set_new(entry, "trace", trace_json(report, &finding->trace));
   json_object_set_new(entry, "output", printed_json(store, &finding->trace));
@@ -206,6 +223,26 @@ void report_init(struct report *report, const struct findings *findings, const c
   json_object_set_new(report->document, "reason_locations",
                       locations_json(report, findings->undecided ? &findings->undecided_at : where));
   json_object_set_new(report->document, "findings", findings_json(report));
+}
+
+json_t *report_bound(struct report *report, const struct bounds *bounds, enum bound_kind kind) {
+  json_t *places = json_array(), *subjects = json_array();
+  json_int_t count = 0;
+  words named = {0};
+  array_each(bound, &bounds->all) {
+    if (bound->kind != kind || ++count > MOST_LISTED) continue;
+    if (bound->where.stack) json_array_append_new(places, report_location(report, bound->where));
+    if (bound->subject) array_push(&named, bound->subject);
+  }
+  words_sort(&named);
+  array_each(subject, &named) {
+    struct bytes name = store_field(report->findings->store, *subject);
+    json_array_append_new(subjects, text_json(name.bytes, name.size));
+  }
+  free(named.items);
+  const struct bound_type *type = bound_type(kind);
+  return json_pack("{sssIsIsssssoso}", "kind", type->kind, "value", count, "count", count, "text", type->text, "remedy",
+                   type->remedy, "subjects", subjects, "locations", places);
 }
 
 json_t *report_finish(struct report *report) {

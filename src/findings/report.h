@@ -16,6 +16,9 @@ void report_init(struct report *report, const struct findings *findings, const c
 
 json_t *report_location(struct report *report, struct location location);
 
+// The entry of `bounds` for one kind. Its value is the count.
+json_t *report_bound(struct report *report, const struct bounds *bounds, enum bound_kind kind);
+
 // Returns the document, and frees the rest.
 json_t *report_finish(struct report *report);
 

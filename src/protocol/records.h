@@ -17,9 +17,10 @@ enum record_kind {
   // a byte if this very call has had a site before.
   RECORD_SITE,
   RECORD_TEXT,    // uint32_t 1 or 2, for stdout or stderr; the bytes
-  RECORD_FINDING, // struct finding_head; message; details as "name=value\n" lines; then pairs of label and stack
+  RECORD_FINDING, // struct finding_head; message; details (details.h); then pairs of label and stack
   RECORD_BUFFER,  // a buffer to compare with the program's variables: see buffers.h
   RECORD_PROFILE, // struct profile_head
+  RECORD_BOUND,   // struct bound_head; what it concerns, if anything; a stack, if not that of the site
 
   RECORD_SEND,    // struct send_head; signature; data
   RECORD_RECEIVE, // struct receive_head; signature; for ANY_RANK, the int32_t ranks that could send; what is set aside
@@ -61,6 +62,11 @@ struct start_reply {
 struct finding_head {
   uint32_t kind;     // enum finding_kind
   uint32_t returned; // the program gets an error code and goes on, so this is only a warning
+};
+
+// Something was assumed or skipped here. It is no effect of the step, so the model never sees it.
+struct bound_head {
+  uint32_t kind; // enum bound_kind (findings/bound_kinds.h)
 };
 
 struct profile_head {

@@ -60,6 +60,14 @@ static uint32_t decode_buffer(struct decoder *decoder, uint32_t site) {
   return record;
 }
 
+static uint32_t decode_bound(struct decoder *decoder, uint32_t site) {
+  const struct bound_head *head = field(decoder, 0).bytes;
+  uint32_t stack = field(decoder, 2).size ? intern_field(decoder, field(decoder, 2)) : site_stack(decoder->store, site);
+  bounds_add(&decoder->bounds,
+             (struct bound){head->kind, {NO_RANK, .stack = stack}, intern_field(decoder, field(decoder, 1))});
+  return 0;
+}
+
 // The record, or 0 if it has no effect.
 static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, uint32_t site) {
   if (kind == RECORD_SEND && field(decoder, 2).size <= UINT32_MAX)
@@ -67,6 +75,7 @@ static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, ui
   switch (kind) {
   case RECORD_TEXT: return decode_text(decoder);
   case RECORD_BUFFER: return decode_buffer(decoder, site);
+  case RECORD_BOUND: return decode_bound(decoder, site);
   case RECORD_TOUCH: return intern_record(decoder, kind, 0, decoder->fields.items, decoder->fields.count);
   default: return intern_record(decoder, kind, site, decoder->fields.items, decoder->fields.count);
   }
@@ -112,6 +121,7 @@ void decode_failure(struct decoder *decoder, const char *reason) {
 }
 
 void decoder_free(struct decoder *decoder) {
+  bounds_free(&decoder->bounds);
   free(decoder->effects.items);
   free(decoder->record.items);
   free(decoder->fields.items);

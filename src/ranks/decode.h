@@ -2,6 +2,7 @@
 #ifndef AISLINN_RANKS_DECODE_H
 #define AISLINN_RANKS_DECODE_H
 
+#include "findings/bounds.h"
 #include "findings/variables.h"
 #include "protocol/store.h"
 
@@ -17,6 +18,7 @@ struct decoder {
   struct store *store;
   struct variables *variables;
   uint32_t streams[STREAMS]; // where the text of each stream goes
+  struct bounds bounds;      // of all steps so far
   words effects, record;
   ARRAY(struct bytes) fields;
 };

@@ -57,7 +57,7 @@ void guest_record(enum record_kind kind, const struct guest_field *fields, size_
   record.kind = kind;
   record.fields = 0;
   for (size_t i = 0; i < count; i++) guest_field(fields[i].bytes, fields[i].size);
-  if (kind == RECORD_BUFFER || !has_new_call) return;
+  if (kind == RECORD_BUFFER || kind == RECORD_BOUND || !has_new_call) return;
   has_new_call = false;
   if (kind != RECORD_SITE) aislinn_replay_call();
 }
