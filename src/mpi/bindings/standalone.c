@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "mpi/calls/entry.h"
+#include "mpi/bindings/entry_point.h"
 
 extern char *program_invocation_name;
 

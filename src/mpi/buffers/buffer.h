@@ -29,6 +29,18 @@ struct bounds {
 
 struct bounds buffer_bounds(const struct buffer *buffer);
 
+// The blocks that one buffer argument describes.
+struct blocks {
+  const char *base; // the argument
+  struct buffer *items;
+  size_t count;
+  bool anchored; // they have displacements in bytes
+};
+
+static inline struct blocks blocks_of(const struct buffer *buffer) {
+  return (struct blocks){buffer->address, (struct buffer *)buffer, 1, false};
+}
+
 // The library's own memory, as a buffer.
 struct buffer buffer_of(const void *address, int64_t count, MPI_Datatype type);
 

@@ -4,18 +4,6 @@
 
 #include "mpi/buffers/buffer.h"
 
-// The blocks that one buffer argument describes.
-struct blocks {
-  const char *base; // the argument
-  struct buffer *items;
-  size_t count;
-  bool anchored; // they have displacements in bytes
-};
-
-static inline struct blocks blocks_of(const struct buffer *buffer) {
-  return (struct blocks){buffer->address, (struct buffer *)buffer, 1, false};
-}
-
 enum use {
   USE_LOAD,
   USE_SEND, // a load of data that should have been written

@@ -2,7 +2,7 @@
 #ifndef AISLINN_MPI_OVERLAP_H
 #define AISLINN_MPI_OVERLAP_H
 
-#include "mpi/buffers/buffer_checks.h"
+#include "mpi/buffers/buffer.h"
 
 // Reports a byte that would be written twice.
 void check_no_overlap(struct blocks blocks);

@@ -1,21 +1,19 @@
 #include "mpi/buffers/region.h"
 
 #include "mpi/calls/entry.h"
-#include "mpi/communicators/comm.h"
-#include "mpi/windows/window.h"
+#include "mpi/calls/object.h"
+#include "protocol/windows.h"
 
 struct region {
   struct object object;
-  struct window *window;
   struct region_head head;
 };
 
-void region_expose(struct window *window, void *address, int64_t size) {
+void region_expose(uint64_t window, void *address, int64_t size) {
   struct region *region = object_new(HANDLE_REGION, sizeof *region, NULL);
   object_hand_out(region);
   region->object.hidden = true;
-  region->window = window;
-  region->head = (struct region_head){window->comm->context, (uintptr_t)address, size, object_place(region)};
+  region->head = (struct region_head){window, (uintptr_t)address, size, object_place(region)};
   if (!size) return;
   entry_record(RECORD_EXPOSE, &region->head, sizeof region->head);
   guest_field(address, size);
@@ -31,27 +29,27 @@ static void conceal(struct region *region, bool tell) {
   object_withdraw(region);
 }
 
-bool region_conceal(struct window *window, const void *address) {
+bool region_conceal(uint64_t window, const void *address) {
   for (uint32_t place = 0; place < object_places(HANDLE_REGION); place++) {
     struct region *region = object_at(HANDLE_REGION, place);
-    if (!region || region->window != window || region->head.address != (uintptr_t)address) continue;
+    if (!region || region->head.window != window || region->head.address != (uintptr_t)address) continue;
     conceal(region, true);
     return true;
   }
   return false;
 }
 
-void region_conceal_all(struct window *window, bool tell) {
+void region_conceal_all(uint64_t window, bool tell) {
   for (uint32_t place = 0; place < object_places(HANDLE_REGION); place++) {
     struct region *region = object_at(HANDLE_REGION, place);
-    if (region && region->window == window) conceal(region, tell);
+    if (region && region->head.window == window) conceal(region, tell);
   }
 }
 
-bool region_overlaps(const struct window *window, uintptr_t first, uintptr_t end) {
+bool region_overlaps(uint64_t window, uintptr_t first, uintptr_t end) {
   for (uint32_t place = 0; place < object_places(HANDLE_REGION); place++) {
     const struct region *region = object_at(HANDLE_REGION, place);
-    if (!region || !region->head.size || (window && region->window != window)) continue;
+    if (!region || !region->head.size || (window != ANY_WINDOW && region->head.window != window)) continue;
     if (first < region->head.address + region->head.size && region->head.address < end) return true;
   }
   return false;

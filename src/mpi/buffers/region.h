@@ -1,20 +1,22 @@
-// The pieces of this rank's memory that windows expose.
+// The pieces of this rank's memory that windows expose. A window is named by its context.
 #ifndef AISLINN_MPI_REGION_H
 #define AISLINN_MPI_REGION_H
 
 #include "mpi/calls/parameters.h"
 
+enum { ANY_WINDOW = 0 };
+
 // Memory of no bytes counts as a region too, but the explorer is not told.
-void region_expose(struct window *window, void *address, int64_t size);
+void region_expose(uint64_t window, void *address, int64_t size);
 
 // Returns whether the window had a region at this address.
-bool region_conceal(struct window *window, const void *address);
+bool region_conceal(uint64_t window, const void *address);
 
 // With `tell` false the memory only goes back to the program, as it must when MPI ends.
-void region_conceal_all(struct window *window, bool tell);
+void region_conceal_all(uint64_t window, bool tell);
 
-// Whether any of the bytes are exposed, by this window or for NULL by any.
-bool region_overlaps(const struct window *window, uintptr_t first, uintptr_t end);
+// Whether any of the bytes are exposed, by this window or by ANY_WINDOW.
+bool region_overlaps(uint64_t window, uintptr_t first, uintptr_t end);
 
 // Reads one patch from the reply.
 void region_take_patch(void);

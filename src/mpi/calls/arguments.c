@@ -3,10 +3,7 @@
 #include <string.h>
 
 #include "mpi/calls/library.h"
-#include "mpi/communicators/comm.h"
-#include "mpi/datatypes/datatype.h"
-#include "mpi/topologies/topology.h"
-#include "mpi/windows/window.h"
+#include "mpi/calls/object.h"
 #include "protocol/functions.h"
 
 static const struct {
@@ -44,89 +41,13 @@ void *check_handle(enum handle_kind kind, const void *handle, const char *name) 
                "a valid %s is needed%s", handle_kind_name(kind), cause);
 }
 
-static void choose_subject(struct object *object, struct comm *comm) {
-  if (current->subject) return;
-  current->subject = object;
-  current->comm = comm;
-}
-
-void *check_subject(enum handle_kind kind, const void *handle, const char *name) {
-  struct object *object = check_handle(kind, handle, name);
-  choose_subject(object, kind == HANDLE_WINDOW ? ((struct window *)object)->comm : NULL);
-  return object;
-}
-
-struct comm *check_comm(MPI_Comm handle, const char *name) {
-  struct comm *comm = handle == MPI_COMM_WORLD ? &comm_world : handle == MPI_COMM_SELF ? &comm_self : NULL;
-  if (comm)
-    library_require_world();
-  else
-    comm = check_handle(HANDLE_COMM, handle, name);
-  choose_subject(&comm->base.object, comm);
-  if (comm->unfinished)
-    reject(FINDING_BAD_COMM, MPI_ERR_COMM, "the MPI_Comm_idup that creates %s is not complete", name);
-  return comm;
-}
-
-struct comm *check_intracomm(MPI_Comm handle, const char *name) {
-  struct comm *comm = check_comm(handle, name);
-  if (comm_is_inter(comm)) reject(FINDING_BAD_COMM, MPI_ERR_COMM, "%s must not be an intercommunicator", name);
-  return comm;
-}
-
-struct comm *check_intercomm(MPI_Comm handle, const char *name) {
-  struct comm *comm = check_comm(handle, name);
-  if (!comm_is_inter(comm)) reject(FINDING_BAD_COMM, MPI_ERR_COMM, "%s must be an intercommunicator", name);
-  return comm;
-}
-
-struct comm *check_topology(MPI_Comm handle, int kind, const char *name) {
-  struct comm *comm = check_comm(handle, name);
-  if (comm->topology && (!kind || comm->topology->kind == kind)) return comm;
-  const char *wanted = kind == MPI_CART    ? "Cartesian "
-                       : kind == MPI_GRAPH ? "graph "
-                       : kind              ? "distributed graph "
-                                           : "";
-  reject_value(FINDING_BAD_TOPOLOGY, MPI_ERR_TOPOLOGY, name, SHOW_HANDLE, (intptr_t)handle, "it has no %stopology",
-               wanted);
-}
-
-struct datatype *check_datatype(MPI_Datatype handle, const char *name) {
-  struct datatype *type = datatype_predefined(handle);
-  return type ? type : check_handle(HANDLE_DATATYPE, handle, name);
-}
-
-struct datatype *check_committed(MPI_Datatype handle, const char *name) {
-  struct datatype *type = check_datatype(handle, name);
-  if (type->committed) return type;
-  reject_value(FINDING_UNCOMMITTED, MPI_ERR_TYPE, name, SHOW_HANDLE, (intptr_t)handle,
-               "MPI_Type_commit has not been called on it");
-}
-
-static int check_rank_for(int code, int rank, int size, const char *name) {
+int check_rank_for(int code, int rank, int size, const char *name) {
   if (rank >= 0 && rank < size) return rank;
   reject_value(FINDING_BAD_RANK, code, name, SHOW_RANK, rank, "it must be a rank from 0 to %d", size - 1);
 }
 
 int check_rank_among(int rank, int size, const char *name) {
   return check_rank_for(MPI_ERR_RANK, rank, size, name);
-}
-
-int check_rank(int rank, const char *name) {
-  return check_rank_among(rank, current->comm->group->size, name);
-}
-
-int check_peer(int rank, const char *name) {
-  return rank == MPI_PROC_NULL ? rank : check_rank_among(rank, current->comm->peers->size, name);
-}
-
-int check_source(int rank, const char *name) {
-  return rank == MPI_ANY_SOURCE ? rank : check_peer(rank, name);
-}
-
-int check_root(int rank, const char *name) {
-  if (comm_is_inter(current->comm) && (rank == MPI_ROOT || rank == MPI_PROC_NULL)) return rank;
-  return check_rank_for(MPI_ERR_ROOT, rank, current->comm->peers->size, name);
 }
 
 int check_tag(int tag, const char *name) {

@@ -1,4 +1,5 @@
-// The checks that kinds.tbl names. Each returns what the implementation gets, or rejects the call.
+// The checks of arguments that need no particular kind of object; each kind has its own check, in its own module.
+// All return what the implementation gets, or reject the call.
 #ifndef AISLINN_MPI_ARGUMENTS_H
 #define AISLINN_MPI_ARGUMENTS_H
 
@@ -11,27 +12,8 @@ void check_initialized(void);
 // An object that the program has created.
 void *check_handle(enum handle_kind kind, const void *handle, const char *name);
 
-// Likewise, and the first such object of a call chooses its error handler.
-void *check_subject(enum handle_kind kind, const void *handle, const char *name);
-
-struct comm *check_comm(MPI_Comm handle, const char *name);
-struct comm *check_intracomm(MPI_Comm handle, const char *name);
-struct comm *check_intercomm(MPI_Comm handle, const char *name);
-struct comm *check_topology(MPI_Comm handle, int kind, const char *name); // of any kind, for 0
-struct datatype *check_datatype(MPI_Datatype handle, const char *name);
-struct datatype *check_committed(MPI_Datatype handle, const char *name);
-struct group *check_group(MPI_Group handle, const char *name);
-struct op *check_op(MPI_Op handle, const char *name);
-struct info *check_info(MPI_Info handle, const char *name);
-struct info *check_hints(MPI_Info handle, const char *name); // NULL for MPI_INFO_NULL
-struct errhandler *check_errhandler(MPI_Errhandler handle, const char *name);
-
-// Ranks, in the call's communicator or window.
-int check_rank(int rank, const char *name);
-int check_peer(int rank, const char *name);
-int check_source(int rank, const char *name);
-int check_root(int rank, const char *name);
 int check_rank_among(int rank, int size, const char *name);
+int check_rank_for(int code, int rank, int size, const char *name); // with another error code
 
 int check_tag(int tag, const char *name);
 int check_receive_tag(int tag, const char *name);

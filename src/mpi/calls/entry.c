@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "mpi/objects/errhandler.h"
 #include "protocol/function_table.h"
 #include "protocol/functions.h"
 
@@ -14,11 +13,10 @@ struct temporary {
 
 struct entry *current;
 
-int entry_leave(struct entry *entry) {
-  temporaries_free(entry->temporaries);
-  current = NULL;
-  if (entry->code != MPI_SUCCESS) errhandler_notify(entry->subject, entry->code);
-  return entry->code;
+void entry_choose_subject(struct object *subject, struct comm *comm) {
+  if (current->subject) return;
+  current->subject = subject;
+  current->comm = comm;
 }
 
 void entry_fail(int code) {

@@ -7,8 +7,6 @@
 #include "mpi/calls/parameters.h"
 #include "protocol/guest.h"
 
-#define EXPORTED __attribute__((visibility("default")))
-
 struct temporary;
 
 struct entry {
@@ -27,21 +25,8 @@ struct entry {
 
 extern struct entry *current;
 
-#define SHOWN_VALUE(value) ((int64_t)(intptr_t)(value))
-#define SHOWN_BUFFER(address) ((address) == MPI_IN_PLACE)
-
-// Opens an entry point, given the function's number and the values that a trace shows. The compiler's own setjmp
-// saves three words and leaves the signal mask alone.
-#define ENTER(...)                                                                                                     \
-  const int64_t call[] = {__VA_ARGS__};                                                                                \
-  void *exit_point[5];                                                                                                 \
-  struct entry entry = {                                                                                               \
-      .call = call, .call_size = sizeof call, .exit = exit_point, .frame = __builtin_frame_address(0)};                \
-  current = &entry;                                                                                                    \
-  if (__builtin_setjmp(exit_point)) return entry_leave(&entry)
-
-// Frees the temporaries, calls the program's error handler if there is an error, and returns the code.
-int entry_leave(struct entry *entry);
+// The first subject of a call chooses its error handler, and the communicator that gives its ranks their meaning.
+void entry_choose_subject(struct object *subject, struct comm *comm);
 
 // Returns an error code from the entry point.
 noreturn void entry_fail(int code);

@@ -1,4 +1,4 @@
-// The life cycle of MPI in this rank.
+// Where this rank is in the life cycle of MPI, and which calls that allows.
 #ifndef AISLINN_MPI_LIBRARY_H
 #define AISLINN_MPI_LIBRARY_H
 
@@ -16,10 +16,6 @@ struct library {
 };
 
 extern struct library library;
-
-// Prepares what both MPI_Init and a session need, and reports what is left when the last of them has ended.
-void library_start(void);
-void library_stop(void);
 
 // Ends the rank unless the call comes between MPI_Init and MPI_Finalize.
 void library_require_world(void);

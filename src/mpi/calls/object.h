@@ -1,4 +1,4 @@
-// What all MPI objects share: handles, reference counts, names, hints, attributes and error handlers.
+// What all MPI objects share: handles and reference counts.
 //
 // A handle names the lowest free place in its kind's table, so that equal sets of objects make equal states.
 #ifndef AISLINN_MPI_OBJECT_H
@@ -47,10 +47,5 @@ void *object_find(enum handle_kind kind, const void *handle);
 uint32_t object_places(enum handle_kind kind);
 void *object_at(enum handle_kind kind, uint32_t place);
 uint32_t object_place(const void *object);
-
-void annotated_clear(struct annotated *annotated);
-void annotated_set_name(struct annotated *annotated, const char *name);
-// For NULL it gives the name of the null handle.
-void annotated_get_name(const void *object, const void *null_handle, char *name, int *length);
 
 #endif

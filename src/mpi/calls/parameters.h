@@ -15,6 +15,7 @@ struct datatype;
 struct errhandler;
 struct group;
 struct info;
+struct object;
 struct op;
 struct session;
 struct window;

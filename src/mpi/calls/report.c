@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "mpi/objects/errhandler.h"
+#include "mpi/calls/handler.h"
 
 enum { MESSAGE_SIZE = 768 };
 enum severity { WARNING, ERROR };
@@ -61,7 +61,7 @@ static void emit(const struct remark *remark, bool returned, const char *message
 }
 
 static noreturn void emit_rejection(enum finding_kind kind, int code, const char *details, const char *message) {
-  emit(&(struct remark){kind, .fatal = true, .details = details}, errhandler_returns(current->subject), message);
+  emit(&(struct remark){kind, .fatal = true, .details = details}, handler_returns(current->subject), message);
   entry_fail(code);
 }
 

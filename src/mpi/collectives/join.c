@@ -7,6 +7,7 @@
 #include "mpi/calls/library.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/datatypes/type_signature.h"
+#include "mpi/requests/launch.h"
 #include "mpi/requests/request.h"
 
 struct term_line {
@@ -143,9 +144,15 @@ static void finish(struct request *request) {
 static const struct request_class join_class = {start, take, .finish = finish};
 
 static void launch(struct join *join, struct form form) {
-  struct request draft = {
-      .class = &join_class, .comm = join->comm, .join = join, .in_place = join->in_place, .internal = join->internal};
-  request_launch(&draft, form, MPI_STATUS_IGNORE);
+  struct request draft = {.class = &join_class,
+                          .comm = join->comm,
+                          .in_place = join->in_place,
+                          .internal = join->internal,
+                          .given = &join->given,
+                          .taken = &join->taken,
+                          .op = join->op,
+                          .join = join};
+  launch_request(&draft, form, MPI_STATUS_IGNORE);
 }
 
 // Making a persistent collective is a collective without data. Its starts then match in a context of their own.

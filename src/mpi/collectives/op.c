@@ -1,5 +1,6 @@
 #include "mpi/collectives/op.h"
 
+#include "mpi/buffers/buffer_checks.h"
 #include "mpi/buffers/overlap.h"
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"

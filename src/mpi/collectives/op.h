@@ -24,4 +24,6 @@ void op_check_accumulate(const struct op *op, uint32_t unit);
 char *op_take_operands(const struct op *op, const struct buffer *result, struct margins margins, size_t count);
 void op_finish(const struct op *op, const struct buffer *result, char *operands, size_t count);
 
+struct op *check_op(MPI_Op handle, const char *name);
+
 #endif

@@ -1,12 +1,10 @@
 #include "mpi/communicators/comm.h"
 
 #include "mpi/calls/arguments.h"
-#include "mpi/calls/implementations.h"
+#include "mpi/calls/handler.h"
 #include "mpi/calls/library.h"
-#include "mpi/collectives/join.h"
 #include "mpi/communicators/context.h"
-#include "mpi/objects/attribute.h"
-#include "mpi/objects/info.h"
+#include "mpi/objects/annotated.h"
 
 struct comm comm_world = {.base.object = {(intptr_t)MPI_COMM_WORLD, HANDLE_COMM, .permanent = true}};
 struct comm comm_self = {.base.object = {(intptr_t)MPI_COMM_SELF, HANDLE_COMM, .permanent = true}};
@@ -27,6 +25,7 @@ void comm_start(void) {
   set_groups(&comm_self, group_new(&library.rank, 1, NULL), NULL);
   comm_world.context = context_derive(PURPOSE_WORLD, 0);
   comm_self.context = context_derive(PURPOSE_SELF, library.rank);
+  handler_set_fallbacks(&comm_self.base, &comm_world.base);
 }
 
 static void clear_comm(void *object) {
@@ -50,66 +49,43 @@ uint64_t comm_next_context(struct comm *comm) {
   return context_derive(context_derive(comm->context, PURPOSE_CHILD), comm->children++);
 }
 
-void mpi_comm_size(struct comm *comm, int *size) {
-  *size = comm->group->size;
+struct comm *check_comm(MPI_Comm handle, const char *name) {
+  struct comm *comm = handle == MPI_COMM_WORLD ? &comm_world : handle == MPI_COMM_SELF ? &comm_self : NULL;
+  if (comm)
+    library_require_world();
+  else
+    comm = check_handle(HANDLE_COMM, handle, name);
+  entry_choose_subject(&comm->base.object, comm);
+  if (comm->unfinished)
+    reject(FINDING_BAD_COMM, MPI_ERR_COMM, "the MPI_Comm_idup that creates %s is not complete", name);
+  return comm;
 }
 
-void mpi_comm_rank(struct comm *comm, int *rank) {
-  *rank = comm->group->rank;
+struct comm *check_intracomm(MPI_Comm handle, const char *name) {
+  struct comm *comm = check_comm(handle, name);
+  if (comm_is_inter(comm)) reject(FINDING_BAD_COMM, MPI_ERR_COMM, "%s must not be an intercommunicator", name);
+  return comm;
 }
 
-void mpi_comm_group(struct comm *comm, MPI_Group *handle) {
-  *handle = group_hand_out(comm->group);
+struct comm *check_intercomm(MPI_Comm handle, const char *name) {
+  struct comm *comm = check_comm(handle, name);
+  if (!comm_is_inter(comm)) reject(FINDING_BAD_COMM, MPI_ERR_COMM, "%s must be an intercommunicator", name);
+  return comm;
 }
 
-void mpi_comm_remote_size(struct comm *comm, int *size) {
-  *size = comm->peers->size;
+int check_rank(int rank, const char *name) {
+  return check_rank_among(rank, current->comm->group->size, name);
 }
 
-void mpi_comm_remote_group(struct comm *comm, MPI_Group *handle) {
-  *handle = group_hand_out(comm->peers);
+int check_peer(int rank, const char *name) {
+  return rank == MPI_PROC_NULL ? rank : check_rank_among(rank, current->comm->peers->size, name);
 }
 
-void mpi_comm_test_inter(struct comm *comm, int *flag) {
-  *flag = comm_is_inter(comm);
+int check_source(int rank, const char *name) {
+  return rank == MPI_ANY_SOURCE ? rank : check_peer(rank, name);
 }
 
-// The results grow with the difference.
-void mpi_comm_compare(struct comm *left, struct comm *right, int *result) {
-  int local = group_compare(left->group, right->group), remote = group_compare(left->peers, right->peers);
-  int worse = local > remote ? local : remote;
-  *result = left == right ? MPI_IDENT : worse == MPI_IDENT ? MPI_CONGRUENT : worse;
-}
-
-void mpi_comm_get_name(struct comm *comm, char *name, int *length) {
-  annotated_get_name(comm, MPI_COMM_NULL, name, length);
-}
-
-void mpi_comm_set_name(struct comm *comm, const char *name) {
-  annotated_set_name(&comm->base, name);
-}
-
-void mpi_comm_get_info(struct comm *comm, MPI_Info *handle) {
-  *handle = info_hand_out_hints(&comm->base);
-}
-
-void mpi_comm_set_info(struct comm *comm, struct info *info) {
-  join_run(join_new(comm, 0), BLOCKING);
-  info_add_hints(&comm->base, info);
-}
-
-void mpi_comm_get_parent(MPI_Comm *handle) {
-  *handle = MPI_COMM_NULL;
-}
-
-void mpi_comm_free(MPI_Comm *handle) {
-  struct comm *comm = check_comm(*handle, "comm");
-  if (comm->base.object.permanent)
-    reject(FINDING_FREEING_PREDEFINED_COMM, MPI_ERR_COMM, "%s is predefined, and can't be freed",
-           SHOWN_HANDLE(*handle));
-  attributes_delete_all(&comm->base);
-  join_run(join_new(comm, 0), BLOCKING);
-  pool_close(&comm->pool);
-  object_withdraw(comm);
-  *handle = MPI_COMM_NULL;
+int check_root(int rank, const char *name) {
+  if (comm_is_inter(current->comm) && (rank == MPI_ROOT || rank == MPI_PROC_NULL)) return rank;
+  return check_rank_for(MPI_ERR_ROOT, rank, current->comm->peers->size, name);
 }

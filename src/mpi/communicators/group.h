@@ -34,4 +34,6 @@ uint64_t group_hash(const struct group *group, bool ordered);
 // Adds the members to the last record.
 void group_field(const struct group *group);
 
+struct group *check_group(MPI_Group handle, const char *name);
+
 #endif

@@ -1,4 +1,4 @@
-// The calls that make a communicator from another one or from a group. Each is a collective, and so is compared.
+// The calls that make a communicator, change its hints or free it. Each is a collective, and so is compared.
 #include <string.h>
 
 #include "mpi/calls/arguments.h"
@@ -8,6 +8,7 @@
 #include "mpi/collectives/join.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/context.h"
+#include "mpi/messages/pool.h"
 #include "mpi/objects/attribute.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/info.h"
@@ -158,4 +159,21 @@ void mpi_comm_create_from_group(struct group *group, const char *tag, struct inf
   comm->base.errhandler = object_retain(errhandler);
   info_add_hints(&comm->base, info);
   *handle = object_hand_out(comm);
+}
+
+void mpi_comm_set_info(struct comm *comm, struct info *info) {
+  join_run(join_new(comm, 0), BLOCKING);
+  info_add_hints(&comm->base, info);
+}
+
+void mpi_comm_free(MPI_Comm *handle) {
+  struct comm *comm = check_comm(*handle, "comm");
+  if (comm->base.object.permanent)
+    reject(FINDING_FREEING_PREDEFINED_COMM, MPI_ERR_COMM, "%s is predefined, and can't be freed",
+           SHOWN_HANDLE(*handle));
+  attributes_delete_all(&comm->base);
+  join_run(join_new(comm, 0), BLOCKING);
+  pool_close(&comm->pool);
+  object_withdraw(comm);
+  *handle = MPI_COMM_NULL;
 }

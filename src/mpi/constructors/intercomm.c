@@ -10,6 +10,7 @@
 #include "mpi/messages/transfer.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/info.h"
+#include "mpi/requests/launch.h"
 
 // What one leader tells the other. It has room for all ranks, so that its size is known.
 struct introduction {
@@ -34,7 +35,7 @@ static void meet_remote_leader(const struct comm *local, uint64_t context, struc
   draft.internal = true;
   transfer_add_send(&draft, &greeting, leader, tag);
   transfer_add_receive(&draft, answer, leader, tag);
-  request_launch(&draft, BLOCKING, MPI_STATUS_IGNORE);
+  launch_request(&draft, BLOCKING, MPI_STATUS_IGNORE);
 }
 
 static struct join *leader_join(struct comm *local, int leader) {

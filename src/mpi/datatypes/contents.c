@@ -26,10 +26,18 @@ static struct datatype *old_type(const struct contents *contents, int64_t index)
   return (struct datatype *)values_of(contents, DATATYPES)[index];
 }
 
+static void clear_with_contents(void *object) {
+  struct contents *contents = ((struct datatype *)object)->contents;
+  datatype_clear(object);
+  for (int64_t i = 0; i < contents->counts[DATATYPES]; i++) object_release(old_type(contents, i));
+  guest_free(contents);
+}
+
 MPI_Datatype contents_publish_list(struct datatype *type, int combiner, const struct content *arguments) {
   size_t total = 0;
   for (const struct content *each = arguments; each->kind != CONTENT_KINDS; each++) total += each->count;
   struct contents *contents = type->contents = allocate(1, sizeof *contents + total * sizeof *contents->values);
+  type->base.object.clear = clear_with_contents;
   contents->combiner = combiner;
   int64_t *next = contents->values;
   for (enum content_kind kind = 0; kind < CONTENT_KINDS; kind++) {
@@ -41,12 +49,6 @@ MPI_Datatype contents_publish_list(struct datatype *type, int combiner, const st
   }
   for (int64_t i = 0; i < contents->counts[DATATYPES]; i++) object_retain(old_type(contents, i));
   return object_hand_out(type);
-}
-
-void contents_free(struct contents *contents) {
-  if (!contents) return;
-  for (int64_t i = 0; i < contents->counts[DATATYPES]; i++) object_release(old_type(contents, i));
-  guest_free(contents);
 }
 
 uint32_t contents_predefined(const struct datatype *type) {

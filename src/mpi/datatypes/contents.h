@@ -28,8 +28,6 @@ struct content {
 
 MPI_Datatype contents_publish_list(struct datatype *type, int combiner, const struct content *arguments);
 
-void contents_free(struct contents *contents);
-
 // The predefined type that a type is, or duplicates, as an ABI value; otherwise 0.
 uint32_t contents_predefined(const struct datatype *type);
 

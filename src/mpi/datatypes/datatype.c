@@ -3,7 +3,7 @@
 #include <stdalign.h>
 
 #include "mpi/calls/arguments.h"
-#include "mpi/datatypes/contents.h"
+#include "mpi/objects/annotated.h"
 
 // The predefined types are constant data, so that starting a rank costs nothing.
 enum {
@@ -66,10 +66,9 @@ struct datatype *datatype_predefined(MPI_Datatype handle) {
   return index < PREDEFINED_TYPES ? by_handle[index] : NULL;
 }
 
-static void clear_datatype(void *object) {
+void datatype_clear(void *object) {
   struct datatype *type = object;
   for (size_t i = 0; i < type->block_count; i++) object_release(type->blocks[i].type);
-  contents_free(type->contents);
   annotated_clear(&type->base);
 }
 
@@ -142,7 +141,7 @@ struct datatype *datatype_new(const struct block *blocks, size_t count, int64_t 
     bounded = true;
     if (old->size) add_data(&shape, block);
   }
-  struct datatype *type = object_new(HANDLE_DATATYPE, sizeof *type + count * sizeof *blocks, clear_datatype);
+  struct datatype *type = object_new(HANDLE_DATATYPE, sizeof *type + count * sizeof *blocks, datatype_clear);
   shape.base = type->base;
   *type = shape;
   type->blocks = (struct block *)(type + 1);
@@ -196,4 +195,16 @@ int64_t datatype_elements_in(const struct datatype *type, int64_t bytes) {
 
 int64_t datatype_bytes_of(const struct datatype *type, int64_t elements) {
   return convert(type, elements, false);
+}
+
+struct datatype *check_datatype(MPI_Datatype handle, const char *name) {
+  struct datatype *type = datatype_predefined(handle);
+  return type ? type : check_handle(HANDLE_DATATYPE, handle, name);
+}
+
+struct datatype *check_committed(MPI_Datatype handle, const char *name) {
+  struct datatype *type = check_datatype(handle, name);
+  if (type->committed) return type;
+  reject_value(FINDING_UNCOMMITTED, MPI_ERR_TYPE, name, SHOW_HANDLE, (intptr_t)handle,
+               "MPI_Type_commit has not been called on it");
 }

@@ -49,6 +49,9 @@ struct datatype *datatype_predefined(MPI_Datatype handle);
 // A new type, which holds references to those of the blocks.
 struct datatype *datatype_new(const struct block *blocks, size_t count, int64_t repeats, int64_t stride);
 
+// Releases what datatype_new has taken.
+void datatype_clear(void *object);
+
 void datatype_set_bounds(struct datatype *type, int64_t lower, int64_t extent);
 
 // Rounds the extent up to the alignment, as a C struct has it.
@@ -57,5 +60,8 @@ void datatype_pad(struct datatype *type);
 // The number of basic elements in the first bytes of a sequence of items, or MPI_UNDEFINED if they end within one.
 int64_t datatype_elements_in(const struct datatype *type, int64_t bytes);
 int64_t datatype_bytes_of(const struct datatype *type, int64_t elements);
+
+struct datatype *check_datatype(MPI_Datatype handle, const char *name);
+struct datatype *check_committed(MPI_Datatype handle, const char *name);
 
 #endif

@@ -1,7 +1,9 @@
-// Sizes, bounds and names of datatypes, and the calls that look a predefined type up.
+// Sizes, bounds, names and attributes of datatypes, and the calls that look a predefined type up.
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/datatypes/contents.h"
+#include "mpi/objects/annotated.h"
+#include "mpi/objects/attribute.h"
 
 void mpi_type_size(struct datatype *type, struct numbers size) {
   number_set(size, 0, type->size);
@@ -101,3 +103,9 @@ void mpi_type_get_value_index(struct datatype *value, struct datatype *index, MP
       *handle = (MPI_Datatype)type;
   }
 }
+
+void mpi_type_get_attr(struct datatype *type, int number, void *result, int *flag) {
+  *flag = attribute_get(&type->base, number, result);
+}
+
+ATTRIBUTE_CALLS(type, datatype, HANDLE_DATATYPE, Type)

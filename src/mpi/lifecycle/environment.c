@@ -1,13 +1,10 @@
-// Calls about the machine and the library: versions, the clock, memory, addresses and conversions of handles.
+// Calls about the machine and the library: versions, the clock, addresses and conversions of handles.
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
 #include "mpi/objects/info.h"
-
-enum { DEFAULT_ALIGNMENT = 16 };
 
 void mpi_get_version(int *version, int *subversion) {
   *version = MPI_VERSION;
@@ -39,19 +36,6 @@ void mpi_abi_get_info(MPI_Info *handle) {
   info_put_number(info, "mpi_count_size", sizeof(MPI_Count));
   info_put_number(info, "mpi_offset_size", sizeof(MPI_Offset));
   *handle = object_hand_out(info);
-}
-
-// The memory comes from the program's heap, and so gets its checks.
-void mpi_alloc_mem(int64_t size, struct info *info, void *result) {
-  const char *hint = info_look_up(info, "mpi_minimum_memory_alignment");
-  size_t alignment = hint ? strtoul(hint, NULL, 10) : 0;
-  if (alignment < DEFAULT_ALIGNMENT || alignment & (alignment - 1)) alignment = DEFAULT_ALIGNMENT;
-  if (posix_memalign(result, alignment, size))
-    reject_value(FINDING_BAD_LENGTH, MPI_ERR_NO_MEM, "size", SHOW_NUMBER, size, "there is not that much memory");
-}
-
-void mpi_free_mem(void *base) {
-  free(base);
 }
 
 void mpi_pcontrol(int level) {

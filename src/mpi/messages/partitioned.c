@@ -8,6 +8,7 @@
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/context.h"
 #include "mpi/messages/transfer.h"
+#include "mpi/requests/launch.h"
 #include "mpi/requests/reply.h"
 
 static void start_send(struct request *request) {
@@ -51,7 +52,7 @@ void mpi_psend_init(const void *address, int partitions, int64_t count, struct d
   draft.transfer.context = pair_context(comm, destination, tag, true);
   draft.transfer.partitions = partitions;
   draft.transfer.ready = temporary(partitions, sizeof(bool));
-  request_launch(&draft, PERSISTENT(handle), MPI_STATUS_IGNORE);
+  launch_request(&draft, PERSISTENT(handle), MPI_STATUS_IGNORE);
 }
 
 void mpi_precv_init(void *address, int partitions, int64_t count, struct datatype *type, int source, int tag,
@@ -62,7 +63,7 @@ void mpi_precv_init(void *address, int partitions, int64_t count, struct datatyp
   draft.class = &receive_class;
   draft.transfer.context = pair_context(comm, source, tag, false);
   draft.transfer.partitions = partitions;
-  request_launch(&draft, PERSISTENT(handle), MPI_STATUS_IGNORE);
+  launch_request(&draft, PERSISTENT(handle), MPI_STATUS_IGNORE);
 }
 
 static void check_partition(const struct request *request, int partition) {

@@ -1,6 +1,7 @@
 // Sends, receives and their combinations, in every mode and form.
 #include "mpi/calls/implementations.h"
 #include "mpi/messages/transfer.h"
+#include "mpi/requests/launch.h"
 
 #define SEND_CALL(name, send_mode)                                                                                     \
   void name(const struct buffer *buffer, int destination, int tag, struct comm *comm, struct form form) {              \
@@ -12,7 +13,7 @@ static void send(const struct buffer *buffer, int destination, int tag, struct c
   struct request draft = transfer_draft(comm);
   transfer_add_send(&draft, buffer, destination, tag);
   draft.transfer.mode = mode;
-  request_launch(&draft, form, MPI_STATUS_IGNORE);
+  launch_request(&draft, form, MPI_STATUS_IGNORE);
 }
 
 SEND_CALL(mpi_send, SEND_STANDARD)
@@ -24,7 +25,7 @@ static void receive(const struct buffer *buffer, int source, int tag, struct com
                     MPI_Status *status) {
   struct request draft = transfer_draft(comm);
   transfer_add_receive(&draft, buffer, source, tag);
-  request_launch(&draft, form, status);
+  launch_request(&draft, form, status);
 }
 
 void mpi_recv(const struct buffer *buffer, int source, int tag, struct comm *comm, MPI_Status *status) {
@@ -45,7 +46,7 @@ static void exchange(const struct buffer *out, int destination, int send_tag, co
   transfer_add_send(&draft, out, destination, send_tag);
   transfer_add_receive(&draft, in, source, receive_tag);
   draft.in_place = in == out;
-  request_launch(&draft, form, status);
+  launch_request(&draft, form, status);
 }
 
 void mpi_sendrecv(const struct buffer *out, int destination, int send_tag, const struct buffer *in, int source,

@@ -3,32 +3,38 @@
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/communicators/comm.h"
-#include "mpi/lifecycle/session.h"
+#include "mpi/communicators/session.h"
+#include "mpi/requests/launch.h"
 #include "mpi/requests/request.h"
 
-struct pool process_pool;
+struct pool {
+  struct request *owner; // of the memory
+  void *address;
+  int64_t size;
+};
+
+struct pool *process_pool;
 
 // Pools are numbered by the slots of their owners.
 static uint64_t number_of(const struct pool *pool) {
-  return pool->owner ? pool->owner->slot : UINT64_MAX;
+  return pool ? pool->owner->slot : UINT64_MAX;
 }
 
 void pool_charge(struct comm *comm, size_t bytes, struct send_head *head) {
   struct session *session = comm->group->session;
-  const struct pool *pool = comm->pool.owner                 ? &comm->pool
-                            : session && session->pool.owner ? &session->pool
-                                                             : &process_pool;
+  const struct pool *pool = comm->pool ? comm->pool : session && session->pool ? session->pool : process_pool;
   head->slot = NO_SLOT;
   head->pool = number_of(pool);
-  head->pool_size = pool->address == MPI_BUFFER_AUTOMATIC ? UINT64_MAX : (uint64_t)pool->size;
+  if (pool) head->pool_size = pool->address == MPI_BUFFER_AUTOMATIC ? UINT64_MAX : (uint64_t)pool->size;
   head->room = bytes + MPI_BSEND_OVERHEAD;
 }
 
-void pool_drop(struct pool *pool) {
-  if (!pool->owner) return;
-  guest_disown(pool->owner->slot);
-  request_free(pool->owner);
-  *pool = (struct pool){0};
+void pool_drop(struct pool **pool) {
+  if (!*pool) return;
+  guest_disown((*pool)->owner->slot);
+  request_free((*pool)->owner);
+  guest_free(*pool);
+  *pool = NULL;
 }
 
 static void start_drain(struct request *request) {
@@ -37,25 +43,26 @@ static void start_drain(struct request *request) {
 
 static const struct request_class drain_class = {.start = start_drain};
 
-static void attach(struct pool *pool, void *address, int64_t size) {
-  if (pool->owner) reject(FINDING_BAD_MEMORY, MPI_ERR_BUFFER, "a buffer is attached already");
+static void attach(struct pool **pool, void *address, int64_t size) {
+  if (*pool) reject(FINDING_BAD_MEMORY, MPI_ERR_BUFFER, "a buffer is attached already");
   if (address == MPI_BUFFER_AUTOMATIC) size = 0;
   check_memory(address, size, "buffer");
-  *pool = (struct pool){request_new_hidden(&(struct request){.class = &drain_class}), address, size};
-  if (size) guest_own(pool->owner->slot, address, size, false, entry_name(), entry_stack());
+  *pool = allocate(1, sizeof **pool);
+  **pool = (struct pool){request_new_hidden(&(struct request){.class = &drain_class}), address, size};
+  if (size) guest_own((*pool)->owner->slot, address, size, false, entry_name(), entry_stack());
 }
 
 static void flush(const struct pool *pool, struct form form) {
-  request_launch(&(struct request){.class = &drain_class, .pool = number_of(pool)}, form, MPI_STATUS_IGNORE);
+  launch_request(&(struct request){.class = &drain_class, .pool = number_of(pool)}, form, MPI_STATUS_IGNORE);
 }
 
-void pool_close(struct pool *pool) {
-  if (pool->owner) flush(pool, BLOCKING);
+void pool_close(struct pool **pool) {
+  if (*pool) flush(*pool, BLOCKING);
   pool_drop(pool);
 }
 
-static void detach(struct pool *pool, void *address, struct numbers size) {
-  struct pool attached = *pool;
+static void detach(struct pool **pool, void *address, struct numbers size) {
+  struct pool attached = *pool ? **pool : (struct pool){0};
   pool_close(pool);
   *(void **)address = attached.address;
   number_set(size, 0, attached.size);
@@ -70,11 +77,11 @@ void mpi_buffer_detach(void *address, struct numbers size) {
 }
 
 void mpi_buffer_flush(void) {
-  flush(&process_pool, BLOCKING);
+  flush(process_pool, BLOCKING);
 }
 
 void mpi_buffer_iflush(MPI_Request *handle) {
-  flush(&process_pool, NONBLOCKING(handle));
+  flush(process_pool, NONBLOCKING(handle));
 }
 
 #define POOL_CALLS(type)                                                                                               \
@@ -85,10 +92,10 @@ void mpi_buffer_iflush(MPI_Request *handle) {
     detach(&owner->pool, address, size);                                                                               \
   }                                                                                                                    \
   void mpi_##type##_flush_buffer(struct type *owner) {                                                                 \
-    flush(&owner->pool, BLOCKING);                                                                                     \
+    flush(owner->pool, BLOCKING);                                                                                      \
   }                                                                                                                    \
   void mpi_##type##_iflush_buffer(struct type *owner, MPI_Request *handle) {                                           \
-    flush(&owner->pool, NONBLOCKING(handle));                                                                          \
+    flush(owner->pool, NONBLOCKING(handle));                                                                           \
   }
 
 POOL_CALLS(comm)

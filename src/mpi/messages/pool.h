@@ -4,19 +4,14 @@
 
 #include "mpi/calls/parameters.h"
 
-struct pool {
-  struct request *owner; // of the memory; NULL while nothing is attached
-  void *address;
-  int64_t size;
-};
-
-extern struct pool process_pool;
+// NULL while no buffer is attached, as are those of communicators and sessions.
+extern struct pool *process_pool;
 
 // Makes a send's head that of a buffered send, in the pool that serves the communicator.
 void pool_charge(struct comm *comm, size_t bytes, struct send_head *head);
 
 // Both detach the memory, if there is any. The first waits until the messages have left it.
-void pool_close(struct pool *pool);
-void pool_drop(struct pool *pool);
+void pool_close(struct pool **pool);
+void pool_drop(struct pool **pool);
 
 #endif

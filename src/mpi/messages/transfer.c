@@ -2,10 +2,11 @@
 
 #include "mpi/buffers/region.h"
 #include "mpi/calls/entry.h"
+#include "mpi/calls/handler.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/datatypes/type_signature.h"
-#include "mpi/objects/errhandler.h"
+#include "mpi/messages/pool.h"
 #include "mpi/requests/status.h"
 
 enum { MOST_SET_ASIDE = 4096 }; // bytes
@@ -25,7 +26,7 @@ static bool can_set_aside(const struct request *request) {
   if (!outlasts_choice || !size || size > MOST_SET_ASIDE || request->in_place || request->transfer.claimed)
     return false;
   struct bounds bounds = buffer_bounds(&request->receive);
-  return !region_overlaps(NULL, bounds.first, bounds.end);
+  return !region_overlaps(ANY_WINDOW, bounds.first, bounds.end);
 }
 
 static void post_receive(struct request *request) {
@@ -36,7 +37,7 @@ static void post_receive(struct request *request) {
                               transfer_source(request->comm, transfer->source),
                               transfer->receive_tag,
                               transfer->claimed,
-                              errhandler_returns(&request->comm->base.object),
+                              handler_returns(&request->comm->base.object),
                               transfer->sets_aside,
                               buffer_bytes(&request->receive)};
   entry_record(RECORD_RECEIVE, &head, sizeof head);

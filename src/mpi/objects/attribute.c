@@ -1,16 +1,6 @@
 #include "mpi/objects/attribute.h"
 
 #include "mpi/calls/arguments.h"
-#include "mpi/calls/implementations.h"
-#include "mpi/calls/library.h"
-#include "mpi/communicators/comm.h"
-#include "mpi/datatypes/datatype.h"
-#include "mpi/objects/error_codes.h"
-#include "mpi/windows/window.h"
-
-// The callbacks of all kinds of objects are called alike.
-typedef int copy_function(void *handle, int keyval, void *extra, void *value, void *copy, int *flag);
-typedef int delete_function(void *handle, int keyval, void *value, void *extra);
 
 struct keyval {
   struct object object;
@@ -38,7 +28,7 @@ static struct keyval *check_keyval(int number, enum handle_kind serves) {
   return keyval;
 }
 
-static int create_keyval(enum handle_kind serves, copy_function *copy, delete_function *delete, void *extra) {
+int attribute_create_keyval(enum handle_kind serves, copy_function *copy, delete_function *delete, void *extra) {
   struct keyval *keyval = object_new(HANDLE_KEYVAL, sizeof *keyval, NULL);
   keyval->serves = serves;
   keyval->copy = copy;
@@ -47,7 +37,7 @@ static int create_keyval(enum handle_kind serves, copy_function *copy, delete_fu
   return (int)(intptr_t)object_hand_out(keyval);
 }
 
-static void free_keyval(int *number, enum handle_kind serves) {
+void attribute_free_keyval(int *number, enum handle_kind serves) {
   struct keyval *keyval = check_keyval(*number, serves);
   keyval->object.hidden = true;
   object_withdraw(keyval);
@@ -122,54 +112,25 @@ void attributes_copy(const struct annotated *original, struct annotated *copy) {
   }
 }
 
-static void set(struct annotated *owner, int number, void *value) {
+void attribute_set(struct annotated *owner, int number, void *value) {
   check_keyval(number, owner->object.kind);
   if (*find(owner, number)) delete_attribute(owner, *find(owner, number));
   insert(&owner->attributes, check_keyval(number, owner->object.kind), value);
 }
 
-static bool give(void *result, const void *value) {
+bool attribute_give(void *result, const void *value) {
   *(const void **)result = value;
   return true;
 }
 
-static bool get_of_comm(int number, void *result) {
-  static const int upper_bound = TAG_UPPER_BOUND, io = MPI_ANY_SOURCE, host = MPI_PROC_NULL, zero = 0;
-  switch (number) {
-  case MPI_TAG_UB: return give(result, &upper_bound);
-  case MPI_IO: return give(result, &io);
-  case MPI_HOST: return give(result, &host);
-  case MPI_WTIME_IS_GLOBAL:
-  case MPI_APPNUM: return give(result, &zero);
-  case MPI_LASTUSEDCODE: return give(result, &last_used_code);
-  case MPI_UNIVERSE_SIZE: return give(result, &library.size);
-  default: return false;
-  }
-}
-
-static bool get_of_window(const struct window *window, int number, void *result) {
-  static const int model = MPI_WIN_UNIFIED;
-  switch (number) {
-  case MPI_WIN_BASE: return give(result, window->memory);
-  case MPI_WIN_SIZE: return give(result, &window->size);
-  case MPI_WIN_DISP_UNIT: return give(result, &window->unit);
-  case MPI_WIN_CREATE_FLAVOR: return give(result, &window->flavor);
-  case MPI_WIN_MODEL: return give(result, &model);
-  default: return false;
-  }
-}
-
-static bool get(struct annotated *owner, int number, void *result) {
-  enum handle_kind kind = owner->object.kind;
-  if (kind == HANDLE_COMM && get_of_comm(number, result)) return true;
-  if (kind == HANDLE_WINDOW && get_of_window((struct window *)owner, number, result)) return true;
+bool attribute_get(struct annotated *owner, int number, void *result) {
   const struct attribute *attribute = *find(owner, number);
-  if (attribute) return give(result, attribute->value);
-  check_keyval(number, kind);
+  if (attribute) return attribute_give(result, attribute->value);
+  check_keyval(number, owner->object.kind);
   return false;
 }
 
-static void unset(struct annotated *owner, int number) {
+void attribute_unset(struct annotated *owner, int number) {
   const struct attribute *attribute = *find(owner, number);
   if (attribute) {
     delete_attribute(owner, attribute);
@@ -178,25 +139,3 @@ static void unset(struct annotated *owner, int number) {
   check_keyval(number, owner->object.kind);
   report(FINDING_NO_ATTRIBUTE, "the %s has no attribute with this keyval", handle_kind_name(owner->object.kind));
 }
-
-#define ATTRIBUTE_CALLS(prefix, type, kind, Prefix)                                                                    \
-  void mpi_##prefix##_create_keyval(MPI_##Prefix##_copy_attr_function *copy,                                           \
-                                    MPI_##Prefix##_delete_attr_function *delete, int *number, void *extra) {           \
-    *number = create_keyval(kind, (copy_function *)copy, (delete_function *)delete, extra);                            \
-  }                                                                                                                    \
-  void mpi_##prefix##_free_keyval(int *number) {                                                                       \
-    free_keyval(number, kind);                                                                                         \
-  }                                                                                                                    \
-  void mpi_##prefix##_set_attr(struct type *owner, int number, void *value) {                                          \
-    set(&owner->base, number, value);                                                                                  \
-  }                                                                                                                    \
-  void mpi_##prefix##_get_attr(struct type *owner, int number, void *result, int *flag) {                              \
-    *flag = get(&owner->base, number, result);                                                                         \
-  }                                                                                                                    \
-  void mpi_##prefix##_delete_attr(struct type *owner, int number) {                                                    \
-    unset(&owner->base, number);                                                                                       \
-  }
-
-ATTRIBUTE_CALLS(comm, comm, HANDLE_COMM, Comm)
-ATTRIBUTE_CALLS(type, datatype, HANDLE_DATATYPE, Type)
-ATTRIBUTE_CALLS(win, window, HANDLE_WINDOW, Win)

@@ -13,4 +13,7 @@ void info_put_number(struct info *info, const char *key, int64_t value);
 void info_add_hints(struct annotated *owner, const struct info *hints);
 MPI_Info info_hand_out_hints(const struct annotated *owner);
 
+struct info *check_info(MPI_Info handle, const char *name);
+struct info *check_hints(MPI_Info handle, const char *name); // NULL for MPI_INFO_NULL
+
 #endif

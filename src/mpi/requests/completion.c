@@ -1,4 +1,5 @@
-// The wait and test families, and MPI_Request_get_status, which is a test that leaves its requests active.
+// The calls that end requests: waits, tests, cancelling and freeing. MPI_Request_get_status is a test that leaves its
+// requests active.
 //
 // Outputs that a call always writes are cleared before it blocks, so that their old values don't keep states apart.
 #include "mpi/calls/arguments.h"
@@ -168,4 +169,24 @@ void mpi_testsome(int count, MPI_Request *handles, int *done, int *indices, MPI_
 
 void mpi_request_get_status_some(int count, const MPI_Request *handles, int *done, int *indices, MPI_Status *statuses) {
   complete_some(list_active(count, handles, LOOKING), done, indices, statuses);
+}
+
+void mpi_cancel(MPI_Request *handle) {
+  struct request *request = check_request(*handle, "request");
+  if (request->progress == INACTIVE) reject(FINDING_BAD_REQUEST, MPI_ERR_REQUEST, "the request is not active");
+  if (!request->class->cancel)
+    reject(FINDING_BAD_REQUEST, MPI_ERR_REQUEST, "a request from %s can't be cancelled", request->object.creator);
+  request->class->cancel(request);
+}
+
+void mpi_request_free(MPI_Request *handle) {
+  struct request *request = check_request(*handle, "request");
+  if (request->progress == INACTIVE || request->progress == REPORTED)
+    request_free(request);
+  else if (request->class->release)
+    request->class->release(request);
+  else
+    reject(FINDING_BAD_REQUEST, MPI_ERR_REQUEST, "an active request from %s must be completed, not freed",
+           request->object.creator);
+  *handle = MPI_REQUEST_NULL;
 }

@@ -1,6 +1,7 @@
 // Generalized requests, which the program completes itself.
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
+#include "mpi/requests/launch.h"
 #include "mpi/requests/request.h"
 
 static void start(struct request *request) {
@@ -46,7 +47,7 @@ void mpi_grequest_start(MPI_Grequest_query_function *query_function, MPI_Greques
                         MPI_Grequest_cancel_function *cancel_function, void *state, MPI_Request *handle) {
   struct request draft = {.class = &generalized_class,
                           .generalized = {query_function, free_function, cancel_function, state, false}};
-  request_launch(&draft, NONBLOCKING(handle), MPI_STATUS_IGNORE);
+  launch_request(&draft, NONBLOCKING(handle), MPI_STATUS_IGNORE);
 }
 
 void mpi_grequest_complete(MPI_Request handle) {

@@ -66,13 +66,15 @@ struct request {
   bool chosen;    // in the call that is looking at it
   uint64_t stack; // where it was started
   MPI_Status status;
-  struct buffer send, receive; // without a type if unused; a collective's are in its join
-  struct join *join;
+  struct buffer send, receive;        // without a type if unused
+  const struct blocks *given, *taken; // a collective has these instead
+  struct op *op;                      // that it holds, or NULL
   struct temporary *memory;
   union {
     struct transfer transfer;
     struct generalized generalized;
     uint64_t pool;
+    struct join *join;
     struct {
       struct window *window; // NULL if it moves no data
       int target;
@@ -80,10 +82,11 @@ struct request {
   };
 };
 
-// Checks the buffers, and does what the form says. The status is that of a blocking call, and may be ignored.
-void request_launch(struct request *draft, struct form form, MPI_Status *status);
+// What it reads and what it writes.
+struct blocks request_given(const struct request *request);
+struct blocks request_taken(const struct request *request);
 
-// The steps of that: a copy with a handle and a slot, the check of its buffers, and its start.
+// The steps of a launch: a copy with a handle and a slot, the check of its buffers, and its start.
 struct request *request_new(const struct request *draft);
 void request_check_buffers(const struct request *request);
 void request_start(struct request *request);

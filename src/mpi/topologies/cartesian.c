@@ -1,9 +1,9 @@
-// Cartesian topologies, with ranks in row-major order.
+#include "mpi/topologies/cartesian.h"
+
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/context.h"
-#include "mpi/topologies/topology.h"
 
 struct grid {
   int count;

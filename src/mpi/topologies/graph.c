@@ -1,8 +1,8 @@
-// Graph topologies, whole and distributed.
+#include "mpi/topologies/graph.h"
+
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/communicators/comm.h"
-#include "mpi/topologies/topology.h"
 
 // Returns the number of edges.
 static int check_graph(const struct comm *comm, int nodes, const int *index, const int *edges) {
@@ -41,18 +41,32 @@ void mpi_graph_get(struct comm *comm, int index_room, int edge_room, int *index,
   topology_give(edges, edge_room, topology_array(topology, 1), topology->counts[1], "edges");
 }
 
-struct neighbors graph_neighbors(const struct topology *topology, int rank) {
+static struct neighbors neighbors_in_whole(const struct topology *topology, int rank) {
   const int *index = topology_array(topology, 0);
   int first = rank ? index[rank - 1] : 0;
   return (struct neighbors){topology_array(topology, 1) + first, index[rank] - first};
 }
 
+static struct neighbors own_neighbors(const struct comm *comm, int which) {
+  const struct topology *topology = comm->topology;
+  if (topology->kind == MPI_GRAPH) return neighbors_in_whole(topology, comm->group->rank);
+  return (struct neighbors){topology_array(topology, which), topology->counts[which] / 2};
+}
+
+struct neighbors graph_sources(const struct comm *comm) {
+  return own_neighbors(comm, 0);
+}
+
+struct neighbors graph_destinations(const struct comm *comm) {
+  return own_neighbors(comm, 1);
+}
+
 void mpi_graph_neighbors_count(struct comm *comm, int rank, int *count) {
-  *count = graph_neighbors(comm->topology, rank).count;
+  *count = neighbors_in_whole(comm->topology, rank).count;
 }
 
 void mpi_graph_neighbors(struct comm *comm, int rank, int room, int *ranks) {
-  struct neighbors neighbors = graph_neighbors(comm->topology, rank);
+  struct neighbors neighbors = neighbors_in_whole(comm->topology, rank);
   topology_give(ranks, room, neighbors.ranks, neighbors.count, "neighbors");
 }
 
@@ -155,8 +169,8 @@ void mpi_dist_graph_create(struct comm *comm, int count, const int *sources, con
 }
 
 void mpi_dist_graph_neighbors_count(struct comm *comm, int *in_count, int *out_count, int *weighted) {
-  *in_count = topology_sources(comm).count;
-  *out_count = topology_destinations(comm).count;
+  *in_count = graph_sources(comm).count;
+  *out_count = graph_destinations(comm).count;
   *weighted = comm->topology->weighted;
 }
 
@@ -168,6 +182,6 @@ static void give_neighbors(struct neighbors neighbors, bool weighted, int room, 
 
 void mpi_dist_graph_neighbors(struct comm *comm, int in_room, int *sources, int *in_weights, int out_room,
                               int *destinations, int *out_weights) {
-  give_neighbors(topology_sources(comm), comm->topology->weighted, in_room, sources, in_weights);
-  give_neighbors(topology_destinations(comm), comm->topology->weighted, out_room, destinations, out_weights);
+  give_neighbors(graph_sources(comm), comm->topology->weighted, in_room, sources, in_weights);
+  give_neighbors(graph_destinations(comm), comm->topology->weighted, out_room, destinations, out_weights);
 }

@@ -35,19 +35,15 @@ MPI_Comm topology_create(struct join *join, int size, struct topology *topology)
   return object_hand_out(comm);
 }
 
-static struct neighbors neighbors_of(const struct comm *comm, int which) {
-  const struct topology *topology = comm->topology;
-  if (topology->kind == MPI_CART) return cartesian_neighbors(comm);
-  if (topology->kind == MPI_GRAPH) return graph_neighbors(topology, comm->group->rank);
-  return (struct neighbors){topology_array(topology, which), topology->counts[which] / 2};
-}
-
-struct neighbors topology_sources(const struct comm *comm) {
-  return neighbors_of(comm, 0);
-}
-
-struct neighbors topology_destinations(const struct comm *comm) {
-  return neighbors_of(comm, 1);
+struct comm *check_topology(MPI_Comm handle, int kind, const char *name) {
+  struct comm *comm = check_comm(handle, name);
+  if (comm->topology && (!kind || comm->topology->kind == kind)) return comm;
+  const char *wanted = kind == MPI_CART    ? "Cartesian "
+                       : kind == MPI_GRAPH ? "graph "
+                       : kind              ? "distributed graph "
+                                           : "";
+  reject_value(FINDING_BAD_TOPOLOGY, MPI_ERR_TOPOLOGY, name, SHOW_HANDLE, (intptr_t)handle, "it has no %stopology",
+               wanted);
 }
 
 void topology_give(int *into, int room, const int *values, int count, const char *name) {

@@ -32,13 +32,9 @@ struct neighbors {
   int count;
 };
 
-struct neighbors topology_sources(const struct comm *comm);
-struct neighbors topology_destinations(const struct comm *comm);
+struct comm *check_topology(MPI_Comm handle, int kind, const char *name); // of any kind, for 0
 
 // Copies as many values as the program has room for.
 void topology_give(int *into, int room, const int *values, int count, const char *name);
-
-struct neighbors cartesian_neighbors(const struct comm *comm);
-struct neighbors graph_neighbors(const struct topology *topology, int rank);
 
 #endif

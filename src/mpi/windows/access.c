@@ -9,7 +9,6 @@
 #include "mpi/datatypes/contents.h"
 #include "mpi/datatypes/type_signature.h"
 #include "mpi/requests/reply.h"
-#include "mpi/windows/epoch.h"
 
 // The buffers that it doesn't use have no type. The target's address is at first its displacement.
 struct access {
@@ -108,7 +107,7 @@ static void locate(struct access *access) {
 static void append_ranges_if_exposed(const struct buffer *buffer, size_t size) {
   if (!buffer->type || !buffer_bytes(buffer)) return;
   struct bounds bounds = buffer_bounds(buffer);
-  if (region_overlaps(NULL, bounds.first, bounds.end)) buffer_append_ranges(buffer, size);
+  if (region_overlaps(ANY_WINDOW, bounds.first, bounds.end)) buffer_append_ranges(buffer, size);
 }
 
 static void emit(const struct access *access, uint32_t slot, enum epoch_kind epoch, size_t bytes) {
@@ -154,7 +153,7 @@ static void launch(struct access access) {
     request_check_buffers(&draft);
     if (access.compare.type) check_buffer(&access.compare, USE_SEND);
     if (access.origin.type) check_no_overlap(blocks_of(&access.target));
-    epoch = epoch_of_access(access.window, access.rank);
+    epoch = window_epoch_of_access(access.window, access.rank);
   }
   if (access.handle && epoch != EPOCH_LOCK)
     report(FINDING_RMA_WRONG_EPOCH, "accesses with a request are allowed only under a lock");

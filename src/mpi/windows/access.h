@@ -3,6 +3,7 @@
 #define AISLINN_MPI_ACCESS_H
 
 #include "mpi/requests/request.h"
+#include "mpi/windows/window.h"
 
 // Completes this rank's accesses to the marked ranks of a window, together with another request unless that is NULL.
 void access_await(struct window *window, const bool *targets, struct request *other);

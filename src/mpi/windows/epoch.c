@@ -1,5 +1,4 @@
-#include "mpi/windows/epoch.h"
-
+// The synchronisation calls of windows: which may come when, and what each has to complete.
 #include <string.h>
 
 #include "mpi/calls/arguments.h"
@@ -9,52 +8,12 @@
 #include "mpi/objects/info.h"
 #include "mpi/requests/reply.h"
 #include "mpi/windows/access.h"
+#include "mpi/windows/window.h"
 
 #define WRONG_EPOCH(...) reject(FINDING_RMA_WRONG_EPOCH, MPI_ERR_RMA_SYNC, __VA_ARGS__)
 
-static bool has_fenced_access(const struct window *window) {
-  for (int rank = 0; rank < window->comm->group->size; rank++)
-    if (window->targets[rank].fenced) return true;
-  return false;
-}
-
-static const char *describe_access_epoch(const struct window *window) {
-  if (window->locks) return "this rank holds a lock on it";
-  if (window->started) return "an epoch from MPI_Win_start is open";
-  return NULL;
-}
-
-static const char *describe_fenced(const struct window *window) {
-  return has_fenced_access(window) ? "accesses since the last MPI_Win_fence wait for the next" : NULL;
-}
-
-static const char *describe_exposure(const struct window *window) {
-  return window->posted ? "an epoch from MPI_Win_post is open" : NULL;
-}
-
-const char *epoch_describe_open(const struct window *window) {
-  const char *open = describe_access_epoch(window);
-  if (!open) open = describe_exposure(window);
-  return open ? open : describe_fenced(window);
-}
-
 static void forbid(const char *open) {
   if (open) WRONG_EPOCH("the call is not allowed on a window while %s", open);
-}
-
-enum epoch_kind epoch_of_access(struct window *window, int rank) {
-  struct target *target = &window->targets[rank];
-  if (target->locked || target->started) {
-    window->interleaved = window->after_fence;
-    return target->locked ? EPOCH_LOCK : EPOCH_START;
-  }
-  if (describe_access_epoch(window))
-    reject(FINDING_RMA_NO_EPOCH, MPI_ERR_RMA_SYNC, "target rank %d is not %s", rank,
-           window->locks ? "among those that this rank has locked" : "in the group of MPI_Win_start");
-  if (!window->in_fence)
-    reject(FINDING_RMA_NO_EPOCH, MPI_ERR_RMA_SYNC, "no epoch is open for an access to rank %d", rank);
-  target->fenced = true;
-  return EPOCH_FENCE;
 }
 
 static void check_assertion(int assertion, int allowed) {
@@ -64,7 +23,7 @@ static void check_assertion(int assertion, int allowed) {
 }
 
 static void begin_other_epoch(struct window *window) {
-  forbid(describe_fenced(window));
+  forbid(window_describe_fenced(window));
   window->in_fence = false;
   window->epoch_stack = entry_stack();
 }
@@ -145,8 +104,8 @@ static void perform(struct window *window, enum epoch_action action, int asserti
 
 void mpi_win_fence(int assertion, struct window *window) {
   check_assertion(assertion, MPI_MODE_NOPRECEDE | MPI_MODE_NOPUT | MPI_MODE_NOSTORE | MPI_MODE_NOSUCCEED);
-  forbid(describe_access_epoch(window));
-  forbid(describe_exposure(window));
+  forbid(window_describe_access_epoch(window));
+  forbid(window_describe_exposure(window));
   bool closes = window->after_fence && !(assertion & MPI_MODE_NOPRECEDE), opens = !(assertion & MPI_MODE_NOSUCCEED);
   struct peers accessed = peers_where(window, is_fenced);
   if (accessed.count && !closes)
@@ -171,7 +130,7 @@ void mpi_win_fence(int assertion, struct window *window) {
 
 void mpi_win_post(struct group *group, int assertion, struct window *window) {
   check_assertion(assertion, MPI_MODE_NOCHECK | MPI_MODE_NOSTORE | MPI_MODE_NOPUT);
-  forbid(describe_exposure(window));
+  forbid(window_describe_exposure(window));
   struct peers peers = peers_of_group(window, group);
   begin_other_epoch(window);
   window->posted = true;
@@ -180,7 +139,7 @@ void mpi_win_post(struct group *group, int assertion, struct window *window) {
 
 void mpi_win_start(struct group *group, int assertion, struct window *window) {
   check_assertion(assertion, MPI_MODE_NOCHECK);
-  forbid(describe_access_epoch(window));
+  forbid(window_describe_access_epoch(window));
   struct peers peers = peers_of_group(window, group);
   begin_other_epoch(window);
   perform(window, EPOCH_BEGIN, assertion, peers);
@@ -243,7 +202,7 @@ void mpi_win_lock(int type, int rank, int assertion, struct window *window) {
     reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_LOCKTYPE, "lock_type", SHOW_LOCK, type,
                  "it must be MPI_LOCK_SHARED or MPI_LOCK_EXCLUSIVE");
   if (rank == MPI_PROC_NULL) return;
-  if (window->started) forbid(describe_access_epoch(window));
+  if (window->started) forbid(window_describe_access_epoch(window));
   if (window->targets[rank].locked) WRONG_EPOCH("this rank holds a lock on rank %d already", rank);
   lock(window, type == MPI_LOCK_SHARED ? EPOCH_LOCK_SHARED : EPOCH_LOCK_EXCLUSIVE, assertion, one_peer(window, rank));
 }
@@ -265,7 +224,7 @@ void mpi_win_unlock(int rank, struct window *window) {
 }
 
 void mpi_win_lock_all(int assertion, struct window *window) {
-  forbid(describe_access_epoch(window));
+  forbid(window_describe_access_epoch(window));
   lock(window, EPOCH_LOCK_SHARED, assertion, peers_of_group(window, window->comm->group));
   window->locked_all = true;
 }

@@ -1,150 +1,60 @@
 #include "mpi/windows/window.h"
 
-#include <stdlib.h>
-
 #include "mpi/buffers/region.h"
 #include "mpi/calls/arguments.h"
-#include "mpi/calls/implementations.h"
-#include "mpi/collectives/join.h"
 #include "mpi/communicators/comm.h"
-#include "mpi/objects/attribute.h"
-#include "mpi/objects/info.h"
-#include "mpi/windows/epoch.h"
 
-static void clear_window(void *object) {
-  struct window *window = object;
-  object_release(window->comm);
-  annotated_clear(&window->base);
+struct window *check_window(MPI_Win handle, const char *name) {
+  struct window *window = check_handle(HANDLE_WINDOW, handle, name);
+  entry_choose_subject(&window->base.object, window->comm);
+  return window;
 }
 
-static void check_unit(int64_t unit) {
-  if (unit <= 0)
-    reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_DISP, "disp_unit", SHOW_NUMBER, unit, "it must be positive");
+static bool has_fenced_access(const struct window *window) {
+  for (int rank = 0; rank < window->comm->group->size; rank++)
+    if (window->targets[rank].fenced) return true;
+  return false;
 }
 
-// The memory is exposed before the join, after which the others may access it.
-static MPI_Win create(struct comm *comm, int flavor, struct window_part own, const struct info *info) {
-  int size = comm->group->size;
-  struct window *window = object_new(HANDLE_WINDOW, sizeof *window + size * sizeof *window->targets, clear_window);
-  window->comm = comm_new(comm_next_context(comm), object_retain(comm->group), NULL, NULL);
-  window->memory = (void *)own.address;
-  window->size = own.size;
-  window->unit = (int)own.unit;
-  window->flavor = flavor;
-  info_add_hints(&window->base, info);
-  if (own.size) region_expose(window, window->memory, own.size);
-  const struct window_part *parts = join_share(join_new(comm, size), &own, sizeof own, NULL);
-  for (int rank = 0; rank < size; rank++) window->targets[rank].part = parts[rank];
-  return object_hand_out(window);
+const char *window_describe_access_epoch(const struct window *window) {
+  if (window->locks) return "this rank holds a lock on it";
+  if (window->started) return "an epoch from MPI_Win_start is open";
+  return NULL;
 }
 
-void mpi_win_create(void *memory, int64_t size, int64_t unit, struct info *info, struct comm *comm, MPI_Win *handle) {
-  check_unit(unit);
-  check_memory(memory, size, "base");
-  *handle = create(comm, MPI_WIN_FLAVOR_CREATE, (struct window_part){(uintptr_t)memory, size, unit}, info);
+const char *window_describe_fenced(const struct window *window) {
+  return has_fenced_access(window) ? "accesses since the last MPI_Win_fence wait for the next" : NULL;
 }
 
-static MPI_Win allocate_window(int flavor, int64_t size, int64_t unit, struct info *info, struct comm *comm,
-                               void *result) {
-  check_unit(unit);
-  void *memory = NULL;
-  if (size) mpi_alloc_mem(size, info, &memory);
-  *(void **)result = memory;
-  return create(comm, flavor, (struct window_part){(uintptr_t)memory, size, unit}, info);
+const char *window_describe_exposure(const struct window *window) {
+  return window->posted ? "an epoch from MPI_Win_post is open" : NULL;
 }
 
-void mpi_win_allocate(int64_t size, int64_t unit, struct info *info, struct comm *comm, void *result, MPI_Win *handle) {
-  *handle = allocate_window(MPI_WIN_FLAVOR_ALLOCATE, size, unit, info, comm, result);
+const char *window_describe_open(const struct window *window) {
+  const char *open = window_describe_access_epoch(window);
+  if (!open) open = window_describe_exposure(window);
+  return open ? open : window_describe_fenced(window);
 }
 
-void mpi_win_allocate_shared(int64_t size, int64_t unit, struct info *info, struct comm *comm, void *result,
-                             MPI_Win *handle) {
-  if (comm->group->size > 1)
-    entry_undecided("MPI_Win_allocate_shared is supported only on communicators of one rank, such as those that "
-                    "MPI_Comm_split_type gives here for MPI_COMM_TYPE_SHARED");
-  *handle = allocate_window(MPI_WIN_FLAVOR_SHARED, size, unit, info, comm, result);
-}
-
-void mpi_win_create_dynamic(struct info *info, struct comm *comm, MPI_Win *handle) {
-  *handle = create(comm, MPI_WIN_FLAVOR_DYNAMIC, (struct window_part){.unit = 1}, info);
-}
-
-static void require_dynamic(const struct window *window) {
-  if (window->flavor != MPI_WIN_FLAVOR_DYNAMIC)
-    reject(FINDING_BAD_WINDOW, MPI_ERR_RMA_FLAVOR, "the window must be from MPI_Win_create_dynamic");
-}
-
-void mpi_win_attach(struct window *window, void *memory, int64_t size) {
-  require_dynamic(window);
-  check_memory(memory, size, "base");
-  if (size && region_overlaps(window, (uintptr_t)memory, (uintptr_t)memory + size))
-    reject(FINDING_BAD_MEMORY, MPI_ERR_RMA_ATTACH, "the memory overlaps some that is attached to the window already");
-  region_expose(window, memory, size);
-}
-
-void mpi_win_detach(struct window *window, const void *memory) {
-  require_dynamic(window);
-  if (!region_conceal(window, memory)) reject(FINDING_BAD_MEMORY, MPI_ERR_RMA_ATTACH, "no memory is attached at base");
-}
-
-// Only this rank's own part can be loaded from and stored to.
-void mpi_win_shared_query(struct window *window, int rank, struct numbers size, struct numbers unit, void *result) {
-  if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC) reject(FINDING_BAD_WINDOW, MPI_ERR_RMA_FLAVOR, "the window is dynamic");
-  bool own = rank == MPI_PROC_NULL || rank == window->comm->group->rank;
-  number_set(size, 0, own ? window->size : 0);
-  number_set(unit, 0, own ? window->unit : window->targets[rank].part.unit);
-  *(void **)result = own ? window->memory : NULL;
-}
-
-void mpi_win_free(MPI_Win *handle) {
-  struct window *window = check_subject(HANDLE_WINDOW, *handle, "win");
-  const char *open = epoch_describe_open(window);
-  if (open) reject(FINDING_RMA_WRONG_EPOCH, MPI_ERR_RMA_SYNC, "the window is freed while %s", open);
-  attributes_delete_all(&window->base);
-  struct join *join = join_new(window->comm, 0);
-  join->head.flags = JOIN_WAITS_FOR_ALL;
-  join_run(join, BLOCKING);
-  region_conceal_all(window, true);
-  if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE || window->flavor == MPI_WIN_FLAVOR_SHARED) free(window->memory);
-  object_withdraw(window);
-  *handle = MPI_WIN_NULL;
+enum epoch_kind window_epoch_of_access(struct window *window, int rank) {
+  struct target *target = &window->targets[rank];
+  if (target->locked || target->started) {
+    window->interleaved = window->after_fence;
+    return target->locked ? EPOCH_LOCK : EPOCH_START;
+  }
+  if (window_describe_access_epoch(window))
+    reject(FINDING_RMA_NO_EPOCH, MPI_ERR_RMA_SYNC, "target rank %d is not %s", rank,
+           window->locks ? "among those that this rank has locked" : "in the group of MPI_Win_start");
+  if (!window->in_fence)
+    reject(FINDING_RMA_NO_EPOCH, MPI_ERR_RMA_SYNC, "no epoch is open for an access to rank %d", rank);
+  target->fenced = true;
+  return EPOCH_FENCE;
 }
 
 void window_abandon(struct window *window) {
-  const char *open = epoch_describe_open(window);
+  const char *open = window_describe_open(window);
   if (open)
     report_remark(&(struct remark){FINDING_RMA_WRONG_EPOCH, .label = "began the epoch", .stack = window->epoch_stack},
                   "MPI ends while %s", open);
-  region_conceal_all(window, false);
-}
-
-void mpi_win_get_group(struct window *window, MPI_Group *handle) {
-  *handle = group_hand_out(window->comm->group);
-}
-
-void mpi_win_get_name(struct window *window, char *name, int *length) {
-  annotated_get_name(window, MPI_WIN_NULL, name, length);
-}
-
-void mpi_win_set_name(struct window *window, const char *name) {
-  annotated_set_name(&window->base, name);
-}
-
-void mpi_win_get_info(struct window *window, MPI_Info *handle) {
-  static const char *const defaults[][2] = {
-      {"no_locks", "false"},
-      {"accumulate_ordering", "rar,raw,war,waw"},
-      {"accumulate_ops", "same_op_no_op"},
-      {"same_size", "false"},
-      {"same_disp_unit", "false"},
-  };
-  *handle = info_hand_out_hints(&window->base);
-  struct info *info = check_info(*handle, "info_used");
-  for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++)
-    if (!info_look_up(info, defaults[i][0])) info_put(info, defaults[i][0], defaults[i][1]);
-}
-
-void mpi_win_set_info(struct window *window, struct info *info) {
-  join_run(join_new(window->comm, 0), BLOCKING);
-  info_add_hints(&window->base, info);
+  region_conceal_all(window->comm->context, false);
 }

@@ -38,6 +38,18 @@ struct window {
   struct target targets[];
 };
 
+// Makes the window the call's subject.
+struct window *check_window(MPI_Win handle, const char *name);
+
+// The epoch in which an access to the target falls. Rejects the call if there is none.
+enum epoch_kind window_epoch_of_access(struct window *window, int target);
+
+// Each gives a clause such as "this rank holds a lock on it", or NULL if no epoch of its kind is open.
+const char *window_describe_open(const struct window *window); // of any kind
+const char *window_describe_access_epoch(const struct window *window);
+const char *window_describe_exposure(const struct window *window);
+const char *window_describe_fenced(const struct window *window);
+
 // Reports an open epoch and lets go of the memory, when MPI ends without the window being freed.
 void window_abandon(struct window *window);
 

@@ -98,11 +98,12 @@ def body(function: Function, number: int) -> Iterator[str]:
     if function.mode:
         passed.append(f"(struct form){{{function.mode}, {'request' if function.form_parameters else 'NULL'}}}")
     yield f"{function.implementation}({', '.join(passed)});"
-    yield "return entry_leave(&entry);"
+    yield "return entry_point_leave(&entry);"
 
 
 def entry_points(functions: list[Function]) -> Iterator[str]:
-    yield f'// {NOTICE}\n#include "mpi/calls/arguments.h"\n#include "mpi/calls/implementations.h"'
+    yield f'// {NOTICE}\n#include "mpi/bindings/checks.h"\n#include "mpi/bindings/entry_point.h"'
+    yield '#include "mpi/calls/implementations.h"'
     for number, function in enumerate(functions):
         yield f"\nEXPORTED {prototype(function, 'P')} {{"
         yield from (f"  {line}" for line in body(function, number))

@@ -1,5 +1,4 @@
-#include "mpi/lifecycle/session.h"
-
+// The calls on sessions, with the two process sets that the standard requires.
 #include <string.h>
 #include <strings.h>
 
@@ -7,6 +6,10 @@
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
 #include "mpi/communicators/comm.h"
+#include "mpi/communicators/session.h"
+#include "mpi/lifecycle/init.h"
+#include "mpi/messages/pool.h"
+#include "mpi/objects/annotated.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/info.h"
 
@@ -23,7 +26,7 @@ static void clear_session(void *session) {
 
 void mpi_session_init(struct info *info, struct errhandler *errhandler, MPI_Session *handle) {
   errhandler_require_kind(errhandler, HANDLE_SESSION);
-  library_start();
+  init_start();
   library.sessions++;
   struct session *session = object_new(HANDLE_SESSION, sizeof *session, clear_session);
   session->base.errhandler = object_retain(errhandler);
@@ -38,7 +41,7 @@ void mpi_session_finalize(MPI_Session *handle) {
   object_withdraw(session);
   *handle = MPI_SESSION_NULL;
   library.sessions--;
-  library_stop();
+  init_stop();
 }
 
 void mpi_session_get_info(struct session *session, MPI_Info *info) {
@@ -75,3 +78,5 @@ void mpi_group_from_session_pset(struct session *session, const char *name, MPI_
   const struct group *set = process_set(name);
   *handle = object_hand_out(group_new(set->ranks, set->size, session));
 }
+
+ERRHANDLER_CALLS(session, session, HANDLE_SESSION, MPI_Session_errhandler_function)

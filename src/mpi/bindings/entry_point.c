@@ -1,0 +1,10 @@
+#include "mpi/bindings/entry_point.h"
+
+#include "mpi/calls/handler.h"
+
+int entry_point_leave(struct entry *entry) {
+  temporaries_free(entry->temporaries);
+  current = NULL;
+  if (entry->code != MPI_SUCCESS) handler_notify(entry->subject, entry->code);
+  return entry->code;
+}

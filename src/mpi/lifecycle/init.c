@@ -1,0 +1,95 @@
+#include "mpi/lifecycle/init.h"
+
+#include "mpi/calls/arguments.h"
+#include "mpi/calls/implementations.h"
+#include "mpi/calls/library.h"
+#include "mpi/communicators/comm.h"
+#include "mpi/lifecycle/leftovers.h"
+#include "mpi/messages/pool.h"
+#include "mpi/objects/attribute.h"
+
+static void check_exit(void) {
+  current = NULL;
+  if (library.reducing)
+    report_remark(&(struct remark){FINDING_EXIT_IN_CALLBACK, .place = library.reducing},
+                  "The program exits in the function of the user operation that this call applies");
+  else if (!library.started)
+    report(FINDING_NO_MPI_CALL, "The program ends without having initialised MPI");
+  else if (library.phase == INITIALIZED || library.sessions)
+    report_remark(&(struct remark){FINDING_FINALIZE_MISSING, .place = library.started},
+                  "The program initialises MPI here, and ends without calling %s",
+                  library.phase == INITIALIZED ? "MPI_Finalize" : "MPI_Session_finalize");
+  else
+    leftovers_report_handles();
+}
+
+__attribute__((constructor)) static void watch_exit(void) {
+  guest_at_exit(check_exit);
+}
+
+void init_start(void) {
+  if (library.started) return;
+  struct start_reply identity = guest_identity();
+  library.rank = identity.rank;
+  library.size = identity.size;
+  library.started = entry_stack();
+  comm_start();
+}
+
+void init_stop(void) {
+  if (library.sessions || library.phase == INITIALIZED) return;
+  pool_drop(&process_pool);
+  leftovers_report_operations();
+}
+
+void mpi_init(const int *argc, char ***argv) {
+  (void)argc, (void)argv;
+  if (library.phase != BEFORE_INIT) {
+    report_remark(&(struct remark){FINDING_DOUBLE_INIT, true, .label = "first initialised", .stack = library.started},
+                  "MPI has been initialised before");
+  }
+  init_start();
+  library.phase = INITIALIZED;
+}
+
+// Any level is granted, since a second thread ends the search anyway.
+void mpi_init_thread(const int *argc, char ***argv, int required, int *provided) {
+  if (required != MPI_THREAD_SINGLE && required != MPI_THREAD_FUNNELED && required != MPI_THREAD_SERIALIZED &&
+      required != MPI_THREAD_MULTIPLE)
+    reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, "required", SHOW_NUMBER, required,
+                 "it must be an MPI_THREAD_ level");
+  mpi_init(argc, argv);
+  *provided = library.thread_level = required;
+}
+
+void mpi_finalize(void) {
+  if (library.phase == FINALIZED) report_fatal(FINDING_DOUBLE_FINALIZE, "MPI has been finalised before");
+  library_require_world();
+  attributes_delete_all(&comm_self.base);
+  attributes_delete_all(&comm_world.base);
+  pool_drop(&comm_self.pool);
+  pool_drop(&comm_world.pool);
+  library.phase = FINALIZED;
+  init_stop();
+}
+
+void mpi_initialized(int *flag) {
+  *flag = library.phase != BEFORE_INIT;
+}
+
+void mpi_finalized(int *flag) {
+  *flag = library.phase == FINALIZED;
+}
+
+void mpi_abort(MPI_Comm comm, int code) {
+  (void)comm;
+  report_fatal(FINDING_MPI_ABORT, "the program gives up with error code %d", code);
+}
+
+void mpi_query_thread(int *provided) {
+  *provided = library.thread_level;
+}
+
+void mpi_is_thread_main(int *flag) {
+  *flag = true;
+}
