@@ -13,11 +13,13 @@
 
 #include "findings/report.h"
 #include "settings.h"
+#include "support/invariant.h"
 #include "support/text_json.h"
 
 enum { EXIT_NO_REPORT = 2 };
 
 static volatile sig_atomic_t interrupted;
+static int events_fd = STDERR_FILENO;
 
 static void interrupt(int signal_number) {
   interrupted = signal_number;
@@ -32,34 +34,42 @@ static void handle_signals(void) {
 }
 
 // If nobody reads the events any more, nobody will read the report.
-static void send_event(const struct settings *settings, json_t *event) {
+static void send_event(json_t *event) {
   char *line = json_dumps(event, JSON_COMPACT);
-  if (dprintf(settings->events_fd < 0 ? STDERR_FILENO : settings->events_fd, "%s\n", line) < 0) interrupted = SIGPIPE;
+  if (dprintf(events_fd, "%s\n", line) < 0) interrupted = SIGPIPE;
   free(line);
   json_decref(event);
 }
 
-static void send_progress(void *settings, struct progress progress) {
-  send_event(settings, json_pack("{sssIsIsIsIsf}", "event", "progress", "states", (json_int_t)progress.states,
-                                 "steps_run", (json_int_t)progress.steps_run, "depth", (json_int_t)progress.depth,
-                                 "memory", (json_int_t)progress.memory, "seconds", progress.seconds));
+// Takes the place of the C library's, so that the command line can put a failed assertion into the report.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+void __assert_fail(const char *assertion, const char *file, unsigned line, const char *function) {
+  send_event(json_pack("{sssssIssss}", "event", "assertion", "file", file, "line", (json_int_t)line, "function",
+                       function, "condition", assertion));
+  _exit(EXIT_NO_REPORT);
+}
+
+static void send_progress(void *context, struct progress progress) {
+  (void)context;
+  send_event(json_pack("{sssIsIsIsIsf}", "event", "progress", "states", (json_int_t)progress.states, "steps_run",
+                       (json_int_t)progress.steps_run, "depth", (json_int_t)progress.depth, "memory",
+                       (json_int_t)progress.memory, "seconds", progress.seconds));
 }
 
 static void send_text(void *context, int rank, uint32_t stream, struct bytes text) {
   const struct settings *settings = context;
   if (settings->prints[stream])
-    send_event(settings, json_pack("{sssissso}", "event", "output", "rank", rank, "stream", stream_name(stream), "text",
-                                   text_json(text.bytes, text.size)));
+    send_event(json_pack("{sssissso}", "event", "output", "rank", rank, "stream", stream_name(stream), "text",
+                         text_json(text.bytes, text.size)));
 }
 
-static int fail(const struct settings *settings, const char *message) {
-  send_event(settings, json_pack("{ssso}", "event", "failure", "message", string_json(message)));
+static int fail(const char *message) {
+  send_event(json_pack("{ssso}", "event", "failure", "message", string_json(message)));
   return EXIT_NO_REPORT;
 }
 
-static json_t *bare_report(const char *reason) {
-  return json_pack("{sisssos[]}", "format", 1, "verdict", reason ? "incomplete" : "ok", "reason", string_json(reason),
-                   "findings");
+static json_t *unfinished_report(const char *reason) {
+  return json_pack("{sisssos[]}", "format", 1, "verdict", "incomplete", "reason", string_json(reason), "findings");
 }
 
 static int write_report(const struct settings *settings, json_t *report) {
@@ -67,22 +77,23 @@ static int write_report(const struct settings *settings, json_t *report) {
   bool written = out && !json_dumpf(report, out, JSON_COMPACT);
   if (out && fclose(out)) written = false;
   json_decref(report);
-  return written ? EXIT_SUCCESS : fail(settings, "the explorer could not write its report");
+  return written ? EXIT_SUCCESS : fail("the explorer could not write its report");
 }
 
-static json_t *replay(struct check *check, const struct settings *settings) {
+static int replay(struct check *check, const struct settings *settings) {
   FILE *out = fdopen(settings->replay_fd, "w");
-  if (!out) return bare_report("there is nowhere to write its messages");
-  json_t *report = bare_report(check_replay(check, &settings->options, settings->schedule, settings->replay_rank, out));
-  fclose(out);
-  return report;
+  if (!out) return fail("there is nowhere to write the rank's messages");
+  const char *reason = check_replay(check, &settings->options, settings->schedule, settings->replay_rank, out);
+  if ((ferror(out) | fclose(out)) && !reason) reason = "there is no room for its messages";
+  return write_report(settings, json_pack("{sbso}", "followed", !reason, "reason", string_json(reason)));
 }
 
-static json_t *search(struct check *check, struct settings *settings) {
-  if (settings->dot_fd >= 0) settings->options.dot = fdopen(settings->dot_fd, "w");
+static int search(struct check *check, struct settings *settings) {
+  FILE *dot = settings->options.dot = settings->dot_fd < 0 ? NULL : fdopen(settings->dot_fd, "w");
   json_t *report = check_run(check, &settings->options);
-  if (settings->options.dot) fclose(settings->options.dot);
-  return report;
+  if (settings->dot_fd < 0 || (dot && !(ferror(dot) | fclose(dot)))) return write_report(settings, report);
+  json_decref(report);
+  return fail("there is no room for the graph of states");
 }
 
 static int run(struct settings *settings, const char *prefix, char **command) {
@@ -102,11 +113,11 @@ static int run(struct settings *settings, const char *prefix, char **command) {
   char *error;
   struct check *check = check_open(setup, &error);
   if (!check) {
-    int status = interrupted ? write_report(settings, bare_report(error)) : fail(settings, error);
+    int status = interrupted ? write_report(settings, unfinished_report(error)) : fail(error);
     free(error);
     return status;
   }
-  int status = write_report(settings, settings->schedule ? replay(check, settings) : search(check, settings));
+  int status = settings->schedule ? replay(check, settings) : search(check, settings);
   check_close(check);
   return status;
 }
@@ -130,10 +141,12 @@ int main(int argc, char **argv) {
   json_error_t error;
   char *own_path = realpath("/proc/self/exe", NULL);
   int status;
-  if (!settings_read(&settings, argv[1], &error))
-    status = fail(&settings, error.text);
+  bool understood = settings_read(&settings, argv[1], &error);
+  if (settings.events_fd >= 0) events_fd = settings.events_fd;
+  if (!understood)
+    status = fail(error.text);
   else
-    status = own_path ? run(&settings, dirname(dirname(own_path)), argv + 2) : fail(&settings, "/proc is not mounted");
+    status = own_path ? run(&settings, dirname(dirname(own_path)), argv + 2) : fail("/proc is not mounted");
   free(own_path);
   settings_free(&settings);
   return status;

@@ -1,93 +1,160 @@
 #include "settings.h"
 
+#include "findings/rules_json.h"
+
 enum { MOST_RANKS = 1024, MOST_SAMPLES = 1000000 };
 
-static bool refuse(json_error_t *error, const char *name) {
-  snprintf(error->text, sizeof error->text, "bad value of '%s'", name);
-  return false;
+// Each setting is taken out of `left` as it is read, so what stays there is unknown. The first complaint is kept.
+struct reader {
+  json_t *left;
+  json_error_t *error;
+  bool failed;
+};
+
+static void complain(struct reader *reader, const char *problem, const char *name) {
+  if (!reader->failed) snprintf(reader->error->text, sizeof reader->error->text, "the setting '%s' %s", name, problem);
+  reader->failed = true;
 }
 
-static bool read_protocol(json_t *protocol, struct model_options *model) {
-  const char *name = json_string_value(protocol);
-  if (!protocol || (name && !strcmp(name, "full"))) return true;
-  if (!name) return !json_unpack(protocol, "[II!]", &model->buffered_below, &model->synchronous_from);
-  bool eager = !strcmp(name, "eager");
-  model->buffered_below = model->synchronous_from = eager ? UINT64_MAX : 0;
-  model->leeway = eager ? READY : BLOCKED;
-  return eager || !strcmp(name, "rendezvous");
+static void expect(struct reader *reader, bool fits, const char *name) {
+  if (!fits) complain(reader, "has a bad value", name);
 }
 
-static bool read_stream(struct settings *settings, uint32_t stream) {
-  const char *mode = json_string_value(json_object_get(settings->source, stream_name(stream)));
-  if (!mode || !strcmp(mode, "capture")) return true;
-  if (!strcmp(mode, "print"))
-    settings->prints[stream] = true;
-  else if (!strcmp(mode, "drop"))
-    settings->setup.streams[stream] = STREAM_DROPPED;
-  else if (!strcmp(mode, "stdout"))
-    settings->setup.streams[stream] = settings->setup.streams[STREAM_OUT];
-  else
-    return false;
-  return true;
+static bool has(const struct reader *reader, const char *name) {
+  return json_object_get(reader->left, name);
 }
 
-static bool read_setup(struct settings *settings, json_error_t *error) {
-  struct check_setup *setup = &settings->setup;
-  int profile = 0, self_check = 0;
-  if (json_unpack_ex(settings->source, error, 0, "{s?i s?F s?I s?I s?i s?b s?b}", "workers", &setup->workers,
-                     "time_limit", &setup->time_limit, "memory_limit", &setup->memory_limit, "heap_size",
-                     &setup->launch.heap_size, "redzone_size", &setup->launch.redzone_size, "profile", &profile,
-                     "self_check", &self_check))
-    return false;
-  setup->launch.profile = profile;
-  setup->launch.self_check = self_check;
-  for (uint32_t stream = STREAM_OUT; stream < STREAMS; stream++)
-    if (!read_stream(settings, stream)) return refuse(error, stream_name(stream));
-  return setup->workers >= 1 || refuse(error, "workers");
+// The value lives on in the settings' source.
+static json_t *take(struct reader *reader, const char *name) {
+  json_t *value = json_object_get(reader->left, name);
+  if (json_object_del(reader->left, name)) complain(reader, "is missing", name);
+  return value;
 }
 
-static bool read_options(struct settings *settings, json_error_t *error) {
-  struct check_options *options = &settings->options;
-  const char *search = "dfs";
-  int reduction = 1;
-  json_t *protocol = NULL;
-  if (json_unpack_ex(settings->source, error, 0, "{si s?o s?i s?s s?b s?I s?I s?I}", "ranks", &options->model.size,
-                     "protocol", &protocol, "max_polls", &options->model.max_polls, "search", &search, "reduction",
-                     &reduction, "max_states", &options->search.max_states, "stdout_samples",
-                     &options->samples[STREAM_OUT], "stderr_samples", &options->samples[STREAM_ERROR]))
-    return false;
-  options->search.breadth_first = !strcmp(search, "bfs");
-  options->search.reduction = reduction;
-  options->search.self_check = settings->setup.launch.self_check;
-  for (uint32_t stream = STREAM_OUT; stream < STREAMS; stream++)
-    if (options->samples[stream] > MOST_SAMPLES) options->samples[stream] = MOST_SAMPLES;
-  if (options->model.size < 1 || options->model.size > MOST_RANKS) return refuse(error, "ranks");
-  return read_protocol(protocol, &options->model) || refuse(error, "protocol");
+static json_int_t take_integer(struct reader *reader, const char *name, json_int_t least, json_int_t greatest) {
+  json_t *value = take(reader, name);
+  json_int_t number = json_integer_value(value);
+  expect(reader, json_is_integer(value) && number >= least && number <= greatest, name);
+  return number;
 }
 
-static bool read_policy(struct settings *settings, json_error_t *error) {
-  int strict = 0, keep_going = 0;
-  json_t *patterns = NULL;
-  if (json_unpack_ex(settings->source, error, 0, "{s?b s?b s?o}", "strict", &strict, "keep_going", &keep_going,
-                     "ignore", &patterns))
-    return false;
+static uint64_t take_limit(struct reader *reader, const char *name) {
+  return has(reader, name) ? (uint64_t)take_integer(reader, name, 1, INT64_MAX) : 0;
+}
+
+static int take_descriptor(struct reader *reader, const char *name) {
+  return has(reader, name) ? (int)take_integer(reader, name, 0, INT32_MAX) : -1;
+}
+
+static bool take_flag(struct reader *reader, const char *name) {
+  json_t *value = take(reader, name);
+  expect(reader, json_is_boolean(value), name);
+  return json_is_true(value);
+}
+
+// The position of the value among the words, which end with NULL.
+static int take_word(struct reader *reader, const char *name, const char *const *words) {
+  const char *word = json_string_value(take(reader, name));
+  for (int i = 0; word && words[i]; i++)
+    if (!strcmp(word, words[i])) return i;
+  expect(reader, false, name);
+  return 0;
+}
+
+static void read_protocol(struct reader *reader, struct model_options *model) {
+  enum { FULL, EAGER, RENDEZVOUS };
+  model->leeway = REFUSABLE;
+  if (json_is_array(json_object_get(reader->left, "protocol"))) {
+    bool fits = !json_unpack(take(reader, "protocol"), "[II!]", &model->buffered_below, &model->synchronous_from);
+    expect(reader, fits && model->buffered_below <= model->synchronous_from, "protocol");
+    return;
+  }
+  int protocol = take_word(reader, "protocol",
+                           (const char *[]){[FULL] = "full", [EAGER] = "eager", [RENDEZVOUS] = "rendezvous", NULL});
+  model->buffered_below = protocol == EAGER ? UINT64_MAX : 0;
+  model->synchronous_from = protocol == RENDEZVOUS ? 0 : UINT64_MAX;
+  if (protocol != FULL) model->leeway = protocol == EAGER ? READY : BLOCKED;
+}
+
+static void read_stream(struct reader *reader, struct settings *settings, uint32_t stream, const char *samples) {
+  enum { CAPTURE, PRINT, DROP, MERGE };
+  const char *modes[] = {[CAPTURE] = "capture", [PRINT] = "print", [DROP] = "drop", [MERGE] = "stdout", NULL};
+  if (stream == STREAM_OUT) modes[MERGE] = NULL;
+  int mode = take_word(reader, stream_name(stream), modes);
+  uint32_t *streams = settings->setup.streams;
+  streams[stream] = mode == DROP ? STREAM_DROPPED : mode == MERGE ? streams[STREAM_OUT] : stream;
+  settings->prints[stream] = mode == PRINT;
+  json_int_t count = take_integer(reader, samples, -1, INT32_MAX); // -1 is all
+  settings->options.samples[stream] = count < 0 || count > MOST_SAMPLES ? MOST_SAMPLES : (size_t)count;
+}
+
+static void read_setup(struct reader *reader, struct check_setup *setup) {
+  setup->workers = (int)take_integer(reader, "workers", 1, INT32_MAX);
+  if (has(reader, "time_limit")) {
+    setup->time_limit = json_number_value(take(reader, "time_limit"));
+    expect(reader, setup->time_limit > 0, "time_limit");
+  }
+  setup->memory_limit = take_limit(reader, "memory_limit");
+  setup->launch.heap_size = take_limit(reader, "heap_size");
+  setup->launch.redzone_size = (uint32_t)take_integer(reader, "redzone_size", 0, INT32_MAX);
+  setup->launch.profile = take_flag(reader, "profile");
+  setup->launch.self_check = take_flag(reader, "self_check");
+}
+
+static void read_options(struct reader *reader, struct check_options *options) {
+  options->model.size = (int)take_integer(reader, "ranks", 1, MOST_RANKS);
+  options->model.max_polls = (uint32_t)take_integer(reader, "max_polls", 0, INT32_MAX);
+  read_protocol(reader, &options->model);
+  options->search.breadth_first = take_word(reader, "search", (const char *[]){"dfs", "bfs", NULL});
+  options->search.reduction = take_flag(reader, "reduction");
+  options->search.max_states = take_limit(reader, "max_states");
+}
+
+static void read_policy(struct reader *reader, struct settings *settings) {
+  json_t *patterns = take(reader, "ignore");
+  expect(reader, json_is_array(patterns), "ignore");
   for (size_t i = 0; i < json_array_size(patterns); i++) {
-    if (!json_is_string(json_array_get(patterns, i))) return refuse(error, "ignore");
+    expect(reader, json_is_string(json_array_get(patterns, i)), "ignore");
     array_push(&settings->ignore, json_string_value(json_array_get(patterns, i)));
   }
-  settings->options.policy =
-      (struct finding_policy){strict, keep_going, settings->ignore.items, settings->ignore.count};
-  return true;
+  struct finding_policy *policy = &settings->options.policy;
+  *policy = (struct finding_policy){.ignore = settings->ignore.items, .ignore_count = settings->ignore.count};
+  policy->strict = take_flag(reader, "strict");
+  policy->keep_going = take_flag(reader, "keep_going");
+}
+
+// A check is made under the latest rules, and a replay under those of its report.
+static void read_replay(struct reader *reader, struct settings *settings) {
+  struct rules *rules = &settings->setup.launch.rules;
+  *rules = rules_of_edition(LATEST_EDITION);
+  if (!has(reader, "replay")) return;
+  json_t *stored = NULL;
+  expect(reader,
+         !json_unpack(take(reader, "replay"), "{so so si si!}", "rules", &stored, "schedule", &settings->schedule,
+                      "rank", &settings->replay_rank, "fd", &settings->replay_fd),
+         "replay");
+  const char *misfit = rules_from_json(stored, rules);
+  if (misfit) complain(reader, "is a rule that this Aislinn doesn't know, or not with that value", misfit);
 }
 
 bool settings_read(struct settings *settings, const char *text, json_error_t *error) {
-  *settings = (struct settings){
-      check_default_setup(), check_default_options(), -1, -1, -1, .source = json_loads(text, 0, error)};
-  return settings->source &&
-         !json_unpack_ex(settings->source, error, 0, "{s?i si s?i s?{so si si}}", "events_fd", &settings->events_fd,
-                         "report_fd", &settings->report_fd, "dot_fd", &settings->dot_fd, "replay", "schedule",
-                         &settings->schedule, "rank", &settings->replay_rank, "fd", &settings->replay_fd) &&
-         read_setup(settings, error) && read_options(settings, error) && read_policy(settings, error);
+  *settings = (struct settings){.events_fd = -1, .source = json_loads(text, 0, error)};
+  if (!settings->source) return false;
+  struct reader reader = {json_copy(settings->source), error, false};
+  settings->events_fd = take_descriptor(&reader, "events_fd");
+  settings->report_fd = take_descriptor(&reader, "report_fd");
+  settings->dot_fd = take_descriptor(&reader, "dot_fd");
+  read_setup(&reader, &settings->setup);
+  read_options(&reader, &settings->options);
+  settings->options.search.self_check = settings->setup.launch.self_check;
+  read_stream(&reader, settings, STREAM_OUT, "stdout_samples");
+  read_stream(&reader, settings, STREAM_ERROR, "stderr_samples");
+  read_policy(&reader, settings);
+  read_replay(&reader, settings);
+  if (json_object_size(reader.left))
+    complain(&reader, "is unknown", json_object_iter_key(json_object_iter(reader.left)));
+  json_decref(reader.left);
+  return !reader.failed;
 }
 
 void settings_free(struct settings *settings) {

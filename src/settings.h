@@ -1,4 +1,5 @@
-// The explorer's configuration, which the command line hands over as one JSON object.
+// The explorer's configuration, which the command line hands over as one JSON object. Defaults are the command line's
+// business (python/aislinn/options.py): only limits, descriptors and the replay may be left out, and nothing added.
 #ifndef AISLINN_SETTINGS_H
 #define AISLINN_SETTINGS_H
 

@@ -1,6 +1,7 @@
 #include "summary.h"
 
 #include "findings/report.h"
+#include "findings/rules_json.h"
 #include "findings/wording.h"
 #include "search/outputs.h"
 #include "search/runs.h"
@@ -93,10 +94,11 @@ json_t *summary_report(const struct search *search, struct ranks *ranks, const s
   runs_classify_leaks(search);
   array_each(bound, &ranks->decoder.bounds.all) bounds_add(&search->findings->bounds, *bound);
   struct report report;
-  report_init(&report, search->findings, stopped, &where);
+  report_init(&report, search->findings, search->finished, stopped, &where);
   free(where.items);
   json_t *document = report.document;
   json_object_set_new(document, "program", json_pack("{sb}", "debug_info", places_has_debug_info(ranks->places)));
+  json_object_set_new(document, "rules", rules_to_json(&ranks->pool.launch->rules));
   json_object_set_new(document, "bounds", bounds_json(&search->findings->bounds, &report, options->model.max_polls));
   json_object_set_new(document, "outputs", outputs_report(search, options->model.size, options->samples));
   json_object_set_new(document, "choice_sites", choice_sites_json(search, &report));

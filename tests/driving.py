@@ -12,6 +12,9 @@ BIN = ROOT / "bin"
 CASES = ROOT / "tests" / "cases"
 PREFIX = Path(installation.PREFIX)
 EXAMPLE = ROOT / "examples" / "average.c"
+# Flags with which a program can emit records of its own.
+PROTOCOL = (f"-I{ROOT / 'src'}", "-includeprotocol/guest.h", "-includefindings/bound_kinds.h",
+            "-Wl,--unresolved-symbols=ignore-all")
 
 
 @dataclass

@@ -2,10 +2,7 @@
 import json
 
 import jsonschema
-from driving import ROOT
-
-PROTOCOL = (f"-I{ROOT / 'src'}", "-includeprotocol/guest.h", "-includefindings/bound_kinds.h",
-            "-Wl,--unresolved-symbols=ignore-all")
+from driving import PROTOCOL, ROOT
 
 
 def test_repeats_count_once_and_the_line_is_short(aislinn, build, tmp_path):

@@ -1,4 +1,5 @@
 """--replay runs one rank natively as it ran in the check, and --gdb stops it at the finding."""
+import json
 import os
 import re
 
@@ -178,3 +179,18 @@ def test_gdb_stops_at_the_heap_limit(debug, build):
 
 def test_gdb_stops_where_a_leaked_block_is_made(debug, build):
     assert "malloc(77)" in debug(build("malloc(77);"), 1, "frame").partition("(gdb) #0")[2]
+
+
+def change_report(result, change):
+    document = result.report
+    change(document)
+    (result.folder / "report.json").write_text(json.dumps(document))
+
+
+def test_a_report_replays_under_the_rules_that_it_records(aislinn, build):
+    checked = aislinn("--report-type=json", build('printf("%ld", time(NULL)); abort();', "-includetime.h"))
+    assert checked.report["rules"].items() >= {"edition": 2, "fill": 0xf5, "threads": 1}.items()
+    change_report(checked, lambda report: report["rules"].update(first_second=86400))
+    assert aislinn("--replay", "report.json").stdout == "86400"
+    change_report(checked, lambda report: report["rules"].update(edition=99))
+    aislinn("--replay", "report.json").assert_refused("'edition' is a rule")

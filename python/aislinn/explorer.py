@@ -10,6 +10,12 @@ from .errors import AislinnError
 from .installation import part
 
 Message = dict[str, Any]
+_INTERNAL_ERROR = ("internal error of the explorer at {file}:{line}, in {function}: '{condition}' does not hold. "
+                   "This is a fault in Aislinn, and says nothing about the program")
+
+
+def _unfinished(reason: str) -> Message:
+    return {"format": 1, "verdict": "incomplete", "reason": reason, "findings": []}
 
 
 def scratch_file(name: str) -> IO[bytes]:
@@ -51,22 +57,27 @@ class Explorer:
 
     def finish(self, on_event: Callable[[Message], None]) -> Message:
         """Waits for the report. If the explorer dies without one, this is an incomplete report that says so."""
-        failure = None
+        failure = internal_error = None
         for line in self._events:
             if not line.endswith(b"\n"):
                 break
             event = json.loads(line)
             if event["event"] == "failure":
                 failure = event["message"]
+            elif event["event"] == "assertion":
+                internal_error = _INTERNAL_ERROR.format_map(event)
             else:
                 on_event(event)
         status = self._process.wait()
         if failure is not None:
             raise AislinnError(failure)
-        if status != 0:
-            return {"format": 1, "verdict": "incomplete", "reason": self._cause_of_death(status), "findings": []}
+        if internal_error is not None or status != 0:
+            return _unfinished(internal_error or self._cause_of_death(status))
         self._report.seek(0)
-        report: Message = json.load(self._report)
+        try:
+            report: Message = json.load(self._report)
+        except ValueError:
+            return _unfinished("the explorer ended without a whole report")
         return report
 
     def _cause_of_death(self, status: int) -> str:

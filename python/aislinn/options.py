@@ -88,25 +88,28 @@ def _samples(text: str) -> int:
 def _add_search(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what is checked").add_argument
     add("-p", dest="ranks", metavar="N", type=_integer(1, MAX_RANKS), default=1,
-        help=f"number of ranks, up to {MAX_RANKS} (default: 1)")
+        help=f"number of ranks, up to {MAX_RANKS} (default: %(default)s)")
     add("-S", "--send-protocol", dest="protocol", metavar="PROTOCOL", type=_protocol, default="full",
         help="full (default): each send may be buffered or not; eager; rendezvous; X:Y: buffered below X bytes, "
              "synchronous from Y on; X: as X:X")
     add("--max-polls", metavar="K", type=_integer(0, 2**31 - 1), default=1,
-        help="idle rounds of a polling loop that changes its state, while anything else can happen (default: 1)")
+        help="idle rounds of a polling loop that changes its state, while anything else can happen "
+             "(default: %(default)s)")
     add("--strict", action="store_true", help="treat warnings as errors")
     add("--ignore", metavar="WHAT", action="append",
         help="leave out findings with this key or class, or in this function or file; can be repeated")
     add("--keep-going", action="store_true", help="go on after an error, and report each distinct one")
     add("--heap-size", metavar="SIZE", type=_limit, help="limit on each rank's heap")
-    add("--redzone-size", metavar="N", type=_integer(0, 4096), help="guard bytes around heap blocks (default: 16)")
+    add("--redzone-size", metavar="N", type=_integer(0, 4096), default=16,
+        help="guard bytes around heap blocks (default: %(default)s)")
 
     add = parser.add_argument_group("search").add_argument
     add("--search", choices=("dfs", "bfs"), default="dfs", help="depth first (default), or breadth first")
     add("--max-states", metavar="N", type=_integer(1), help="stop after so many states")
     add("--time-limit", metavar="SECONDS", type=_seconds, help="stop after so long")
     add("--memory-limit", metavar="SIZE", type=_limit, help="stay within this (default: 3/4 of the available memory)")
-    add("--workers", metavar="N", type=_integer(1, 256), default=1, help="processes that run steps (default: 1)")
+    add("--workers", metavar="N", type=_integer(1, 256), default=1,
+        help="processes that run steps (default: %(default)s)")
     add("--reduction", choices=("stubborn", "none"), default="stubborn", help="none explores every interleaving")
     add("--self-check", action="store_true", help="run cached steps again, to see that ranks are deterministic")
 
@@ -127,7 +130,7 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add("--write-dot", action="store_true", help="write the states to statespace.dot")
     add("--profile", action="store_true", help="count each rank's instructions and allocations")
     add("--error-exitcode", metavar="N", type=_integer(0, 255), default=1,
-        help="exit status when errors are found (default: 1)")
+        help="exit status when errors are found (default: %(default)s)")
 
 
 def _add_commands(parser: argparse.ArgumentParser) -> None:
@@ -188,6 +191,9 @@ def settings(options: argparse.Namespace) -> dict[str, Any]:
     chosen["reduction"] = options.reduction != "none"
     chosen["ignore"] = [to_text(pattern) for pattern in options.ignore or []]
     for stream, count in (("stdout", options.stdout_write), ("stderr", options.stderr_write)):
-        if count:
-            chosen[f"{stream}_samples"] = count if count == ALL else max(count, 2)  # the page compares two
+        chosen[f"{stream}_samples"] = count if count == ALL else max(count, 2)  # the page compares two
     return chosen
+
+
+def default_settings() -> dict[str, Any]:
+    return settings(make_parser().parse_args([]))

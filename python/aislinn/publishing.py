@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from . import files, sources
+from . import files, sources, words
 from .decoding import Misfit
 from .errors import AislinnError
 from .options import ALL
@@ -14,8 +14,17 @@ from .report import Report, from_json
 from .text import to_bytes
 
 
+def _spell_ranks(document: dict[str, Any]) -> None:
+    findings = document.get("findings", [])
+    for holder, member in [(document, "reason"), *((finding, "message") for finding in findings),
+                           *((wait, "text") for finding in findings for wait in finding["waits"])]:
+        if holder.get(member):
+            holder[member] = words.spell_ranks(holder[member])
+
+
 def complete(document: dict[str, Any]) -> Report:
     """The typed form of a fresh report. Both forms gain the excerpts of the source."""
+    _spell_ranks(document)
     try:
         report = from_json(document)
     except Misfit as misfit:

@@ -7,7 +7,7 @@ import signal
 import subprocess
 from typing import IO, NoReturn
 
-from . import figures, memory, program, words
+from . import figures, memory, options, program, words
 from .console import Console
 from .errors import EXIT_ERRORS, AislinnError
 from .explorer import Explorer, scratch_file
@@ -50,12 +50,13 @@ def _command(report: Report) -> list[str]:
 def _regenerate(report: Report, finding: Finding, rank: int, command: list[str], variables: dict[str, str],
                 replies: IO[bytes]) -> None:
     """Has the explorer follow the schedule, and write down the rank's replies."""
-    settings = {name: value for name, value in report.run.settings.items() if name not in _SETTINGS_OF_THE_SEARCH}
+    settings = options.default_settings()
+    settings |= {name: value for name, value in report.run.settings.items() if name not in _SETTINGS_OF_THE_SEARCH}
     settings |= {"memory_limit": memory.default_limit(),
-                 "replay": {"schedule": finding.schedule, "rank": rank, "fd": replies.fileno()}}
+                 "replay": {"rules": report.rules, "schedule": finding.schedule, "rank": rank, "fd": replies.fileno()}}
     with Explorer(settings, command, variables, [replies.fileno()]) as explorer:
         outcome = explorer.finish(lambda event: None)
-    if outcome.get("verdict") == "incomplete" and not outcome.get("findings"):
+    if not outcome.get("followed"):
         raise AislinnError(f"the schedule cannot be followed: {outcome['reason']}")
 
 

@@ -191,6 +191,7 @@ class Report:
     choice_sites: list[ChoiceSite] = field(default_factory=list, repr=False)
     stats: Stats = field(default_factory=Stats, repr=False)
     profile: list[Profile] = field(default_factory=list, repr=False)
+    rules: dict[str, int] = field(default_factory=dict, repr=False)
     sources: list[Excerpt] = field(default_factory=list, repr=False)
 
     @property
@@ -226,6 +227,8 @@ def _check_references(report: Report) -> None:
         raise Misfit(f"is not from 1 to {MAX_RANKS}", "program.ranks")
     if (report.verdict == "error") != bool(report.errors):
         raise Misfit("does not agree with the findings", "verdict")
+    if report.verdict != "error" and (report.verdict == "incomplete") != bool(report.reason or report.cut_short):
+        raise Misfit("does not agree with the reason", "verdict")
     items: list[Location | Event] = [*report.locations(), *(e for finding in report.findings for e in finding.trace)]
     for item in items:
         if item.stack is not None and not 0 <= item.stack < len(report.stacks):

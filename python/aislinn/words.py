@@ -33,6 +33,11 @@ def ranks(numbers: Iterable[int]) -> str:
     return f"{'rank' if len(ordered) == 1 else 'ranks'} {joined(parts)}" if parts else "no rank"
 
 
+def spell_ranks(text: str) -> str:
+    """A text of the explorer's, which leaves its sets of ranks to be worded here (src/findings/wording.h)."""
+    return re.sub("\2([0-9 ]+)\3", lambda listed: ranks(map(int, listed[1].split())), text)
+
+
 def of_ranks(numbers: list[int], doing: str) -> str:
     """What one rank does, such as "waits here", in the form that suits these ranks."""
     verb, space, rest = doing.partition(" ")

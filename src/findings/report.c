@@ -149,7 +149,7 @@ static json_t *printed_json(const struct store *store, const struct trace *trace
   array_each(printed, &trace->printed) {
     struct text *text = &texts[(size_t)printed->rank * STREAMS + record_words(store, printed->record, 0).items[0]];
     struct bytes piece = record_bytes(store, printed->record, 1);
-    fwrite(piece.bytes, 1, piece.size, text->out ? text->out : text_open(text));
+    fwrite(piece.bytes, 1, piece.size, text->out ? text->out : text_open(text)); // text_close notices a failure
   }
   json_t *all = json_array();
   for (size_t place = 0; place < places; place++)
@@ -213,11 +213,20 @@ static json_t *findings_json(struct report *report) {
   return all;
 }
 
-void report_init(struct report *report, const struct findings *findings, const char *stopped, const locations *where) {
+// Nothing is "ok" for want of something else to say: a search that didn't end must have an error or a reason.
+static const char *verdict_of(const struct findings *findings, bool ended, const char *reason) {
+  if (findings_have_error(findings)) return "error";
+  if (reason) return "incomplete";
+  assert(ended);
+  return "ok";
+}
+
+void report_init(struct report *report, const struct findings *findings, bool ended, const char *stopped,
+                 const locations *where) {
   *report = (struct report){findings, .stacks = json_array()};
   tuples_init(&report->stack_fields, 1);
   const char *reason = findings->undecided ? findings->undecided : stopped;
-  const char *verdict = findings_have_error(findings) ? "error" : reason ? "incomplete" : "ok";
+  const char *verdict = verdict_of(findings, ended, reason);
   report->document = json_pack("{sissso}", "format", FORMAT, "verdict", verdict, "reason", string_json(reason));
   json_object_set_new(report->document, "cut_short", json_boolean(stopped));
   json_object_set_new(report->document, "reason_locations",

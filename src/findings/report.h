@@ -10,9 +10,10 @@ struct report {
   struct tuples stack_fields; // by index in `stacks`
 };
 
-// Starts the document with the verdict and the findings. `stopped` is why the search ended early, or NULL; `where`
-// says where the ranks were then.
-void report_init(struct report *report, const struct findings *findings, const char *stopped, const locations *where);
+// Starts the document with the verdict and the findings. `ended` says that the search covered every schedule.
+// `stopped` is why a limit ended it early, or NULL; `where` says where the ranks were then.
+void report_init(struct report *report, const struct findings *findings, bool ended, const char *stopped,
+                 const locations *where);
 
 json_t *report_location(struct report *report, struct location location);
 

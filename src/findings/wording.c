@@ -35,16 +35,9 @@ void wording_at(const struct findings *findings, uint32_t stack, FILE *out) {
 }
 
 void wording_ranks(const words *ranks, bool capital, FILE *out) {
-  fprintf(out, "%cank%s ", capital ? 'R' : 'r', ranks->count > 1 ? "s" : "");
-  for (size_t first = 0; first < ranks->count;) {
-    size_t last = first;
-    while (last + 1 < ranks->count && ranks->items[last + 1] == ranks->items[last] + 1) last++;
-    if (last < first + 3) last = first;
-    if (first) fputs(last + 1 == ranks->count ? " and " : ", ", out);
-    fprintf(out, "%u", ranks->items[first]);
-    if (last > first) fprintf(out, "-%u", ranks->items[last]);
-    first = last + 1;
-  }
+  (void)capital;
+  array_each(rank, ranks) fprintf(out, "%c%u", rank == ranks->items ? '\2' : ' ', *rank);
+  fputc('\3', out);
 }
 
 const char *wording_function(const struct store *store, uint32_t site, const char *otherwise) {

@@ -15,7 +15,8 @@ const struct place *wording_own_frame(const place_list *frames);
 // Prints " at file.c:12", or nothing if the stack has no source line.
 void wording_at(const struct findings *findings, uint32_t stack, FILE *out);
 
-// Prints "rank 1", "ranks 0 and 2" or "ranks 0, 2 and 5-9". The ranks are sorted.
+// Prints a set of ranks, not empty, into a message, a reason or the text of a wait. The command line puts it into
+// words, as it does all others (words.spell_ranks).
 void wording_ranks(const words *ranks, bool capital, FILE *out);
 
 // The function of a site, or `otherwise` outside MPI calls.

@@ -13,8 +13,19 @@ static _Noreturn void fail(const char *cause) {
   exit(EXIT_FAILURE);
 }
 
+// The setup is that of the first request.
+static struct check *open_check(struct check_setup setup, char **argv) {
+  setup.launch.prefix = argv[1];
+  setup.launch.executable = argv[2];
+  setup.launch.arguments = argv + 3;
+  char *error;
+  struct check *check = check_open(&setup, &error);
+  if (!check) fail(error);
+  return check;
+}
+
 // Returns false at the end of the requests.
-static bool answer(struct check *check) {
+static bool answer(struct check **check, char **argv) {
   char line[1000], script[1 << 16], *text;
   if (!fgets(line, sizeof line, stdin)) return false;
   size_t size = strtoul(line, &text, 10);
@@ -23,7 +34,8 @@ static bool answer(struct check *check) {
   json_error_t error;
   if (!settings_read(&settings, text, &error)) fail(error.text);
   settings.options.model.input = (struct bytes){script, size};
-  json_t *report = check_run(check, &settings.options);
+  if (!*check) *check = open_check(settings.setup, argv);
+  json_t *report = check_run(*check, &settings.options);
   if (json_dumpf(report, stdout, JSON_COMPACT) || puts("") == EOF || fflush(stdout)) fail("nobody takes the report");
   json_decref(report);
   settings_free(&settings);
@@ -32,17 +44,10 @@ static bool answer(struct check *check) {
 
 int main(int argc, char **argv) {
   if (argc != 3) fail("expected an installation and a program");
-  struct check_setup setup = check_default_setup();
-  setup.launch.prefix = argv[1];
-  setup.launch.executable = argv[2];
-  setup.launch.arguments = argv + 3;
-  setup.time_limit = 60;
   for (bool more = true; more;) {
-    char *error;
-    struct check *check = check_open(&setup, &error);
-    if (!check) fail(error);
-    for (int i = 0; more && i < SEARCHES_PER_CHECK; i++) more = answer(check);
-    check_close(check);
+    struct check *check = NULL;
+    for (int i = 0; more && i < SEARCHES_PER_CHECK; i++) more = answer(&check, argv);
+    if (check) check_close(check);
   }
   return EXIT_SUCCESS;
 }

@@ -17,8 +17,12 @@ import reference
 from scripts import EMPTY, WINDOW_NAMES, parse
 
 PROTOCOLS = ["full", "eager", "rendezvous"]
+sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
+from aislinn import options  # noqa: E402
+
 SEARCHES = {"unreduced": {"reduction": False}, "default": {}, "breadth-first": {"search": "bfs"}}
-SETTINGS = {"report_fd": 1, "max_polls": 1000, "max_states": 20000, "stdout_samples": 100000}
+SETTINGS = options.default_settings()
+SETTINGS |= {"time_limit": 60, "max_polls": 1000, "max_states": 20000, "stdout_samples": 100000}
 MOST_STATES = 1000  # of the reference; larger scripts are passed over
 
 
@@ -57,7 +61,7 @@ def difference(expected, report):
     if report is None:
         return "the explorer died"
     errors = [finding["message"] for finding in report["findings"] if finding["severity"] == "error"]
-    if report["verdict"] == "incomplete" or report["bounds"]:
+    if report["verdict"] == "incomplete" or any(bound["kind"] == "polling" for bound in report["bounds"]):
         return f"undecided: {report['reason'] or report['bounds']}"
     if bool(errors) != bool(expected.error):
         return f"false alarm: {errors[0]}" if errors else f"missed error: {expected.error}"
