@@ -2,6 +2,7 @@
 //
 // A signature is read as a string that has, for each packed byte, the basic type to which it belongs. A polynomial hash
 // of any prefix follows from the terms along one path, so bisection finds the first byte at which two strings differ.
+// Untyped bytes match anything, which no hash shows: from the first of them, both strings are read run by run.
 #include "protocol/signature.h"
 
 #include <inttypes.h>
@@ -10,14 +11,16 @@
 
 #include "protocol/basic_types.h"
 #include "protocol/functions.h"
+#include "support/invariant.h"
 
 #define PRIME ((UINT64_C(1) << 61) - 1)
 #define BASE UINT64_C(0x0b3c5d7e91a2f467)
 
-enum {
-  MOST_UNTYPED_RUNS = 256, // that one comparison skips; types with more repeat themselves in practice
-  MOST_PRINTED_TERMS = 8,
-};
+enum { MOST_PRINTED_TERMS = 8 };
+
+static uint64_t least(uint64_t left, uint64_t right) {
+  return left < right ? left : right;
+}
 
 static uint64_t add(uint64_t left, uint64_t right) {
   return (left + right) % PRIME;
@@ -57,6 +60,7 @@ struct term signature_group(const struct term *terms, uint32_t first, uint32_t l
   for (const struct term *term = terms + first; term < terms + first + length; term++) {
     group.bytes += term->count * term->bytes;
     group.elements += term->count * term->elements;
+    if (term->depth >= group.depth) group.depth = term->depth + 1;
     digest = concatenate(digest, digest_units(term, term->count));
   }
   group.hash = digest.hash;
@@ -71,47 +75,33 @@ uint64_t signature_bytes(struct signature signature) {
   return signature.size ? whole(signature)->count * whole(signature)->bytes : 0;
 }
 
-// One byte of a signature.
-struct position {
-  struct digest through; // of all up to and including it
-  uint64_t element;
-  uint64_t run; // the bytes from it to the end of its term
-  uint32_t type;
-};
+static uint64_t term_bytes(const struct term *term) {
+  return term->count * term->bytes;
+}
 
-static struct position locate(struct signature signature, uint64_t offset) {
-  struct position position = {.through = EMPTY};
+// Of all bytes up to and including the one at this offset.
+static uint64_t hash_through(struct signature signature, uint64_t offset) {
+  struct digest digest = EMPTY;
   const struct term *term = whole(signature);
-  while (term->length || offset >= term->count * term->bytes) {
-    bool passed = offset >= term->count * term->bytes;
+  while (term->length || offset >= term_bytes(term)) {
+    bool passed = offset >= term_bytes(term);
     uint64_t units = passed ? term->count : offset / term->bytes;
-    position.through = concatenate(position.through, digest_units(term, units));
-    position.element += units * term->elements;
+    digest = concatenate(digest, digest_units(term, units));
     offset -= units * term->bytes;
     term = passed ? term + 1 : (const struct term *)signature.bytes + term->first;
   }
-  position.through = concatenate(position.through, repeat((struct digest){term->first, BASE}, offset + 1));
-  position.element += offset / term->bytes;
-  position.run = term->count * term->bytes - offset;
-  position.type = term->first;
-  return position;
+  return concatenate(digest, repeat((struct digest){term->first, BASE}, offset + 1)).hash;
 }
 
-// The difference of the hashes of two prefixes. It stays the same along a stretch where the strings agree.
-static uint64_t gap(struct signature left, struct signature right, uint64_t length) {
-  if (!length) return 0;
-  return add(locate(left, length - 1).through.hash, PRIME - locate(right, length - 1).through.hash);
-}
-
-// The first offset in [from, end) at which they differ, or `end`.
-static uint64_t next_difference(struct signature left, struct signature right, uint64_t from, uint64_t end) {
-  uint64_t initial = gap(left, right, from);
-  if (gap(left, right, end) == initial) return end;
-  while (end - from > 1) {
-    uint64_t middle = from + (end - from) / 2;
-    *(gap(left, right, middle) == initial ? &from : &end) = middle;
+// The length of the longest common prefix, up to `end`.
+static uint64_t common_prefix(struct signature left, struct signature right, uint64_t end) {
+  if (hash_through(left, end - 1) == hash_through(right, end - 1)) return end;
+  uint64_t same = 0;
+  while (end - same > 1) {
+    uint64_t middle = same + (end - same) / 2;
+    *(hash_through(left, middle - 1) == hash_through(right, middle - 1) ? &same : &end) = middle;
   }
-  return from;
+  return same;
 }
 
 static bool have_same_unit(struct signature left, struct signature right) {
@@ -120,30 +110,103 @@ static bool have_same_unit(struct signature left, struct signature right) {
          !memcmp(left.bytes, right.bytes, left.size - sizeof *a);
 }
 
-static bool is_untyped(uint32_t type) {
-  return type == ABI(MPI_BYTE) || type == ABI(MPI_PACKED);
+// A term, and how far a reader has come in it.
+struct level {
+  const struct term *term;
+  uint64_t offset, elements_before;
+};
+
+// Stands at one byte of a signature. Its levels lead from the whole to the term of that byte's basic type.
+struct reader {
+  const struct term *terms;
+  struct level *top, *bottom;
+};
+
+// Goes down from the bottom level, whose offset lies within its term, to a basic type.
+static void descend(struct reader *reader) {
+  for (struct level *level = reader->bottom; level->term->length; level = ++reader->bottom) {
+    const struct term *term = level->term;
+    struct level next = {reader->terms + term->first, level->offset % term->bytes,
+                         level->elements_before + level->offset / term->bytes * term->elements};
+    for (; next.offset >= term_bytes(next.term); next.term++) {
+      next.offset -= term_bytes(next.term);
+      next.elements_before += next.term->count * next.term->elements;
+    }
+    level[1] = next;
+  }
+}
+
+// Stays within a stretch for as long as it can, so reading one through costs no more than its length.
+static void advance(struct reader *reader, uint64_t bytes) {
+  for (struct level *level = reader->top; level <= reader->bottom; level++) level->offset += bytes;
+  for (struct level *level = reader->bottom; level->offset >= term_bytes(level->term); level = reader->bottom) {
+    assert(level > reader->top);
+    const struct term *group = level[-1].term;
+    if (level->term + 1 == reader->terms + group->first + group->length) {
+      reader->bottom--;
+      continue;
+    }
+    level->offset -= term_bytes(level->term);
+    level->elements_before += level->term->count * level->term->elements;
+    level->term++;
+  }
+  descend(reader);
+}
+
+static struct reader start_reader(struct signature signature, struct level *levels, uint64_t offset) {
+  struct reader reader = {signature.bytes, levels, levels};
+  *levels = (struct level){whole(signature), offset, 0};
+  descend(&reader);
+  return reader;
+}
+
+static uint64_t rest_of_run(const struct reader *reader) {
+  return term_bytes(reader->bottom->term) - reader->bottom->offset;
+}
+
+// Whether the rest of the run can't change the result, whatever it meets.
+static bool is_settled(uint32_t type, enum signature_match match) {
+  return type == ABI(MPI_PACKED) || (type == ABI(MPI_BYTE) && match == SIGNATURE_UNTYPED);
+}
+
+static enum signature_match compare_runs(struct reader *left, struct reader *right, uint64_t bytes,
+                                         struct signature_difference *difference) {
+  for (enum signature_match match = SIGNATURE_AGREES;;) {
+    const struct level *at = left->bottom;
+    uint32_t a = at->term->first, b = right->bottom->term->first;
+    if (a != b && !is_settled(a, match) && !is_settled(b, match)) {
+      *difference = (struct signature_difference){at->elements_before + at->offset / at->term->bytes, a, b};
+      if (a != ABI(MPI_BYTE) && b != ABI(MPI_BYTE)) return SIGNATURE_DIFFERS;
+      match = SIGNATURE_UNTYPED;
+    }
+    uint64_t step = least(rest_of_run(left), rest_of_run(right));
+    if (is_settled(a, match)) step = rest_of_run(left);
+    if (is_settled(b, match) && rest_of_run(right) > step) step = rest_of_run(right);
+    if (step >= bytes) return match;
+    bytes -= step;
+    advance(left, step);
+    advance(right, step);
+  }
+}
+
+// Each repeats its unit, so after a common multiple of the two the same pairs of types come again.
+static uint64_t common_period(struct signature left, struct signature right) {
+  uint64_t divisor = whole(left)->bytes, period;
+  for (uint64_t other = whole(right)->bytes, rest; other; divisor = other, other = rest) rest = divisor % other;
+  return __builtin_mul_overflow(whole(left)->bytes / divisor, whole(right)->bytes, &period) ? UINT64_MAX : period;
 }
 
 enum signature_match signature_compare(struct signature left, struct signature right,
                                        struct signature_difference *difference) {
-  uint64_t end = signature_bytes(left) < signature_bytes(right) ? signature_bytes(left) : signature_bytes(right);
+  uint64_t end = least(signature_bytes(left), signature_bytes(right));
   if (!end || have_same_unit(left, right)) return SIGNATURE_AGREES;
-  enum signature_match match = SIGNATURE_AGREES;
-  uint64_t offset = 0;
-  for (int runs = 0; runs < MOST_UNTYPED_RUNS && offset < end; runs++) {
-    offset = next_difference(left, right, offset, end);
-    if (offset == end) break;
-    struct position a = locate(left, offset), b = locate(right, offset);
-    bool typed = !is_untyped(a.type) && !is_untyped(b.type);
-    bool packed = a.type == ABI(MPI_PACKED) || b.type == ABI(MPI_PACKED);
-    if (typed || (!packed && match == SIGNATURE_AGREES)) {
-      if (difference) *difference = (struct signature_difference){a.element, a.type, b.type};
-      if (typed) return SIGNATURE_DIFFERS;
-      match = SIGNATURE_UNTYPED;
-    }
-    offset += is_untyped(a.type) ? a.run : b.run;
-  }
-  return match;
+  end = least(end, common_period(left, right));
+  uint64_t same = common_prefix(left, right, end);
+  if (same == end) return SIGNATURE_AGREES;
+  struct level left_levels[whole(left)->depth + 1], right_levels[whole(right)->depth + 1];
+  struct reader readers[] = {start_reader(left, left_levels, same), start_reader(right, right_levels, same)};
+  struct signature_difference unwanted;
+  return compare_runs(&readers[0], &readers[1], end - same, difference ? difference : &unwanted);
 }
 
 static void print_term(const struct term *terms, const struct term *term, bool outermost, int *budget, FILE *out) {

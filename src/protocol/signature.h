@@ -18,6 +18,7 @@ struct term {
   uint64_t count;
   uint64_t bytes, elements; // of the unit
   uint64_t hash;            // of a unit that is a stretch
+  uint64_t depth;           // of the stretches within each other
   uint32_t first, length;   // the stretch; with a length of 0, `first` is the ABI value of a basic type
 };
 

@@ -1,6 +1,7 @@
 // Compressed signatures compare as their expansions do.
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -91,8 +92,74 @@ static void compares_without_expanding(void **state) {
   assert_int_equal(difference.element, 2 * pairs - 1);
 }
 
+static struct term random_untyped_term(struct sample *sample, unsigned *seed) {
+  static const MPI_Datatype types[] = {MPI_BYTE, MPI_BYTE, MPI_BYTE, MPI_PACKED,
+                                       MPI_CHAR, MPI_CHAR, MPI_CHAR, MPI_INT8_T};
+  struct term whole = random_term(sample, 3, seed);
+  sample->terms[sample->count] = whole;
+  for (struct term *term = sample->terms; term <= sample->terms + sample->count; term++) {
+    uint64_t count = term->count;
+    *term = term->length ? signature_group(sample->terms, term->first, term->length)
+                         : basic_term(ABI(types[rand_r(seed) % 8]), 1);
+    term->count = count;
+  }
+  return sample->terms[sample->count];
+}
+
+static enum signature_match compare_expansions(const uint32_t *left, const uint32_t *right, size_t count, size_t *at) {
+  enum signature_match match = SIGNATURE_AGREES;
+  for (size_t i = 0; i < count; i++) {
+    if (left[i] == right[i] || left[i] == ABI(MPI_PACKED) || right[i] == ABI(MPI_PACKED)) continue;
+    bool typed = left[i] != ABI(MPI_BYTE) && right[i] != ABI(MPI_BYTE);
+    if (typed || match == SIGNATURE_AGREES) *at = i;
+    if (typed) return SIGNATURE_DIFFERS;
+    match = SIGNATURE_UNTYPED;
+  }
+  return match;
+}
+
+static void skips_untyped_bytes(void **state) {
+  (void)state;
+  static uint32_t elements[2][MOST_ELEMENTS];
+  unsigned seed = 2, outcomes[3] = {0};
+  for (int round = 0; round < ROUNDS; round++) {
+    struct sample samples[2] = {0};
+    struct signature signatures[2];
+    size_t shortest = SIZE_MAX, at = 0;
+    for (int side = 0; side < 2; side++) {
+      struct term whole = random_untyped_term(&samples[side], &seed);
+      signatures[side] = finish(&samples[side], whole);
+      size_t count = expand(&samples[side], whole, elements[side], 0);
+      if (count < shortest) shortest = count;
+    }
+    struct signature_difference difference = {0};
+    enum signature_match match = compare_expansions(elements[0], elements[1], shortest, &at);
+    assert_int_equal(signature_compare(signatures[0], signatures[1], &difference), match);
+    assert_int_equal(difference.element, at);
+    outcomes[match]++;
+  }
+  for (int i = 0; i < 3; i++) assert_true(outcomes[i] > ROUNDS / 20);
+}
+
+// Pairs of a byte and a char and then an int, against chars and then a float.
+static void finds_a_difference_after_many_untyped_runs(void **state) {
+  (void)state;
+  const uint64_t pairs = 100000;
+  struct sample left = {{basic_term(ABI(MPI_BYTE), 1), basic_term(ABI(MPI_CHAR), 1), {0}, basic_term(ABI(MPI_INT), 1)},
+                        4};
+  left.terms[2] = signature_group(left.terms, 0, 2);
+  left.terms[2].count = pairs;
+  struct sample right = {{basic_term(ABI(MPI_CHAR), 2 * pairs), basic_term(ABI(MPI_FLOAT), 1)}, 2};
+  struct signature_difference difference;
+  assert_int_equal(signature_compare(finish(&left, signature_group(left.terms, 2, 2)),
+                                     finish(&right, signature_group(right.terms, 0, 2)), &difference),
+                   SIGNATURE_DIFFERS);
+  assert_int_equal(difference.element, 2 * pairs);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(finds_the_first_difference),
-                                     cmocka_unit_test(compares_without_expanding)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(finds_the_first_difference), cmocka_unit_test(compares_without_expanding),
+      cmocka_unit_test(skips_untyped_bytes), cmocka_unit_test(finds_a_difference_after_many_untyped_runs)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
