@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "protocol/basic_types.h"
+#include "support/invariant.h"
 
 #define IN(family) (1U << FAMILY_##family)
 
@@ -47,7 +48,7 @@
     case ABI(MPI_LAND): EACH(a &&b);                                                                                   \
     case ABI(MPI_LOR): EACH(a || b);                                                                                   \
     case ABI(MPI_LXOR): EACH(!a != !b);                                                                                \
-    default: return;                                                                                                   \
+    default: UNREACHABLE();                                                                                            \
     }                                                                                                                  \
   }
 
@@ -59,7 +60,7 @@
       ORDERED_CASES;                                                                                                   \
     case ABI(MPI_SUM): EACH(a + b);                                                                                    \
     case ABI(MPI_PROD): EACH(a *b);                                                                                    \
-    default: return;                                                                                                   \
+    default: UNREACHABLE();                                                                                            \
     }                                                                                                                  \
   }                                                                                                                    \
   static void multiply_complex_##name(const void *left, void *right, size_t count) {                                   \
@@ -138,9 +139,7 @@ bool arithmetic_is_defined(uint32_t operation, uint32_t type) {
 // Floating point never commutes: sums round, and minima tell neither zeros nor NaNs apart.
 bool arithmetic_commutes(uint32_t operation, uint32_t type) {
   if (operation == ABI(MPI_NO_OP)) return true;
-  const struct basic_type *basic = basic_type(type);
-  if (basic->family == FAMILY_PAIR) basic = basic_type(basic->value);
-  return operation != ABI(MPI_REPLACE) && basic->representation < AS_F32;
+  return operation != ABI(MPI_REPLACE) && basic_type_class(type) != NUMBER_FLOATING;
 }
 
 static void locate(bool maximum, const struct basic_type *pair, const char *in, char *inout, size_t count) {

@@ -40,6 +40,8 @@ enum representation {
   AS_F128,
 };
 
+enum number_class { NUMBER_UNSIGNED, NUMBER_SIGNED, NUMBER_FLOATING };
+
 struct basic_type {
   uint8_t width; // packed; 0 if there is no such type
   uint8_t family, representation, external_width;
@@ -47,5 +49,8 @@ struct basic_type {
 };
 
 const struct basic_type *basic_type(uint32_t type);
+
+// That of a pair is that of its value.
+enum number_class basic_type_class(uint32_t type);
 
 #endif

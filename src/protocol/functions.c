@@ -1,11 +1,11 @@
 // Names for MPI calls and their values.
 #include "protocol/functions.h"
 
-#include <assert.h>
 #include <inttypes.h>
 
 #include "protocol/abi.h"
 #include "protocol/function_table.h"
+#include "support/invariant.h"
 
 #define CONSTANT(show, name)                                                                                           \
   { show, name, #name }
@@ -63,9 +63,13 @@ const char *handle_name(uint64_t value) {
 }
 
 const char *handle_kind_name(enum handle_kind kind) {
-  static const char *const names[HANDLE_KINDS] = {"communicator", "datatype",      "group",   "operation",
-                                                  "info object",  "error handler", "keyval",  "window",
-                                                  "session",      "request",       "message", "region"};
+  static const char *const names[HANDLE_KINDS] = {
+      [HANDLE_COMM] = "communicator", [HANDLE_DATATYPE] = "datatype", [HANDLE_GROUP] = "group",
+      [HANDLE_OP] = "operation",      [HANDLE_INFO] = "info object",  [HANDLE_ERRHANDLER] = "error handler",
+      [HANDLE_KEYVAL] = "keyval",     [HANDLE_WINDOW] = "window",     [HANDLE_SESSION] = "session",
+      [HANDLE_REQUEST] = "request",   [HANDLE_MESSAGE] = "message",   [HANDLE_REGION] = "region",
+  };
+  assert(kind < HANDLE_KINDS && names[kind]);
   return names[kind];
 }
 

@@ -68,7 +68,8 @@ static void report_fault(enum finding_kind kind, const char *name, struct bounds
                   size, name, (intptr_t)(bounds.first - verdict->block), verdict->block_size);
     break;
   case GUEST_FREED: report_remark(&remark, "%s lies in a heap block that has been freed", name); break;
-  default:
+  case GUEST_FINE: UNREACHABLE();
+  case GUEST_UNMAPPED:
     report_remark(&remark, "the call %s %zu bytes through %s, but the program has no %smemory at %#" PRIxPTR, verb,
                   size, name, inspection->store ? "writable " : "", verdict->address);
   }

@@ -17,8 +17,7 @@ struct format {
 static struct format format_of(uint32_t type) {
   const struct basic_type *basic = basic_type(type);
   size_t halves = basic->family == FAMILY_COMPLEX ? 2 : 1;
-  return (struct format){basic->width / halves, basic->external_width / halves,
-                         basic->representation >= AS_I8 && basic->representation <= AS_I128,
+  return (struct format){basic->width / halves, basic->external_width / halves, basic_type_class(type) == NUMBER_SIGNED,
                          basic->representation == AS_F80};
 }
 

@@ -61,5 +61,6 @@ void region_take_patch(void) {
   guest_take(&patch, sizeof patch);
   const struct region *region =
       patch.region < object_places(HANDLE_REGION) ? object_at(HANDLE_REGION, patch.region) : NULL;
+  assert(!region || patch.offset + patch.size <= region->head.size);
   guest_take_untracked(region ? (char *)region->head.address + patch.offset : NULL, patch.size);
 }

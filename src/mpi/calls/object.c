@@ -33,6 +33,7 @@ static uint32_t occupy(struct table *table, struct object *object) {
   if (place == MOST_PLACES) entry_undecided("the program holds more than 16 million handles of one kind");
   if (place == FIRST_PLACES + table->capacity) grow(table);
   if (place == table->end) table->end++;
+  assert(!*cell(table, place));
   *cell(table, place) = object;
   if (++table->count == table->end) table->lowest_free = table->end;
   while (table->lowest_free < table->end && *cell(table, table->lowest_free)) table->lowest_free++;
@@ -64,13 +65,17 @@ void *object_new(enum handle_kind kind, size_t size, void (*clear)(void *)) {
 
 void *object_retain(void *pointer) {
   struct object *object = pointer;
-  if (object && !object->permanent) object->references++;
+  if (!object || object->permanent) return object;
+  assert(object->references);
+  if (!++object->references) entry_undecided("the program holds 2^32 references to one MPI object");
   return object;
 }
 
 void object_release(void *pointer) {
   struct object *object = pointer;
-  if (!object || object->permanent || --object->references) return;
+  if (!object || object->permanent) return;
+  assert(object->references > object->copies);
+  if (--object->references) return;
   if (object->clear) object->clear(object);
   guest_free(object);
 }
@@ -87,6 +92,7 @@ void *object_hand_out(void *pointer) {
 
 void object_withdraw(void *pointer) {
   struct object *object = pointer;
+  assert(object->permanent || object->copies);
   if (!object->permanent && !--object->copies) {
     vacate(&tables[object->kind], object_place(object));
     object->handle = 0;
@@ -105,6 +111,7 @@ uint32_t object_places(enum handle_kind kind) {
 }
 
 void *object_at(enum handle_kind kind, uint32_t place) {
+  assert(place < tables[kind].end);
   return *cell(&tables[kind], place);
 }
 

@@ -9,6 +9,7 @@
 
 #include "protocol/abi.h"
 #include "protocol/records.h"
+#include "support/invariant.h"
 
 struct comm;
 struct datatype;

@@ -34,7 +34,7 @@ struct remark {
 FORMAT(2) void report_remark(const struct remark *remark, const char *format, ...);
 
 struct shown {
-  char text[64];
+  char text[96];
 };
 
 // A value as the user would write it.

@@ -21,6 +21,7 @@ struct join *join_new(struct comm *comm, size_t room) {
   join->head =
       (struct join_head){comm->context, .function = entry_base_function(), .root = NO_RANK, .side = comm->side};
   join->comm = comm;
+  join->room = room;
   join->given.items = (struct buffer *)(join + 1);
   join->taken.items = join->given.items + room;
   join->sends.items = (struct join_edge *)(join->taken.items + room);
@@ -46,23 +47,26 @@ static uint32_t add_block(struct blocks *blocks, struct buffer block) {
 }
 
 uint32_t join_give(struct join *join, struct buffer block) {
+  assert(join->given.count < join->room);
   return add_block(&join->given, block);
 }
 
 uint32_t join_take(struct join *join, struct buffer block) {
+  assert(join->taken.count < join->room);
   return add_block(&join->taken, block);
 }
 
-static void add_edge(struct edges *edges, int32_t world_rank, uint32_t tag, uint32_t block) {
+static void add_edge(const struct join *join, struct edges *edges, int32_t world_rank, uint32_t tag, uint32_t block) {
+  assert(edges->count < join->room);
   edges->items[edges->count++] = (struct join_edge){world_rank, tag, block};
 }
 
 void join_send(struct join *join, int peer, uint32_t tag, uint32_t block) {
-  add_edge(&join->sends, join->comm->peers->ranks[peer], tag, block);
+  add_edge(join, &join->sends, join->comm->peers->ranks[peer], tag, block);
 }
 
 void join_receive(struct join *join, int peer, uint32_t tag, uint32_t block) {
-  add_edge(&join->receives, join->comm->peers->ranks[peer], tag, block);
+  add_edge(join, &join->receives, join->comm->peers->ranks[peer], tag, block);
 }
 
 void join_send_to_all(struct join *join, uint32_t block) {
@@ -175,8 +179,8 @@ void *join_share(struct join *join, const void *bytes, size_t size, const size_t
   char *all = temporary(total, 1), *next = all;
   uint32_t own = join_give(join, buffer_of(bytes, size, MPI_BYTE));
   for (int i = 0; i < members->size; i++) {
-    add_edge(&join->sends, members->ranks[i], 0, own);
-    add_edge(&join->receives, members->ranks[i], 0,
+    add_edge(join, &join->sends, members->ranks[i], 0, own);
+    add_edge(join, &join->receives, members->ranks[i], 0,
              join_take(join, buffer_of(next, sizes ? sizes[i] : size, MPI_BYTE)));
     next += sizes ? sizes[i] : size;
   }

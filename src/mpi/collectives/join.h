@@ -15,6 +15,7 @@ struct edges {
 struct join {
   struct join_head head;
   struct comm *comm;
+  size_t room;
   struct blocks given, taken;
   struct edges sends, receives;
   struct term_line *terms;

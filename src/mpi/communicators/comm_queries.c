@@ -33,11 +33,14 @@ void mpi_comm_test_inter(struct comm *comm, int *flag) {
   *flag = comm_is_inter(comm);
 }
 
-// The results grow with the difference.
 void mpi_comm_compare(struct comm *left, struct comm *right, int *result) {
   int local = group_compare(left->group, right->group), remote = group_compare(left->peers, right->peers);
-  int worse = local > remote ? local : remote;
-  *result = left == right ? MPI_IDENT : worse == MPI_IDENT ? MPI_CONGRUENT : worse;
+  if (local == MPI_UNEQUAL || remote == MPI_UNEQUAL)
+    *result = MPI_UNEQUAL;
+  else if (local == MPI_SIMILAR || remote == MPI_SIMILAR)
+    *result = MPI_SIMILAR;
+  else
+    *result = left == right ? MPI_IDENT : MPI_CONGRUENT;
 }
 
 void mpi_comm_get_name(struct comm *comm, char *name, int *length) {

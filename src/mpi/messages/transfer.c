@@ -74,6 +74,7 @@ void transfer_start(struct request *request) {
 
 void transfer_take(struct request *request, const struct completion *completion) {
   if (request->transfer.receives && !request->completions) {
+    assert(completion->size <= buffer_bytes(&request->receive));
     request->status = status_of_message(request->comm, completion);
     buffer_take(&request->receive, completion->size);
     if (request->transfer.sets_aside) buffer_take_back(&request->receive, completion->size);

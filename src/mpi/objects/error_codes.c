@@ -106,6 +106,7 @@ void mpi_error_string(int code, char *string, int *length) {
 }
 
 static struct added_code *add(void) {
+  if (last_used_code == INT_MAX) entry_undecided("the program has added more error codes than an int can name");
   struct added_code *entry = allocate(1, sizeof *entry);
   *entry = (struct added_code){.next = added, .code = ++last_used_code};
   return added = entry;

@@ -99,7 +99,8 @@ static bool complete_any(struct list list, int *index, MPI_Status *status) {
   status_clear(status, 1);
   if (!reply_await(list.active, list.active_count, WAIT_ANY, list.manner != WAITING)) return false;
   int active = 0;
-  while (!list.active[active]->chosen) active++;
+  while (active < list.active_count && !list.active[active]->chosen) active++;
+  assert(active < list.active_count);
   *index = list.indices[active];
   current->code = conclude(list.active[active], &list.handles[*index], list.manner, status);
   return true;
@@ -114,6 +115,7 @@ static void complete_some(struct list list, int *count, int *indices, MPI_Status
     indices[done] = list.indices[active];
     conclude_several(&list, active, statuses, done++);
   }
+  assert(done);
   *count = done;
 }
 

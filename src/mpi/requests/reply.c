@@ -19,11 +19,12 @@ static void take_completion(struct request *request, const struct completion *co
 
 static void take_released(const struct completion *completion) {
   struct request *request = object_at(HANDLE_REQUEST, completion->index - 1);
+  assert(request && request->object.hidden && request->progress == POSTED);
   take_completion(request, completion);
   request_free(request);
 }
 
-static bool read_reply(struct request *const *requests, struct completion *found) {
+static bool read_reply(struct request *const *requests, size_t count, struct completion *found) {
   library_require_communication();
   entry_wait();
   struct reply_head head;
@@ -33,18 +34,20 @@ static bool read_reply(struct request *const *requests, struct completion *found
   for (uint32_t i = 0; i < head.completions; i++) {
     struct completion completion;
     guest_take(&completion, sizeof completion);
-    if (completion.flags & COMPLETION_RELEASED)
+    if (completion.flags & COMPLETION_RELEASED) {
       take_released(&completion);
-    else if (requests)
-      take_completion(requests[completion.index], &completion);
-    else if (found)
+    } else if (found) {
       *found = completion;
+    } else {
+      assert(completion.index < count);
+      take_completion(requests[completion.index], &completion);
+    }
   }
   return head.yes;
 }
 
 bool reply_receive(struct completion *found) {
-  return read_reply(NULL, found);
+  return read_reply(NULL, 0, found);
 }
 
 // For what only this rank could complete: a probe that nothing matches.
@@ -60,7 +63,7 @@ static bool ask(struct request *const *requests, size_t count, enum wait_mode mo
   struct wait_head head = {mode, reply_poll_flags(poll)};
   entry_site();
   guest_record(RECORD_WAIT, (struct guest_field[]){{&head, sizeof head}, {slots, count * sizeof *slots}}, 2);
-  return read_reply(requests, NULL);
+  return read_reply(requests, count, NULL);
 }
 
 static bool ask_without_held(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
@@ -71,21 +74,36 @@ static bool ask_without_held(struct request *const *requests, size_t count, enum
   return kept && mode != WAIT_ALL ? ask(others, kept, mode, poll) : await_nothing(poll);
 }
 
+static bool needs_explorer(const struct request *request, bool poll) {
+  switch (request->progress) {
+  case POSTED: return true;
+  case COMPLETE: return poll;
+  case HELD:
+  case REPORTED: return false;
+  case INACTIVE: break;
+  }
+  UNREACHABLE();
+}
+
 static bool decide(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
-  enum progress least = REPORTED;
-  for (size_t i = 0; i < count; i++)
-    if (requests[i]->progress < least) least = requests[i]->progress;
-  if (least == HELD) return ask_without_held(requests, count, mode, poll);
-  bool has_choice = mode != WAIT_ALL && count > 1;
-  if (has_choice || least < (poll ? REPORTED : COMPLETE)) return ask(requests, count, mode, poll);
+  bool held = false, asks = mode != WAIT_ALL && count > 1;
+  for (size_t i = 0; i < count; i++) {
+    held |= requests[i]->progress == HELD;
+    asks |= needs_explorer(requests[i], poll);
+  }
+  if (held) return ask_without_held(requests, count, mode, poll);
+  if (asks) return ask(requests, count, mode, poll);
   for (size_t i = 0; i < count; i++) requests[i]->chosen = true;
   return true;
 }
 
 bool reply_await(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   for (size_t i = 0; i < count; i++) requests[i]->chosen = false;
-  if (!decide(requests, count, mode, poll)) return false;
-  for (size_t i = 0; i < count; i++)
+  bool yes = decide(requests, count, mode, poll);
+  assert(yes || poll);
+  if (!yes) return false;
+  for (size_t i = 0; i < count; i++) {
     if (requests[i]->chosen) request_finish(requests[i]);
+  }
   return true;
 }

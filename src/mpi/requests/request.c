@@ -71,6 +71,7 @@ static void own(const struct request *request, struct blocks blocks, bool exclus
 }
 
 void request_start(struct request *request) {
+  assert(request->progress == INACTIVE);
   library_require_communication();
   request->progress = POSTED;
   request->status = EMPTY_STATUS;
@@ -102,6 +103,7 @@ void request_free(struct request *request) {
 }
 
 void request_retire(struct request *request) {
+  assert(request->progress == REPORTED);
   request->progress = INACTIVE;
   request->status = EMPTY_STATUS;
   request->stack = 0;

@@ -40,6 +40,7 @@ MPI_Status status_of_message(const struct comm *comm, const struct completion *c
   status.MPI_internal[CANCELLED] = (completion->flags & COMPLETION_CANCELLED) != 0;
   if (status.MPI_internal[CANCELLED]) return status;
   status.MPI_SOURCE = group_rank_of(comm->peers, completion->source);
+  assert(status.MPI_SOURCE != MPI_UNDEFINED);
   status.MPI_TAG = completion->tag;
   status.MPI_ERROR = completion->flags & COMPLETION_TRUNCATED ? MPI_ERR_TRUNCATE : MPI_SUCCESS;
   set_bytes(&status, (int64_t)completion->size);

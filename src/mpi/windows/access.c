@@ -22,6 +22,7 @@ struct access {
 
 // The explorer writes the results into windows itself, so they don't count as this rank's stores.
 static void take(struct request *request, const struct completion *completion) {
+  assert(completion->size <= buffer_bytes(&request->receive));
   if (request->receive.type) buffer_take_untracked(&request->receive, completion->size);
 }
 

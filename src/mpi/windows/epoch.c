@@ -178,6 +178,7 @@ void mpi_win_test(struct window *window, int *flag) {
 
 static void set_locked(struct window *window, struct peers peers, bool locked) {
   window->locks += locked ? peers.count : -peers.count;
+  assert(window->locks >= 0 && window->locks <= window->comm->group->size);
   for (int rank = 0; rank < window->comm->group->size; rank++)
     if (peers.includes[rank]) window->targets[rank].locked = locked;
 }
