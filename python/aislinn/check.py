@@ -38,10 +38,10 @@ class Check:
         self._ensure_writable()
         settings = options.settings(chosen)
         with scratch_file("dot") as dot:
-            extra = {"memory_limit": chosen.memory_limit or memory.default_limit()}
-            extra |= {"dot_fd": dot.fileno()} if chosen.write_dot else {}
+            given = options.with_samples(settings) | {"memory_limit": chosen.memory_limit or memory.default_limit()}
+            given |= {"dot_fd": dot.fileno()} if chosen.write_dot else {}
             command = [path, *arguments]
-            with Explorer(settings | extra, command, libraries.variables, [dot.fileno()], stdin) as self._explorer:
+            with Explorer(given, command, libraries.variables, [dot.fileno()], stdin) as self._explorer:
                 if self._interrupted:
                     self._explorer.interrupt()
                 # Whatever isn't needed to start the explorer is imported and prepared while it runs.

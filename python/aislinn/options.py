@@ -12,6 +12,7 @@ MAX_RANKS = 1024
 REPORT_TYPES = ("html", "xml", "json", "sarif")
 ALL = -1
 
+_COMPARED = 2  # outputs of a rank, on the page
 _LARGEST = 2**62
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30}
 _SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "time_limit", "memory_limit", "workers",
@@ -191,9 +192,15 @@ def settings(options: argparse.Namespace) -> dict[str, Any]:
     chosen["reduction"] = options.reduction != "none"
     chosen["ignore"] = [to_text(pattern) for pattern in options.ignore or []]
     for stream, count in (("stdout", options.stdout_write), ("stderr", options.stderr_write)):
-        chosen[f"{stream}_samples"] = count if count == ALL else max(count, 2)  # the page compares two
+        if count:
+            chosen[f"{stream}_samples"] = count if count == ALL else max(count, _COMPARED)
     return chosen
 
 
+def with_samples(chosen: dict[str, Any]) -> dict[str, Any]:
+    """A report's settings name the samples only if they were asked for, but the explorer always needs them."""
+    return {"stdout_samples": _COMPARED, "stderr_samples": _COMPARED} | chosen
+
+
 def default_settings() -> dict[str, Any]:
-    return settings(make_parser().parse_args([]))
+    return with_samples(settings(make_parser().parse_args([])))
