@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/alloc.h"
+#include "support/invariant.h"
+
 // DWARF's numbers for the registers of x86-64.
 enum { REGISTER_FP = 6, REGISTER_SP = 7 };
 
@@ -18,11 +21,6 @@ struct reader {
   uint64_t pc; // in the file
   struct position frame_base;
 };
-
-static void *must(void *memory) {
-  if (!memory) abort();
-  return memory;
-}
 
 static struct position from_register(uint64_t number, uint64_t offset) {
   return (struct position){number == REGISTER_FP ? ANCHOR_FP : number == REGISTER_SP ? ANCHOR_SP : ANCHOR_NONE, offset};
@@ -74,7 +72,7 @@ static void read_variable(struct reader *reader, Dwarf_Die *variable) {
                         evaluate(operation, reader->frame_base)};
   if (!local.name || !local.position.anchor || !local.shape->size) return;
   struct layout *layout = reader->layout;
-  layout->locals = must(reallocarray(layout->locals, layout->count + 1, sizeof local));
+  layout->locals = alloc_resize(layout->locals, layout->count + 1, sizeof local);
   layout->locals[layout->count++] = local;
 }
 
@@ -108,7 +106,7 @@ static bool may_reuse_slots(Dwarf_Die *function) {
 }
 
 static struct layout *read_layout(struct locals *locals, uint64_t pc) {
-  struct layout *layout = must(calloc(1, sizeof *layout));
+  struct layout *layout = alloc_zeroed(1, sizeof *layout);
   layout->pc = pc;
   struct module *module = modules_find_code(locals->modules, pc);
   if (!module) return layout;
@@ -129,7 +127,7 @@ static int compare_layouts(const void *left, const void *right) {
 
 const struct layout *locals_at(struct locals *locals, uint64_t pc) {
   struct layout **known = tfind(&(struct layout){.pc = pc}, &locals->tree, compare_layouts);
-  if (!known) known = must(tsearch(read_layout(locals, pc), &locals->tree, compare_layouts));
+  if (!known) known = alloc_checked(tsearch(read_layout(locals, pc), &locals->tree, compare_layouts));
   return *known;
 }
 
@@ -144,5 +142,10 @@ void locals_free(struct locals *locals) {
 }
 
 uint64_t local_address(const struct local *local, const struct frame *frame) {
-  return (local->position.anchor == ANCHOR_FP ? frame->fp : frame->sp) + local->position.offset;
+  switch (local->position.anchor) {
+  case ANCHOR_SP: return frame->sp + local->position.offset;
+  case ANCHOR_FP: return frame->fp + local->position.offset;
+  case ANCHOR_NONE: break;
+  }
+  UNREACHABLE();
 }

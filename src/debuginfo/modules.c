@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/alloc.h"
+#include "support/invariant.h"
+
 struct modules {
   Dwfl *session;
   char *prefix, *executable; // without symbolic links, as in /proc; NULL if they don't exist
@@ -25,14 +28,9 @@ static int no_separate_file(Dwfl_Module *module, void **data, const char *name, 
 
 static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf, .find_debuginfo = no_separate_file};
 
-static void *must(void *memory) {
-  if (!memory) abort();
-  return memory;
-}
-
 struct modules *modules_open(const char *prefix, const char *executable) {
-  struct modules *modules = must(calloc(1, sizeof *modules));
-  modules->session = must(dwfl_begin(&callbacks));
+  struct modules *modules = alloc_zeroed(1, sizeof *modules);
+  modules->session = alloc_checked(dwfl_begin(&callbacks));
   modules->prefix = realpath(prefix, NULL);
   modules->executable = realpath(executable, NULL);
   return modules;
@@ -79,10 +77,11 @@ static enum module_origin origin_of(const struct modules *modules, const char *p
 static int adopt(Dwfl_Module *handle, void **data, const char *path, Dwarf_Addr start, void *argument) {
   struct modules *modules = argument;
   if (*data) return DWARF_CB_OK;
-  struct module *module = *data = must(calloc(1, sizeof *module));
+  struct module *module = *data = alloc_zeroed(1, sizeof *module);
   *module = (struct module){.handle = handle, .path = path, .start = start, .origin = origin_of(modules, path)};
   dwfl_module_info(handle, NULL, NULL, &module->end, NULL, NULL, NULL, NULL);
-  modules->items = must(reallocarray(modules->items, modules->count + 1, sizeof(struct module *)));
+  assert(module->start <= module->end);
+  modules->items = alloc_resize(modules->items, modules->count + 1, sizeof(struct module *));
   modules->items[modules->count++] = module;
   return DWARF_CB_OK;
 }
@@ -129,7 +128,7 @@ static void add_span(struct spans *spans, uint64_t start, uint64_t end, Dwarf_Di
   if (!start || start >= end) return; // The linker gives address 0 to what it drops.
   if (spans->count == spans->room) {
     spans->room = 2 * spans->room + 16;
-    spans->items = must(reallocarray(spans->items, spans->room, sizeof *spans->items));
+    spans->items = alloc_resize(spans->items, spans->room, sizeof *spans->items);
   }
   spans->items[spans->count++] = (struct span){start, end, *die};
 }

@@ -11,6 +11,8 @@
 #include <xxhash.h>
 
 #include "debuginfo/modules.h"
+#include "support/alloc.h"
+#include "support/invariant.h"
 
 // The C++ ABI's demangler, which has no C header.
 char *demangle(const char *name, char *buffer, size_t *size, int *status) __asm__("__cxa_demangle");
@@ -27,13 +29,8 @@ struct places {
   void *answers; // a tsearch tree
 };
 
-static void *must(void *memory) {
-  if (!memory) abort();
-  return memory;
-}
-
 struct places *places_open(pid_t worker, const char *prefix, const char *executable) {
-  struct places *places = must(calloc(1, sizeof *places));
+  struct places *places = alloc_zeroed(1, sizeof *places);
   places->modules = modules_open(prefix, executable);
   places_refresh(places, worker);
   return places;
@@ -65,7 +62,7 @@ struct modules *places_modules(struct places *places) {
 
 static char *readable_name(const char *symbol) {
   if (!symbol) return NULL;
-  char *name = must(strndup(symbol, strcspn(symbol, "@")));
+  char *name = alloc_checked(strndup(symbol, strcspn(symbol, "@")));
   char *demangled = strncmp(name, "_Z", 2) ? NULL : demangle(name, NULL, NULL, NULL);
   if (!demangled) return name;
   free(name);
@@ -86,15 +83,13 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name) {
 static char *absolute_file(Dwarf_Die *unit, const char *file) {
   if (!file) return NULL;
   const char *folder = text_of(unit, DW_AT_comp_dir);
-  if (file[0] == '/' || !folder) return must(strdup(file));
+  if (file[0] == '/' || !folder) return alloc_checked(strdup(file));
   while (!strncmp(file, "./", 2)) file += 2;
-  char *path;
-  if (asprintf(&path, "%s/%s", folder, file) < 0) abort();
-  return path;
+  return alloc_format("%s/%s", folder, file);
 }
 
 static struct place *add_place(struct answer *answer, const char *symbol) {
-  answer->places = must(reallocarray(answer->places, answer->count + 1, sizeof *answer->places));
+  answer->places = alloc_resize(answer->places, answer->count + 1, sizeof *answer->places);
   answer->places[answer->count] = (struct place){.function = readable_name(symbol)};
   return &answer->places[answer->count++];
 }
@@ -150,7 +145,7 @@ static bool is_system_code(const struct place *place) {
 }
 
 static struct answer *look_up(struct module *module, uint64_t address) {
-  struct answer *answer = must(calloc(1, sizeof *answer));
+  struct answer *answer = alloc_zeroed(1, sizeof *answer);
   answer->address = address;
   module_index(module);
   const struct span *function = spans_find(&module->functions, address - module->bias);
@@ -171,16 +166,20 @@ static int compare_answers(const void *left, const void *right) {
   return (a->address > b->address) - (a->address < b->address);
 }
 
-size_t places_find(struct places *places, uint64_t address, struct place *found, size_t room) {
+struct inlining places_at(struct places *places, uint64_t address) {
+  static const struct place unknown;
   struct module *module = modules_find_code(places->modules, address);
-  if (!module) {
-    *found = (struct place){0};
-    return 1;
-  }
+  if (!module) return (struct inlining){&unknown, 1};
   struct answer **known = tfind(&(struct answer){.address = address}, &places->answers, compare_answers);
-  if (!known) known = must(tsearch(look_up(module, address), &places->answers, compare_answers));
-  size_t count = (*known)->count < room ? (*known)->count : room;
-  for (size_t i = 0; i < count; i++) found[i] = (*known)->places[(*known)->count - 1 - i];
+  if (!known) known = alloc_checked(tsearch(look_up(module, address), &places->answers, compare_answers));
+  assert((*known)->count > 0);
+  return (struct inlining){(*known)->places, (*known)->count};
+}
+
+size_t places_find(struct places *places, uint64_t address, struct place *found, size_t room) {
+  struct inlining inlining = places_at(places, address);
+  size_t count = inlining.count < room ? inlining.count : room;
+  for (size_t i = 0; i < count; i++) found[i] = inlining.places[inlining.count - 1 - i];
   return count;
 }
 

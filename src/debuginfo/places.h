@@ -24,6 +24,14 @@ void places_close(struct places *places);
 // Reads the mappings again, from any worker of the same launch, to learn of libraries that were loaded since.
 void places_refresh(struct places *places, pid_t worker);
 
+// The places of one address, outermost first: several where calls were inlined, and never none.
+struct inlining {
+  const struct place *places; // they belong to the struct places
+  size_t count;
+};
+
+struct inlining places_at(struct places *places, uint64_t address);
+
 // The places of an address, innermost first: several where calls were inlined. Returns how many, at least 1.
 size_t places_find(struct places *places, uint64_t address, struct place *found, size_t room);
 

@@ -6,10 +6,8 @@
 #include <search.h>
 #include <stdlib.h>
 
-static void *must(void *memory) {
-  if (!memory) abort();
-  return memory;
-}
+#include "support/alloc.h"
+#include "support/invariant.h"
 
 static const struct shape opaque = {.kind = SHAPE_OPAQUE};
 
@@ -29,9 +27,10 @@ void shapes_free(struct shapes *shapes) {
 }
 
 static struct shape *add_shape(struct shapes *shapes, const void *entry) {
-  struct shape *shape = must(calloc(1, sizeof *shape));
+  struct shape *shape = alloc_zeroed(1, sizeof *shape);
   shape->entry = entry;
-  must(tsearch(shape, &shapes->tree, compare_shapes));
+  struct shape **added = alloc_checked(tsearch(shape, &shapes->tree, compare_shapes));
+  assert(*added == shape);
   return shape;
 }
 
@@ -101,7 +100,7 @@ static void read_struct(struct shapes *shapes, struct shape *shape, Dwarf_Die *t
     if (dwarf_tag(&die) != DW_TAG_member && dwarf_tag(&die) != DW_TAG_inheritance) continue;
     if (dwarf_hasattr(&die, DW_AT_bit_size) || !read_constant(&die, DW_AT_data_member_location, &offset)) continue;
     struct member member = {dwarf_diename(&die), offset, shapes_of(shapes, &die)};
-    shape->members = must(reallocarray(shape->members, shape->member_count + 1, sizeof member));
+    shape->members = alloc_resize(shape->members, shape->member_count + 1, sizeof member);
     shape->members[shape->member_count++] = member;
     shape->open_end = member.shape->open_end;
   }
@@ -144,6 +143,7 @@ static struct number find_in_part(const struct shape *part, uint64_t offset, uin
 
 struct number shape_find_unlike(const struct shape *shape, uint64_t first, uint64_t end, enum shape_kind kind,
                                 uint64_t width) {
+  assert(first < end);
   struct number found = {0};
   switch (shape->kind) {
   case SHAPE_OPAQUE: break;

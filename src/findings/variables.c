@@ -7,6 +7,8 @@
 #include "debuginfo/locals.h"
 #include "protocol/basic_types.h"
 #include "protocol/functions.h"
+#include "support/alloc.h"
+#include "support/invariant.h"
 
 struct variables {
   struct shapes shapes;
@@ -36,8 +38,7 @@ static struct basic basic_of(uint32_t type) {
 }
 
 struct variables *variables_open(struct places *places) {
-  struct variables *variables = calloc(1, sizeof *variables);
-  if (!variables) abort();
+  struct variables *variables = alloc_zeroed(1, sizeof *variables);
   variables->locals = (struct locals){.modules = places_modules(places), .shapes = &variables->shapes};
   return variables;
 }
@@ -120,19 +121,17 @@ static void print_unlike(struct variable variable, struct number number, const s
 }
 
 char *variables_check(struct variables *variables, const struct buffer_use *use, enum finding_kind *kind) {
+  assert(use->head->first < use->head->end);
   bool on_stack = use->depth && use->head->first >= use->frames[0].sp;
   struct variable variable = on_stack ? blame_local(variables, use) : blame_static(variables, use->head);
   if (!variable.shape) return NULL;
-  char *message;
-  size_t size;
-  FILE *out = open_memstream(&message, &size);
-  if (!out) abort();
+  struct text message;
+  FILE *out = text_open(&message);
   struct number number = find_unlike(variable, use->head);
   *kind = number.shape ? FINDING_VARIABLE_TYPE : FINDING_VARIABLE_TOO_SMALL;
   if (number.shape)
     print_unlike(variable, number, use, out);
   else
     print_too_small(variable, use, out);
-  fclose(out);
-  return message;
+  return text_close(&message);
 }

@@ -1,18 +1,16 @@
 #include "findings/wording.h"
 
-enum { MOST_INLINED = 32 };
-
 place_list wording_frames(const struct findings *findings, uint32_t stack) {
   struct bytes field = store_field(findings->store, stack);
   const uint64_t *addresses = field.bytes;
   place_list frames = {0};
   for (size_t i = 0; i < field.size / sizeof *addresses; i++) {
-    struct place found[MOST_INLINED];
-    size_t count = places_find(findings->places, addresses[i], found, MOST_INLINED);
-    for (size_t j = 0; j < count; j++) {
-      if (found[j].function && !strcmp(found[j].function, "_start")) return frames;
-      if (!found[j].internal) array_push(&frames, found[j]);
-      if (found[j].user && found[j].function && !strcmp(found[j].function, "main")) return frames;
+    struct inlining inlining = places_at(findings->places, addresses[i]);
+    for (size_t j = inlining.count; j--;) {
+      const struct place *place = &inlining.places[j];
+      if (place->function && !strcmp(place->function, "_start")) return frames;
+      if (!place->internal) array_push(&frames, *place);
+      if (place->user && place->function && !strcmp(place->function, "main")) return frames;
     }
   }
   return frames;

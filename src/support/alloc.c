@@ -8,7 +8,7 @@
 
 enum { PAGE = 4096 };
 
-static void *checked(void *block) {
+void *alloc_checked(void *block) {
   if (block) return block;
   fputs("aislinn-explore: out of memory\n", stderr);
   abort();
@@ -24,11 +24,11 @@ static void *with_huge_pages(char *block, size_t size) {
 }
 
 void *alloc_zeroed(size_t count, size_t size) {
-  return with_huge_pages(checked(calloc(count ? count : 1, size)), count * size);
+  return with_huge_pages(alloc_checked(calloc(count ? count : 1, size)), count * size);
 }
 
 void *alloc_resize(void *block, size_t count, size_t size) {
-  return with_huge_pages(checked(reallocarray(block, count ? count : 1, size)), count * size);
+  return with_huge_pages(alloc_checked(reallocarray(block, count ? count : 1, size)), count * size);
 }
 
 void alloc_discard(void *part, size_t size) {
@@ -42,13 +42,13 @@ char *alloc_format(const char *format, ...) {
   char *text;
   int length = vasprintf(&text, format, arguments);
   va_end(arguments);
-  return checked(length < 0 ? NULL : text);
+  return alloc_checked(length < 0 ? NULL : text);
 }
 
 FILE *text_open(struct text *text) {
-  return text->out = checked(open_memstream(&text->bytes, &text->size));
+  return text->out = alloc_checked(open_memstream(&text->bytes, &text->size));
 }
 
 char *text_close(struct text *text) {
-  return checked(fclose(text->out) ? NULL : text->bytes);
+  return alloc_checked(fclose(text->out) ? NULL : text->bytes);
 }

@@ -5,6 +5,9 @@
 #include <stddef.h>
 #include <stdio.h>
 
+// The result of another's function that gives NULL only if memory has run out.
+void *alloc_checked(void *block) __attribute__((returns_nonnull));
+
 // The caller frees each result.
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
