@@ -1,21 +1,23 @@
 // Registers the tool with Valgrind's core, and removes what would differ between two launches. README.md is the map.
 #include <elf.h>
 
-#include "base.h"
+#include "base/base.h"
 
 #include <pub_tool_libcproc.h>
 #include <pub_tool_options.h>
 
-#include "blocks.h"
-#include "bytes.h"
-#include "faults.h"
-#include "frames.h"
-#include "instrument.h"
-#include "shadow.h"
-#include "snapshots.h"
-#include "stacks.h"
-#include "step.h"
-#include "syscalls.h"
+#include "base/bytes.h"
+#include "dispatch/syscalls.h"
+#include "instrument/instrument.h"
+#include "linux/faults.h"
+#include "memory/blocks.h"
+#include "rank/frames.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+#include "step/output.h"
+#include "step/stacks.h"
+#include "step/step.h"
+#include "step/verdicts.h"
 
 enum { RANDOM_BYTES = 16, AVERAGE_TRANSLATION = 400 };
 
@@ -61,6 +63,7 @@ static void before_first_instruction(ThreadId thread) {
 static void start(void) {
   VG_(clo_vex_control).guest_chase = False; // following jumps would translate much code twice
   base_open_channel();
+  output_init(verdicts_undecided);
   snapshots_init();
   shadow_init();
   rank_init();

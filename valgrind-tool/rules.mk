@@ -9,9 +9,9 @@ $(error Valgrind is missing: pkg-config finds no valgrind.pc. Install the packag
 endif
 
 TOOL := $(PREFIX)/libexec/aislinn-amd64-linux
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard valgrind-tool/*.c))
+TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out valgrind-tool/guest/%,$(wildcard valgrind-tool/*.c valgrind-tool/*/*.c)))
 # It is optimised whatever CFLAGS says, since the unused parts of xxHash would otherwise call the C library.
-TOOL_FLAGS := -O2 -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
+TOOL_FLAGS := -O2 -Ivalgrind-tool -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
   -DVGPV_amd64_linux_vanilla=1 -U_FORTIFY_SOURCE -fno-stack-protector -fno-strict-aliasing -fno-pie \
   -fno-tree-loop-distribute-patterns
 TOOL_WRAPPED := vgModuleLocal_img_from_local_file vgModuleLocal_read_debuginfo_dwarf3 sanityCheckIRSB
@@ -33,11 +33,11 @@ $(TOOL): $(TOOL_OBJECTS)
 
 $(BUILD)/valgrind-tool/guest/%.o: valgrind-tool/guest/%.c
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) $(CFLAGS) -fPIC -fno-builtin -c $< -o $@
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) -Ivalgrind-tool -fPIC -fno-builtin -c $< -o $@
 
 $(BUILD)/valgrind-tool/guest/%.o: valgrind-tool/guest/%.S
 	@mkdir -p $(@D)
-	$(CC) -MMD -MP -c $< -o $@
+	$(CC) -Ivalgrind-tool -MMD -MP -c $< -o $@
 
 $(GUEST): $(GUEST_OBJECTS)
 	@mkdir -p $(@D)

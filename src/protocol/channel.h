@@ -23,6 +23,20 @@ enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 // The size of the records of an errand that was too large, or was in the way for too long.
 #define ERRAND_DROPPED UINT64_MAX
 
+#define NO_SNAPSHOT UINT32_MAX
+
+// A step's records lie one after another, each a struct record_frame and its fields. A field is its size as a
+// uint64_t, then its bytes, padded to a multiple of 8.
+struct record_frame {
+  uint32_t kind, fields;
+};
+
+// An assertion of the tool or of the MPI library that has failed. The worker fills it in, line last, and exits.
+struct broken_invariant {
+  char condition[512], file[256];
+  uint32_t line;
+};
+
 struct turn {
   uint32_t count;   // a futex
   uint32_t awaited; // the other side sleeps on it
@@ -57,6 +71,7 @@ struct channel {
   _Alignas(64) struct turn finished;
   struct step_outcome outcome;
   _Alignas(64) struct turn errands_finished;
+  struct broken_invariant broken;
 
   // Set before the worker starts.
   _Alignas(64) uint64_t heap_size;

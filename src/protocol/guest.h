@@ -22,6 +22,9 @@ const struct rules *guest_rules(void);
 // Has `hook` called when the process exits with status 0, after the program's own exit handlers and destructors.
 void guest_at_exit(void (*hook)(void));
 
+// Ends the whole check as an internal error: an invariant of the library doesn't hold at this place.
+_Noreturn void guest_fail(const char *condition, const char *file, int line);
+
 // Records. None of their bytes stay in the rank's memory.
 
 struct guest_field {
@@ -42,6 +45,10 @@ void guest_stack_field(uint64_t stack);
 
 // Adds a field with a struct frame (buffers.h) for each frame of the present stack.
 void guest_frames_field(void);
+
+// Says that the next guest_wait can have several outcomes. States can only merge after such a choice, so that is where
+// the rank forgets its freed blocks. A wrong guess costs states or detail, and never a schedule.
+void guest_expect_choice(void);
 
 // Ends the step: the last record is its call. Text that stdio still holds is emitted before that record. Returns when
 // the reply has come, which can be read until the next step ends.

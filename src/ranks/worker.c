@@ -14,8 +14,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "protocol/channel.h"
 #include "ranks/worker_command.h"
+#include "support/invariant.h"
 
 enum { LOG_EXCERPT = 4096, LEAST_STACK = 8 << 20, MOST_STACK = 1 << 30 };
 
@@ -93,11 +93,18 @@ struct worker *worker_start(const struct launch *launch, char **error) {
   return worker;
 }
 
+// Another worker would break it too, and nothing that this one has computed can be trusted. So the explorer ends as
+// if an assertion of its own had failed.
+static void heed_broken_invariant(const struct broken_invariant *broken) {
+  if (broken->line) __assert_fail(broken->condition, broken->file, broken->line, "a worker");
+}
+
 void worker_stop(struct worker *worker) {
   if (worker->alive) {
     kill(worker->pid, SIGKILL);
     while (waitpid(worker->pid, NULL, 0) < 0 && errno == EINTR) continue;
   }
+  if (worker->channel) heed_broken_invariant(&worker->channel->broken);
   if (worker->channel) munmap(worker->channel, CHANNEL_SIZE);
   if (worker->log >= 0) close(worker->log);
   free(worker->releases.items);
@@ -173,6 +180,7 @@ static void notice_death(struct worker *worker) {
   int status;
   if (waitpid(worker->pid, &status, WNOHANG) != worker->pid) return;
   worker->alive = false;
+  heed_broken_invariant(&worker->channel->broken);
   worker->killed = WIFSIGNALED(status);
   if (worker->killed)
     worker->failure =

@@ -8,7 +8,7 @@
 #include <sys/types.h>
 #include <sys/uio.h>
 
-#include "protocol/rules.h"
+#include "protocol/channel.h"
 
 struct launch {
   const char *prefix;     // Aislinn's installation
@@ -19,14 +19,6 @@ struct launch {
   bool profile;    // emit a RECORD_PROFILE in each step
   bool self_check; // rehash all pages after each step, and fail if a change was missed
   struct rules rules;
-};
-
-#define NO_SNAPSHOT UINT32_MAX
-
-// A step's records lie one after another, each a struct record_frame and its fields. A field is its size as a
-// uint64_t, then its bytes, padded to a multiple of 8.
-struct record_frame {
-  uint32_t kind, fields;
 };
 
 struct step_result {

@@ -39,6 +39,11 @@ void guest_at_exit(void (*hook)(void)) {
   on_exit(run_exit_hook, NULL);
 }
 
+void guest_fail(const char *condition, const char *file, int line) {
+  replay_say("ERROR", "internal error: %s:%d: assertion `%s' failed", file, line, condition);
+  abort();
+}
+
 void guest_append(const void *bytes, size_t size) {
   bool is_message = record.kind == RECORD_FINDING && record.fields == MESSAGE_FIELD + 1;
   if (!is_message || size > sizeof message - message_size) return;
@@ -115,6 +120,7 @@ void guest_forget(void *address, size_t size) {
 }
 
 void guest_stack_field(uint64_t stack) {}
+void guest_expect_choice(void) {}
 void guest_frames_field(void) {}
 void guest_set_aside(void *bytes, size_t size) {}
 void guest_own(uint32_t owner, const void *address, size_t size, bool exclusive, const char *label, uint64_t stack) {}

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <ucontext.h>
 
+#include "guest/requests.h"
 #include "protocol/guest.h"
-#include "requests.h"
 
 void aislinn_boot(const struct guest_places *places);
 void aislinn_fault(int signal, siginfo_t *info, void *context);

@@ -1,5 +1,5 @@
 // A stub for each request. The tool takes the arguments from their registers, and as a rule also does the return.
-#include "requests.h"
+#include "guest/requests.h"
 
         .set number, FIRST_REQUEST
 
@@ -19,6 +19,6 @@
 
         .text
 #define REQUEST(name) stub name
-#include "requests.def"
+#include "guest/requests.def"
 
         .section .note.GNU-stack, "", @progbits

@@ -1,0 +1,15 @@
+// The few functions of Valgrind's core that its public headers leave out. They are alike from version 3.19 to 3.27.
+#ifndef AISLINN_TOOL_CORE_H
+#define AISLINN_TOOL_CORE_H
+
+#include "base/base.h"
+
+SysRes VG_(do_syscall)(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e, UWord f, UWord g, UWord h);
+Bool VG_(extend_stack)(ThreadId thread, Addr address);
+Bool VG_(am_notify_client_mmap)(Addr start, SizeT size, UInt protection, UInt flags, Int file, Off64T offset);
+
+// Carries out the guest's mmap, and reads the unwinding tables of what it maps.
+SysRes vgModuleLocal_generic_PRE_sys_mmap(ThreadId thread, UWord start, UWord size, UWord protection, UWord flags,
+                                          UWord file, Off64T offset);
+
+#endif

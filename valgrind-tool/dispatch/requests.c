@@ -1,0 +1,242 @@
+#include "dispatch/requests.h"
+
+#include "linux/clocks.h"
+#include "linux/descriptors.h"
+#include "linux/faults.h"
+#include "linux/process.h"
+#include "linux/signals.h"
+#include "memory/access.h"
+#include "memory/blocks.h"
+#include "memory/claims.h"
+#include "memory/mapped.h"
+#include "rank/frames.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+#include "step/choices.h"
+#include "step/output.h"
+#include "step/stacks.h"
+#include "step/step.h"
+#include "step/touches.h"
+#include "step/verdicts.h"
+
+static size_t last_record; // its offset in the output
+static bool retranslates;
+
+static long on_aislinn_boot(const struct guest_places *places) {
+  static bool has_started;
+  if (!rank->repeats_syscall) {
+    frames_boot();
+    descriptors_boot();
+    rank_boot(places, frames_top());
+    output_record(RECORD_START);
+    step_suspend_in_syscall();
+    return ELSEWHERE;
+  }
+  rank->identity = *(const struct start_reply *)step_reply(sizeof rank->identity);
+  rank->clock = 0; // the dynamic linker has read it
+  rank->clock_was_read = false;
+  if (!has_started) retranslates = true;
+  has_started = true;
+  return 0;
+}
+
+static long on_guest_identity(void) {
+  return (long)((uint64_t)rank->identity.size << 32 | (uint32_t)rank->identity.rank);
+}
+
+static long on_guest_at_exit(Addr hook) {
+  rank->exit_hook = hook;
+  return 0;
+}
+
+static long on_guest_append(const void *bytes, size_t size) {
+  output_append(bytes, size);
+  if (!rank->regions) return 0;
+  touches_note((Addr)bytes, size, false);
+  touches_precede(last_record);
+  return 0;
+}
+
+static long on_guest_field(const void *bytes, size_t size) {
+  output_field(NULL, 0);
+  return on_guest_append(bytes, size);
+}
+
+static long on_guest_record(enum record_kind kind, const struct guest_field *fields, size_t count) {
+  touches_report();
+  last_record = output_size();
+  output_record(kind);
+  for (size_t i = 0; i < count; i++) on_guest_field(fields[i].bytes, fields[i].size);
+  return 0;
+}
+
+static long on_guest_site(const void *call, size_t size) {
+  touches_report();
+  stacks_add_site(call, size);
+  return 0;
+}
+
+static long on_guest_stack_field(uint64_t stack) {
+  stacks_add_field(stack);
+  return 0;
+}
+
+static long on_guest_frames_field(void) {
+  stacks_add_frames_field();
+  return 0;
+}
+
+static long on_guest_expect_choice(void) {
+  blocks_empty_quarantine();
+  return 0;
+}
+
+static long on_guest_wait(void) {
+  struct output_view call;
+  output_view(last_record, &call);
+  touches_precede(last_record);
+  touches_report();
+  if (call.kind == RECORD_EXIT || call.kind == RECORD_DEAD || call.kind == RECORD_UNDECIDED) {
+    step_end_rank();
+    return ELSEWHERE;
+  }
+  if (choices_ahead()) blocks_empty_quarantine();
+  machine_return();
+  step_suspend();
+  return ELSEWHERE;
+}
+
+// The library has checked the range before, but the program may have unmapped it since.
+static void *writable(Addr start, size_t size) {
+  if (mapped_length(start, size, true) < size) access_report(start, size, true);
+  return snapshots_edit((void *)start, size);
+}
+
+static long on_guest_take_untracked(Addr into, size_t size) {
+  const void *bytes = step_reply(size);
+  if (into) bytes_copy(writable(into, size), bytes, size);
+  return 0;
+}
+
+static long on_guest_take(Addr into, size_t size) {
+  on_guest_take_untracked(into, size);
+  if (into && rank->regions) touches_note(into, size, true);
+  return 0;
+}
+
+static long on_guest_allocate(size_t size) {
+  const struct block *block = heap_allocate(&rank->library_heap, size, HEAP_UNIT);
+  return block ? (long)block_start(block) : 0;
+}
+
+static long on_guest_free(Addr address) {
+  struct block *block = heap_find(&rank->library_heap, address);
+  if (!block) return 0;
+  claims_check_loss(block_start(block), block->size, block);
+  heap_release(&rank->library_heap, block);
+  return 0;
+}
+
+static long on_guest_check(Addr start, size_t size, bool store, struct guest_verdict *verdict) {
+  struct guest_verdict unwanted;
+  return access_check(start, size, store, verdict ? &EDIT(*verdict) : &unwanted);
+}
+
+static long on_guest_own(uint32_t owner, Addr start, size_t size, bool exclusive, const char *label, uint64_t stack) {
+  claims_own(owner, (struct claim){start, size, .label = label, .stack = stack, .exclusive = exclusive});
+  return 0;
+}
+
+static long on_guest_disown(uint32_t owner) {
+  claims_disown(owner);
+  return 0;
+}
+
+static long on_guest_track(uint32_t region, Addr start, size_t size, uint64_t stack) {
+  claims_track(region, (struct claim){start, size, .stack = stack});
+  if (!shadow_tracks_loads) retranslates = true;
+  shadow_tracks_loads = true;
+  return 0;
+}
+
+static long on_guest_untrack(uint32_t region) {
+  claims_untrack(region);
+  return 0;
+}
+
+static long on_guest_find_unwritten(const uint8_t *bytes, size_t size, size_t width) {
+  if (!POISON) return (long)size; // zeros are ordinary data
+  for (size_t offset = 0; width && offset + width <= size; offset += width)
+    if (bytes[offset] == POISON && bytes_all(bytes + offset, POISON, width)) return (long)offset;
+  return (long)size;
+}
+
+static long on_guest_forget(Addr start, size_t size) {
+  bytes_fill(writable(start, size), POISON, size);
+  return 0;
+}
+
+static long on_guest_set_aside(Addr start, size_t size) {
+  output_append(writable(start, size), size);
+  return on_guest_forget(start, size);
+}
+
+static long on_guest_clock_advance(uint64_t nanoseconds) {
+  clocks_advance(nanoseconds);
+  return 0;
+}
+
+static long on_guest_clock_was_read(void) {
+  bool was_read = rank->clock_was_read;
+  rank->clock_was_read = false;
+  return was_read;
+}
+
+static long on_malloc(size_t size) {
+  return (long)blocks_malloc(size, HEAP_UNIT);
+}
+
+static long on_memalign(size_t alignment, size_t size) {
+  return (long)blocks_malloc(size, alignment);
+}
+
+static long on_free(Addr address) {
+  blocks_free(address);
+  return 0;
+}
+
+static long on_aislinn_assertion(const char *condition) {
+  verdicts_finding(FINDING_ASSERTION, "assertion failed: %s", condition);
+  verdicts_die();
+}
+
+#define on_guest_fail base_break
+#define on_guest_take_back on_guest_take_untracked
+#define on_guest_stack stacks_remember
+#define on_guest_clock_read clocks_read
+#define on_calloc blocks_calloc
+#define on_realloc blocks_realloc
+#define on_malloc_usable_size blocks_usable_size
+#define on_aislinn_fault faults_handle
+#define on_aislinn_signal_return signals_return
+#define on_aislinn_exit process_finish
+
+static syscall_handler *const handlers[] = {
+#define REQUEST(name) (syscall_handler *)on_##name,
+#include "guest/requests.def"
+};
+
+syscall_handler *requests_handler(long number) {
+  size_t index = (size_t)number - FIRST_REQUEST;
+  return index < COUNT(handlers) ? handlers[index] : NULL;
+}
+
+bool requests_serve(syscall_handler *handler) {
+  retranslates = false;
+  if (!handlers_run(handler)) return false;
+  if (retranslates)
+    machine_name_stale_code(0, SHADOW_ZONE);
+  else
+    machine_return();
+  return retranslates;
+}

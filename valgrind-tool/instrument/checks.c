@@ -1,0 +1,116 @@
+// A bad load is fatal, so it is found by a side exit, which costs less than a guarded call. A store needs that call
+// anyway, to mark its page. The C library reads past the ends of strings on purpose, so its loads are left to hooks.c.
+#include "instrument/checks.h"
+
+#include "linux/faults.h"
+#include "linux/libraries.h"
+#include "memory/access.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+
+static bool is_constant_data(const IRExpr *address) {
+  const NSegment *segment = address->tag == Iex_Const ? VG_(am_find_nsegment)(address->Iex.Const.con->Ico.U64) : NULL;
+  return segment && segment->kind == SkFileC && segment->hasR && !segment->hasW;
+}
+
+static IRExpr *spare(IRSB *block, int offset) {
+  return ir_let(block, IRExpr_Get(offset, Ity_I64));
+}
+
+// Valgrind makes one addressing mode of a sum with a shifted term.
+static IRExpr *shadow_word(IRSB *block, IRExpr *address, int offset, int size) {
+  IRExpr *zone =
+      ir_binary(block, Iop_Shl64, spare(block, SPARE_REGISTER(half_shadow_distance)), IRExpr_Const(IRConst_U8(1)));
+  return ir_load(block, ir_binary(block, Iop_Add64, ir_binary(block, Iop_Add64, address, zone), ir_word(offset)), size);
+}
+
+// The shadow of an access, folded into a word, with only the given bits.
+static IRExpr *shadow_bits(IRSB *block, IRExpr *address, int size, uint8_t bits, bool store) {
+  addStmtToIRSB(block, IRStmt_Put(store ? SPARE_REGISTER(last_address[1]) : SPARE_REGISTER(last_address[0]), address));
+  IRExpr *word = shadow_word(block, address, 0, (int)least(size, 8));
+  for (int offset = 8; offset < size; offset += 8)
+    word = ir_binary(block, Iop_Or64, word, shadow_word(block, address, offset, 8));
+  if (bits == UINT8_MAX) return word;
+  return ir_binary(block, Iop_And64, word,
+                   bits == SHADOW_STOPS_LOAD ? spare(block, SPARE_REGISTER(stops_load)) : ir_word(bits * EACH_BYTE));
+}
+
+static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, bool store) {
+  IRExpr **arguments = mkIRExprVec_2(address, ir_word(size));
+  IRDirty *call = store ? IR_CALL(block, access_store, arguments) : IR_CALL(block, access_load, arguments);
+  call->guard = guard;
+  call->fxState[0].fx = Ifx_Read;
+  call->mFx = Ifx_None;
+  call->mAddr = NULL;
+  call->mSize = 0;
+}
+
+static void check_load(IRSB *block, IRExpr *address, int size, Addr pc) {
+  if (libraries_is_c_library(pc) || machine_only_pushes_or_pops((const uint8_t *)pc) || is_constant_data(address))
+    return;
+  uint8_t bits = SHADOW_STOPS_LOAD | (shadow_tracks_loads ? SHADOW_TRACK_LOAD : 0);
+  IRExpr *marked = ir_binary(block, Iop_CmpNE64, shadow_bits(block, address, size, bits, false), ir_word(0));
+  if (shadow_tracks_loads)
+    call_if(block, marked, address, size, false);
+  else
+    ir_exit(block, marked, Ijk_SigSEGV, pc | (Addr)size << TAG_SHIFT);
+}
+
+static void check_store(IRSB *block, IRExpr *address, int size, Addr pc) {
+  uint8_t bits = shadow_tracks_loads ? (uint8_t)~SHADOW_IN_REGION : UINT8_MAX;
+  IRExpr *marks =
+      machine_only_pushes_or_pops((const uint8_t *)pc) ? ir_word(0) : shadow_bits(block, address, size, bits, true);
+  IRExpr *page = ir_binary(block, Iop_Shr64, address, IRExpr_Const(IRConst_U8(PAGE_BITS)));
+  IRExpr *dirty = ir_load(block, ir_binary(block, Iop_Add64, page, ir_word((Addr)snapshots_dirty)), 1);
+  call_if(block, ir_binary(block, Iop_CmpLE64U, dirty, marks), address, size, true); // not dirty, or with marks
+}
+
+// The processor would fault too, but when Valgrind's program counter is out of date.
+static void check_division(IRSB *block, const IRExpr *expression, Addr pc) {
+  IROp operation = expression->Iex.Binop.op;
+  bool narrow = operation == Iop_DivModS64to32 || operation == Iop_DivModU64to32;
+  if (!narrow && operation != Iop_DivModS128to64 && operation != Iop_DivModU128to64) return;
+  IRExpr *zero = narrow ? IRExpr_Const(IRConst_U32(0)) : ir_word(0);
+  IRExpr *by_zero = ir_binary(block, narrow ? Iop_CmpEQ32 : Iop_CmpEQ64, expression->Iex.Binop.arg2, zero);
+  ir_exit(block, by_zero, Ijk_SigSEGV, pc | (Addr)TAG_DIVISION << TAG_SHIFT);
+}
+
+static int size_of(const IRSB *block, const IRExpr *value) {
+  return sizeofIRType(typeOfIRExpr(block->tyenv, value));
+}
+
+static void check_guarded_load(IRSB *block, const IRLoadG *load, Addr pc) {
+  IRType widened, loaded;
+  typeOfIRLoadGOp(load->cvt, &widened, &loaded);
+  if (!libraries_is_c_library(pc)) call_if(block, load->guard, load->addr, sizeofIRType(loaded), false);
+}
+
+static void check_helper(IRSB *block, const IRDirty *helper, Addr pc) {
+  if (helper->mFx == Ifx_None || (helper->mFx == Ifx_Read && libraries_is_c_library(pc))) return;
+  call_if(block, helper->guard, helper->mAddr, helper->mSize, helper->mFx != Ifx_Read);
+}
+
+void checks_add(IRSB *block, const IRStmt *statement, Addr pc) {
+  switch (statement->tag) {
+  case Ist_WrTmp: {
+    const IRExpr *value = statement->Ist.WrTmp.data;
+    if (value->tag == Iex_Load) check_load(block, value->Iex.Load.addr, size_of(block, value), pc);
+    if (value->tag == Iex_Binop) check_division(block, value, pc);
+    break;
+  }
+  case Ist_Store: check_store(block, statement->Ist.Store.addr, size_of(block, statement->Ist.Store.data), pc); break;
+  case Ist_CAS: {
+    const IRCAS *swap = statement->Ist.CAS.details;
+    check_store(block, swap->addr, size_of(block, swap->dataLo) * (swap->dataHi ? 2 : 1), pc);
+    break;
+  }
+  case Ist_StoreG: {
+    const IRStoreG *store = statement->Ist.StoreG.details;
+    call_if(block, store->guard, store->addr, size_of(block, store->data), true);
+    break;
+  }
+  case Ist_LoadG: check_guarded_load(block, statement->Ist.LoadG.details, pc); break;
+  case Ist_Dirty: check_helper(block, statement->Ist.Dirty.details, pc); break;
+  default: break;
+  }
+}

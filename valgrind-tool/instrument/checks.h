@@ -1,0 +1,10 @@
+// The code that goes before each load, store and division of the guest.
+#ifndef AISLINN_TOOL_CHECKS_H
+#define AISLINN_TOOL_CHECKS_H
+
+#include "instrument/ir.h"
+
+// Adds the checks for a statement of the instruction at `pc`.
+void checks_add(IRSB *block, const IRStmt *statement, Addr pc);
+
+#endif

@@ -1,0 +1,167 @@
+#include "instrument/instrument.h"
+
+#include "dispatch/syscalls.h"
+#include "instrument/arithmetic.h"
+#include "instrument/checks.h"
+#include "instrument/hooks.h"
+#include "linux/clocks.h"
+#include "memory/claims.h"
+#include "rank/frames.h"
+#include "snapshot/snapshots.h"
+#include "step/step.h"
+
+// A temporary as another one plus a constant.
+struct sum {
+  IRTemp base;
+  int64_t offset;
+};
+
+struct rewriting {
+  IRSB *block;
+  Addr pc;
+  uint64_t instructions; // not yet counted
+  struct sum *sums;      // by temporary
+  struct sum lowest;     // of the stack pointers so far
+  IRExpr *unrecorded;    // the same, unless frames_lowest has it
+  struct vectors vectors;
+};
+
+static void record_lowest(struct rewriting *rewriting) {
+  if (!rewriting->unrecorded) return;
+  IRSB *block = rewriting->block;
+  IRExpr *old = ir_load(block, ir_word((Addr)&frames_lowest), 8);
+  IRExpr *lower = ir_binary(block, Iop_CmpLT64U, rewriting->unrecorded, old);
+  ir_store(block, &frames_lowest, ir_let(block, IRExpr_ITE(lower, rewriting->unrecorded, old)));
+  rewriting->unrecorded = NULL;
+}
+
+static struct sum sum_of(const struct rewriting *rewriting, const IRExpr *atom) {
+  return atom->tag == Iex_RdTmp ? rewriting->sums[atom->Iex.RdTmp.tmp] : (struct sum){IRTemp_INVALID, 0};
+}
+
+static void follow_value(struct rewriting *rewriting, IRTemp temporary, const IRExpr *value) {
+  struct sum *sum = &rewriting->sums[temporary];
+  if (value->tag == Iex_RdTmp) *sum = sum_of(rewriting, value);
+  if (value->tag == Iex_Get && value->Iex.Get.offset == REGISTER(RSP) && !rewriting->unrecorded)
+    rewriting->lowest = *sum;
+  if (value->tag != Iex_Binop || value->Iex.Binop.arg2->tag != Iex_Const) return;
+  int sign = value->Iex.Binop.op == Iop_Add64 ? 1 : value->Iex.Binop.op == Iop_Sub64 ? -1 : 0;
+  if (!sign) return;
+  *sum = sum_of(rewriting, value->Iex.Binop.arg1);
+  sum->offset += (int64_t)(sign * value->Iex.Binop.arg2->Iex.Const.con->Ico.U64);
+}
+
+// A run of pushes costs one update of frames_lowest, and a run of pops none.
+static void follow_stack_pointer(struct rewriting *rewriting, IRExpr *value) {
+  if (typeOfIRExpr(rewriting->block->tyenv, value) != Ity_I64) return;
+  struct sum sum = sum_of(rewriting, value);
+  bool comparable = sum.base != IRTemp_INVALID && sum.base == rewriting->lowest.base;
+  if (comparable && sum.offset >= rewriting->lowest.offset) return;
+  if (!comparable) record_lowest(rewriting);
+  rewriting->lowest = sum;
+  rewriting->unrecorded = value;
+}
+
+static void prepare_exit(struct rewriting *rewriting) {
+  record_lowest(rewriting);
+  if (!channel->profile || !rewriting->instructions) return;
+  IRExpr *count = ir_load(rewriting->block, ir_word((Addr)&step_profile.instructions), 8);
+  ir_store(rewriting->block, &step_profile.instructions,
+           ir_binary(rewriting->block, Iop_Add64, count, ir_word(rewriting->instructions)));
+  rewriting->instructions = 0;
+}
+
+static void read_counter_and_processor(registers *guest_registers) {
+  uint64_t time = clocks_read();
+  guest_registers->guest_RAX = (uint32_t)time;
+  guest_registers->guest_RDX = time >> 32;
+  guest_registers->guest_RCX = 0;
+}
+
+static uint64_t read_random(void) {
+  return (uint32_t)clocks_random() | 1UL << 32; // the carry says that it worked
+}
+
+// Instructions that read the processor's clock or its random numbers.
+static void replace_helper(IRDirty *call) {
+  static const struct {
+    const char *name;
+    void *replacement;
+  } helpers[] = {{"amd64g_dirtyhelper_RDTSC", clocks_read},
+                 {"amd64g_dirtyhelper_RDTSCP", read_counter_and_processor},
+                 {"amd64g_dirtyhelper_RDRAND", read_random},
+                 {"amd64g_dirtyhelper_RDSEED", read_random}};
+  for (size_t i = 0; i < COUNT(helpers); i++)
+    if (!VG_(strcmp)(call->cee->name, helpers[i].name))
+      call->cee = mkIRCallee(0, helpers[i].name, helpers[i].replacement);
+}
+
+// Valgrind unrolls short loops, and leaves the program counter at the jump for the first instruction of each copy.
+static void begin_instruction(struct rewriting *rewriting, Addr pc) {
+  if (pc <= rewriting->pc) addStmtToIRSB(rewriting->block, IRStmt_Put(REGISTER(RIP), ir_word(pc)));
+  rewriting->pc = pc;
+  rewriting->instructions++;
+}
+
+static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
+  switch (statement->tag) {
+  case Ist_IMark: begin_instruction(rewriting, statement->Ist.IMark.addr); break;
+  case Ist_WrTmp: follow_value(rewriting, statement->Ist.WrTmp.tmp, statement->Ist.WrTmp.data); break;
+  case Ist_Put:
+    if (statement->Ist.Put.offset == REGISTER(RSP)) follow_stack_pointer(rewriting, statement->Ist.Put.data);
+    break;
+  case Ist_Exit: prepare_exit(rewriting); break;
+  case Ist_Dirty: replace_helper(statement->Ist.Dirty.details); break;
+  case Ist_AbiHint: return;
+  default: break;
+  }
+  if (rewriting->pc) checks_add(rewriting->block, statement, rewriting->pc);
+  addStmtToIRSB(rewriting->block, arithmetic_rewrite(&rewriting->vectors, rewriting->block, statement));
+}
+
+static void end_with_syscall(IRSB *block) {
+  Addr next = block->next->Iex.Const.con->Ico.U64;
+  addStmtToIRSB(block, IRStmt_Put(REGISTER(RIP), block->next));
+  IRTemp outcome = newIRTemp(block->tyenv, Ity_I64);
+  IR_CALL(block, syscalls_serve, mkIRExprVec_1(IRExpr_GSPTR()))->tmp = outcome;
+  ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(outcome), ir_word(SYSCALL_REAL)), Ijk_Sys_syscall, next);
+  ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(outcome), ir_word(SYSCALL_RETRANSLATE)), Ijk_InvalICache,
+          next);
+  ir_follow_guest(block);
+}
+
+static void after_return(Addr sp) {
+  if (rank->owners || rank->regions) claims_check_return(sp);
+  frames_clear_below(sp);
+}
+
+static void end_block(IRSB *block) {
+  switch (block->jumpkind) {
+  case Ijk_Ret: IR_CALL(block, after_return, mkIRExprVec_1(ir_let(block, IRExpr_Get(REGISTER(RSP), Ity_I64)))); break;
+  case Ijk_Sys_syscall: end_with_syscall(block); break;
+  default: break;
+  }
+}
+
+// The boot is no part of any step, and only has to be the same in every worker.
+static IRSB *instrument_for_boot(IRSB *block) {
+  for (int i = 0; i < block->stmts_used; i++)
+    if (block->stmts[i]->tag == Ist_Dirty) replace_helper(block->stmts[i]->Ist.Dirty.details);
+  if (block->jumpkind == Ijk_Sys_syscall) end_with_syscall(block);
+  return block;
+}
+
+IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayout *layout,
+                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word, IRType host_word) {
+  (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
+  struct rewriting rewriting = {.block = deepCopyIRSBExceptStmts(original), .lowest.base = IRTemp_INVALID};
+  if (!booted) return instrument_for_boot(original);
+  if (hooks_add(rewriting.block, closure->nraddr)) return rewriting.block;
+  rewriting.vectors = arithmetic_begin(original);
+  rewriting.sums = LibVEX_Alloc((original->tyenv->types_used + 1) * sizeof(struct sum));
+  for (int i = 0; i < original->tyenv->types_used; i++) rewriting.sums[i] = (struct sum){i, 0};
+  for (int i = 0; i < original->stmts_used; i++) rewrite_statement(&rewriting, original->stmts[i]);
+  prepare_exit(&rewriting);
+  end_block(rewriting.block);
+  return rewriting.block;
+}

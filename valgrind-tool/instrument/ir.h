@@ -1,0 +1,58 @@
+// Shorthand for adding flat statements to a block of Valgrind's intermediate code.
+#ifndef AISLINN_TOOL_IR_H
+#define AISLINN_TOOL_IR_H
+
+#include "amd64/machine.h"
+
+#include <pub_tool_tooliface.h>
+
+static inline IRExpr *ir_word(uint64_t value) {
+  return IRExpr_Const(IRConst_U64(value));
+}
+
+static inline IRExpr *ir_let(IRSB *block, IRExpr *expression) {
+  IRTemp temporary = newIRTemp(block->tyenv, typeOfIRExpr(block->tyenv, expression));
+  addStmtToIRSB(block, IRStmt_WrTmp(temporary, expression));
+  return IRExpr_RdTmp(temporary);
+}
+
+static inline IRExpr *ir_binary(IRSB *block, IROp operation, IRExpr *left, IRExpr *right) {
+  return ir_let(block, IRExpr_Binop(operation, left, right));
+}
+
+// Of 1, 2, 4 or 8 bytes, as a word.
+static inline IRExpr *ir_load(IRSB *block, IRExpr *address, int size) {
+  IRExpr *value = ir_let(block, IRExpr_Load(Iend_LE, integerIRTypeOfSize(size), address));
+  if (size == 8) return value;
+  return ir_let(block, IRExpr_Unop(size == 1 ? Iop_8Uto64 : size == 2 ? Iop_16Uto64 : Iop_32Uto64, value));
+}
+
+static inline void ir_store(IRSB *block, const void *address, IRExpr *value) {
+  addStmtToIRSB(block, IRStmt_Store(Iend_LE, ir_word((Addr)address), value));
+}
+
+static inline void ir_exit(IRSB *block, IRExpr *guard, IRJumpKind kind, Addr target) {
+  addStmtToIRSB(block, IRStmt_Exit(guard, kind, IRConst_U64(target), REGISTER(RIP)));
+}
+
+// Adds a call of a helper that may use all registers and memory.
+static inline IRDirty *ir_call(IRSB *block, const char *name, void *helper, IRExpr **arguments) {
+  IRDirty *call = unsafeIRDirty_0_N(0, name, helper, arguments);
+  call->mFx = Ifx_Modify;
+  call->mAddr = ir_word(0);
+  call->mSize = 1;
+  call->nFxState = 1;
+  call->fxState[0] = (__typeof__(call->fxState[0])){Ifx_Modify, REGISTER(RAX), sizeof(registers) - REGISTER(RAX), 0, 0};
+  addStmtToIRSB(block, IRStmt_Dirty(call));
+  return call;
+}
+
+#define IR_CALL(block, helper, arguments) ir_call(block, #helper, (void *)(helper), arguments)
+
+// Ends the block with a jump to where a helper has left the guest.
+static inline void ir_follow_guest(IRSB *block) {
+  block->next = ir_let(block, IRExpr_Get(REGISTER(RIP), Ity_I64));
+  block->jumpkind = Ijk_Boring;
+}
+
+#endif

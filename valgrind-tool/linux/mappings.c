@@ -1,0 +1,167 @@
+#include "linux/mappings.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "linux/descriptors.h"
+#include "linux/libraries.h"
+#include "linux/questions.h"
+#include "memory/access.h"
+#include "memory/blocks.h"
+#include "memory/claims.h"
+#include "memory/kept.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+#include "step/step.h"
+#include "step/verdicts.h"
+
+// The shadow of a huge reservation would be as huge, so only its start is protected.
+enum { PROTECTED_BYTES = 16 << 20 };
+
+// A shared mapping that can be written. Its bytes go to the file on msync and munmap.
+struct mapped_file {
+  struct mapped_file *next;
+  Addr start;
+  uint64_t size, offset, node;
+};
+
+static struct block *mapping_with(Addr start, size_t size) {
+  struct block *block = heap_find(&rank->program_heap, start);
+  bool holds = block && block->kind == BLOCK_MAPPED && is_between(start, block_start(block), block_end(block));
+  return holds && size <= block_end(block) - start ? block : NULL;
+}
+
+static void protect(Addr start, size_t size, int protection) {
+  uint8_t bits = protection & PROT_WRITE ? 0 : protection & PROT_READ ? SHADOW_READ_ONLY : SHADOW_FORBIDDEN;
+  uint8_t all = SHADOW_READ_ONLY | SHADOW_FORBIDDEN;
+  size_t first = bits ? 0 : bytes_find_bits(shadow_of(start), all, size);
+  shadow_change(start + first, least(size - first, PROTECTED_BYTES), all, bits);
+}
+
+static void refuse_code(int protection) {
+  if (protection & PROT_EXEC) verdicts_undecided("makes code while it runs, which Aislinn does not model");
+}
+
+// Zeroed, and at the given address if that is not 0.
+static long place(Addr fixed, size_t size, int protection) {
+  if (fixed && !mapping_with(fixed, size)) verdicts_undecided("maps memory at an address of its own choice");
+  if (fixed) snapshots_fill(fixed, 0, size);
+  const struct block *block = fixed ? NULL : blocks_allocate(size, PAGE, BLOCK_MAPPED);
+  if (!fixed && !block) return -ENOMEM;
+  Addr start = fixed ? fixed : block_start(block);
+  if (fixed || !(protection & PROT_WRITE)) protect(start, size, protection);
+  return (long)start;
+}
+
+static long map_file(Addr fixed, size_t size, int protection, bool shared, const struct open_file *file,
+                     uint64_t offset) {
+  bool writes = shared && protection & PROT_WRITE;
+  if ((file->flags & O_ACCMODE) == O_WRONLY || (writes && (file->flags & O_ACCMODE) == O_RDONLY)) return -EACCES;
+  struct file_request request = {FILE_READ, writes ? FILE_MAPS : 0, .node = file->node, .offset = offset, .size = size};
+  long length = questions_result(request, NULL), start = length < 0 ? length : place(fixed, size, protection);
+  if (start < 0) return start;
+  snapshots_copy(start, (Addr)step_reply(length), length);
+  if (!writes) return start;
+  struct mapped_file *mapped = kept_allocate(sizeof *mapped);
+  *mapped = (struct mapped_file){rank->mapped_files, start, size, offset, file->node};
+  rank->mapped_files = mapped;
+  return start;
+}
+
+static long map(Addr start, size_t size, int protection, int flags, int descriptor, uint64_t offset) {
+  const struct open_file *file = flags & MAP_ANONYMOUS ? NULL : descriptors_find(descriptor);
+  Addr fixed = flags & (MAP_FIXED | MAP_FIXED_NOREPLACE) ? start : 0;
+  size = round_up(size, PAGE);
+  if (!size || offset % PAGE || fixed % PAGE) return -EINVAL;
+  if (!file && !(flags & MAP_ANONYMOUS)) return -EBADF;
+  if (fixed ? libraries_hold(fixed) : file && flags & MAP_DENYWRITE)
+    return libraries_map(fixed, size, protection, file, offset);
+  refuse_code(protection);
+  if (!file || file->kind == OPEN_ZERO) return place(fixed, size, protection);
+  return file->kind == OPEN_FILE ? map_file(fixed, size, protection, flags & MAP_SHARED, file, offset) : -ENODEV;
+}
+
+static struct mapped_file **link_to_file(Addr address) {
+  struct mapped_file **link = &rank->mapped_files;
+  while (*link && !is_between(address, (*link)->start, (*link)->start + (*link)->size)) link = &(*link)->next;
+  return link;
+}
+
+static long write_back(Addr start, size_t size, bool unmaps) {
+  struct mapped_file **link = link_to_file(start), *mapped = *link;
+  if (!mapped) return 0;
+  size = least(size, mapped->start + mapped->size - start);
+  unmaps &= size == mapped->size;
+  struct file_request request = {FILE_WRITE, FILE_FROM_MEMORY | (unmaps ? FILE_UNMAPS : 0),
+                                 .node = (uint32_t)mapped->node, .offset = mapped->offset + start - mapped->start};
+  if (!questions_ask(request, NULL, &(struct iovec){(void *)start, size}, 1)) return ELSEWHERE;
+  if (!unmaps) return 0;
+  EDIT(*link) = mapped->next;
+  kept_free(mapped);
+  return 0;
+}
+
+static long synchronise(Addr start, size_t size) {
+  return write_back(start, round_up(size, PAGE), false);
+}
+
+static long unmap(Addr start, size_t size) {
+  size = round_up(size, PAGE);
+  if (!size || start % PAGE) return -EINVAL;
+  struct block *block = mapping_with(start, 1);
+  if (!block) return 0;
+  if (write_back(start, size, true) == ELSEWHERE) return ELSEWHERE;
+  size = least(size, block_end(block) - start);
+  claims_check_loss(start, size, block);
+  if (size == block->size)
+    blocks_retire(block);
+  else
+    protect(start, size, PROT_NONE);
+  return 0;
+}
+
+static long remap(Addr start, size_t old_size, size_t size, int flags) {
+  old_size = round_up(old_size, PAGE);
+  size = round_up(size, PAGE);
+  if (!size || start % PAGE || flags & ~MREMAP_MAYMOVE) return -EINVAL;
+  if (!mapping_with(start, old_size)) return -EFAULT;
+  if (*link_to_file(start)) verdicts_undecided("resizes a shared mapping of a file: use munmap and mmap");
+  if (size < old_size) unmap(start + size, old_size - size);
+  if (size <= old_size) return (long)start;
+  long moved = flags & MREMAP_MAYMOVE ? place(0, size, PROT_READ | PROT_WRITE) : -ENOMEM;
+  if (moved < 0) return moved;
+  snapshots_copy(moved, start, old_size);
+  unmap(start, old_size);
+  return moved;
+}
+
+// Memory that is no mapping of the program's own keeps its protection.
+static long change_protection(Addr start, size_t size, int protection) {
+  if (start % PAGE) return -EINVAL;
+  if (is_between(start, HEAP_ZONE, DLOPEN_ZONE)) refuse_code(protection);
+  if (mapping_with(start, round_up(size, PAGE))) protect(start, round_up(size, PAGE), protection);
+  return 0;
+}
+
+static long advise(Addr start, size_t size, int advice) {
+  if (advice == MADV_DONTNEED && mapping_with(start, size) && !*link_to_file(start)) snapshots_fill(start, 0, size);
+  return 0;
+}
+
+static long set_break(Addr wanted) {
+  if (wanted) verdicts_undecided("allocates memory with brk or sbrk: link it with the C library's own malloc");
+  return (long)HEAP_ZONE;
+}
+
+const struct syscall_row mappings_syscalls[] = {SYSCALL(mmap, map),
+                                                SYSCALL(munmap, unmap),
+                                                SYSCALL(mremap, remap),
+                                                SYSCALL(msync, synchronise),
+                                                SYSCALL(mprotect, change_protection),
+                                                SYSCALL(madvise, advise),
+                                                SYSCALL(brk, set_break),
+                                                SYSCALL(mlock, handlers_succeed),
+                                                SYSCALL(munlock, handlers_succeed),
+                                                SYSCALL(mlockall, handlers_succeed),
+                                                SYSCALL(munlockall, handlers_succeed),
+                                                {0}};

@@ -1,0 +1,262 @@
+#include "linux/paths.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/statfs.h>
+#include <unistd.h>
+
+#include <pub_tool_clientstate.h>
+#include <pub_tool_libcfile.h>
+
+#include "base/bytes.h"
+#include "linux/descriptors.h"
+#include "linux/process.h"
+#include "linux/questions.h"
+#include "memory/access.h"
+#include "memory/kept.h"
+#include "step/step.h"
+#include "step/verdicts.h"
+
+struct path {
+  long error;
+  char text[2 * PATH_MAX + 2];
+};
+
+static const char *working_folder(void) {
+  return rank->folder ? rank->folder : VG_(get_startup_wd)() ? VG_(get_startup_wd)() : "/";
+}
+
+// Linux doesn't know the rank by its own id. Returns what is left of the path.
+static const char *skip_own_process(const char *path) {
+  char folder[sizeof "/proc/2147483647/"];
+  size_t length = VG_(snprintf)(folder, sizeof folder, "/proc/%ld/", process_id());
+  return VG_(strncmp)(path, folder, length) ? NULL : path + length;
+}
+
+static bool resolve(struct path *path, int folder, Addr name) {
+  size_t length = access_scan(name, PATH_MAX, 0, 0);
+  const char *text = (const char *)name, *own = skip_own_process(text);
+  const struct open_file *start = descriptors_find(folder);
+  bool relative = text[0] != '/';
+  path->error = !length ? -ENOENT : length == PATH_MAX ? -ENAMETOOLONG : 0;
+  if (!path->error && relative && folder != AT_FDCWD)
+    path->error = !start ? -EBADF : start->kind != OPEN_FOLDER ? -ENOTDIR : 0;
+  if (path->error) return false;
+  const char *prefix = own ? "/proc/self/" : !relative ? "" : folder == AT_FDCWD ? working_folder() : start->path;
+  if (VG_(snprintf)(path->text, sizeof path->text, "%s%s%s", prefix, relative ? "/" : "", own ? own : text) >= PATH_MAX)
+    path->error = -ENAMETOOLONG;
+  return !path->error;
+}
+
+static long ask(struct file_request request, int folder, Addr name) {
+  struct path path;
+  return resolve(&path, folder, name) ? questions_result(request, path.text) : path.error;
+}
+
+// OPEN_FILE if it is no device of the rank's own.
+static enum open_kind device_at(const char *path) {
+  static const struct {
+    const char *path;
+    enum open_kind kind;
+  } devices[] = {{"/dev/stdin", OPEN_INPUT},  {"/dev/stdout", OPEN_OUTPUT}, {"/dev/stderr", OPEN_ERROR},
+                 {"/dev/null", OPEN_NULL},    {"/dev/zero", OPEN_ZERO},     {"/dev/urandom", OPEN_RANDOM},
+                 {"/dev/random", OPEN_RANDOM}};
+  for (size_t i = 0; i < COUNT(devices); i++)
+    if (!VG_(strcmp)(path, devices[i].path)) return devices[i].kind;
+  return OPEN_FILE;
+}
+
+static long open_at(int folder, Addr name, uint32_t flags, uint32_t mode) {
+  struct path path;
+  if (!resolve(&path, folder, name)) return path.error;
+  if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
+  struct open_file file = {.kind = device_at(path.text), .flags = flags};
+  if (file.kind != OPEN_FILE) return descriptors_open(file);
+  mode = flags & O_CREAT ? mode & ~rank->file_mask : 0;
+  const struct file_reply *reply =
+      questions_ask((struct file_request){FILE_OPEN, flags, .mode = mode}, path.text, NULL, 0);
+  if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
+  return descriptors_open((struct open_file){S_ISDIR(reply->mode) ? OPEN_FOLDER : OPEN_FILE, flags, reply->node,
+                                             .path = path.text, .on_disk = reply->on_disk});
+}
+
+static long open_path(Addr name, uint32_t flags, uint32_t mode) {
+  return open_at(AT_FDCWD, name, flags, mode);
+}
+
+static long create(Addr name, uint32_t mode) {
+  return open_path(name, O_WRONLY | O_CREAT | O_TRUNC, mode);
+}
+
+static long status_at(int folder, Addr name, Addr status, int flags) {
+  if (flags & AT_EMPTY_PATH && !LOAD(char, name)) return descriptors_status(folder, status);
+  struct path path;
+  if (!resolve(&path, folder, name)) return path.error;
+  if (device_at(path.text) != OPEN_FILE) return descriptors_device_status(device_at(path.text), status);
+  struct file_request request = {FILE_STAT, .flags = flags & AT_SYMLINK_NOFOLLOW ? O_NOFOLLOW : 0};
+  return questions_store_status(questions_ask(request, path.text, NULL, 0), status);
+}
+
+static long status_of_path(Addr name, Addr status) {
+  return status_at(AT_FDCWD, name, status, 0);
+}
+
+static long status_of_link(Addr name, Addr status) {
+  return status_at(AT_FDCWD, name, status, AT_SYMLINK_NOFOLLOW);
+}
+
+static long access_at(int folder, Addr name, uint32_t mode) {
+  return ask((struct file_request){FILE_ACCESS, .mode = mode}, folder, name);
+}
+
+static long access_path(Addr name, uint32_t mode) {
+  return access_at(AT_FDCWD, name, mode);
+}
+
+static long store_text(Addr into, size_t room, const char *text, size_t length) {
+  bytes_copy(access_store(into, least(room, length)), text, least(room, length));
+  return (long)least(room, length);
+}
+
+static long read_link_at(int folder, Addr name, Addr into, unsigned room) {
+  struct path path;
+  if (!resolve(&path, folder, name)) return path.error;
+  if (!VG_(strcmp)(path.text, "/proc/self/exe"))
+    return store_text(into, room, VG_(args_the_exename), VG_(strlen)(VG_(args_the_exename)));
+  long length = questions_result((struct file_request){.operation = FILE_READ_LINK}, path.text);
+  return length < 0 ? length : store_text(into, room, step_reply(length), length);
+}
+
+static long read_link(Addr name, Addr into, unsigned room) {
+  return read_link_at(AT_FDCWD, name, into, room);
+}
+
+static long make_folder_at(int folder, Addr name, uint32_t mode) {
+  return ask((struct file_request){FILE_MAKE_FOLDER, .mode = mode & ~rank->file_mask}, folder, name);
+}
+
+static long make_folder(Addr name, uint32_t mode) {
+  return make_folder_at(AT_FDCWD, name, mode);
+}
+
+static long remove_at(int folder, Addr name, int flags) {
+  return ask((struct file_request){FILE_REMOVE, .flags = flags & AT_REMOVEDIR ? O_DIRECTORY : 0}, folder, name);
+}
+
+static long remove_file(Addr name) {
+  return remove_at(AT_FDCWD, name, 0);
+}
+
+static long remove_folder(Addr name) {
+  return remove_at(AT_FDCWD, name, AT_REMOVEDIR);
+}
+
+static long rename_with_flags(int old_folder, Addr old_name, int new_folder, Addr new_name, unsigned flags) {
+  struct path old, new;
+  if (flags & ~RENAME_NOREPLACE) return -EINVAL;
+  if (!resolve(&old, old_folder, old_name)) return old.error;
+  if (!resolve(&new, new_folder, new_name)) return new.error;
+  struct file_request request = {FILE_RENAME, .flags = flags ? O_EXCL : 0};
+  const struct file_reply *reply =
+      questions_ask(request, old.text, &(struct iovec){new.text, VG_(strlen)(new.text)}, 1);
+  return reply ? reply->result : ELSEWHERE;
+}
+
+static long rename_at(int old_folder, Addr old_name, int new_folder, Addr new_name) {
+  return rename_with_flags(old_folder, old_name, new_folder, new_name, 0);
+}
+
+static long rename_path(Addr old_name, Addr new_name) {
+  return rename_at(AT_FDCWD, old_name, AT_FDCWD, new_name);
+}
+
+static long resize(Addr name, int64_t size) {
+  return size < 0 ? -EINVAL : ask((struct file_request){FILE_RESIZE, .size = size}, AT_FDCWD, name);
+}
+
+static long change_mode_at(int folder, Addr name, uint32_t mode) {
+  return ask((struct file_request){FILE_CHANGE_MODE, .mode = mode}, folder, name);
+}
+
+static long change_mode(Addr name, uint32_t mode) {
+  return change_mode_at(AT_FDCWD, name, mode);
+}
+
+static long enter(const char *path) {
+  long length = questions_result((struct file_request){.operation = FILE_ENTER}, path);
+  if (length < 0) return length;
+  kept_free(rank->folder);
+  rank->folder = kept_allocate(length + 1);
+  bytes_copy(rank->folder, step_reply(length), length);
+  return 0;
+}
+
+static long enter_path(Addr name) {
+  struct path path;
+  return resolve(&path, AT_FDCWD, name) ? enter(path.text) : path.error;
+}
+
+static long enter_descriptor(int descriptor) {
+  const struct open_file *file = descriptors_find(descriptor);
+  return !file ? -EBADF : file->kind != OPEN_FOLDER ? -ENOTDIR : enter(file->path);
+}
+
+static long get_folder(Addr into, size_t room) {
+  size_t size = VG_(strlen)(working_folder()) + 1;
+  return size > room ? -ERANGE : store_text(into, room, working_folder(), size);
+}
+
+static long set_mask(uint32_t mask) {
+  long before = rank->file_mask;
+  rank->file_mask = mask & ACCESSPERMS;
+  return before;
+}
+
+// One roomy disk, whatever the file.
+static long describe_disk(uint64_t file, Addr address) {
+  (void)file;
+  struct statfs *disk = &STORE(struct statfs, address);
+  bytes_fill(disk, 0, sizeof *disk);
+  disk->f_bsize = disk->f_frsize = PAGE;
+  disk->f_blocks = disk->f_bfree = disk->f_bavail = disk->f_files = disk->f_ffree = GIGABYTE;
+  disk->f_namelen = NAME_MAX;
+  return 0;
+}
+
+static long make_link(void) {
+  verdicts_undecided("makes a link to a file, which Aislinn does not model: leave that part out for the check");
+}
+
+const struct syscall_row paths_syscalls[] = {SYSCALL(openat, open_at),
+                                             SYSCALL(open, open_path),
+                                             SYSCALL(creat, create),
+                                             SYSCALL(newfstatat, status_at),
+                                             SYSCALL(stat, status_of_path),
+                                             SYSCALL(lstat, status_of_link),
+                                             SYSCALL(faccessat, access_at),
+                                             SYSCALL(access, access_path),
+                                             SYSCALL(readlinkat, read_link_at),
+                                             SYSCALL(readlink, read_link),
+                                             SYSCALL(mkdirat, make_folder_at),
+                                             SYSCALL(mkdir, make_folder),
+                                             SYSCALL(unlinkat, remove_at),
+                                             SYSCALL(unlink, remove_file),
+                                             SYSCALL(rmdir, remove_folder),
+                                             SYSCALL(renameat2, rename_with_flags),
+                                             SYSCALL(renameat, rename_at),
+                                             SYSCALL(rename, rename_path),
+                                             SYSCALL(truncate, resize),
+                                             SYSCALL(fchmodat, change_mode_at),
+                                             SYSCALL(chmod, change_mode),
+                                             SYSCALL(chdir, enter_path),
+                                             SYSCALL(fchdir, enter_descriptor),
+                                             SYSCALL(getcwd, get_folder),
+                                             SYSCALL(umask, set_mask),
+                                             SYSCALL(statfs, describe_disk),
+                                             SYSCALL(fstatfs, describe_disk),
+                                             SYSCALL(link, make_link),
+                                             SYSCALL(linkat, make_link),
+                                             SYSCALL(symlink, make_link),
+                                             SYSCALL(symlinkat, make_link),
+                                             {0}};

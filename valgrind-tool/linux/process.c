@@ -1,0 +1,201 @@
+#include "linux/process.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+
+#include <pub_tool_debuginfo.h>
+
+#include "base/bytes.h"
+#include "linux/descriptors.h"
+#include "linux/libraries.h"
+#include "memory/access.h"
+#include "memory/leaks.h"
+#include "rank/frames.h"
+#include "step/output.h"
+#include "step/stacks.h"
+#include "step/step.h"
+#include "step/touches.h"
+#include "step/verdicts.h"
+
+enum { FIRST_ID = 1000, PARENT_ID = 999, THREAD_ID = 1000, USUAL_PRIORITY = 20 };
+
+long process_id(void) {
+  return FIRST_ID + rank->identity.rank;
+}
+
+static long end(int32_t status) {
+  touches_report();
+  stacks_add_site(NULL, 0);
+  output_record(RECORD_EXIT);
+  output_field(&status, sizeof status);
+  step_end_rank();
+  return ELSEWHERE;
+}
+
+long process_finish(void) {
+  leaks_report();
+  return end(0);
+}
+
+static long exit_rank(uint8_t status) {
+  if (status) {
+    verdicts_finding(FINDING_EXIT_CODE, "the rank exits with status %d", status);
+    verdicts_detail("exitcode", status);
+    verdicts_end();
+    return end(status);
+  }
+  if (!rank->exit_hook) return process_finish();
+  Addr sp = machine_call((Addr)guest.finish, machine_sp() - RED_ZONE, rank->exit_hook, 0, 0);
+  STORE(Addr, sp) = 0;
+  frames_lowest = least(frames_lowest, sp);
+  rank->exit_hook = 0;
+  return ELSEWHERE;
+}
+
+static long parent_id(void) {
+  return PARENT_ID;
+}
+
+// The C library stores it while the program is loaded, before the rank is known.
+static long thread_id(void) {
+  return THREAD_ID;
+}
+
+static long ask_linux(void) {
+  return base_syscall(machine_syscall_number(), 0, 0, 0, 0, 0, 0);
+}
+
+static long get_names(Addr address) {
+  struct utsname *names = &STORE(struct utsname, address);
+  base_syscall(SYS_uname, address, 0, 0, 0, 0, 0);
+  bytes_fill(names->nodename, 0, sizeof names->nodename);
+  VG_(snprintf)(names->nodename, sizeof names->nodename, "node%d", rank->identity.rank);
+  return 0;
+}
+
+// New limits are accepted, and have no effect.
+static long exchange_limit(int process, int resource, Addr new, Addr old) {
+  (void)process, (void)new;
+  rlim_t limit = resource == RLIMIT_STACK    ? channel->stack_size
+                 : resource == RLIMIT_NOFILE ? MOST_DESCRIPTORS
+                                             : RLIM_INFINITY;
+  if (old) STORE(struct rlimit, old) = (struct rlimit){limit, limit};
+  return 0;
+}
+
+static long get_system(Addr info) {
+  struct sysinfo *system = &STORE(struct sysinfo, info);
+  bytes_fill(system, 0, sizeof *system);
+  system->totalram = system->freeram = 16 * GIGABYTE;
+  system->procs = system->mem_unit = 1;
+  return 0;
+}
+
+static long get_affinity(int process, size_t size, Addr set) {
+  (void)process;
+  if (size < sizeof(uint64_t)) return -EINVAL;
+  STORE(uint64_t, set) = 1;
+  return sizeof(uint64_t);
+}
+
+static long get_priority(void) {
+  return USUAL_PRIORITY;
+}
+
+static long get_processor(Addr processor, Addr node) {
+  if (processor) STORE(unsigned, processor) = 0;
+  if (node) STORE(unsigned, node) = 0;
+  return 0;
+}
+
+static long use_futex(Addr word, int operation, uint32_t expected) {
+  operation &= FUTEX_CMD_MASK;
+  if (operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) return 0;
+  if (LOAD(uint32_t, word) != expected) return -EAGAIN;
+  verdicts_undecided("waits for a lock or a condition that only another thread could release");
+}
+
+static long start_process(void) {
+  verdicts_undecided("starts another process (fork, exec, system or popen): leave that part out for the check");
+}
+
+// The C library's vfork holds its return address in the register of the first argument, where Valgrind doesn't look.
+static long start_process_in_place(Addr return_address) {
+  machine_set_pc(return_address - 1);
+  return start_process();
+}
+
+// The C library's clone has no frame, and no unwinding table at its system call.
+static long start_task(uint64_t flags) {
+  if (!VG_(has_CF_info)(machine_pc())) machine_return_to_call();
+  if (!(flags & CLONE_THREAD)) return start_process();
+  verdicts_undecided("starts a thread, and each rank is checked with one: run it with its threads turned off");
+}
+
+// The C library looks for local services, such as a cache of user names, and does without them.
+static long open_socket(int family) {
+  if (family == AF_UNIX && libraries_is_c_library(stacks_caller())) return -EAFNOSUPPORT;
+  verdicts_undecided("opens a socket, and only MPI's communication is modelled: leave that part out for the check");
+}
+
+static long open_pipe(void) {
+  verdicts_undecided("opens a pipe, as popen does to start another process: leave that part out for the check");
+}
+
+static long lack_call(void) {
+  return -ENOSYS;
+}
+
+static long lack_children(void) {
+  return -ECHILD;
+}
+
+const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
+                                               SYSCALL(exit_group, exit_rank),
+                                               SYSCALL(getpid, process_id),
+                                               SYSCALL(gettid, process_id),
+                                               SYSCALL(getppid, parent_id),
+                                               SYSCALL(getpgrp, parent_id),
+                                               SYSCALL(getpgid, parent_id),
+                                               SYSCALL(getsid, parent_id),
+                                               SYSCALL(set_tid_address, thread_id),
+                                               SYSCALL(getuid, ask_linux),
+                                               SYSCALL(geteuid, ask_linux),
+                                               SYSCALL(getgid, ask_linux),
+                                               SYSCALL(getegid, ask_linux),
+                                               SYSCALL(uname, get_names),
+                                               SYSCALL(prlimit64, exchange_limit),
+                                               SYSCALL(sysinfo, get_system),
+                                               SYSCALL(sched_getaffinity, get_affinity),
+                                               SYSCALL(sched_setaffinity, handlers_succeed),
+                                               SYSCALL(sched_yield, handlers_succeed),
+                                               SYSCALL(setpriority, handlers_succeed),
+                                               SYSCALL(getpriority, get_priority),
+                                               SYSCALL(getcpu, get_processor),
+                                               SYSCALL(futex, use_futex),
+                                               SYSCALL(clone, start_task),
+                                               SYSCALL(fork, start_process),
+                                               SYSCALL(vfork, start_process_in_place),
+                                               SYSCALL(execve, start_process),
+                                               SYSCALL(socket, open_socket),
+                                               SYSCALL(socketpair, open_socket),
+                                               SYSCALL(pipe, open_pipe),
+                                               SYSCALL(pipe2, open_pipe),
+                                               SYSCALL(wait4, lack_children),
+                                               // Callers do without these.
+                                               SYSCALL(clone3, lack_call),
+                                               SYSCALL(rseq, lack_call),
+                                               SYSCALL(statx, lack_call),
+                                               SYSCALL(faccessat2, lack_call),
+                                               SYSCALL(copy_file_range, lack_call),
+                                               SYSCALL(sendfile, lack_call),
+                                               SYSCALL(get_mempolicy, lack_call),
+                                               SYSCALL(set_mempolicy, lack_call),
+                                               SYSCALL(mbind, lack_call),
+                                               SYSCALL(perf_event_open, lack_call),
+                                               SYSCALL(prctl, lack_call),
+                                               {0}};

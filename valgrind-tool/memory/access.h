@@ -1,0 +1,29 @@
+// Decides whether the guest may load from or store to a range, and explains why not.
+#ifndef AISLINN_TOOL_ACCESS_H
+#define AISLINN_TOOL_ACCESS_H
+
+#include "base/base.h"
+#include "protocol/guest.h"
+
+// guest_check.
+bool access_check(Addr start, size_t size, bool store, struct guest_verdict *verdict);
+
+// An access that translated code couldn't settle, or that the tool does for the guest. These end the rank with a
+// finding if it is bad, and otherwise note the touch, mark the pages of a store, and return the start.
+const void *access_load(Addr start, size_t size);
+void *access_store(Addr start, size_t size);
+
+#define LOAD(type, address) (*(const type *)access_load(address, sizeof(type)))
+#define STORE(type, address) (*(type *)access_store(address, sizeof(type)))
+
+// A load of the bytes up to and with the first that is `stop` or `other_stop`, and of at most `limit`. Returns the
+// number before that byte.
+size_t access_scan(Addr start, size_t limit, uint8_t stop, uint8_t other_stop);
+
+// Ends the rank with the finding for a bad access. `size` is 0 if it is unknown.
+_Noreturn void access_report(Addr start, size_t size, bool store);
+
+// Such as "4 bytes after a block of 12 bytes". Valid until the next call.
+const char *access_describe(Addr address);
+
+#endif

@@ -1,0 +1,139 @@
+#include "memory/blocks.h"
+
+#include <errno.h>
+
+#include "memory/access.h"
+#include "memory/claims.h"
+#include "rank/rank.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+#include "step/stacks.h"
+#include "step/step.h"
+#include "step/verdicts.h"
+
+#define DEFAULT_LIMIT (16 * GIGABYTE)
+#define IMPOSSIBLE_SIZE (1UL << 46)
+
+// Marks in a huge block or gap would cost as much memory as it has bytes, so only its start gets them.
+enum { POISONED_BYTES = 1 << 20, GUARDED_GAP = 1 << 20, GUARDED_FREED = 16 << 20 };
+enum { QUARANTINE_BLOCKS = 1024, QUARANTINE_BYTES = 4 << 20 };
+
+static struct block **const quarantine = RANK_PART(PART_QUARANTINE);
+
+void blocks_init(void) {
+  heap_init(&rank->program_heap, HEAP_ZONE, DLOPEN_ZONE, channel->redzone_size, GUARDED_GAP);
+  heap_init(&rank->library_heap, LIBRARY_ZONE, HEAP_ZONE, 0, 0);
+  heap_init(&rank->tool_heap, (Addr)RANK_PART(PART_HEAP), LIBRARY_ZONE, 0, 0);
+}
+
+static void release_oldest(void) {
+  struct block *block = quarantine[rank->quarantine_first];
+  EDIT(quarantine[rank->quarantine_first]) = NULL;
+  rank->quarantine_first = --rank->quarantine_count ? (rank->quarantine_first + 1) % QUARANTINE_BLOCKS : 0;
+  rank->quarantined_bytes -= block->size;
+  heap_release(&rank->program_heap, block);
+}
+
+void blocks_empty_quarantine(void) {
+  while (rank->quarantine_count) release_oldest();
+}
+
+static _Noreturn void report_limit(size_t size) {
+  if (!channel->heap_size || rank->heap_bytes + size <= channel->heap_size)
+    verdicts_undecided("asks for %lu bytes with %lu in use, and its heap can't grow that far: use a smaller input",
+                       size, rank->heap_bytes);
+  verdicts_finding(FINDING_MEM_HEAP_LIMIT, "allocating %lu bytes with %lu in use exceeds the heap limit of %lu bytes",
+                   size, rank->heap_bytes, channel->heap_size);
+  verdicts_detail("size", size);
+  verdicts_die();
+}
+
+struct block *blocks_allocate(size_t size, size_t alignment, enum block_kind kind) {
+  if (most(size, alignment) >= IMPOSSIBLE_SIZE) return NULL;
+  step_heed_interrupt();
+  if (rank->heap_bytes + size > (channel->heap_size ? channel->heap_size : DEFAULT_LIMIT)) report_limit(size);
+  struct block *block = heap_allocate(&rank->program_heap, size, alignment);
+  if (!block) {
+    blocks_empty_quarantine();
+    block = heap_allocate(&rank->program_heap, size, alignment);
+  }
+  if (!block) report_limit(size);
+  block->kind = kind;
+  block->allocated_at = stacks_remember();
+  rank->heap_bytes += size;
+  rank->heap_blocks++;
+  step_profile.allocations++;
+  step_profile.allocated_bytes += size;
+  return block;
+}
+
+void blocks_retire(struct block *block) {
+  claims_check_loss(block_start(block), block->size, block);
+  while (rank->quarantine_count == QUARANTINE_BLOCKS || rank->quarantined_bytes > QUARANTINE_BYTES) release_oldest();
+  EDIT(*block).kind = BLOCK_FREED;
+  block->freed_at = stacks_remember();
+  snapshots_fill(block_start(block), 0, block->size);
+  snapshots_fill((Addr)shadow_of(block_start(block)), SHADOW_FORBIDDEN, least(block->size, GUARDED_FREED));
+  EDIT(quarantine[(rank->quarantine_first + rank->quarantine_count) % QUARANTINE_BLOCKS]) = block;
+  rank->quarantine_count++;
+  rank->quarantined_bytes += block->size;
+  rank->heap_bytes -= block->size;
+  rank->heap_blocks--;
+}
+
+static Addr payload_or_error(const struct block *block) {
+  if (block) return block_start(block);
+  EDIT(*guest.error_number) = ENOMEM;
+  return 0;
+}
+
+Addr blocks_malloc(size_t size, size_t alignment) {
+  size_t power = HEAP_UNIT;
+  while (power < least(alignment, IMPOSSIBLE_SIZE)) power *= 2;
+  const struct block *block = blocks_allocate(size, power, BLOCK_LIVE);
+  if (block) snapshots_fill(block_start(block), POISON, least(size, POISONED_BYTES));
+  return payload_or_error(block);
+}
+
+Addr blocks_calloc(size_t count, size_t size) {
+  size_t total;
+  return payload_or_error(__builtin_mul_overflow(count, size, &total) ? NULL
+                                                                      : blocks_allocate(total, HEAP_UNIT, BLOCK_LIVE));
+}
+
+static struct block *block_to_free(Addr address, const char *function) {
+  struct block *block = heap_find(&rank->program_heap, address);
+  bool exact = block && block_start(block) == address;
+  if (exact && block->kind == BLOCK_LIVE) return block;
+  if (exact && block->kind == BLOCK_FREED)
+    verdicts_finding(FINDING_MEM_INVALID_FREE, "%s of a block of %lu byte%s that was freed already", function,
+                     block->size, plural(block->size));
+  else
+    verdicts_finding(FINDING_MEM_INVALID_FREE, "%s of an address at which no block from malloc begins: it is %s",
+                     function, access_describe(address));
+  verdicts_detail("address", address);
+  if (block) verdicts_block(block);
+  verdicts_die();
+}
+
+void blocks_free(Addr address) {
+  if (address) blocks_retire(block_to_free(address, "free"));
+}
+
+// The block always moves, so that a stale pointer to it is found on every run.
+Addr blocks_realloc(Addr address, size_t size) {
+  if (!address) return blocks_malloc(size, HEAP_UNIT);
+  struct block *old = block_to_free(address, "realloc");
+  size_t old_size = old->size;
+  rank->heap_bytes -= old_size;
+  Addr moved = size ? blocks_malloc(size, HEAP_UNIT) : 0;
+  rank->heap_bytes += old_size;
+  if (moved) snapshots_copy(moved, address, least(size, old_size));
+  if (moved || !size) blocks_retire(old);
+  return moved;
+}
+
+size_t blocks_usable_size(Addr address) {
+  const struct block *block = heap_find(&rank->program_heap, address);
+  return block && block->kind == BLOCK_LIVE ? block->size : 0;
+}

@@ -1,0 +1,222 @@
+// The shadow answers the frequent question, whether a byte is claimed. The lists say by whom.
+#include "memory/claims.h"
+
+#include "memory/kept.h"
+#include "memory/mapped.h"
+#include "rank/frames.h"
+#include "rank/rank.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+#include "step/touches.h"
+#include "step/verdicts.h"
+
+enum { OWNERSHIP = SHADOW_OWNED | SHADOW_EXCLUSIVE | SHADOW_OWNED_TWICE, LONGEST_LABEL = 128 };
+
+struct claim_list {
+  struct claim *items;
+  size_t count;
+};
+
+static struct claim_list *const owners = RANK_PART(PART_OWNERS), *const regions = RANK_PART(PART_REGIONS);
+
+#define EACH_CLAIM(claim, list)                                                                                        \
+  for (const struct claim *claim = (list)->items; claim < (list)->items + (list)->count; claim++)
+
+static Addr claim_end(const struct claim *claim) {
+  return claim->start + (claim->count - 1) * claim->stride + claim->size;
+}
+
+static bool claim_holds(const struct claim *claim, Addr address) {
+  return is_between(address, claim->start, claim_end(claim)) &&
+         (claim->count == 1 || (address - claim->start) % claim->stride < claim->size);
+}
+
+static bool extend(struct claim *last, const struct claim *next) {
+  if (last->size != next->size || last->exclusive != next->exclusive || last->stack != next->stack ||
+      last->label != next->label || next->start < claim_end(last))
+    return false;
+  if (last->count > 1 && next->start != last->start + last->count * last->stride) return false;
+  if (EDIT(*last).count++ == 1) last->stride = next->start - last->start;
+  return true;
+}
+
+// Returns whether the list was empty. Its room is its count, rounded up to a power of two.
+static bool add(struct claim_list *lists, uint32_t *end, uint32_t number, const struct claim *claim) {
+  if (number >= PART_SIZE / sizeof *lists)
+    verdicts_undecided("has more than %lu pending operations", PART_SIZE / sizeof *lists);
+  struct claim_list *list = &EDIT(lists[number]);
+  *end = most(*end, number + 1);
+  if (list->count && extend(&list->items[list->count - 1], claim)) return false;
+  if (!(list->count & (list->count - 1))) {
+    struct claim *items = kept_allocate(most(2 * list->count, 1) * sizeof *items);
+    bytes_copy(items, list->items, list->count * sizeof *items);
+    kept_free(list->items);
+    list->items = items;
+  }
+  EDIT(list->items[list->count]) = *claim;
+  return !list->count++;
+}
+
+static void clear(struct claim_list *lists, uint32_t *end, uint32_t number) {
+  kept_free(lists[number].items);
+  EDIT(lists[number]) = (struct claim_list){0};
+  while (*end && !lists[*end - 1].count) --*end;
+}
+
+struct span {
+  Addr start, end;
+};
+
+typedef void marker(Addr start, size_t size, const struct claim *claim);
+
+static void each_range(const struct claim *claim, struct span span, marker *mark) {
+  if (claim_end(claim) <= span.start) return;
+  for (Addr start = claim->start; start < least(span.end, claim_end(claim));
+       start += most(claim->stride, claim->size)) {
+    Addr low = most(start, span.start), high = least(start + claim->size, span.end);
+    if (low < high) mark(low, high - low, claim);
+  }
+}
+
+static void each_range_within(const struct claim_list *lists, uint32_t count, struct span span, marker *mark) {
+  for (const struct claim_list *list = lists; list < lists + count; list++)
+    EACH_CLAIM(claim, list) each_range(claim, span, mark);
+}
+
+// Returns the span of the list's claims, in which the marks of others may have to be made anew.
+static struct span unmark_list(const struct claim_list *list, marker *unmark) {
+  struct span span = {SHADOW_ZONE, 0};
+  EACH_CLAIM(claim, list) span = (struct span){least(span.start, claim->start), most(span.end, claim_end(claim))};
+  each_range_within(list, 1, span, unmark);
+  return span;
+}
+
+static void mark_owned(Addr start, size_t size, const struct claim *claim) {
+  uint8_t bits = SHADOW_OWNED | (claim->exclusive ? SHADOW_EXCLUSIVE : 0), *shadow = shadow_of(start);
+  size_t first_shared = bytes_find_bits(shadow, SHADOW_OWNED, size);
+  snapshots_edit(shadow, size);
+  for (size_t i = first_shared; i < size; i++) shadow[i] |= shadow[i] & SHADOW_OWNED ? SHADOW_OWNED_TWICE : 0;
+  bytes_change_bits(shadow, 0, bits, size);
+}
+
+static bool overlap_seen;
+
+static void unmark_owned(Addr start, size_t size, const struct claim *claim) {
+  (void)claim;
+  overlap_seen |= bytes_find_bits(shadow_of(start), SHADOW_OWNED_TWICE, size) < size;
+  shadow_change(start, size, OWNERSHIP, 0);
+}
+
+static bool fits(struct claim *claim) {
+  claim->size = mapped_length(claim->start, claim->size, false);
+  claim->count = 1;
+  return claim->size;
+}
+
+void claims_own(uint32_t owner, struct claim claim) {
+  if (!fits(&claim)) return;
+  rank->owners += add(owners, &rank->owner_end, owner, &claim);
+  mark_owned(claim.start, claim.size, &claim);
+}
+
+// If two others own the very same range, as when one buffer is sent to all ranks, the shadow stays as it is.
+static bool has_two_twins(uint32_t owner) {
+  const struct claim *own = owners[owner].items;
+  if (owners[owner].count > 1 || own->exclusive || !(*shadow_of(own->start) & SHADOW_OWNED_TWICE)) return false;
+  int twins = 0;
+  for (uint32_t other = rank->owner_end; other-- && twins < 2;) {
+    const struct claim *claim = owners[other].items;
+    twins += claim && claim != own && bytes_equal(claim, own, offsetof(struct claim, label));
+  }
+  return twins == 2;
+}
+
+void claims_disown(uint32_t owner) {
+  if (owner >= rank->owner_end || !owners[owner].count) return;
+  overlap_seen = false;
+  struct span span = has_two_twins(owner) ? (struct span){0} : unmark_list(&owners[owner], unmark_owned);
+  clear(owners, &rank->owner_end, owner);
+  rank->owners--;
+  if (overlap_seen) each_range_within(owners, rank->owner_end, span, unmark_owned);
+  if (overlap_seen) each_range_within(owners, rank->owner_end, span, mark_owned);
+}
+
+static void mark_tracked(Addr start, size_t size, const struct claim *claim) {
+  (void)claim;
+  shadow_change(start, size, 0, SHADOW_TRACKED | SHADOW_IN_REGION);
+}
+
+static void unmark_tracked(Addr start, size_t size, const struct claim *claim) {
+  (void)claim;
+  shadow_change(start, size, SHADOW_TRACKED | SHADOW_IN_REGION, 0);
+}
+
+void claims_track(uint32_t region, struct claim claim) {
+  if (!fits(&claim)) return;
+  touches_report();
+  rank->regions += add(regions, &rank->region_end, region, &claim);
+  mark_tracked(claim.start, claim.size, &claim);
+}
+
+void claims_untrack(uint32_t region) {
+  if (region >= rank->region_end || !regions[region].count) return;
+  touches_report();
+  struct span span = unmark_list(&regions[region], unmark_tracked);
+  clear(regions, &rank->region_end, region);
+  rank->regions--;
+  each_range_within(regions, rank->region_end, span, mark_tracked);
+}
+
+static const struct claim *find(const struct claim_list *lists, uint32_t count, Addr address, bool exclusive) {
+  for (const struct claim_list *list = lists; list < lists + count; list++) EACH_CLAIM(claim, list) {
+      if (claim->exclusive >= exclusive && claim_holds(claim, address)) return claim;
+    }
+  base_fail("the shadow at %#lx has a mark that nobody claims", address);
+}
+
+const struct claim *claims_owner(Addr address, bool exclusive) {
+  return find(owners, rank->owner_end, address, exclusive);
+}
+
+// The rank goes on without these regions, so that a program can be checked which frees them just before their window.
+static void give_up_regions(Addr start, size_t size) {
+  for (size_t offset; (offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size)) < size;) {
+    const struct claim *lost = find(regions, rank->region_end, start + offset, false);
+    uint32_t region = 0;
+    while (lost < regions[region].items || lost >= regions[region].items + regions[region].count) region++;
+    claims_untrack(region);
+  }
+}
+
+void claims_check_loss(Addr start, size_t size, const struct block *block) {
+  if (!rank->owners && !rank->regions) return;
+  if (bytes_find_bits(shadow_of(start), SHADOW_OWNED | SHADOW_IN_REGION, size) == size) return;
+  const char *event = block ? "a block is freed" : "a function returns";
+  const char *holder = block ? "it holds" : "its frame holds";
+  size_t offset = bytes_find_bits(shadow_of(start), SHADOW_OWNED, size);
+  if (offset < size) {
+    const struct claim *owner = claims_owner(start + offset, false);
+    verdicts_finding(FINDING_MEM_OWNED_LOST, "%s while %s the buffer of an %s that has not completed", event, holder,
+                     owner->label);
+    claims_name_owner(owner);
+    if (block) verdicts_block(block);
+    verdicts_die();
+  }
+  offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size);
+  verdicts_finding(FINDING_MEM_EXPOSED_LOST, "%s while %s memory that a window exposes", event, holder);
+  verdicts_place("exposed here", find(regions, rank->region_end, start + offset, false)->stack);
+  if (block) verdicts_block(block);
+  verdicts_end();
+  give_up_regions(start, size);
+}
+
+void claims_check_return(Addr sp) {
+  if (!rank->switches_stacks && is_between(frames_lowest, frames_bottom(), sp) && sp < frames_top())
+    claims_check_loss(frames_lowest, sp - frames_lowest, NULL);
+}
+
+void claims_name_owner(const struct claim *owner) {
+  static char label[LONGEST_LABEL];
+  ASSERT(VG_(snprintf)(label, sizeof label, "began the %s", owner->label) < sizeof label - 1);
+  verdicts_place(label, owner->stack);
+}

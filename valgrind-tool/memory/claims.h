@@ -1,0 +1,34 @@
+// Memory that an operation owns, or that is tracked as a region. See guest_own and guest_track.
+#ifndef AISLINN_TOOL_CLAIMS_H
+#define AISLINN_TOOL_CLAIMS_H
+
+#include "rank/heap.h"
+
+// Equal ranges at equal distances, as most datatypes have them.
+struct claim {
+  Addr start;
+  size_t size, count, stride;
+  const char *label; // in the guest's memory
+  uint64_t stack, exclusive;
+};
+
+void claims_own(uint32_t owner, struct claim claim);
+void claims_disown(uint32_t owner);
+
+void claims_track(uint32_t region, struct claim claim);
+void claims_untrack(uint32_t region);
+
+// The claim of an operation that owns the byte. There must be one.
+const struct claim *claims_owner(Addr address, bool exclusive);
+
+// Makes a finding if some of the range is claimed, and ends the rank if it is owned. The range is a block that is
+// freed, or else a frame.
+void claims_check_loss(Addr start, size_t size, const struct block *block);
+
+// The same for the frames that a return has popped, up to the stack pointer after it.
+void claims_check_return(Addr sp);
+
+// Adds the place where the operation began to the finding that is being written.
+void claims_name_owner(const struct claim *owner);
+
+#endif

@@ -1,0 +1,74 @@
+#include "rank/frames.h"
+
+#include <pub_tool_machine.h>
+
+#include "amd64/machine.h"
+#include "base/core.h"
+#include "rank/rank.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+
+// Deeper down, the dead stack holds zeros, which take no memory.
+enum { POISONED_DEPTH = 1 << 20 };
+
+Addr frames_lowest;
+static Addr bottom, poisoned, base, top;
+static Addr dead_at_start; // of the step: all was clear below
+
+void frames_init(void) {
+  base = VG_(get_SP)(THE_THREAD);
+  top = round_up(VG_(thread_get_stack_max)(THE_THREAD), PAGE);
+  bottom = top - channel->stack_size + 2 * PAGE;
+  if (!VG_(extend_stack)(THE_THREAD, bottom)) base_fail("cannot map a stack of %lu bytes", channel->stack_size);
+  poisoned = most(base - POISONED_DEPTH, bottom);
+  shadow_cover(bottom, top);
+}
+
+void frames_boot(void) {
+  bytes_fill((void *)poisoned, POISON, machine_sp() - poisoned);
+  frames_lowest = machine_sp();
+}
+
+void frames_begin_step(void) {
+  frames_lowest = machine_sp();
+  dead_at_start = machine_sp() - RED_ZONE;
+}
+
+Addr frames_bottom(void) {
+  return bottom;
+}
+
+Addr frames_top(void) {
+  return top;
+}
+
+Addr frames_base(void) {
+  return base;
+}
+
+// Most of a large frame is often left alone. A store can reach into the page after the one that it marks.
+static void poison(Addr start, Addr end) {
+  if (end - start <= PAGE_BYTES) {
+    bytes_fill(snapshots_edit((void *)start, end - start), POISON, end - start);
+    return;
+  }
+  for (Addr next; start < end; start = next) {
+    size_t page = start >> PAGE_BITS;
+    next = least(end, (page + 1) << PAGE_BITS);
+    if (next > dead_at_start || snapshots_dirty[page] || snapshots_dirty[page - 1])
+      snapshots_fill(start, POISON, next - start);
+  }
+}
+
+// A program that switches stacks may keep live ones inside its main stack, so nothing is cleared for it.
+void frames_clear_below(Addr address) {
+  if (!booted || rank->switches_stacks || !is_between(address, bottom, top)) return;
+  Addr start = least(frames_lowest, address) - RED_ZONE;
+  frames_lowest = address;
+  if (start < poisoned) {
+    start = most(start, bottom);
+    snapshots_fill(start, 0, least(poisoned, address) - start);
+    start = least(poisoned, address);
+  }
+  poison(start, address);
+}

@@ -1,0 +1,24 @@
+// The guest's stack. What is popped is filled with poison, so that dead frames neither keep states apart nor show
+// through in the variables of later ones.
+#ifndef AISLINN_TOOL_FRAMES_H
+#define AISLINN_TOOL_FRAMES_H
+
+#include "base/base.h"
+
+// The lowest stack pointer since the last clearing. Translated code keeps it up to date.
+extern Addr frames_lowest;
+
+// Maps the whole stack. To be called before the first instruction.
+void frames_init(void);
+void frames_boot(void);
+void frames_begin_step(void);
+
+Addr frames_bottom(void);
+Addr frames_top(void);
+
+// Where the process's arguments begin.
+Addr frames_base(void);
+
+void frames_clear_below(Addr address);
+
+#endif

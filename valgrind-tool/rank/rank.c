@@ -1,0 +1,40 @@
+#include "rank/rank.h"
+
+#include <sys/mman.h>
+
+#include "base/core.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+
+enum { WATCHED_BYTES = 256 << 10, MOST_SEGMENTS = 1024 };
+
+struct guest_places guest;
+
+void rank_init(void) {
+  base_reserve(STATE_ZONE, DLOPEN_ZONE - STATE_ZONE);
+  VG_(am_notify_client_mmap)(LIBRARY_ZONE, DLOPEN_ZONE - LIBRARY_ZONE, PROT_READ | PROT_WRITE, MAP_ANONYMOUS, -1, 0);
+}
+
+// Writes that nobody marks would most likely be in these places.
+static void watch_likely_places(Addr stack_top) {
+  static Addr starts[MOST_SEGMENTS];
+  int count = VG_(am_get_segment_starts)(SkFileC, starts, MOST_SEGMENTS);
+  for (int i = 0; i < count; i++) {
+    const NSegment *segment = VG_(am_find_nsegment)(starts[i]);
+    if (segment->hasW) snapshots_watch(segment->start, segment->end + 1 - segment->start);
+  }
+  const Addr others[] = {LIBRARY_ZONE, HEAP_ZONE, stack_top - WATCHED_BYTES};
+  for (size_t i = 0; i < COUNT(others); i++) {
+    snapshots_watch(others[i], WATCHED_BYTES);
+    snapshots_watch((Addr)shadow_of(others[i]), WATCHED_BYTES);
+  }
+  for (int part = 0; part <= PART_HEAP; part++) snapshots_watch((Addr)RANK_PART(part), WATCHED_BYTES / 8);
+}
+
+void rank_boot(const struct guest_places *places, Addr stack_top) {
+  guest = *places;
+  *guest.rules = channel->rules;
+  snapshots_boot();
+  snapshots_edit(rank, sizeof *rank);
+  if (channel->self_check) watch_likely_places(stack_top);
+}

@@ -1,0 +1,58 @@
+// What the tool keeps for the running rank. It lies in the state zone, and so is part of every snapshot.
+#ifndef AISLINN_TOOL_RANK_H
+#define AISLINN_TOOL_RANK_H
+
+#include "guest/requests.h"
+#include "protocol/records.h"
+#include "rank/heap.h"
+
+// This is marked dirty in each step, so it can be written without EDIT.
+struct rank {
+  struct start_reply identity;
+  bool repeats_syscall; // the system call that ended the last step is made again, and now finds its reply
+  Addr exit_hook;
+
+  struct heap program_heap, library_heap, tool_heap;
+  uint64_t heap_bytes, heap_blocks; // live, in the program's heap
+  uint64_t quarantined_bytes;
+  uint32_t quarantine_first, quarantine_count;
+  uint32_t open_choices; // operations with several outcomes that were posted, and not yet waited for
+
+  uint32_t owners, regions; // how many claim memory
+  uint32_t owner_end, region_end;
+  bool switches_stacks;
+
+  bool clock_was_read;
+  uint64_t clock, random_draws;
+  uint64_t timer_deadline, timer_interval;
+  uint64_t blocked_signals, pending_signals;
+
+  char *folder; // the working directory, once it has changed
+  uint32_t file_mask;
+  struct mapped_file *mapped_files;
+};
+
+// Each of the tool's larger tables has a part of the zone to itself.
+enum rank_part {
+  PART_RANK,
+  PART_REGISTERS,
+  PART_QUARANTINE,
+  PART_OWNERS,
+  PART_REGIONS,
+  PART_SIGNALS,
+  PART_DESCRIPTORS,
+  PART_HEAP
+};
+
+#define PART_SIZE (64UL << 20)
+#define RANK_PART(part) ((void *)(STATE_ZONE + (part)*PART_SIZE))
+
+static struct rank *const rank = RANK_PART(PART_RANK);
+
+// The same for all ranks, and known from the end of the boot.
+extern struct guest_places guest;
+
+void rank_init(void);
+void rank_boot(const struct guest_places *places, Addr stack_top);
+
+#endif

@@ -1,0 +1,27 @@
+#include "rank/shadow.h"
+
+#include "amd64/machine.h"
+#include "snapshot/snapshots.h"
+
+extern char __executable_start[], _end[]; // of the tool
+
+bool shadow_tracks_loads;
+
+void shadow_cover(Addr start, Addr end) {
+  base_reserve((Addr)shadow_of(start), end - start);
+}
+
+void shadow_init(void) {
+  shadow_cover(0, (Addr)__executable_start);
+  shadow_cover(round_up((Addr)_end, PAGE), STATE_ZONE);
+  shadow_cover(LIBRARY_ZONE, VALGRIND_ZONE);
+}
+
+void shadow_load_constants(void) {
+  *machine_spares() = (struct spare_registers){.half_shadow_distance = SHADOW_DISTANCE / 2,
+                                               .stops_load = SHADOW_STOPS_LOAD * EACH_BYTE};
+}
+
+void shadow_change(Addr start, size_t size, uint8_t cleared, uint8_t set) {
+  bytes_change_bits(snapshots_edit(shadow_of(start), size), cleared, set, size);
+}

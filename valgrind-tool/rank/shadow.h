@@ -1,0 +1,38 @@
+// A byte of shadow for each byte of the guest, which is 0 if the byte may be used freely. Most of it is never written,
+// and so takes no memory. Valgrind's and the tool's own memory has no shadow: the guest faults if it goes there.
+#ifndef AISLINN_TOOL_SHADOW_H
+#define AISLINN_TOOL_SHADOW_H
+
+#include "base/base.h"
+
+enum {
+  SHADOW_FORBIDDEN = 1,
+  SHADOW_READ_ONLY = 2,
+  SHADOW_OWNED = 4,
+  SHADOW_EXCLUSIVE = 8,
+  SHADOW_OWNED_TWICE = 16,
+  SHADOW_TRACK_LOAD = 32, // these two are off from a touch until its report
+  SHADOW_TRACK_STORE = 64,
+  SHADOW_IN_REGION = 128,
+
+  SHADOW_STOPS_LOAD = SHADOW_FORBIDDEN | SHADOW_EXCLUSIVE,
+  SHADOW_STOPS_STORE = SHADOW_FORBIDDEN | SHADOW_READ_ONLY | SHADOW_OWNED,
+  SHADOW_TRACKED = SHADOW_TRACK_LOAD | SHADOW_TRACK_STORE,
+};
+
+static inline uint8_t *shadow_of(Addr address) {
+  return (uint8_t *)(address + SHADOW_DISTANCE);
+}
+
+// Whether loads can be followed up and go on, which tracked regions need, and which makes all of them slower.
+extern bool shadow_tracks_loads;
+
+void shadow_init(void);
+
+// Sets the spare registers that translated code reads the shadow with. To be called before each step.
+void shadow_load_constants(void);
+
+void shadow_cover(Addr start, Addr end);
+void shadow_change(Addr start, size_t size, uint8_t cleared, uint8_t set);
+
+#endif

@@ -1,0 +1,30 @@
+// The contents of pages, each distinct one stored once and counted by reference.
+//
+// The tool's pages are smaller than the processor's: a step mostly changes a few bytes in each of a few places.
+#ifndef AISLINN_TOOL_PAGES_H
+#define AISLINN_TOOL_PAGES_H
+
+#include "base/bytes.h"
+
+enum { PAGE_BITS = 10, PAGE_BYTES = 1 << PAGE_BITS, PAGES_AT_ONCE = 16 };
+
+struct page {
+  hash128 hash;
+  struct page *next; // with the same bucket, or free
+  size_t references;
+  uint8_t bytes[PAGE_BYTES];
+};
+
+void pages_init(void);
+
+// The caller gets a reference.
+struct page *pages_intern(const void *bytes);
+
+// The same for up to PAGES_AT_ONCE, whose misses in the processor's cache then overlap.
+void pages_intern_several(const void *const *bytes, size_t number, struct page **pages);
+
+void pages_release(struct page *page);
+
+size_t pages_memory(void);
+
+#endif

@@ -1,0 +1,131 @@
+#include "snapshot/tree.h"
+
+#define MOST_NODES (1UL << 28)
+
+enum { BRANCH_BITS = 4, BRANCHES = 1 << BRANCH_BITS };
+
+// The children of a node at height 0 are pages.
+struct node {
+  size_t references;
+  void *children[BRANCHES];
+};
+
+static struct node *unused, *freed;
+static size_t count;
+
+void tree_init(void) {
+  unused = base_reserve(0, MOST_NODES * sizeof *unused);
+}
+
+static struct node *new_node(void) {
+  if (++count == MOST_NODES) base_fail("the snapshots' trees take more than %lu GB", tree_memory() / GIGABYTE);
+  struct node *node = freed ? freed : unused++;
+  freed = node->children[0];
+  bytes_fill(node->children, 0, sizeof node->children);
+  node->references = 1;
+  return node;
+}
+
+static void release(struct node *node, unsigned height) {
+  if (--node->references) return;
+  for (int i = 0; i < BRANCHES; i++) __builtin_prefetch(node->children[i]);
+  for (int i = 0; i < BRANCHES; i++) {
+    if (!node->children[i]) continue;
+    if (height)
+      release(node->children[i], height - 1);
+    else
+      pages_release(node->children[i]);
+  }
+  node->children[0] = freed;
+  freed = node;
+  count--;
+}
+
+// The node itself, or a copy if others share it.
+static struct node *own(struct node *node, unsigned height) {
+  if (node && node->references == 1) return node;
+  struct node *copy = new_node();
+  if (!node) return copy;
+  node->references--;
+  for (int i = 0; i < BRANCHES; i++) {
+    void *child = copy->children[i] = node->children[i];
+    if (child) ++*(height ? &((struct node *)child)->references : &((struct page *)child)->references);
+  }
+  return copy;
+}
+
+static void grow(struct tree *tree) {
+  struct node *root = new_node();
+  root->children[0] = tree->root;
+  *tree = (struct tree){root, tree->height + 1};
+}
+
+struct page *tree_get(const struct tree *tree, size_t index) {
+  void *child = index >> BRANCH_BITS * (tree->height + 1) ? NULL : tree->root;
+  for (unsigned height = tree->height + 1; child && height--;)
+    child = ((struct node *)child)->children[(index >> BRANCH_BITS * height) % BRANCHES];
+  return child;
+}
+
+void tree_set(struct tree *tree, size_t index, struct page *page) {
+  while (index >> BRANCH_BITS * (tree->height + 1)) grow(tree);
+  void **place = (void **)&tree->root;
+  for (unsigned height = tree->height + 1; height--;) {
+    struct node *node = *place = own(*place, height);
+    place = &node->children[(index >> BRANCH_BITS * height) % BRANCHES];
+  }
+  if (*place) pages_release(*place);
+  *place = page;
+}
+
+void tree_retain(struct tree tree) {
+  if (tree.root) tree.root->references++;
+}
+
+void tree_release(struct tree tree) {
+  if (tree.root) release(tree.root, tree.height);
+}
+
+static void *child_of(const struct node *node, size_t index) {
+  return node ? node->children[index] : NULL;
+}
+
+static void compare(const struct node *from, const struct node *to, unsigned height, size_t first, tree_visitor *visit,
+                    const void *context) {
+  for (size_t i = 0; i < BRANCHES; i++) {
+    void *old = child_of(from, i), *new = child_of(to, i);
+    if (old == new) continue;
+    if (height)
+      compare(old, new, height - 1, (first + i) * BRANCHES, visit, context);
+    else
+      visit(context, first + i, new);
+  }
+}
+
+static void level(struct tree *one, struct tree *other) {
+  while (one->height < other->height) grow(one);
+  while (other->height < one->height) grow(other);
+}
+
+void tree_compare(struct tree *from, struct tree *to, tree_visitor *visit, const void *context) {
+  level(from, to);
+  if (from->root != to->root) compare(from->root, to->root, to->height, 0, visit, context);
+}
+
+static size_t distance(const struct node *one, const struct node *other, unsigned height, size_t enough) {
+  size_t sum = 0;
+  for (size_t i = 0; i < BRANCHES && sum <= enough; i++) {
+    void *left = child_of(one, i), *right = child_of(other, i);
+    if (left != right) sum += height ? distance(left, right, height - 1, enough - sum) : 1;
+  }
+  return sum;
+}
+
+bool tree_differs_by(struct tree *one, struct tree *other, size_t pages) {
+  level(one, other);
+  return distance(one->root, other->root, one->height, pages) > pages;
+}
+
+size_t tree_memory(void) {
+  return count * sizeof(struct node);
+}

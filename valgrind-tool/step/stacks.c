@@ -1,0 +1,131 @@
+#include "step/stacks.h"
+
+#include <pub_tool_debuginfo.h>
+#include <pub_tool_hashtable.h>
+#include <pub_tool_stacktrace.h>
+
+#include "amd64/machine.h"
+#include "base/bytes.h"
+#include "protocol/buffers.h"
+#include "rank/frames.h"
+#include "step/output.h"
+
+enum { MOST_FRAMES = 64, REMEMBERED_FRAMES = 24, FEW_FRAMES = 4, RECENTS = 61 };
+
+struct trace {
+  size_t depth;
+  Addr pcs[MOST_FRAMES], sps[MOST_FRAMES], fps[MOST_FRAMES];
+};
+
+// Begins like a VgHashNode.
+struct remembered {
+  struct remembered *next;
+  UWord name;
+  size_t depth;
+  Addr pcs[];
+};
+
+// A stack that was unwound in this step. A loop over a window asks for the same one at each element.
+struct recent {
+  uint64_t step, name;
+  size_t callers;
+  Addr pc, sp;
+  const Addr *slots[REMEMBERED_FRAMES]; // of the return addresses
+  Addr returns[REMEMBERED_FRAMES];
+};
+
+static VgHashTable *known;
+static struct recent recents[RECENTS];
+static uint64_t step = 1;
+
+void stacks_init(void) {
+  known = VG_(HT_construct)("aislinn.stacks");
+}
+
+// Past the outermost frame, Valgrind guesses more from the process's arguments.
+static void unwind(struct trace *trace, UInt most_frames) {
+  trace->depth = VG_(get_StackTrace)(THE_THREAD, trace->pcs, most_frames, trace->sps, trace->fps, 0);
+  while (trace->depth > 1 && trace->sps[trace->depth - 1] >= frames_base()) trace->depth--;
+}
+
+void stacks_begin_step(void) {
+  step++;
+}
+
+static uint64_t remember(const struct trace *trace) {
+  size_t size = trace->depth * sizeof(Addr);
+  uint64_t name = (uint64_t)bytes_hash(trace->pcs, size) | 1UL << 63;
+  if (VG_(HT_lookup)(known, name)) return name;
+  struct remembered *stack = VG_(malloc)("aislinn.stack", sizeof *stack + size);
+  *stack = (struct remembered){.name = name, .depth = trace->depth};
+  bytes_copy(stack->pcs, trace->pcs, size);
+  VG_(HT_add_node)(known, stack);
+  return name;
+}
+
+static bool is_present(const struct recent *recent) {
+  if (recent->step != step || recent->pc != machine_pc() || recent->sp != machine_sp()) return false;
+  for (size_t i = 0; i < recent->callers; i++)
+    if (*recent->slots[i] != recent->returns[i]) return false;
+  return true;
+}
+
+// One that runs through memory of the program's own, such as a coroutine's, is never present.
+static void make_recent(struct recent *recent, const struct trace *trace) {
+  *recent = (struct recent){step, remember(trace), .pc = machine_pc(), .sp = machine_sp()};
+  for (size_t i = 1; i < trace->depth; i++) {
+    const Addr *slot = (const Addr *)trace->sps[i] - 1;
+    if ((Addr)slot < frames_bottom() || (Addr)slot >= frames_base()) {
+      recent->step = 0;
+      return;
+    }
+    recent->slots[recent->callers] = slot;
+    recent->returns[recent->callers++] = *slot;
+  }
+}
+
+uint64_t stacks_remember(void) {
+  struct recent *recent = &recents[machine_pc() % RECENTS];
+  if (!is_present(recent)) {
+    struct trace trace;
+    unwind(&trace, REMEMBERED_FRAMES);
+    make_recent(recent, &trace);
+  }
+  return recent->name;
+}
+
+void stacks_add_field(uint64_t name) {
+  const struct remembered *stack = VG_(HT_lookup)(known, name);
+  output_field(stack ? stack->pcs : NULL, stack ? stack->depth * sizeof(Addr) : 0);
+}
+
+void stacks_add_site(const void *call, size_t size) {
+  struct trace trace;
+  unwind(&trace, MOST_FRAMES);
+  output_record(RECORD_SITE);
+  output_field(trace.pcs, trace.depth * sizeof(Addr));
+  output_field(call, size);
+}
+
+void stacks_add_frames_field(void) {
+  struct trace trace;
+  struct frame frames[MOST_FRAMES];
+  unwind(&trace, MOST_FRAMES);
+  for (size_t i = 0; i < trace.depth; i++) frames[i] = (struct frame){trace.pcs[i], trace.sps[i], trace.fps[i]};
+  output_field(frames, trace.depth * sizeof *frames);
+}
+
+Addr stacks_caller(void) {
+  struct trace trace;
+  unwind(&trace, 2);
+  return trace.depth > 1 ? trace.pcs[1] : 0;
+}
+
+bool stacks_are_within(const char *function) {
+  struct trace trace;
+  unwind(&trace, FEW_FRAMES);
+  const HChar *name;
+  for (size_t i = 0; i < trace.depth; i++)
+    if (VG_(get_fnname)(VG_(current_DiEpoch)(), trace.pcs[i], &name) && !VG_(strcmp)(name, function)) return true;
+  return false;
+}

@@ -1,0 +1,112 @@
+#include "step/step.h"
+
+#include "amd64/machine.h"
+#include "rank/frames.h"
+#include "rank/shadow.h"
+#include "snapshot/snapshots.h"
+#include "step/output.h"
+#include "step/stacks.h"
+#include "step/turns.h"
+#include "step/verdicts.h"
+
+struct profile_head step_profile;
+
+static registers *const saved = RANK_PART(PART_REGISTERS);
+static struct task task; // zeroed during the boot
+static size_t reply_taken;
+static bool in_guest;
+
+// Valgrind counts blocks anyway, to end its time slices.
+static uint64_t blocks_before, blocks_at_step;
+static int blocks_left_before;
+
+static uint64_t blocks_run(void) {
+  return blocks_before + (in_guest ? (uint64_t)(blocks_left_before - machine_blocks_left()) : 0);
+}
+
+static void begin(void) {
+  snapshots_restore(task.from);
+  for (size_t i = 0; i < task.release_count; i++) snapshots_release(task.releases[i]);
+  snapshots_edit(rank, sizeof *rank);
+  machine_load(saved);
+  shadow_load_constants();
+  frames_begin_step();
+  stacks_begin_step();
+  output_reset();
+  step_profile = (struct profile_head){0};
+  reply_taken = 0;
+  verdicts_abandoned = false;
+  blocks_at_step = blocks_run();
+}
+
+static void finish(uint32_t snapshot, hash128 hash) {
+  if (channel->profile && task.reply) {
+    output_record(RECORD_PROFILE);
+    output_field(&step_profile, sizeof step_profile);
+  }
+  task = turns_exchange((struct step_outcome){snapshot,
+                                              {(uint64_t)hash, (uint64_t)(hash >> 64)},
+                                              blocks_run() - blocks_at_step,
+                                              snapshots_memory(),
+                                              output_size()});
+  begin();
+}
+
+static void save(Addr live_stack) {
+  frames_clear_below(live_stack);
+  for (size_t i = 0; i < COUNT(guest.last_printed); i++)
+    if (*guest.last_printed[i]) EDIT(*guest.last_printed[i]) = 0;
+  machine_save(&EDIT(*saved));
+  hash128 hash;
+  uint32_t snapshot = snapshots_take(rank->identity, &hash);
+  finish(snapshot, hash);
+}
+
+void step_suspend(void) {
+  machine_clear_scratch();
+  save(machine_sp());
+}
+
+void step_suspend_in_syscall(void) {
+  rank->repeats_syscall = true;
+  machine_set_pc(machine_pc() - SYSCALL_LENGTH);
+  save(machine_sp() - RED_ZONE);
+}
+
+void step_end_rank(void) {
+  finish(NO_SNAPSHOT, 0);
+}
+
+const void *step_reply(size_t size) {
+  if (size > task.reply_size - reply_taken)
+    verdicts_undecided("uses a file or waits inside a function that MPI has called back");
+  reply_taken += size;
+  return task.reply + reply_taken - size;
+}
+
+void step_enter_guest(ThreadId thread, ULong blocks) {
+  (void)thread;
+  blocks_before = blocks;
+  in_guest = true;
+  if (cpu) blocks_left_before = machine_blocks_left();
+}
+
+// The step's records go, since the last may be half written.
+static bool emit_interruption(void) {
+  if (verdicts_abandoned || !turns_interrupt(blocks_run() - blocks_at_step)) return false;
+  output_reset();
+  verdicts_emit_undecided("was still computing");
+  return true;
+}
+
+void step_heed_interrupt(void) {
+  if (emit_interruption()) verdicts_abandon();
+}
+
+// At the end of a time slice the guest is between two blocks, so its registers can be replaced.
+void step_leave_guest(ThreadId thread, ULong blocks) {
+  (void)thread;
+  blocks_before = blocks;
+  in_guest = false;
+  if (booted && machine_blocks_left() < 0 && emit_interruption()) step_end_rank();
+}

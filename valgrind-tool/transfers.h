@@ -1,9 +1,0 @@
-// The system calls that read and write.
-#ifndef AISLINN_TOOL_TRANSFERS_H
-#define AISLINN_TOOL_TRANSFERS_H
-
-#include "syscalls.h"
-
-extern const struct syscall_row transfers_syscalls[];
-
-#endif
