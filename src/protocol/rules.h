@@ -14,6 +14,11 @@ enum { FIRST_EDITION = 1, LATEST_EDITION = 2 };
   RULE(edition, FIRST_EDITION, LATEST_EDITION)                                                                         \
   RULE(fill, 0, UINT8_MAX)         /* the byte in memory that was never written */                                     \
   RULE(threads, 1, 1)              /* in each rank */                                                                  \
+  RULE(regroup, 0, 1)              /* reductions take their operands in another order and grouping */                  \
+  RULE(pieces, 0, 1)               /* user operations are called on pieces of their vectors */                         \
+  RULE(reorder, 0, 1)              /* topologies reorder their ranks where they may */                                 \
+  RULE(overtaking, 0, 1)           /* hints that give up order are used */                                             \
+  RULE(keeps_contents, 0, 1)       /* a pending receive leaves its buffer as it was, since overlaps may be ignored */  \
   RULE(first_second, 0, INT32_MAX) /* the date at which the clocks start, in seconds since 1970 */                     \
   RULE(tick, 1, 1000000000)        /* the nanoseconds that a reading of the clock takes */
 

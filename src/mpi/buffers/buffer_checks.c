@@ -138,14 +138,16 @@ void check_blocks(struct blocks blocks, enum use use) {
   }
   if (!summary.bytes) return;
   struct inspection inspection = {.store = use == USE_STORE};
+  bool faulty = false; // then a pending receive may have set the contents aside
   for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
     if (buffer_walk(block, SIZE_MAX, inspect_run, &inspection)) continue;
+    faulty = true;
     report_fault(inspection.store ? FINDING_BAD_RECEIVE_BUFFER : FINDING_BAD_SEND_BUFFER, block->name,
                  (struct bounds){summary.head.first, summary.head.end}, &inspection);
   }
   if (!inspection.on_heap) emit_summary(&summary, blocks, inspection.store);
   if (use == USE_STORE) check_no_overlap(blocks);
-  if (use == USE_SEND) check_written(blocks);
+  if (use == USE_SEND && !faulty) check_written(blocks);
 }
 
 void check_memory(const void *address, int64_t size, const char *name) {

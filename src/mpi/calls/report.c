@@ -96,6 +96,11 @@ void report_remark(const struct remark *remark, const char *format, ...) {
   emit(remark, false, message);
 }
 
+void report_bound(enum bound_kind kind, const char *subject) {
+  entry_record(RECORD_BOUND, &(struct bound_head){kind}, sizeof(struct bound_head));
+  if (subject) add_text(subject);
+}
+
 struct shown shown(enum show show, int64_t value) {
   struct shown result;
   function_format_value(show, value, result.text, sizeof result.text);

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "findings/bound_kinds.h"
 #include "findings/kinds.h"
 #include "mpi/calls/entry.h"
 #include "protocol/function_table.h"
@@ -32,6 +33,9 @@ struct remark {
 };
 
 FORMAT(2) void report_remark(const struct remark *remark, const char *format, ...);
+
+// Says that something was assumed or skipped in this call. The subject may be NULL.
+void report_bound(enum bound_kind kind, const char *subject);
 
 struct shown {
   char text[96];

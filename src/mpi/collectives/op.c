@@ -55,6 +55,29 @@ static void apply_predefined(const struct op *op, const struct buffer *shape, co
   arithmetic_apply(op->object.handle, shape->type->unit, in, inout, shape->count);
 }
 
+// Whether the operands are combined from the last to the first.
+static bool goes_backwards(const struct op *op, const struct buffer *result) {
+  return guest_rules()->regroup && (op->function || !arithmetic_commutes(op->object.handle, result->type->unit));
+}
+
+// Two floating-point numbers have one sum and one product, but the lesser of two zeros, or of a NaN, is either.
+static bool depends_on_platform(const struct op *op, const struct buffer *result, size_t count) {
+  if (count < 2) return false;
+  if (op->function) return count > 2 || op->commutes || result->count > 1;
+  uint32_t operation = op->object.handle;
+  bool symmetric = operation == ABI(MPI_SUM) || operation == ABI(MPI_PROD);
+  return !arithmetic_commutes(operation, result->type->unit) && (count > 2 || !symmetric);
+}
+
+static void call_with_small_counts(MPI_User_function *function, const struct buffer *in, const struct buffer *inout,
+                                   MPI_Datatype type) {
+  for (int64_t done = 0; done < in->count; done += INT_MAX) {
+    int64_t offset = done * datatype_extent(in->type);
+    int count = in->count - done < INT_MAX ? (int)(in->count - done) : INT_MAX;
+    function(in->address + offset, inout->address + offset, &count, &type);
+  }
+}
+
 // The datatype gets a handle for the call, in case the program has freed its own.
 static void call_function(const struct op *op, const struct buffer *in, const struct buffer *inout) {
   MPI_Datatype type = object_hand_out(object_retain(in->type));
@@ -64,7 +87,7 @@ static void call_function(const struct op *op, const struct buffer *in, const st
   if (op->takes_large_counts)
     ((MPI_User_function_c *)op->function)(in->address, inout->address, &(MPI_Count){in->count}, &type);
   else
-    ((MPI_User_function *)op->function)(in->address, inout->address, &(int){(int)in->count}, &type);
+    call_with_small_counts(op->function, in, inout, type);
   library.reducing = outer;
   entry_resume(entry);
   object_withdraw(in->type);
@@ -88,7 +111,8 @@ static char *fold_predefined(const struct op *op, const struct buffer *result, s
 }
 
 char *op_take_operands(const struct op *op, const struct buffer *result, struct margins margins, size_t count) {
-  if (!op->function) return fold_predefined(op, result, margins, count);
+  if (depends_on_platform(op, result, count)) report_bound(BOUND_REDUCTIONS, NULL);
+  if (!op->function && !goes_backwards(op, result)) return fold_predefined(op, result, margins, count);
   char *operands = allocate(count, buffer_bytes(result));
   for (size_t i = 0; i < count; i++) take_operand(operands + i * buffer_bytes(result), result, margins);
   return operands;
@@ -108,20 +132,52 @@ static struct buffer lay_out(const struct buffer *shape, char **memory) {
   return buffer;
 }
 
-static void fold_with_function(const struct op *op, const struct buffer *result, char *operands, size_t count) {
-  char *memory[2];
-  struct buffer sides[] = {lay_out(result, &memory[0]), lay_out(result, &memory[1])};
+// The items of the result from `first` on.
+struct piece {
+  int64_t first, count;
+};
+
+// Leaves the piece's total in the first operand. The sides have room for whole operands, so a function that ignores its
+// length computes a wrong result, and damages nothing.
+static void fold_piece(const struct op *op, const struct buffer *result, char *operands, size_t count,
+                       struct piece piece) {
+  char *memory[2], *start = operands + piece.first * result->type->size;
+  struct buffer sides[] = {lay_out(result, &memory[0]), lay_out(result, &memory[1])}, *total = &sides[0],
+                *next = &sides[1];
+  total->count = next->count = piece.count;
+  bool backwards = goes_backwards(op, result);
   for (size_t i = 0; i < count; i++) {
-    buffer_unpack(&sides[i % 2], operands + i * buffer_bytes(result));
-    if (i) call_function(op, &sides[(i - 1) % 2], &sides[i % 2]);
+    buffer_unpack(i ? next : total, start + (backwards ? count - 1 - i : i) * buffer_bytes(result));
+    if (!i) continue;
+    if (backwards && !op->commutes) {
+      call_function(op, next, total);
+      continue;
+    }
+    call_function(op, total, next);
+    struct buffer *used = total;
+    total = next;
+    next = used;
   }
-  buffer_pack(&sides[(count - 1) % 2], operands);
+  buffer_pack(total, start);
   guest_free(memory[1]);
   guest_free(memory[0]);
 }
 
+// A first piece of one item parts whatever the function may take to belong together.
+static void fold_with_function(const struct op *op, const struct buffer *result, char *operands, size_t count) {
+  int64_t split = guest_rules()->pieces && result->count > 1;
+  if (split) fold_piece(op, result, operands, count, (struct piece){0, split});
+  fold_piece(op, result, operands, count, (struct piece){split, result->count - split});
+}
+
+static void fold_backwards(const struct op *op, const struct buffer *result, char *operands, size_t count) {
+  size_t bytes = buffer_bytes(result);
+  for (size_t i = count - 1; i; i--) apply_predefined(op, result, operands + i * bytes, operands + (i - 1) * bytes);
+}
+
 void op_finish(const struct op *op, const struct buffer *result, char *operands, size_t count) {
   if (op->function && buffer_bytes(result)) fold_with_function(op, result, operands, count);
+  if (!op->function && goes_backwards(op, result)) fold_backwards(op, result, operands, count);
   buffer_unpack(result, operands);
   guest_free(operands);
 }

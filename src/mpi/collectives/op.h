@@ -1,4 +1,5 @@
-// Operations, and reductions with them. Operands are combined from left to right, in the order of the ranks.
+// Operations, and reductions with them. The first platform combines the operands from left to right, in the order of
+// the ranks; the contrary one begins with the last, and calls user operations on pieces.
 #ifndef AISLINN_MPI_OP_H
 #define AISLINN_MPI_OP_H
 

@@ -23,6 +23,7 @@ void transfer_senders_field(const struct comm *comm, int source) {
 static bool can_set_aside(const struct request *request) {
   size_t size = buffer_bytes(&request->receive);
   bool outlasts_choice = request->slot || request->transfer.source == MPI_ANY_SOURCE;
+  if (guest_rules()->keeps_contents) return false;
   if (!outlasts_choice || !size || size > MOST_SET_ASIDE || request->in_place || request->transfer.claimed)
     return false;
   struct bounds bounds = buffer_bounds(&request->receive);

@@ -74,12 +74,12 @@ void mpi_cart_create(struct comm *comm, int count, const int *sizes, const int *
   join_add_numbers(join, "dims", sizes, count);
   join_add_numbers(join, "periods", periodic, count);
   join_add_flag(join, JOIN_TERMS, "reorder", reorder);
-  *handle = topology_create(join, total, topology_new(MPI_CART, sizes, count, periodic, count));
+  *handle = topology_create(join, total, reorder, topology_new(MPI_CART, sizes, count, periodic, count));
 }
 
 void mpi_cart_map(struct comm *comm, int count, const int *sizes, const int *periodic, int *rank) {
   (void)periodic;
-  *rank = comm->group->rank < check_grid(comm, count, sizes) ? comm->group->rank : MPI_UNDEFINED;
+  *rank = topology_rank(comm, check_grid(comm, count, sizes), true);
 }
 
 // The lowest rank of the subgrid that a rank lies in.

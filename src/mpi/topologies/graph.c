@@ -22,12 +22,12 @@ void mpi_graph_create(struct comm *comm, int nodes, const int *index, const int 
   join_add_numbers(join, "index", index, nodes);
   join_add_numbers(join, "edges", edges, count);
   join_add_flag(join, JOIN_TERMS, "reorder", reorder);
-  *handle = topology_create(join, nodes, topology_new(MPI_GRAPH, index, nodes, edges, count));
+  *handle = topology_create(join, nodes, reorder, topology_new(MPI_GRAPH, index, nodes, edges, count));
 }
 
 void mpi_graph_map(struct comm *comm, int nodes, const int *index, const int *edges, int *rank) {
   check_graph(comm, nodes, index, edges);
-  *rank = comm->group->rank < nodes ? comm->group->rank : MPI_UNDEFINED;
+  *rank = topology_rank(comm, nodes, true);
 }
 
 void mpi_graphdims_get(struct comm *comm, int *nodes, int *edges) {
@@ -107,7 +107,8 @@ void mpi_dist_graph_create_adjacent(struct comm *comm, int in_count, const int *
   for (int i = 0; i < in_count; i++) join_receive(join, sources[i], 0, taken);
   join->internal = true;
   add_graph_terms(join, topology->weighted, reorder);
-  *handle = topology_create(join, comm->group->size, topology);
+  if (reorder && comm->group->size > 1) report_bound(BOUND_ADJACENT_ORDER, NULL);
+  *handle = topology_create(join, comm->group->size, false, topology);
 }
 
 struct arc {
@@ -160,12 +161,13 @@ void mpi_dist_graph_create(struct comm *comm, int count, const int *sources, con
                            MPI_Comm *handle) {
   (void)info;
   struct arcs arcs = share_arcs(comm, declared_arcs(count, sources, degrees, destinations, weights));
-  struct neighbors in = far_ends(arcs, comm->group->rank, 0), out = far_ends(arcs, comm->group->rank, 1);
+  int node = topology_rank(comm, comm->group->size, reorder);
+  struct neighbors in = far_ends(arcs, node, 0), out = far_ends(arcs, node, 1);
   struct topology *topology = topology_new(MPI_DIST_GRAPH, in.ranks, in.count, out.ranks, out.count);
   topology->weighted = weights != MPI_UNWEIGHTED;
   struct join *join = join_new(comm, 0);
   add_graph_terms(join, topology->weighted, reorder);
-  *handle = topology_create(join, comm->group->size, topology);
+  *handle = topology_create(join, comm->group->size, reorder, topology);
 }
 
 void mpi_dist_graph_neighbors_count(struct comm *comm, int *in_count, int *out_count, int *weighted) {

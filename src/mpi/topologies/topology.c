@@ -22,7 +22,18 @@ struct topology *topology_copy(const struct topology *topology) {
   return copy;
 }
 
-MPI_Comm topology_create(struct join *join, int size, struct topology *topology) {
+static int rotation(int size, bool may_reorder) {
+  if (!may_reorder || size < 2) return 0;
+  report_bound(BOUND_REORDER, NULL);
+  return (int)guest_rules()->reorder;
+}
+
+int topology_rank(const struct comm *parent, int size, bool may_reorder) {
+  int rank = parent->group->rank;
+  return rank < size ? (rank + size - rotation(size, may_reorder)) % size : MPI_UNDEFINED;
+}
+
+MPI_Comm topology_create(struct join *join, int size, bool may_reorder, struct topology *topology) {
   struct comm *parent = join->comm;
   join_run(join, BLOCKING);
   uint64_t context = comm_next_context(parent);
@@ -30,7 +41,10 @@ MPI_Comm topology_create(struct join *join, int size, struct topology *topology)
     guest_free(topology);
     return MPI_COMM_NULL;
   }
-  struct comm *comm = comm_new(context, group_new(parent->group->ranks, size, parent->group->session), NULL, parent);
+  int32_t *ranks = temporary(size, sizeof *ranks);
+  for (int rank = 0, shift = rotation(size, may_reorder); rank < size; rank++)
+    ranks[rank] = parent->group->ranks[(rank + shift) % size];
+  struct comm *comm = comm_new(context, group_new(ranks, size, parent->group->session), NULL, parent);
   comm->topology = topology;
   return object_hand_out(comm);
 }

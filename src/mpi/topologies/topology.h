@@ -1,4 +1,4 @@
-// The topologies of communicators. Ranks are never reordered.
+// The topologies of communicators.
 #ifndef AISLINN_MPI_TOPOLOGY_H
 #define AISLINN_MPI_TOPOLOGY_H
 
@@ -23,8 +23,12 @@ static inline int *topology_array(const struct topology *topology, int which) {
 struct topology *topology_new(int kind, const int *first, int first_count, const int *second, int second_count);
 struct topology *topology_copy(const struct topology *topology);
 
+// This rank's number in a topology of the first `size` ranks, or MPI_UNDEFINED. If it may reorder them, the contrary
+// platform moves each rank down by one.
+int topology_rank(const struct comm *parent, int size, bool may_reorder);
+
 // Runs a constructor's join, and gives the first `size` ranks a communicator with the topology. Takes the topology.
-MPI_Comm topology_create(struct join *join, int size, struct topology *topology);
+MPI_Comm topology_create(struct join *join, int size, bool may_reorder, struct topology *topology);
 
 // This rank's, in the order of the neighbourhood collectives. They last until the call returns.
 struct neighbors {
