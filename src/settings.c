@@ -119,6 +119,7 @@ static void read_policy(struct reader *reader, struct settings *settings) {
   }
   struct finding_policy *policy = &settings->options.policy;
   *policy = (struct finding_policy){.ignore = settings->ignore.items, .ignore_count = settings->ignore.count};
+  policy->memory_limit = settings->setup.memory_limit;
   policy->strict = take_flag(reader, "strict");
   policy->keep_going = take_flag(reader, "keep_going");
 }

@@ -49,9 +49,10 @@ static json_t *choice_sites_json(const struct search *search, struct report *rep
 static json_t *bounds_json(const struct bounds *bounds, struct report *report, uint32_t max_polls) {
   json_t *all = json_array();
   for (enum bound_kind kind = 0; kind < BOUND_KINDS; kind++) {
-    if (!bounds_have(bounds, kind)) continue;
+    if (kind == BOUND_UNLISTED ? !report->unlisted : !bounds_have(bounds, kind)) continue;
     json_t *entry = report_bound(report, bounds, kind);
     if (kind == BOUND_POLLING) json_object_set_new(entry, "value", json_integer(max_polls));
+    if (kind == BOUND_UNLISTED) json_object_set_new(entry, "value", json_integer((json_int_t)report->unlisted));
     json_array_append_new(all, entry);
   }
   return all;

@@ -48,6 +48,11 @@ struct finding_policy {
   bool strict, keep_going;
   const char *const *ignore;
   size_t ignore_count;
+  uint64_t memory_limit; // of the check, or 0
+};
+
+struct spending {
+  uint64_t schedules, traces;
 };
 
 #define NO_FINDING UINT32_MAX
@@ -70,6 +75,7 @@ struct findings {
   char *undecided; // the first reason why some schedule couldn't be followed
   locations undecided_at;
   struct bounds bounds;
+  struct spending spent[2]; // by warnings and by errors: see allowance.h
 };
 
 void findings_init(struct findings *findings, struct finding_policy policy, struct store *store, struct places *places);

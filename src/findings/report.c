@@ -1,11 +1,12 @@
 #include "findings/report.h"
 
+#include "findings/allowance.h"
 #include "findings/details.h"
 #include "findings/wording.h"
 #include "support/invariant.h"
 #include "support/text_json.h"
 
-enum { FORMAT = 1, LONGEST_EVENT_TEXT = 4096, LONGEST_OUTPUT = 1 << 20, MOST_LISTED = 200 };
+enum { FORMAT = 1, MOST_LISTED = 200 };
 
 // Ids, lines and columns count from 1.
 static json_t *unless_zero(json_int_t number) {
@@ -130,9 +131,9 @@ static json_t *trace_json(struct report *report, const struct trace *trace) {
 }
 
 // A long output keeps its end, which is nearer to the finding.
-static json_t *close_printed(size_t place, struct text *text) {
+static json_t *close_printed(size_t place, struct text *text, size_t longest) {
   text_close(text);
-  size_t skipped = text->size > LONGEST_OUTPUT ? text->size - LONGEST_OUTPUT : 0;
+  size_t skipped = text->size > longest ? text->size - longest : 0;
   if (skipped) memcpy(text->bytes + skipped, "[...]", strlen("[...]"));
   json_t *printed = json_pack("{sissso}", "rank", (int)(place / STREAMS), "stream", stream_name(place % STREAMS),
                               "text", text_json(text->bytes + skipped, text->size - skipped));
@@ -141,7 +142,7 @@ static json_t *close_printed(size_t place, struct text *text) {
 }
 
 static json_t *printed_json(const struct store *store, const struct trace *trace) {
-  size_t places = 0;
+  size_t places = 0, longest = trace->longest_output ? trace->longest_output : LONGEST_OUTPUT;
   array_each(printed, &trace->printed) {
     if ((size_t)printed->rank * STREAMS >= places) places = ((size_t)printed->rank + 1) * STREAMS;
   }
@@ -153,7 +154,7 @@ static json_t *printed_json(const struct store *store, const struct trace *trace
   }
   json_t *all = json_array();
   for (size_t place = 0; place < places; place++)
-    if (texts[place].out) json_array_append_new(all, close_printed(place, &texts[place]));
+    if (texts[place].out) json_array_append_new(all, close_printed(place, &texts[place], longest));
   free(texts);
   return all;
 }
@@ -206,8 +207,11 @@ static json_t *findings_json(struct report *report) {
   json_t *all = json_array();
   for (int errors = 1; errors >= 0; errors--) {
     array_each(finding, &report->findings->all) {
-      if (!(*finding)->ignored && (*finding)->is_error == errors)
+      if ((*finding)->ignored || (*finding)->is_error != errors) continue;
+      if (json_array_size(all) < allowance_findings(report->findings))
         json_array_append_new(all, finding_json(report, *finding));
+      else
+        report->unlisted++;
     }
   }
   return all;

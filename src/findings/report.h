@@ -7,6 +7,7 @@
 struct report {
   const struct findings *findings;
   json_t *document, *stacks;
+  size_t unlisted;            // findings for which there is no room
   struct tuples stack_fields; // by index in `stacks`
 };
 

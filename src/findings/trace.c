@@ -1,5 +1,7 @@
 #include "findings/trace.h"
 
+#include "support/invariant.h"
+
 enum { FIRST_EVENTS = 2000, LAST_EVENTS = 100000, BRIEFER = 50 };
 
 static void event_free(struct event *event) {
@@ -15,15 +17,31 @@ void trace_free(struct trace *trace) {
   *trace = (struct trace){0};
 }
 
+void trace_drop_events(struct trace *trace, size_t first, size_t count) {
+  assert(first + count <= trace->events.count);
+  if (!count) return;
+  struct event *dropped = trace->events.items + first;
+  for (size_t i = 0; i < count; i++) event_free(&dropped[i]);
+  trace->events.count -= count;
+  memmove(dropped, dropped + count, (trace->events.count - first) * sizeof *dropped);
+  trace->events.room = trace->events.count + 1;
+  trace->events.items = alloc_resize(trace->events.items, trace->events.room, sizeof *dropped);
+}
+
+void trace_drop_printed(struct trace *trace, size_t count) {
+  assert(count <= trace->printed.count);
+  if (!count) return;
+  trace->printed.count -= count;
+  memmove(trace->printed.items, trace->printed.items + count, trace->printed.count * sizeof(struct printed));
+  trace->printed.room = trace->printed.count + 1;
+  trace->printed.items = alloc_resize(trace->printed.items, trace->printed.room, sizeof(struct printed));
+}
+
 // Once there are half as many last events again, those go.
 static void drop_middle(struct trace *trace) {
   size_t scale = trace->brief ? BRIEFER : 1, first = FIRST_EVENTS / scale, last = LAST_EVENTS / scale,
          dropped = last / 2;
-  if (trace->events.count < first + dropped + last) return;
-  struct event *middle = trace->events.items + first;
-  for (size_t i = 0; i < dropped; i++) event_free(&middle[i]);
-  memmove(middle, middle + dropped, last * sizeof *middle);
-  trace->events.count -= dropped;
+  if (trace->events.count >= first + dropped + last) trace_drop_events(trace, first, dropped);
 }
 
 uint32_t trace_add(struct trace *trace, struct event event) {

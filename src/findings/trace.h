@@ -28,10 +28,13 @@ struct printed {
   uint32_t record;
 };
 
+enum { LONGEST_EVENT_TEXT = 4096, LONGEST_OUTPUT = 1 << 20 }; // bytes that the report shows
+
 // A zeroed trace is empty.
 struct trace {
   ARRAY(struct event) events;
   ARRAY(struct printed) printed; // all output, also that of events which were left out
+  size_t longest_output;         // of each rank and stream; 0 stands for LONGEST_OUTPUT
   uint32_t last_id;
   bool brief; // keeps far fewer events
 };
@@ -42,6 +45,10 @@ uint32_t trace_add(struct trace *trace, struct event event);
 
 // Says of an earlier event that it was a choice. Takes the string.
 void trace_choose(struct trace *trace, uint32_t id, char *choice);
+
+// Each gives back the memory.
+void trace_drop_events(struct trace *trace, size_t first, size_t count);
+void trace_drop_printed(struct trace *trace, size_t count); // the first ones
 
 // NULL if it was left out.
 struct event *trace_find(const struct trace *trace, uint32_t id);
