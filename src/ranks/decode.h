@@ -3,8 +3,8 @@
 #define AISLINN_RANKS_DECODE_H
 
 #include "findings/bounds.h"
-#include "findings/variables.h"
 #include "protocol/store.h"
+#include "variables/variables.h"
 
 // One is set on the first effect after each site, since the same call made twice has the same site.
 #define EFFECT_OPENS_SITE (1U << 31)

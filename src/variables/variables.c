@@ -1,5 +1,5 @@
 // Finds the variable under a buffer, and judges the buffer by that variable's size and type.
-#include "findings/variables.h"
+#include "variables/variables.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

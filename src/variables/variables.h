@@ -1,6 +1,6 @@
 // Compares MPI buffers with the variables that the program's debug information has at their addresses.
-#ifndef AISLINN_FINDINGS_VARIABLES_H
-#define AISLINN_FINDINGS_VARIABLES_H
+#ifndef AISLINN_VARIABLES_VARIABLES_H
+#define AISLINN_VARIABLES_VARIABLES_H
 
 #include "debuginfo/places.h"
 #include "findings/kinds.h"
