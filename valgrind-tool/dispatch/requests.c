@@ -12,7 +12,6 @@
 #include "rank/frames.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
-#include "step/choices.h"
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/step.h"
@@ -100,7 +99,6 @@ static long on_guest_wait(void) {
     step_end_rank();
     return ELSEWHERE;
   }
-  if (choices_ahead()) blocks_empty_quarantine();
   machine_return();
   step_suspend();
   return ELSEWHERE;

@@ -16,7 +16,6 @@ struct rank {
   uint64_t heap_bytes, heap_blocks; // live, in the program's heap
   uint64_t quarantined_bytes;
   uint32_t quarantine_first, quarantine_count;
-  uint32_t open_choices; // operations with several outcomes that were posted, and not yet waited for
 
   uint32_t owners, regions; // how many claim memory
   uint32_t owner_end, region_end;

@@ -1,11 +1,10 @@
 // What a failed assertion of the library does.
-#include "mpi/calls/entry.h"
-#include <stdio.h>
+#include "support/invariant.h"
+#include "protocol/guest.h"
 
-// The library's assertions come here, and not to the C library, where they would count as the program's.
-void __assert_fail(const char *condition, const char *file, unsigned line,
-                   const char *function) { // NOLINT(*-reserved-identifier)
-  char text[512];
-  snprintf(text, sizeof text, "%s:%u: %s: Assertion `%s' failed in the MPI library", file, line, function, condition);
-  entry_undecided(text);
+// Assertions come here, and not to the C library, where they would count as the program's.
+// NOLINTNEXTLINE(*-reserved-identifier)
+void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
+  (void)function;
+  guest_fail(condition, file, (int)line);
 }

@@ -7,6 +7,7 @@
 #include "mpi/communicators/comm.h"
 #include "mpi/datatypes/type_signature.h"
 #include "mpi/messages/pool.h"
+#include "mpi/requests/choice.h"
 #include "mpi/requests/status.h"
 
 enum { MOST_SET_ASIDE = 4096 }; // bytes
@@ -41,6 +42,7 @@ static void post_receive(struct request *request) {
                               handler_returns(&request->comm->base.object),
                               transfer->sets_aside,
                               buffer_bytes(&request->receive)};
+  if (head.source == ANY_RANK) choice_open();
   entry_record(RECORD_RECEIVE, &head, sizeof head);
   type_signature_field(&request->receive);
   transfer_senders_field(request->comm, transfer->source);

@@ -3,6 +3,7 @@
 #include "mpi/buffers/region.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
+#include "mpi/requests/choice.h"
 
 enum { FEW_REQUESTS = 8 };
 
@@ -47,6 +48,7 @@ static bool read_reply(struct request *const *requests, size_t count, struct com
 }
 
 bool reply_receive(struct completion *found) {
+  choice_before_probe();
   return read_reply(NULL, 0, found);
 }
 
@@ -63,6 +65,7 @@ static bool ask(struct request *const *requests, size_t count, enum wait_mode mo
   struct wait_head head = {mode, reply_poll_flags(poll)};
   entry_site();
   guest_record(RECORD_WAIT, (struct guest_field[]){{&head, sizeof head}, {slots, count * sizeof *slots}}, 2);
+  choice_before_wait(head, count);
   return read_reply(requests, count, NULL);
 }
 

@@ -8,6 +8,7 @@
 #include "mpi/communicators/comm.h"
 #include "mpi/datatypes/contents.h"
 #include "mpi/datatypes/type_signature.h"
+#include "mpi/requests/choice.h"
 #include "mpi/requests/reply.h"
 
 // The buffers that it doesn't use have no type. The target's address is at first its displacement.
@@ -117,6 +118,7 @@ static void emit(const struct access *access, uint32_t slot, enum epoch_kind epo
                              .epoch = epoch};
   if (access->op) head.operation = access->op->object.handle;
   if (access->op || access->kind == ACCESS_SWAP) head.type = access->target.type->unit;
+  if (access_kind_is_atomic(access->kind) && access_kind_fetches(access->kind)) choice_open();
   entry_record(RECORD_ACCESS, &head, sizeof head);
   guest_field("", 0);
   buffer_append_ranges(&access->target, bytes);

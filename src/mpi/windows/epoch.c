@@ -6,6 +6,7 @@
 #include "mpi/collectives/join.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/objects/info.h"
+#include "mpi/requests/choice.h"
 #include "mpi/requests/reply.h"
 #include "mpi/windows/access.h"
 #include "mpi/windows/window.h"
@@ -89,6 +90,7 @@ static void emit(const struct window *window, enum epoch_action action, int asse
                       (assertion & MPI_MODE_NOPUT ? PROMISE_NO_PUT : 0) |
                       (assertion & MPI_MODE_NOSTORE ? PROMISE_NO_STORE : 0);
   struct epoch_head head = {window->comm->context, slot, action, promises};
+  if (epoch_action_locks(action)) choice_open();
   entry_record(RECORD_EPOCH, &head, sizeof head);
   guest_field(peers.world_ranks, peers.count * sizeof *peers.world_ranks);
 }
