@@ -1,5 +1,6 @@
 #include "settings.h"
 
+#include "findings/ignore.h"
 #include "findings/rules_json.h"
 
 enum { MOST_RANKS = 1024, MOST_SAMPLES = 1000000 };
@@ -128,6 +129,7 @@ static void read_policy(struct reader *reader, struct settings *settings) {
 static void read_replay(struct reader *reader, struct settings *settings) {
   struct rules *rules = &settings->setup.launch.rules;
   *rules = rules_of_edition(LATEST_EDITION);
+  rules->keeps_contents = !reader->failed && ignore_may_apply(&settings->options.policy, FINDING_BUFFER_IN_USE);
   if (!has(reader, "replay")) return;
   json_t *stored = NULL;
   expect(reader,

@@ -45,3 +45,13 @@ bool ignore_applies(const struct findings *findings, const struct finding *findi
   free(frames.items);
   return applies;
 }
+
+bool ignore_may_apply(const struct finding_policy *policy, enum finding_kind kind) {
+  for (size_t i = 0; i < policy->ignore_count; i++) {
+    bool names_a_kind = false;
+    for (enum finding_kind other = 0; other < FINDING_KINDS; other++)
+      names_a_kind |= names_kind(policy->ignore[i], finding_type(other));
+    if (!names_a_kind || names_kind(policy->ignore[i], finding_type(kind))) return true;
+  }
+  return false;
+}

@@ -7,4 +7,7 @@
 
 bool ignore_applies(const struct findings *findings, const struct finding *finding);
 
+// Whether some finding of this kind could be ignored, by its kind or by its place.
+bool ignore_may_apply(const struct finding_policy *policy, enum finding_kind kind);
+
 #endif
