@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from driving import CASES, PREFIX, compile_program
+from expectations import Expectation, marks_of
 
 from aislinn import diagnosis
 from aislinn.console import Console
@@ -38,46 +39,6 @@ VARIANTS = [(case, "--search=bfs") for case in ALL if case.source.parent.name in
 VARIANTS += [(case, "--workers=2") for case in ALL if case.is_one_in(8, "workers")]
 
 
-def matching_finding(report, head):
-    """The first error, or any warning, if it is of the expected class."""
-    severity = "warning" if head.startswith("warn:") else "error"
-    assert report["verdict"] == ("ok" if severity == "warning" else "error")
-    candidates = [finding for finding in report["findings"] if finding["severity"] == severity]
-    matching = [finding for finding in (candidates if severity == "warning" else candidates[:1])
-                if finding["class"] in head.removeprefix("warn:").split("|")]
-    assert matching
-    return matching[0]
-
-
-def assert_points_to_a_mark(finding, source):
-    lines = source.read_text(errors="replace").splitlines()
-    marks = {number for number, line in enumerate(lines, 1) if "/* HERE */" in line}
-    named = {place["line"] for place in finding["locations"] if Path(place["file"] or "").name == source.name}
-    assert not marks or marks & named
-
-
-def assert_expectation(report, expectation, source):
-    head, *details = expectation.split()
-    if report["verdict"] == "incomplete" and "incomplete" in head.split("|"):
-        message = report["reason"]
-    elif head == "ok":
-        assert (report["verdict"], report["findings"]) == ("ok", [])
-        message = ""
-    else:
-        finding = matching_finding(report, head)
-        assert_points_to_a_mark(finding, source)
-        message = finding["message"]
-
-    counts = {str(output["rank"]): str(output["count"]) for output in report["outputs"] if output["stream"] == "stdout"}
-    for kind, value in (detail.split(":", 1) for detail in details):
-        assert kind in ("says", "outputs")
-        if kind == "says":
-            assert value in message
-        else:
-            rank, count = value.split("=")
-            assert counts[rank] == count
-
-
 @pytest.fixture(scope="session")
 def executables(tmp_path_factory):
     built = {}
@@ -94,7 +55,8 @@ def executables(tmp_path_factory):
 def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
     """Runs the command only if `keywords` are given for it, and otherwise checks in this process, which is quicker."""
     def run(case, *more_options, **keywords):
-        call, expectation = case.check.split("=>")
+        call, expected = case.check.split("=>")
+        expectation = Expectation.parse(expected, marks_of(case.source.read_text(errors="replace")))
         options, _, arguments = call.partition(" -- ")
         options = [*shlex.split(pytestconfig.getoption("case_options")), *more_options, *shlex.split(options)]
         command = ["--report-type=json", *options, executables(case.source), *shlex.split(arguments)]
@@ -108,7 +70,7 @@ def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
             diagnosis.explain(Console(), verify("--time-limit=120", *command, stdin=stdin))
         report = json.loads((tmp_path / "report.json").read_text())
         assert "the explorer" not in (report.get("reason") or "")
-        assert_expectation(report, expectation, case.source)
+        expectation.assert_met(report, case.source)
     return run
 
 
@@ -116,6 +78,11 @@ def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
 def test_case(run_case, case):
     """Now and then with all formats, which shows that every sort of report can be rendered."""
     run_case(case, *["--report-type=json+html+xml+sarif"] * case.is_one_in(4, "formats"))
+
+
+@pytest.mark.parametrize("case", ALL, ids=str)
+def test_under_self_check(run_case, case):
+    run_case(case, "--self-check")
 
 
 @pytest.mark.parametrize("case, option", VARIANTS, ids=str)

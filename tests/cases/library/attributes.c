@@ -1,8 +1,8 @@
 // Attribute callbacks run on duplication, on freeing and in MPI_Finalize, and may communicate.
 // check: -p=2 -- none => ok
-// check: -p=2 -- wrong-kind => invalid-arg says:datatype
-// check: -p=2 -- failing => invalid-arg says:callback
-// check: -p=2 -- absent => warn:invalid-arg says:attribute
+// check: -p=2 -- wrong-kind => mpi/invalid-arg/keyval at:wrong-kind says:datatype
+// check: -p=2 -- failing => mpi/callback-failed at:failing says:callback
+// check: -p=2 -- absent => warn:mpi/invalid-arg/attribute at:absent says:attribute
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -34,10 +34,10 @@ int main(int argc, char **argv) {
   MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &bound, &flag);
   assert(flag && *bound >= 32767);
   MPI_Comm_create_keyval(copy, delete, &keyval, IS("failing") ? text : NULL);
-  if (IS("wrong-kind")) MPI_Type_set_attr(MPI_INT, keyval, text); /* HERE */
-  if (IS("absent")) MPI_Comm_delete_attr(MPI_COMM_WORLD, keyval); /* HERE */
+  if (IS("wrong-kind")) MPI_Type_set_attr(MPI_INT, keyval, text); /* HERE:wrong-kind */
+  if (IS("absent")) MPI_Comm_delete_attr(MPI_COMM_WORLD, keyval); /* HERE:absent */
   MPI_Comm_set_attr(MPI_COMM_SELF, keyval, text);
-  MPI_Comm_dup(MPI_COMM_SELF, &duplicate); /* HERE */
+  MPI_Comm_dup(MPI_COMM_SELF, &duplicate); /* HERE:failing */
   MPI_Comm_get_attr(duplicate, keyval, &value, &flag);
   assert(flag && *value == 'b');
   MPI_Comm_free_keyval(&keyval);

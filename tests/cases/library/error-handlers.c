@@ -1,7 +1,7 @@
 // A program's own handler sees each error, and a truncated message shows in the statuses.
-// check: -p=2 -- tag => warn:invalid-arg says:tag
-// check: -p=2 -- truncated => warn:truncated
-// check: -p=2 --strict -- tag => invalid-arg
+// check: -p=2 -- tag => warn:mpi/invalid-arg/tag at:tag says:tag
+// check: -p=2 -- truncated => warn:mpi/message-truncated at:truncated
+// check: -p=2 --strict -- tag => mpi/invalid-arg/tag at:tag
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -28,13 +28,13 @@ int main(int argc, char **argv) {
   MPI_Errhandler_free(&handler);
   int out[2] = {1, 2}, in[2] = {0};
   if (IS("tag")) {
-    int code = MPI_Send(out, 1, MPI_INT, 0, -9, MPI_COMM_WORLD); /* HERE */
+    int code = MPI_Send(out, 1, MPI_INT, 0, -9, MPI_COMM_WORLD); /* HERE:tag */
     assert(code != MPI_SUCCESS && seen == MPI_ERR_TAG);
   } else {
     MPI_Request requests[2];
     MPI_Status statuses[2];
     MPI_Isend(out, 2, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &requests[0]);
-    MPI_Irecv(in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &requests[1]); /* HERE */
+    MPI_Irecv(in, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, &requests[1]); /* HERE:truncated */
     MPI_Waitall(2, requests, statuses);
     assert(seen == MPI_ERR_IN_STATUS && statuses[0].MPI_ERROR == MPI_SUCCESS && statuses[1].MPI_ERROR == MPI_ERR_TRUNCATE);
     assert(in[0] == 1 && in[1] == 0);

@@ -1,9 +1,9 @@
 // A partition belongs to the send from MPI_Pready on, and the message needs all of them.
 // check: -p=2 -- none => ok
-// check: -p=2 -- twice => invalid-arg says:ready
-// check: -p=2 -- forgotten => deadlock
-// check: -p=2 -- late-write => buffer
-// check: -p=2 -- sizes => invalid-arg says:partitioned
+// check: -p=2 -- twice => mpi/invalid-arg/partition at:twice says:ready
+// check: -p=2 -- forgotten => mpi/deadlock at:forgotten
+// check: -p=2 -- late-write => mem/write-to-pending-buffer at:late-write
+// check: -p=2 -- sizes => mpi/invalid-arg/partition at:sizes says:partitioned
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -29,13 +29,13 @@ int main(int argc, char **argv) {
       data[2] = data[3] = round;
       MPI_Pready(1, request);
       data[0] = data[1] = 5;
-      if (IS("late-write")) data[2] = 7; /* HERE */
-      if (!IS("forgotten")) MPI_Pready(IS("twice"), request); /* HERE */
+      if (IS("late-write")) data[2] = 7; /* HERE:late-write */
+      if (!IS("forgotten")) MPI_Pready(IS("twice"), request); /* HERE:twice */
     } else if (!IS("forgotten")) {
-      for (arrived = 0; !arrived;) MPI_Parrived(request, 3, &arrived); /* HERE */
+      for (arrived = 0; !arrived;) MPI_Parrived(request, 3, &arrived); /* HERE:sizes */
       assert(data[3] == round);
     }
-    MPI_Wait(&request, MPI_STATUS_IGNORE); /* HERE */
+    MPI_Wait(&request, MPI_STATUS_IGNORE); /* HERE:forgotten */
   }
   MPI_Request_free(&request);
   MPI_Finalize();

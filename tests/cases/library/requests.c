@@ -1,10 +1,10 @@
 // Freed, inspected and generalized requests, and matched messages.
 // check: -p=2 -- none => ok
-// check: -p=2 -- repeated => invalid-arg says:repeats
-// check: -p=2 -- stale => invalid-arg says:complete
-// check: -p=2 -- collective => invalid-arg says:MPI_Ibarrier
-// check: -p=2 -- never-complete => deadlock
-// check: -p=2 -S eager -- unreceived => leak says:MPI_Mprobe
+// check: -p=2 -- repeated => mpi/invalid-arg/non-unique-values at:repeated says:repeats
+// check: -p=2 -- stale => mpi/invalid-arg/request at:stale says:complete
+// check: -p=2 -- collective => mpi/invalid-arg/request at:collective says:MPI_Ibarrier
+// check: -p=2 -- never-complete => mpi/deadlock at:never-complete
+// check: -p=2 -S eager -- unreceived => mpi/pending-request at:unreceived says:MPI_Mprobe
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -41,18 +41,18 @@ int main(int argc, char **argv) {
   while (!flag) MPI_Request_get_status(requests[0], &flag, &status);
   assert(first == other && second == other && status.MPI_SOURCE == other);
   requests[1] = requests[0];
-  if (IS("repeated")) MPI_Waitall(2, requests, MPI_STATUSES_IGNORE); /* HERE */
+  if (IS("repeated")) MPI_Waitall(2, requests, MPI_STATUSES_IGNORE); /* HERE:repeated */
   MPI_Test(&requests[0], &flag, MPI_STATUS_IGNORE);
   assert(flag);
-  if (IS("stale")) MPI_Wait(&requests[1], MPI_STATUS_IGNORE); /* HERE */
+  if (IS("stale")) MPI_Wait(&requests[1], MPI_STATUS_IGNORE); /* HERE:stale */
 
   MPI_Grequest_start(query, release, cancel, &calls, &requests[0]);
   MPI_Ibarrier(MPI_COMM_WORLD, &requests[1]);
-  if (IS("collective")) MPI_Request_free(&requests[1]); /* HERE */
+  if (IS("collective")) MPI_Request_free(&requests[1]); /* HERE:collective */
   MPI_Waitany(2, requests, &count, MPI_STATUS_IGNORE);
   assert(count == 1);
   if (!IS("never-complete")) MPI_Grequest_complete(requests[0]);
-  MPI_Wait(&requests[0], &status); /* HERE */
+  MPI_Wait(&requests[0], &status); /* HERE:never-complete */
   MPI_Get_count(&status, MPI_INT, &count);
   assert(count == 3 && calls == 1);
 
@@ -60,7 +60,7 @@ int main(int argc, char **argv) {
     MPI_Send(&count, 1, MPI_INT, 1, 4, MPI_COMM_WORLD);
   } else {
     MPI_Message message;
-    MPI_Mprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &message, &status); /* HERE */
+    MPI_Mprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &message, &status); /* HERE:unreceived */
     if (!IS("unreceived")) MPI_Mrecv(&first, 1, MPI_INT, &message, &status);
     assert(IS("unreceived") || (first == 3 && status.MPI_TAG == 4));
   }

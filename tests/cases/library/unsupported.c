@@ -1,7 +1,7 @@
 // An unsupported function matters only once it is called, and a wrapper reaches the library through PMPI_.
 // check: -p=2 -- none => ok
 // check: -p=2 -- file => incomplete says:MPI_File_open
-// check: -p=2 -- nothing => warn:call-order
+// check: -p=2 -- nothing => warn:mpi/no-mpi-call
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -17,7 +17,7 @@ int MPI_Barrier(MPI_Comm comm) {
   return PMPI_Barrier(comm);
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) { /* HERE */
   if (IS("nothing")) return 0;
   MPI_Init(&argc, &argv);
   MPI_File file;

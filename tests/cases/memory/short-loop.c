@@ -1,9 +1,9 @@
 // Valgrind unrolls a short loop. Whichever copy of its body goes wrong, the finding names the line of the store.
 // flags: -O1
-// check: -p=1 -- 10 => memory
-// check: -p=1 -- 11 => memory
-// check: -p=1 -- 12 => memory
-// check: -p=1 -- 13 => memory
+// check: -p=1 -- 10 => mem/invalid-write
+// check: -p=1 -- 11 => mem/invalid-write
+// check: -p=1 -- 12 => mem/invalid-write
+// check: -p=1 -- 13 => mem/invalid-write
 #include <mpi.h>
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 // check: -p=1 -- unknown => incomplete says:499
 // check: -p=1 -- lock => incomplete says:lock
 // check: -p=1 -- code => incomplete says:code
-// check: -p=1 -- large-frame => crash says:stack
+// check: -p=1 -- large-frame => base/stack-overflow says:stack
 #include <mpi.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
   if (IS("code")) mmap(NULL, 4096, PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (IS("large-frame")) {
     char large[(size_t)argc << 30];
-    puts(strcpy(large, argv[1]));
+    puts(strcpy(large, argv[1])); /* HERE */
   }
   MPI_Finalize();
   return 0;

@@ -1,6 +1,6 @@
 // Ranks with heaps of very different sizes take turns, on several schedules, and each finds its own data.
 // check: -p=4 -- fine => ok outputs:0=6
-// check: -p=4 -- overrun => memory says:after
+// check: -p=4 -- overrun => mem/invalid-read says:after
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // A block is lost if no chain of pointers leads to it when the rank exits.
 // check: -p=1 -- kept => ok
-// check: -p=1 -- cycle => warn:leak says:32
+// check: -p=1 -- cycle => warn:mem/leak says:32
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Mappings, of memory and of files, are part of the state.
 // check: -p=2 -- fine => ok
-// check: -p=2 -- unmapped => memory
-// check: -p=2 -- protected => memory says:write
+// check: -p=2 -- unmapped => mem/invalid-read at:unmapped
+// check: -p=2 -- protected => mem/invalid-write at:protected says:write
 // check: -p=2 -- still-mapped => incomplete says:mapped
 #define _GNU_SOURCE
 #include <assert.h>
@@ -30,9 +30,9 @@ int main(int argc, char **argv) {
   MPI_Barrier(MPI_COMM_WORLD);
   assert(!strcmp(mmap(NULL, 6, PROT_READ, MAP_PRIVATE, open("mapped", O_RDONLY), 0), "hello"));
   assert(memory[5000] == rank + 1 && !memory[0] && !memory[1 << 29]);
-  if (IS("protected")) memory[1] = 1; /* HERE */
+  if (IS("protected")) memory[1] = 1; /* HERE:protected */
   munmap(memory, 1L << 30);
-  if (IS("unmapped")) return memory[0]; /* HERE */
+  if (IS("unmapped")) return memory[0]; /* HERE:unmapped */
   MPI_Finalize();
   return 0;
 }

@@ -1,7 +1,7 @@
 // Several sends may read one buffer, which is free again only when the last of them is complete.
 // check: -p=2 -- after-both => ok
 // check: -p=2 -- outside-second => ok
-// check: -p=2 -- inside-second => buffer says:MPI_Isend
+// check: -p=2 -- inside-second => mem/write-to-pending-buffer says:MPI_Isend
 #include <mpi.h>
 #include <string.h>
 

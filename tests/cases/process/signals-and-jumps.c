@@ -1,7 +1,7 @@
 // Handlers, timers, long jumps, other stacks and exit handlers belong to each rank and each schedule.
 // check: -p=3 -- fine => ok outputs:0=2
-// check: -p=3 -- unhandled => crash says:SIGTERM
-// check: -p=3 -- alarm => crash says:SIGALRM
+// check: -p=3 -- unhandled => base/signal at:unhandled says:SIGTERM
+// check: -p=3 -- alarm => base/signal at:alarm says:SIGALRM
 #include <assert.h>
 #include <mpi.h>
 #include <setjmp.h>
@@ -70,8 +70,8 @@ int main(int argc, char **argv) {
   if (rank == 0) {
     MPI_Recv(&first, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     if (first == 2) signal(SIGUSR1, SIG_IGN);
-    if (first == 2 && !strcmp(argv[1], "unhandled")) raise(SIGTERM); /* HERE */
-    if (first == 2 && !strcmp(argv[1], "alarm")) alarm(1), pause(); /* HERE */
+    if (first == 2 && !strcmp(argv[1], "unhandled")) raise(SIGTERM); /* HERE:unhandled */
+    if (first == 2 && !strcmp(argv[1], "alarm")) alarm(1), pause(); /* HERE:alarm */
     MPI_Recv(&second, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   } else {
     MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);

@@ -1,7 +1,7 @@
 // File streams, unsynchronised output, static objects and uncaught exceptions.
 // stdin: 20 22
 // check: -p=3 -- fine => ok outputs:0=2
-// check: -p=3 -- throw => crash says:rank_2_came_first
+// check: -p=3 -- throw => base/abort says:rank_2_came_first
 // flags: -O2 -std=c++17 -no-pie
 #include <mpi.h>
 
@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
     std::ofstream("out/deep/sum") << first + second;
     MPI_Recv(&first, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     MPI_Recv(&second, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    if (first == 2 && argv[1] == std::string("throw")) throw std::runtime_error("rank_2_came_first");
+    if (first == 2 && argv[1] == std::string("throw")) throw std::runtime_error("rank_2_came_first"); /* HERE */
     farewell.text += std::to_string(first);
   } else {
     assert(!(std::cin >> first));

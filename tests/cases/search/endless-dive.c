@@ -1,6 +1,6 @@
 // Rank 1's heartbeats are counted, so there is no end to the states. The error needs three turns away from them.
-// check: -p=3 --max-states=100000 => crash
-// check: -p=3 --max-states=100000 --search=bfs => crash
+// check: -p=3 --max-states=100000 => base/assertion
+// check: -p=3 --max-states=100000 --search=bfs => base/assertion
 #include <assert.h>
 #include <mpi.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 // Requests that are freed while they are active.
 // check: -p=2 -- receive => ok
 // check: -p=3 -- wildcard => ok outputs:0=2
-// check: -p=2 -- unmatched => leak
+// check: -p=2 -- unmatched => mpi/pending-receive
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>

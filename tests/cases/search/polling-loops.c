@@ -5,9 +5,9 @@
 // check: -p=3 -- testsome => ok
 // check: -p=2 -- long-wait => ok
 // check: -p=3 -- slow-sender => ok outputs:0=2
-// check: -p=3 -- toggling => livelock
-// check: -p=2 -- sleeping => livelock
-// check: -p=2 -- long-cycle => livelock
+// check: -p=3 -- toggling => mpi/livelock at:iprobe
+// check: -p=2 -- sleeping => mpi/livelock at:sleeping
+// check: -p=2 -- long-cycle => mpi/livelock at:iprobe
 // check: -p=2 -- hopeless => incomplete says:polled
 // check: -p=3 -- shorter-time-out => ok outputs:0=1
 #include <mpi.h>
@@ -41,7 +41,7 @@ static void test_requests(int some) {
 // Polls for a message that never comes, while a counter runs up to `limit` or round `period`.
 static void poll_in_vain(unsigned limit, unsigned period) {
   for (int flag = 0; !flag && work != limit; work = (work + 1) % period)
-    MPI_Iprobe(MPI_ANY_SOURCE, 9, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE); /* HERE */
+    MPI_Iprobe(MPI_ANY_SOURCE, 9, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE); /* HERE:iprobe */
 }
 
 static void wait_seconds(double seconds) {
@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
     if (!strcmp(mode, "toggling")) poll_in_vain(-1, 2);
     if (!strcmp(mode, "long-cycle")) poll_in_vain(-1, 37);
     for (int flag = strcmp(mode, "sleeping"); !flag; usleep(100))
-      MPI_Iprobe(1, 9, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE); /* HERE */
+      MPI_Iprobe(1, 9, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE); /* HERE:sleeping */
     if (!strcmp(mode, "hopeless")) poll_in_vain(-1, -1);
     gather(size, !strcmp(mode, "counting"));
   }

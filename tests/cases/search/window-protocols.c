@@ -1,23 +1,23 @@
 // Ways in which programs order their accesses to windows, and the same with the order missing.
 // check: -p=3 -- queue-lock => ok
 // check: -p=3 -- spin-lock => ok
-// check: -p=3 -- spin-lock broken => rma-race
+// check: -p=3 -- spin-lock broken => mpi/rma-race at:get at:put
 // check: -p=2 -- polled-flag => ok
-// check: -p=2 -- polled-flag broken => rma-race
+// check: -p=2 -- polled-flag broken => mpi/rma-race at:load at:data
 // check: -p=3 -- flushing-loops => ok
 // check: -p=2 -- backing-off => ok
-// check: -p=2 -- never-set => livelock
-// check: -p=3 -- passing-value => crash
+// check: -p=2 -- never-set => mpi/livelock at:never-set
+// check: -p=3 -- passing-value => base/assertion at:passing-value
 // check: -p=4 -- sums => ok outputs:0=1
-// check: -p=2 -- reading-loop => rma-race
-// check: -p=2 -- no-check => rma-sync
+// check: -p=2 -- reading-loop => mpi/rma-race at:sum at:atomic
+// check: -p=2 -- no-check => mpi/rma-sync/broken-assertion at:no-check
 // check: -p=2 -- get-into-window => ok
-// check: -p=2 -- get-into-window broken => rma-race
+// check: -p=2 -- get-into-window broken => mpi/rma-race at:own-get at:other-get
 // check: -p=2 -- no-store => ok
-// check: -p=2 -- no-store broken => rma-sync says:MPI_MODE_NOSTORE
-// check: -p=3 -- shifted => rma-race says:elements
+// check: -p=2 -- no-store broken => mpi/rma-sync/false-assertion at:store at:fence says:MPI_MODE_NOSTORE
+// check: -p=3 -- shifted => mpi/rma-race at:shifted says:elements
 // check: -p=2 -- columns => ok
-// check: -p=2 -- columns broken => rma-race
+// check: -p=2 -- columns broken => mpi/rma-race at:columns-put at:columns-store
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -32,7 +32,7 @@ static MPI_Win window;
 
 static int atomically(MPI_Op operation, int value, int target, int cell) {
   int old;
-  MPI_Fetch_and_op(&value, &old, MPI_INT, target, cell, operation, window);
+  MPI_Fetch_and_op(&value, &old, MPI_INT, target, cell, operation, window); /* HERE:atomic */
   MPI_Win_flush(target, window);
   return old;
 }
@@ -46,10 +46,10 @@ static int swap(int expected, int value, int cell) {
 
 static void increment(void) {
   static int value;
-  MPI_Get(&value, 1, MPI_INT, 0, DATA, 1, MPI_INT, window); /* HERE */
+  MPI_Get(&value, 1, MPI_INT, 0, DATA, 1, MPI_INT, window); /* HERE:get */
   MPI_Win_flush(0, window);
   value++;
-  MPI_Put(&value, 1, MPI_INT, 0, DATA, 1, MPI_INT, window); /* HERE */
+  MPI_Put(&value, 1, MPI_INT, 0, DATA, 1, MPI_INT, window); /* HERE:put */
   if (!broken) MPI_Win_flush(0, window);
 }
 
@@ -75,11 +75,11 @@ static void spin_lock(void) {
 static void polled_flag(int set) {
   static const int one = 1;
   if (rank == 0) {
-    while (!cells[FLAG]) MPI_Win_sync(window); /* HERE */
-    assert(cells[DATA] == 1);                  /* HERE */
+    while (!cells[FLAG]) MPI_Win_sync(window); /* HERE:never-set */
+    assert(cells[DATA] == 1); /* HERE:load */
     return;
   }
-  MPI_Put(&one, 1, MPI_INT, 0, DATA, 1, MPI_INT, window);
+  MPI_Put(&one, 1, MPI_INT, 0, DATA, 1, MPI_INT, window); /* HERE:data */
   if (!broken) MPI_Win_flush(0, window);
   if (set) MPI_Accumulate(&one, 1, MPI_INT, 0, FLAG, 1, MPI_INT, MPI_REPLACE, window);
   MPI_Win_flush(0, window);
@@ -104,22 +104,22 @@ static void passing_value(void) {
     return;
   }
   while (!(seen = cells[FLAG])) MPI_Win_sync(window);
-  assert(seen == 2); /* HERE */
+  assert(seen == 2); /* HERE:passing-value */
 }
 
 // It reads other bytes on each lap, so it doesn't poll.
 static void reading_loop(void) {
   if (rank != 0) atomically(MPI_SUM, 1, 0, FLAG);
-  for (int i = 0, sum = 0; rank == 0 && i < CELLS; i++, MPI_Win_sync(window)) sum += cells[i]; /* HERE */
+  for (int i = 0, sum = 0; rank == 0 && i < CELLS; i++, MPI_Win_sync(window)) sum += cells[i]; /* HERE:sum */
 }
 
 static void get_into_window(void) {
   int copy;
-  if (rank == 0) MPI_Get((int *)&cells[DATA], 1, MPI_INT, 1, TAIL, 1, MPI_INT, window);
+  if (rank == 0) MPI_Get((int *)&cells[DATA], 1, MPI_INT, 1, TAIL, 1, MPI_INT, window); /* HERE:own-get */
   if (rank == 0 && !broken) MPI_Win_flush_local(1, window);
   MPI_Barrier(MPI_COMM_WORLD);
   if (rank == 0) return;
-  MPI_Get(&copy, 1, MPI_INT, 0, DATA, 1, MPI_INT, window); /* HERE */
+  MPI_Get(&copy, 1, MPI_INT, 0, DATA, 1, MPI_INT, window); /* HERE:other-get */
   MPI_Win_flush(0, window);
   assert(copy == 0);
 }
@@ -155,13 +155,13 @@ static void fenced(const char *mode) {
   MPI_Type_create_hindexed_block(1, 1, &(MPI_Aint){2 * rank}, MPI_INT, &shifted);
   MPI_Type_commit(&shifted);
   MPI_Win_fence(0, window);
-  if (!strcmp(mode, "shifted") && rank != 0) MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, shifted, MPI_SUM, window); /* HERE */
+  if (!strcmp(mode, "shifted") && rank != 0) MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, shifted, MPI_SUM, window); /* HERE:shifted */
   if (!strcmp(mode, "columns")) {
-    MPI_Put(&one, 1, MPI_INT, 1 - rank, broken ? TAIL : NEXT, 1, MPI_INT, window); /* HERE */
-    for (int i = 0; i < CELLS; i += 2) cells[i] = 1;
+    MPI_Put(&one, 1, MPI_INT, 1 - rank, broken ? TAIL : NEXT, 1, MPI_INT, window); /* HERE:columns-put */
+    for (int i = 0; i < CELLS; i += 2) cells[i] = 1; /* HERE:columns-store */
   }
-  if (!strcmp(mode, "no-store") && broken) cells[DATA] = 1;
-  MPI_Win_fence(strcmp(mode, "no-store") ? 0 : MPI_MODE_NOSTORE, window); /* HERE */
+  if (!strcmp(mode, "no-store") && broken) cells[DATA] = 1; /* HERE:store */
+  MPI_Win_fence(strcmp(mode, "no-store") ? 0 : MPI_MODE_NOSTORE, window); /* HERE:fence */
   MPI_Type_free(&shifted);
 }
 
@@ -176,7 +176,7 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "sums")) {
     sums();
   } else if (!strcmp(argv[1], "no-check")) {
-    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, MPI_MODE_NOCHECK, window); /* HERE */
+    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, MPI_MODE_NOCHECK, window); /* HERE:no-check */
     MPI_Win_unlock(0, window);
   } else if (strstr("no-store shifted columns", argv[1])) {
     fenced(argv[1]);

@@ -1,10 +1,10 @@
 // Variables in namespaces, classes, lambdas and the standard library's containers.
 // flags: -O2
 // check: -p=2 -- right => ok
-// check: -p=2 -- base => buffer says:particle.mass
-// check: -p=2 -- array => buffer says:counts
-// check: -p=2 -- lambda => buffer says:inner
-// check: -p=2 -- static => buffer says:instances
+// check: -p=2 -- base => mpi/variable-type says:particle.mass
+// check: -p=2 -- array => mpi/variable-too-small says:counts
+// check: -p=2 -- lambda => mpi/variable-type says:inner
+// check: -p=2 -- static => mpi/variable-type says:instances
 #include <array>
 #include <complex>
 #include <mpi.h>

@@ -1,10 +1,10 @@
 // An optimiser inlines calls, realigns frames, and would give one slot to several variables and temporaries.
 // flags: -O3 -no-pie
 // check: -p=2 -- right => ok
-// check: -p=2 -- inlined => buffer says:total
-// check: -p=2 -- block => buffer says:reals
-// check: -p=2 -- aligned => buffer says:lanes
-// check: -p=2 -- global => buffer says:table
+// check: -p=2 -- inlined => mpi/variable-type says:total
+// check: -p=2 -- block => mpi/variable-type says:reals
+// check: -p=2 -- aligned => mpi/variable-too-small says:lanes
+// check: -p=2 -- global => mpi/variable-type says:table
 #include <mpi.h>
 #include <string.h>
 

@@ -1,13 +1,13 @@
 // The finding names the variable, and the member or element, that the datatype doesn't describe.
-// check: -p=1 -- pointer => buffer says:pointer
-// check: -p=1 -- run => buffer says:record.weight
-// check: -p=1 -- element => buffer says:records[1].weight
-// check: -p=1 -- character => buffer says:letter
-// check: -p=1 -- static => buffer says:calls
-// check: -p=1 -- parameter => buffer says:scale
-// check: -p=1 -- offset => buffer says:grid
-// check: -p=1 -- column => buffer says:grid
-// check: -p=1 -- structs => buffer says:records
+// check: -p=1 -- pointer => mpi/variable-type says:pointer
+// check: -p=1 -- run => mpi/variable-type says:record.weight
+// check: -p=1 -- element => mpi/variable-type says:records[1].weight
+// check: -p=1 -- character => mpi/variable-type says:letter
+// check: -p=1 -- static => mpi/variable-type says:calls
+// check: -p=1 -- parameter => mpi/variable-type says:scale
+// check: -p=1 -- offset => mpi/variable-too-small says:grid
+// check: -p=1 -- column => mpi/variable-too-small says:grid
+// check: -p=1 -- structs => mpi/variable-too-small says:records
 #include <mpi.h>
 #include <stddef.h>
 #include <string.h>
