@@ -144,3 +144,9 @@ def test_a_race_names_the_call_that_led_to_the_store(aislinn, build, cell):
     _, store = report["findings"][0]["locations"]
     inner, outer = report["stacks"][store["stack"]][:2]
     assert outer["line"] - inner["line"] == 5 + cell
+
+
+def test_a_failed_assertion_in_a_worker_is_an_internal_error_with_its_place(aislinn, build):
+    program = build('void guest_fail(const char *, const char *, int); if (rank) guest_fail("1 < 0", "slots.c", 12);')
+    result = aislinn("-p=2", "--report-type=none", program)
+    assert result.status == 3 and all(word in result.stderr for word in ("internal error", "slots.c:12", "1 < 0"))

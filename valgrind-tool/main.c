@@ -17,9 +17,10 @@
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/step.h"
+#include "world/chance.h"
 #include "step/verdicts.h"
 
-enum { RANDOM_BYTES = 16, AVERAGE_TRANSLATION = 400 };
+enum { AVERAGE_TRANSLATION = 400 };
 
 // Valgrind reads debug information only to unwind stacks; the explorer finds the source lines. So the linker has
 // these take the place of its reading of line tables, and of separate debug files.
@@ -48,7 +49,7 @@ static void fix_auxiliary_vector(void) {
   char **variable = VG_(client_envp);
   while (*variable) variable++;
   for (Elf64_auxv_t *entry = (Elf64_auxv_t *)(variable + 1); entry->a_type != AT_NULL; entry++) {
-    if (entry->a_type == AT_RANDOM) bytes_fill((void *)entry->a_un.a_val, 'A', RANDOM_BYTES);
+    if (entry->a_type == AT_RANDOM) chance_fix_seed((uint8_t *)entry->a_un.a_val);
     if (entry->a_type == AT_IGNORE) entry->a_un.a_val = 0;
   }
 }

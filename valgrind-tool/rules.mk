@@ -10,6 +10,7 @@ endif
 
 TOOL := $(PREFIX)/libexec/aislinn-amd64-linux
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out valgrind-tool/guest/%,$(wildcard valgrind-tool/*.c valgrind-tool/*/*.c)))
+TOOL_WORLD := $(patsubst src/%.c,$(BUILD)/valgrind-tool/%.o,$(wildcard src/world/*.c))
 # It is optimised whatever CFLAGS says, since the unused parts of xxHash would otherwise call the C library.
 TOOL_FLAGS := -O2 -Ivalgrind-tool -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
   -DVGPV_amd64_linux_vanilla=1 -U_FORTIFY_SOURCE -fno-stack-protector -fno-strict-aliasing -fno-pie \
@@ -25,7 +26,11 @@ $(TOOL_OBJECTS): $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -c $< -o $@
 
-$(TOOL): $(TOOL_OBJECTS)
+$(TOOL_WORLD): $(BUILD)/valgrind-tool/%.o: src/%.c
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -c $< -o $@
+
+$(TOOL): $(TOOL_OBJECTS) $(TOOL_WORLD)
 	@mkdir -p $(@D)
 	$(CC) -static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,-Ttext-segment=$(VALGRIND_ADDRESS) \
 	  -Wl,--build-id=none,--strip-debug $(TOOL_WRAPPED:%=-Wl,--wrap=%) $^ -L$(VALGRIND_ARCHIVES) \
@@ -47,7 +52,7 @@ UNIT_TESTS += $(BUILD)/tests/test_worker
 
 $(BUILD)/tests/worker_guest: tests/unit/worker_guest.c $(GUEST)
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) -g -O0 $< -L$(PREFIX)/lib -laislinn-guest -o $@
+	$(CC) $(COMMON_FLAGS) -g -O0 -Wno-maybe-uninitialized $< -L$(PREFIX)/lib -laislinn-guest -o $@
 
 $(BUILD)/tests/test_worker: tests/unit/test_worker.c $(wildcard src/ranks/worker*.c) src/support/alloc.c \
   $(BUILD)/tests/worker_guest $(TOOL)

@@ -36,7 +36,7 @@ enum record_kind {
   RECORD_TOUCH,
 
   // Calls.
-  RECORD_START,       // no fields; the reply is a struct start_reply
+  RECORD_START,       // no fields; the reply is a struct start_reply, then struct rules if not those of the launch
   RECORD_WAIT,        // struct wait_head; uint32_t slots. The reply is an MPI reply
   RECORD_PROBE,       // struct probe_head; an empty field; senders as for a receive. The reply is an MPI reply
   RECORD_WINDOW_POLL, // uint32_t POLL_ flags. The reply is an MPI reply without completions

@@ -95,8 +95,10 @@ struct worker *worker_start(const struct launch *launch, char **error) {
 
 // Another worker would break it too, and nothing that this one has computed can be trusted. So the explorer ends as
 // if an assertion of its own had failed.
-static void heed_broken_invariant(const struct broken_invariant *broken) {
-  if (broken->line) __assert_fail(broken->condition, broken->file, broken->line, "a worker");
+static void heed_broken_invariant(struct broken_invariant *broken) {
+  uint32_t line = broken->line;
+  broken->line = 0;
+  if (line) __assert_fail(broken->condition, broken->file, line, "a worker");
 }
 
 void worker_stop(struct worker *worker) {
@@ -138,6 +140,7 @@ static void give(struct channel *channel) {
 
 void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces) {
   struct channel *channel = worker->channel;
+  assert(snapshot != NO_SNAPSHOT && worker->finished == channel->steps_given + 1); // the boot is a step too
   size_t size = pass_reply((char *)channel + CHANNEL_REPLY, CHANNEL_AREA, reply, pieces);
   if (size > CHANNEL_AREA) {
     if (!worker->failure) worker->failure = alloc_format("one call receives more than %lu GB", CHANNEL_AREA >> 30);
@@ -220,6 +223,7 @@ enum worker_status worker_finish(struct worker *worker, int milliseconds, struct
       await_turn(worker, &channel->finished, worker->finished, worker->finished + 1, milliseconds);
   if (status != WORKER_DONE) return status;
   worker->finished++;
+  assert(worker->finished == counter_read(&channel->finished.count) && channel->outcome.records_size <= CHANNEL_AREA);
   *result = result_of(&channel->outcome, (char *)channel + CHANNEL_RECORDS);
   return WORKER_DONE;
 }
@@ -229,10 +233,12 @@ bool worker_has_finished_errand(const struct worker *worker) {
 }
 
 enum worker_status worker_finish_errand(struct worker *worker, int milliseconds, struct step_result *result) {
+  assert(worker->errands_taken != worker->errands_given);
   uint32_t taken = worker->errands_taken, half = (worker->errands_given - taken + 1) / 2;
   enum worker_status status = await_turn(worker, &worker->channel->errands_finished, taken, taken + half, milliseconds);
   if (status != WORKER_DONE) return status;
   const struct errand *errand = &worker->channel->errands[worker->errands_taken++ % ERRANDS];
+  assert(errand->outcome.records_size <= ERRAND_BYTES || errand->outcome.records_size == ERRAND_DROPPED);
   *result = result_of(&errand->outcome, errand->bytes);
   return WORKER_DONE;
 }
@@ -242,6 +248,7 @@ void worker_interrupt(struct worker *worker) {
 }
 
 void worker_release(struct worker *worker, uint32_t snapshot) {
+  assert(snapshot != NO_SNAPSHOT);
   array_push(&worker->releases, snapshot);
 }
 

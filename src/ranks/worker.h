@@ -60,6 +60,7 @@ void worker_interrupt(struct worker *worker);
 // Drops a reference. The memory is freed before the next step runs.
 void worker_release(struct worker *worker, uint32_t snapshot);
 
+// A failed assertion in the worker is no WORKER_FAILED: it fails as one of the caller's own, with the worker's place.
 // After WORKER_FAILED: why, in a line (such as the dynamic linker's complaint), and whether something else killed it.
 const char *worker_failure(const struct worker *worker);
 bool worker_was_killed(const struct worker *worker);

@@ -4,16 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "replay/recording.h"
 #include "replay/replay.h"
-#include "replay/world.h"
+#include "world/chance.h"
 
-enum { MOST_DESCRIPTORS = 1024, LONGEST_NAME = 64, BLOCK_SIZE = 16384, SECTOR = 512 };
+enum { MOST_DESCRIPTORS = 1024, LONGEST_NAME = 64 };
 
 struct stand_in {
   ino_t inode; // of the file in memory, or 0
+  enum open_kind kind; // OPEN_FILE also for a folder
   struct file_reply file;
   char name[LONGEST_NAME]; // the end of it
 };
@@ -28,14 +31,15 @@ static struct stand_in *find(long descriptor) {
   return status.st_ino == stand_ins[(unsigned)descriptor].inode ? &stand_ins[(unsigned)descriptor] : NULL;
 }
 
-long descriptors_open(const struct file_reply *file, const char *name, long flags) {
+long descriptors_open(enum open_kind kind, const struct file_reply *file, const char *name, long flags) {
   struct stat status = {0};
   long descriptor = REAL(memfd_create, (long)"aislinn", 0);
-  if (descriptor < 0 || descriptor >= MOST_DESCRIPTORS) return descriptor;
+  if (descriptor >= MOST_DESCRIPTORS) REAL(close, descriptor);
+  if (descriptor < 0 || descriptor >= MOST_DESCRIPTORS) return descriptor < 0 ? descriptor : -EMFILE;
   REAL(ftruncate, descriptor, flags & O_TRUNC ? 0 : (long)file->size);
   REAL(fcntl, descriptor, F_SETFL, flags & O_APPEND);
   REAL(fstat, descriptor, (long)&status);
-  stand_ins[descriptor] = (struct stand_in){status.st_ino, .file = *file};
+  stand_ins[descriptor] = (struct stand_in){status.st_ino, kind, .file = *file};
   size_t length = strlen(name);
   snprintf(stand_ins[descriptor].name, LONGEST_NAME, "%s",
            length < LONGEST_NAME ? name : name + length - LONGEST_NAME + 1);
@@ -44,24 +48,24 @@ long descriptors_open(const struct file_reply *file, const char *name, long flag
 
 void descriptors_start(void) {
   close(STDIN_FILENO);
-  if (descriptors_open(&(struct file_reply){.node = INPUT_NODE, .mode = S_IFIFO}, "", 0) != STDIN_FILENO)
+  if (descriptors_open(OPEN_INPUT, &(struct file_reply){0}, "", 0) != STDIN_FILENO)
     replay_fail("replace standard input");
 }
 
 static long duplicate(const struct trapped *call) {
   const struct stand_in *original = find(call->arguments[0]);
-  long copy = traps_forward(call);
+  long copy = linux_call(call);
   if (original && copy >= 0 && copy < MOST_DESCRIPTORS) stand_ins[copy] = *original;
   return copy;
 }
 
 static long control(const struct trapped *call) {
   int command = (int)call->arguments[1];
-  return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? duplicate(call) : traps_forward(call);
+  return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? duplicate(call) : linux_call(call);
 }
 
 static void fill(long descriptor, const struct stand_in *stand_in) {
-  struct answer answer = recording_answer(stand_in->file.node ? FILE_READ : FILE_INPUT, NULL, stand_in->file.node);
+  struct answer answer = recording_answer(stand_in->kind == OPEN_INPUT ? FILE_INPUT : FILE_READ, NULL, stand_in->file.node);
   if (!answer.found || answer.reply.result < 0) return;
   long flags = REAL(fcntl, descriptor, F_GETFL); // with O_APPEND, even pwrite appends
   REAL(fcntl, descriptor, F_SETFL, 0);
@@ -70,24 +74,31 @@ static void fill(long descriptor, const struct stand_in *stand_in) {
   REAL(fcntl, descriptor, F_SETFL, flags);
 }
 
+static long read_random(const struct trapped *call) {
+  struct iovec one = {(void *)call->arguments[1], call->arguments[2]};
+  const struct iovec *pieces = call->number == SYS_readv ? one.iov_base : &one;
+  size_t count = call->number == SYS_readv ? one.iov_len : 1, size = 0;
+  for (size_t i = 0; i < count; size += pieces[i++].iov_len) chance_fill(pieces[i].iov_base, pieces[i].iov_len);
+  return (long)size;
+}
+
 static long read_file(const struct trapped *call) {
   const struct stand_in *stand_in = find(call->arguments[0]);
-  if (stand_in && stand_in->file.node == RANDOM_NODE && call->number == SYS_read)
-    return world_fill_random((void *)call->arguments[1], call->arguments[2]);
+  if (stand_in && stand_in->kind == OPEN_RANDOM) return read_random(call);
   if (stand_in) fill(call->arguments[0], stand_in);
-  return traps_forward(call);
+  return linux_call(call);
 }
 
 static long map_file(const struct trapped *call) {
   const struct stand_in *stand_in = call->arguments[3] & MAP_ANONYMOUS ? NULL : find(call->arguments[4]);
   if (stand_in) fill(call->arguments[4], stand_in);
-  return traps_forward(call);
+  return linux_call(call);
 }
 
 static long write_file(const struct trapped *call) {
   const struct stand_in *stand_in = find(call->arguments[0]);
   if (stand_in) recording_answer(call->number == SYS_ftruncate ? FILE_RESIZE : FILE_WRITE, NULL, stand_in->file.node);
-  return traps_forward(call);
+  return linux_call(call);
 }
 
 // Another rank may have changed the size.
@@ -101,39 +112,27 @@ static void measure(long descriptor, struct stand_in *stand_in) {
 static long seek(const struct trapped *call) {
   struct stand_in *stand_in = find(call->arguments[0]);
   if (stand_in && (int)call->arguments[2] == SEEK_END) measure(call->arguments[0], stand_in);
-  return traps_forward(call);
+  return linux_call(call);
 }
 
-void descriptors_describe(const struct file_reply *file, struct stat *status) {
-  *status = (struct stat){file->device,
-                          file->inode,
-                          .st_nlink = 1,
-                          .st_mode = file->mode,
-                          .st_uid = geteuid(),
-                          .st_gid = getegid(),
-                          .st_size = (off_t)file->size,
-                          .st_blksize = BLOCK_SIZE,
-                          .st_blocks = (blkcnt_t)((file->size + SECTOR - 1) / SECTOR)};
-  status->st_atime = status->st_mtime = status->st_ctime = file->modified ? file->modified : WORLD_FIRST_SECOND;
-}
-
-long descriptors_status(long descriptor, struct stat *status) {
+long descriptors_status(long descriptor, uintptr_t status) {
   struct stand_in *stand_in = find(descriptor);
-  if (stand_in) measure(descriptor, stand_in);
-  long result = REAL(fstat, descriptor, (long)status);
-  if (!stand_in || result < 0) return result;
-  stand_in->file.size = status->st_size;
-  descriptors_describe(&stand_in->file, status);
-  return 0;
+  if (!stand_in) return descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO ? status_of_device((enum open_kind)descriptor, status) : REAL(fstat, descriptor, (long)status);
+  if (stand_in->kind != OPEN_FILE) return status_of_device(stand_in->kind, status);
+  measure(descriptor, stand_in);
+  struct stat real = {0};
+  REAL(fstat, descriptor, (long)&real);
+  stand_in->file.size = real.st_size;
+  return status_of_file(&stand_in->file, status);
 }
 
 static long status_of_descriptor(const struct trapped *call) {
-  return descriptors_status(call->arguments[0], (struct stat *)call->arguments[1]);
+  return descriptors_status(call->arguments[0], call->arguments[1]);
 }
 
 static long list_folder(const struct trapped *call) {
   const struct stand_in *stand_in = find(call->arguments[0]);
-  if (!stand_in) return traps_forward(call);
+  if (!stand_in) return linux_call(call);
   struct answer answer = recording_answer(FILE_LIST, stand_in->name, 0);
   if (answer.size > (unsigned)call->arguments[2]) return 0;
   if (answer.size) memcpy((void *)call->arguments[1], answer.data, answer.size);

@@ -3,14 +3,8 @@
 #ifndef AISLINN_REPLAY_DESCRIPTORS_H
 #define AISLINN_REPLAY_DESCRIPTORS_H
 
-#include <sys/stat.h>
-
-#include "protocol/files.h"
-#include "replay/traps.h"
-
-// Nodes that aren't files.
-#define INPUT_NODE 0
-#define RANDOM_NODE UINT32_MAX
+#include "world/status.h"
+#include "replay/linux.h"
 
 extern const struct trap descriptors_traps[];
 
@@ -18,9 +12,8 @@ extern const struct trap descriptors_traps[];
 void descriptors_start(void);
 
 // Returns a new descriptor, or an error.
-long descriptors_open(const struct file_reply *file, const char *name, long flags);
+long descriptors_open(enum open_kind kind, const struct file_reply *file, const char *name, long flags);
 
-long descriptors_status(long descriptor, struct stat *status);
-void descriptors_describe(const struct file_reply *file, struct stat *status);
+long descriptors_status(long descriptor, uintptr_t status);
 
 #endif

@@ -3,30 +3,33 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unwind.h>
 
 #include "replay/heap.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
+#include "world/clocks.h"
+#include "world/fill.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-enum { MESSAGE_FIELD = 1, LONGEST_MESSAGE = 2048, NULL_PAGE = 4096 };
+enum { MESSAGE_FIELD = 1, NULL_PAGE = 4096 };
 
 static struct {
   enum record_kind kind;
   size_t fields;
 } record;
 static bool has_new_call;
-static char message[LONGEST_MESSAGE];
+static char *message;
 static size_t message_size;
 static void (*exit_hook)(void);
 
 struct start_reply guest_identity(void) {
-  return replay_identity;
+  return host_world()->identity;
 }
 
 const struct rules *guest_rules(void) {
-  return &recording_rules;
+  return &host_world()->rules;
 }
 
 static void run_exit_hook(int status, void *unused) {
@@ -46,7 +49,9 @@ void guest_fail(const char *condition, const char *file, int line) {
 
 void guest_append(const void *bytes, size_t size) {
   bool is_message = record.kind == RECORD_FINDING && record.fields == MESSAGE_FIELD + 1;
-  if (!is_message || size > sizeof message - message_size) return;
+  if (!is_message || !size) return;
+  message = __libc_realloc(message, message_size + size);
+  if (!message) replay_fail("keep the message of a finding");
   memcpy(message + message_size, bytes, size);
   message_size += size;
 }
@@ -71,9 +76,16 @@ void guest_site(const void *call, size_t size) {
   has_new_call = size > 0;
 }
 
-// Any number but 0, which stands for no stack.
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *name) {
+  *(uint64_t *)name = scramble(*(uint64_t *)name + _Unwind_GetIP(frame));
+  return _URC_NO_REASON;
+}
+
+// Never 0, which stands for no stack.
 uint64_t guest_stack(void) {
-  return 1;
+  uint64_t name = 0;
+  _Unwind_Backtrace(add_frame, &name);
+  return name | 1UL << 63;
 }
 
 void guest_wait(void) {
@@ -116,7 +128,19 @@ size_t guest_find_unwritten(const void *address, size_t size, size_t width) {
 }
 
 void guest_forget(void *address, size_t size) {
-  memset(address, (int)guest_rules()->fill, size);
+  memset(address, fill_byte(), size);
+}
+
+uint64_t guest_clock_read(void) {
+  return clocks_read();
+}
+
+void guest_clock_advance(uint64_t nanoseconds) {
+  clocks_advance(nanoseconds);
+}
+
+bool guest_clock_was_read(void) {
+  return clocks_were_read();
 }
 
 void guest_stack_field(uint64_t stack) {}

@@ -1,6 +1,7 @@
 #include "replay/heap.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <malloc.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -8,15 +9,15 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "protocol/guest.h"
 #include "replay/replay.h"
+#include "world/fill.h"
 
 // Each guarded block takes two of the 65,530 mappings that Linux allows by default.
-enum { PAGE = 4096, MOST_FILLED = 1 << 20, MOST_LIVE = 20000 };
+enum { PAGE = 4096, MOST_LIVE = 20000 };
 #define ZONE_SIZE ((size_t)1 << 40)
 
 void *__libc_malloc(size_t size);
-void *__libc_realloc(void *block, size_t size);
+void *__libc_memalign(size_t alignment, size_t size);
 
 static struct {
   char *zone, *unused; // no part of it is used twice
@@ -26,8 +27,10 @@ static struct {
 
 static long room; // what is left below the limit
 static bool is_limited;
+static size_t (*usable_size)(void *block); // the C library's
 
 void heap_start(const char *guard, const char *limit) {
+  usable_size = dlsym(RTLD_NEXT, "malloc_usable_size");
   is_limited = limit;
   room = limit ? atol(limit) : 0;
   __libc_free(__libc_malloc(1)); // it draws random bytes once, which must not be the rank's
@@ -60,16 +63,39 @@ static void *counted(void *block) {
   return block;
 }
 
+// Also the bytes that the C library adds to the size are filled, since realloc may hand them out.
+static void *filled(void *block, size_t written) {
+  size_t end = block ? fill_length(malloc_usable_size(block)) : 0;
+  if (written < end) memset((char *)block + written, fill_byte(), end - written);
+  return block;
+}
+
 void *malloc(size_t size) {
   void *block = allocate_guarded(size);
-  if (!block) block = counted(__libc_malloc(size));
-  return block ? memset(block, (int)guest_rules()->fill, size < MOST_FILLED ? size : MOST_FILLED) : NULL;
+  return filled(block ? block : counted(__libc_malloc(size)), 0);
+}
+
+void *memalign(size_t alignment, size_t size) {
+  bool fits_guard = alignment && PAGE % alignment == 0 && size % alignment == 0;
+  void *block = fits_guard ? allocate_guarded(size) : NULL;
+  return filled(block ? block : counted(__libc_memalign(alignment, size)), 0);
+}
+
+void *aligned_alloc(size_t alignment, size_t size) {
+  return memalign(alignment, size);
+}
+
+int posix_memalign(void **block, size_t alignment, size_t size) {
+  if (alignment < sizeof(void *) || alignment & (alignment - 1)) return EINVAL;
+  void *allocated = memalign(alignment, size);
+  if (allocated) *block = allocated;
+  return allocated ? 0 : ENOMEM;
 }
 
 void *calloc(size_t count, size_t size) {
   size_t bytes;
   void *block = __builtin_mul_overflow(count, size, &bytes) ? NULL : allocate_guarded(bytes);
-  return block ? block : counted(__libc_calloc(count, size));
+  return block ? block : filled(counted(__libc_calloc(count, size)), bytes);
 }
 
 void free(void *block) {
@@ -88,15 +114,16 @@ void free(void *block) {
 }
 
 size_t malloc_usable_size(void *block) {
-  static size_t (*of_library)(void *);
-  if (!of_library) of_library = dlsym(RTLD_NEXT, "malloc_usable_size");
-  return is_guarded(block) ? guarded.size : of_library(block);
+  return is_guarded(block) ? guarded.size : usable_size(block);
 }
 
 void *realloc(void *block, size_t size) {
   bool concerns_guard = guarded.zone && (size == guarded.size || is_guarded(block));
   if (!block) return malloc(size);
-  if (!concerns_guard && !is_limited) return __libc_realloc(block, size);
+  if (!concerns_guard && !is_limited) {
+    size_t kept = least(size, malloc_usable_size(block));
+    return filled(__libc_realloc(block, size), kept);
+  }
   void *moved = size ? malloc(size) : NULL;
   if (size && !moved) return NULL;
   size_t old_size = malloc_usable_size(block);

@@ -10,6 +10,7 @@
 void heap_start(const char *guard, const char *limit);
 
 void *__libc_calloc(size_t count, size_t size);
+void *__libc_realloc(void *block, size_t size);
 void __libc_free(void *block);
 
 #endif

@@ -29,42 +29,47 @@ static struct answer answer_to(const struct trapped *call, enum file_operation o
 }
 
 static long open_path(const struct trapped *call) {
-  static const char *const streams[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
   const char *name = (const char *)from_path(call)[0];
   long flags = call->number == SYS_creat ? O_WRONLY | O_CREAT | O_TRUNC : (int)from_path(call)[1];
-  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-    if (!strcmp(name, streams[stream])) return dup(stream);
-  if (!strcmp(name, "/dev/null") || !strcmp(name, "/dev/zero")) return traps_forward(call);
-  if (!strcmp(name, "/dev/random") || !strcmp(name, "/dev/urandom"))
-    return descriptors_open(&(struct file_reply){.node = RANDOM_NODE, .mode = S_IFCHR}, name, 0);
+  enum open_kind kind = status_device_at(name);
+  switch (kind) {
+  case OPEN_INPUT: return dup(STDIN_FILENO);
+  case OPEN_OUTPUT: return dup(STDOUT_FILENO);
+  case OPEN_ERROR: return dup(STDERR_FILENO);
+  case OPEN_NULL:
+  case OPEN_ZERO: return linux_call(call);
+  case OPEN_RANDOM: return descriptors_open(kind, &(struct file_reply){0}, name, 0);
+  case OPEN_FILE:
+  case OPEN_FOLDER: break;
+  }
   if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
 
   struct answer answer = answer_to(call, FILE_OPEN);
   // The name of a temporary file differs from that in the check.
   if (!answer.found && flags & O_EXCL) answer = recording_next_answer(FILE_OPEN, 0);
-  if (!answer.found && !(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) return traps_forward(call);
-  return answer.reply.result < 0 ? answer.reply.result : descriptors_open(&answer.reply, name, flags);
+  if (!answer.found && !(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) return linux_call(call);
+  return answer.reply.result < 0 ? answer.reply.result : descriptors_open(OPEN_FILE, &answer.reply, name, flags);
 }
 
 static long status_of_path(const struct trapped *call) {
-  struct stat *status = (struct stat *)from_path(call)[1];
+  uintptr_t status = from_path(call)[1];
   if (call->number == SYS_newfstatat && call->arguments[3] & AT_EMPTY_PATH && !*(const char *)call->arguments[1])
     return descriptors_status(call->arguments[0], status);
+  enum open_kind kind = status_device_at((const char *)from_path(call)[0]);
+  if (kind != OPEN_FILE) return status_of_device(kind, status);
   struct answer answer = answer_to(call, FILE_STAT);
-  if (!answer.found) return traps_forward(call);
-  if (answer.reply.result < 0) return answer.reply.result;
-  descriptors_describe(&answer.reply, status);
-  return 0;
+  if (!answer.found) return linux_call(call);
+  return answer.reply.result < 0 ? answer.reply.result : status_of_file(&answer.reply, status);
 }
 
 static long access_path(const struct trapped *call) {
   struct answer answer = answer_to(call, FILE_ACCESS);
-  return answer.found ? answer.reply.result : traps_forward(call);
+  return answer.found ? answer.reply.result : linux_call(call);
 }
 
 static long read_link(const struct trapped *call) {
   struct answer answer = answer_to(call, FILE_READ_LINK);
-  if (!answer.found || answer.reply.result < 0) return answer.found ? answer.reply.result : traps_forward(call);
+  if (!answer.found || answer.reply.result < 0) return answer.found ? answer.reply.result : linux_call(call);
   size_t room = (unsigned)from_path(call)[2], size = answer.size < room ? answer.size : room;
   memcpy((void *)from_path(call)[1], answer.data, size);
   return (long)size;
@@ -73,7 +78,7 @@ static long read_link(const struct trapped *call) {
 // The folder may be one that the rank has only seemed to make.
 static long enter(const struct trapped *call) {
   struct answer answer = call->number == SYS_chdir ? answer_to(call, FILE_ENTER) : recording_next_answer(FILE_ENTER, 0);
-  long result = traps_forward(call);
+  long result = linux_call(call);
   return !answer.found ? result : answer.reply.result < 0 ? answer.reply.result : 0;
 }
 

@@ -3,7 +3,7 @@
 #ifndef AISLINN_REPLAY_PATHS_H
 #define AISLINN_REPLAY_PATHS_H
 
-#include "replay/traps.h"
+#include "replay/linux.h"
 
 extern const struct trap paths_traps[];
 

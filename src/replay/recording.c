@@ -5,23 +5,23 @@
 #include <unistd.h>
 
 #include "replay/replay.h"
+#include "world/world.h"
 
 struct entry {
   struct recorded_reply head;
   const char *path, *bytes, *end;
 };
 
-struct rules recording_rules;
 static const char *next, *end;        // the entries that are still to come
 static const char *reply, *reply_end; // what is left of the present reply
 
 void recording_open(int descriptor) {
   off_t size = lseek(descriptor, 0, SEEK_END);
-  next = size < (off_t)sizeof recording_rules ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  next = size < (off_t)sizeof(struct rules) ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   if (next == MAP_FAILED) replay_fail("read the schedule's messages");
   end = next + size;
-  memcpy(&recording_rules, next, sizeof recording_rules);
-  next += sizeof recording_rules;
+  memcpy(&host_world()->rules, next, sizeof(struct rules));
+  next += sizeof(struct rules);
   close(descriptor);
 }
 
@@ -59,8 +59,12 @@ bool recording_advance(enum record_kind kind) {
   return true;
 }
 
+size_t recording_left(void) {
+  return (size_t)(reply_end - reply);
+}
+
 const void *recording_take(size_t size) {
-  if (size > (size_t)(reply_end - reply)) diverge();
+  if (size > recording_left()) diverge();
   reply += size;
   return reply - size;
 }

@@ -8,8 +8,6 @@
 #include "protocol/recording.h"
 #include "protocol/records.h"
 
-extern struct rules recording_rules;
-
 // Takes the descriptor, and reads the rules.
 void recording_open(int descriptor);
 
@@ -18,6 +16,7 @@ bool recording_advance(enum record_kind kind);
 
 // The next bytes of that reply.
 const void *recording_take(size_t size);
+size_t recording_left(void);
 
 struct answer {
   bool found;

@@ -1,21 +1,17 @@
 // A rank that runs natively, and gets the replies that it got on one schedule (python/aislinn/replay.py starts it).
 //
 // guest.c serves the MPI library from the recording. traps.c catches the system calls whose answers would differ from
-// those in the check, for paths.c, descriptors.c and world.c. heap.c makes the finding's bad access fault.
+// those in the check, for paths.c, descriptors.c, signals.c and src/world. heap.c makes the finding's bad access fault.
 #ifndef AISLINN_REPLAY_REPLAY_H
 #define AISLINN_REPLAY_REPLAY_H
 
 #include <stdnoreturn.h>
 
-#include "protocol/records.h"
-
-extern struct start_reply replay_identity;
-
 // Prints a line in the manner of the aislinn command.
 __attribute__((format(printf, 2, 3))) void replay_say(const char *level, const char *format, ...);
 
 // Ends the process, which a debugger sees first.
-noreturn void replay_stop(const char *why);
+__attribute__((format(printf, 1, 2))) noreturn void replay_stop(const char *why, ...);
 noreturn void replay_fail(const char *what);
 
 // Empty functions, on which python/aislinn/gdb_session.py sets breakpoints.

@@ -2,12 +2,14 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "protocol/channel.h"
 #include "protocol/records.h"
 #include "ranks/worker.h"
+#include "support/invariant.h"
 
 #include <cmocka.h>
 
@@ -24,7 +26,7 @@ static void read_records(struct outcome *outcome) {
   while (at < end) {
     const struct record_frame *frame = (const struct record_frame *)at;
     char *kept = frame->kind == RECORD_TEXT ? outcome->text : frame->kind == RECORD_FINDING ? outcome->finding : NULL;
-    outcome->call = frame->kind;
+    if (frame->kind != RECORD_BOUND) outcome->call = frame->kind;
     at += sizeof *frame;
     for (uint32_t i = 0; i < frame->fields; i++) {
       uint64_t size = *(const uint64_t *)at;
@@ -176,12 +178,52 @@ static void says_why_it_failed(void **state) {
   worker_stop(worker);
 }
 
+static char broken_file[256];
+
+void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
+  (void)function;
+  snprintf(broken_file, sizeof broken_file, "%s", file);
+  mock_assert(0, condition, file, (int)line);
+  abort();
+}
+
+static void passes_a_failed_assertion_on_with_its_place(void **state) {
+  (void)state;
+  struct worker *worker;
+  struct outcome first = start(&worker, 0), second = run(worker, first, "+1");
+  worker_release(worker, first.result.snapshot);
+  worker_release(worker, first.result.snapshot);
+  expect_assert_failure(run(worker, second, "+1"));
+  assert_string_equal(broken_file, "valgrind-tool/snapshot/snapshots.c");
+  worker_stop(worker);
+}
+
+static void starts_a_rank_under_the_rules_of_its_reply(void **state) {
+  (void)state;
+  struct worker *worker = launch(GUEST_PROGRAM);
+  struct outcome boot = finish(worker), ranks[3];
+  struct rules contrary = rules_of_edition(LATEST_EDITION);
+  contrary.fill = 0, contrary.clock_skew = 1000000, contrary.clock_drift = 9;
+  for (int i = 0; i < 3; i++) {
+    struct iovec reply[] = {{&(struct start_reply){i % 2, 2}, sizeof(struct start_reply)},
+                            {&contrary, sizeof contrary}};
+    worker_begin(worker, boot.result.snapshot, reply, i < 2 ? 2 : 1);
+    ranks[i] = finish(worker);
+  }
+  assert_string_equal(run(worker, ranks[0], "w.").text, "rule 0, heap 0, stack 0, clock 2001000");
+  assert_string_equal(run(worker, ranks[2], "w.").text, "rule f5, heap f5, stack f5, clock 1000");
+  assert_string_equal(run(worker, ranks[1], "w.").text, "rule 0, heap 0, stack 0, clock 10000");
+  worker_stop(worker);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(restores_any_snapshot),
                                      cmocka_unit_test(merges_equal_states_in_all_workers),
                                      cmocka_unit_test(survives_the_end_of_a_rank),
                                      cmocka_unit_test(runs_errands_in_order_and_as_steps),
                                      cmocka_unit_test(drops_an_endless_errand_for_a_step),
-                                     cmocka_unit_test(says_why_it_failed)};
+                                     cmocka_unit_test(says_why_it_failed),
+                                     cmocka_unit_test(passes_a_failed_assertion_on_with_its_place),
+                                     cmocka_unit_test(starts_a_rank_under_the_rules_of_its_reply)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

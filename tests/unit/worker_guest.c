@@ -15,6 +15,13 @@ static void add_through_heap(long value) {
   free(block);
 }
 
+static void print_world(void) {
+  unsigned char *block = malloc(1), *frame = __builtin_frame_address(0);
+  printf("rule %lx, heap %x, stack %x, clock %lu", guest_rules()->fill, *block, frame[-500000],
+         guest_clock_read()); // NOLINT
+  free(block);
+}
+
 static void obey(void) {
   char command[2];
   guest_take(command, sizeof command);
@@ -26,6 +33,7 @@ static void obey(void) {
     memcpy(&straddling, across, sizeof straddling);
     printf("rank %d: %ld %lx", guest_identity().rank, total, straddling);
     break;
+  case 'w': print_world(); break;
   case 'e': exit(command[1] - '0');
   case 'a': abort();
   case 'n': *(volatile int *)(uintptr_t)(command[1] - '0') = 1; break;
@@ -38,6 +46,7 @@ int main(void) {
   for (;;) {
     guest_site(NULL, 0);
     guest_record(RECORD_WAIT, &(struct guest_field){&(struct wait_head){WAIT_ANY, 0}, sizeof(struct wait_head)}, 1);
+    guest_expect_choice();
     guest_wait();
     obey();
   }

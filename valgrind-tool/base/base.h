@@ -19,6 +19,7 @@
 #include <pub_tool_vki.h>
 
 #include "protocol/channel.h"
+#include "world/numbers.h"
 
 #define GIGABYTE (1UL << 30)
 #define PAGE 4096UL
@@ -42,23 +43,11 @@ static inline Addr unshadowed(Addr address) {
   return address >= SHADOW_DISTANCE ? address - SHADOW_DISTANCE : address;
 }
 
-// Fills what was never written.
-#define POISON ((uint8_t)channel->rules.fill)
-#define POISON_WORD (POISON * EACH_BYTE)
-
 #define THE_THREAD ((ThreadId)1)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define PRINTS(text, first) __attribute__((format(printf, text, first)))
 
 extern struct channel *channel;
-
-static inline size_t least(size_t a, size_t b) {
-  return a < b ? a : b;
-}
-
-static inline size_t most(size_t a, size_t b) {
-  return a > b ? a : b;
-}
 
 static inline size_t round_up(size_t value, size_t power_of_two) {
   return (value + power_of_two - 1) & -power_of_two;
@@ -66,12 +55,6 @@ static inline size_t round_up(size_t value, size_t power_of_two) {
 
 static inline bool is_between(Addr address, Addr start, Addr end) {
   return address - start < end - start;
-}
-
-static inline uint64_t scramble(uint64_t value) {
-  value = (value ^ value >> 32) * 0x9e3779b97f4a7c15U;
-  value = (value ^ value >> 29) * 0xbf58476d1ce4e5b9U;
-  return value ^ value >> 32;
 }
 
 static inline const char *plural(size_t count) {

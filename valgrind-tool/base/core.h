@@ -2,7 +2,7 @@
 #ifndef AISLINN_TOOL_CORE_H
 #define AISLINN_TOOL_CORE_H
 
-#include "base/base.h"
+#include <pub_tool_basics.h>
 
 SysRes VG_(do_syscall)(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e, UWord f, UWord g, UWord h);
 Bool VG_(extend_stack)(ThreadId thread, Addr address);

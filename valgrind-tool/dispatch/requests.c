@@ -1,6 +1,5 @@
 #include "dispatch/requests.h"
 
-#include "linux/clocks.h"
 #include "linux/descriptors.h"
 #include "linux/faults.h"
 #include "linux/process.h"
@@ -17,8 +16,11 @@
 #include "step/step.h"
 #include "step/touches.h"
 #include "step/verdicts.h"
+#include "world/clocks.h"
+#include "world/fill.h"
 
 static size_t last_record; // its offset in the output
+static enum record_kind last_kind;
 static bool retranslates;
 
 static long on_aislinn_boot(const struct guest_places *places) {
@@ -31,16 +33,16 @@ static long on_aislinn_boot(const struct guest_places *places) {
     step_suspend_in_syscall();
     return ELSEWHERE;
   }
-  rank->identity = *(const struct start_reply *)step_reply(sizeof rank->identity);
-  rank->clock = 0; // the dynamic linker has read it
-  rank->clock_was_read = false;
+  const struct start_reply *identity = step_reply(sizeof *identity);
+  rank_start(*identity, step_reply_left() ? step_reply(sizeof(struct rules)) : &channel->rules);
+  if (fill_byte() != channel->rules.fill) frames_refill();
   if (!has_started) retranslates = true;
   has_started = true;
   return 0;
 }
 
 static long on_guest_identity(void) {
-  return (long)((uint64_t)rank->identity.size << 32 | (uint32_t)rank->identity.rank);
+  return (long)((uint64_t)rank->world.identity.size << 32 | (uint32_t)rank->world.identity.rank);
 }
 
 static long on_guest_at_exit(Addr hook) {
@@ -64,7 +66,7 @@ static long on_guest_field(const void *bytes, size_t size) {
 static long on_guest_record(enum record_kind kind, const struct guest_field *fields, size_t count) {
   touches_report();
   last_record = output_size();
-  output_record(kind);
+  output_record(last_kind = kind);
   for (size_t i = 0; i < count; i++) on_guest_field(fields[i].bytes, fields[i].size);
   return 0;
 }
@@ -91,13 +93,15 @@ static long on_guest_expect_choice(void) {
 }
 
 static long on_guest_wait(void) {
-  struct output_view call;
-  output_view(last_record, &call);
   touches_precede(last_record);
   touches_report();
-  if (call.kind == RECORD_EXIT || call.kind == RECORD_DEAD || call.kind == RECORD_UNDECIDED) {
+  if (last_kind == RECORD_EXIT || last_kind == RECORD_DEAD || last_kind == RECORD_UNDECIDED) {
     step_end_rank();
     return ELSEWHERE;
+  }
+  if (channel->self_check) {
+    blocks_verify();
+    claims_verify();
   }
   machine_return();
   step_suspend();
@@ -129,7 +133,8 @@ static long on_guest_allocate(size_t size) {
 
 static long on_guest_free(Addr address) {
   struct block *block = heap_find(&rank->library_heap, address);
-  if (!block) return 0;
+  if (!address) return 0;
+  ASSERT(block && block_start(block) == address);
   claims_check_loss(block_start(block), block->size, block);
   heap_release(&rank->library_heap, block);
   return 0;
@@ -163,14 +168,15 @@ static long on_guest_untrack(uint32_t region) {
 }
 
 static long on_guest_find_unwritten(const uint8_t *bytes, size_t size, size_t width) {
-  if (!POISON) return (long)size; // zeros are ordinary data
+  uint8_t fill = fill_byte();
+  if (!fill) return (long)size; // zeros are ordinary data
   for (size_t offset = 0; width && offset + width <= size; offset += width)
-    if (bytes[offset] == POISON && bytes_all(bytes + offset, POISON, width)) return (long)offset;
+    if (bytes[offset] == fill && bytes_all(bytes + offset, fill, width)) return (long)offset;
   return (long)size;
 }
 
 static long on_guest_forget(Addr start, size_t size) {
-  bytes_fill(writable(start, size), POISON, size);
+  bytes_fill(writable(start, size), fill_byte(), size);
   return 0;
 }
 
@@ -185,9 +191,7 @@ static long on_guest_clock_advance(uint64_t nanoseconds) {
 }
 
 static long on_guest_clock_was_read(void) {
-  bool was_read = rank->clock_was_read;
-  rank->clock_was_read = false;
-  return was_read;
+  return clocks_were_read();
 }
 
 static long on_malloc(size_t size) {

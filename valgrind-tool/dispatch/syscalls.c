@@ -1,7 +1,9 @@
 #include "dispatch/syscalls.h"
 
 #include "dispatch/requests.h"
-#include "linux/clocks.h"
+#include "world/times.h"
+#include "world/chance.h"
+#include "world/identity.h"
 #include "linux/descriptors.h"
 #include "linux/mappings.h"
 #include "linux/paths.h"
@@ -17,7 +19,7 @@ enum { SYSCALL_NUMBERS = 512 };
 static syscall_handler *handlers[SYSCALL_NUMBERS];
 
 void syscalls_init(void) {
-  const struct syscall_row *tables[] = {clocks_syscalls,  descriptors_syscalls, mappings_syscalls, paths_syscalls,
+  const struct syscall_row *tables[] = {chance_syscalls, identity_syscalls, status_syscalls, times_syscalls,  descriptors_syscalls, mappings_syscalls, paths_syscalls,
                                         process_syscalls, signals_syscalls,     transfers_syscalls};
   for (size_t i = 0; i < COUNT(tables); i++)
     for (const struct syscall_row *row = tables[i]; row->handler; row++) {

@@ -4,7 +4,8 @@
 #include "instrument/arithmetic.h"
 #include "instrument/checks.h"
 #include "instrument/hooks.h"
-#include "linux/clocks.h"
+#include "world/clocks.h"
+#include "world/chance.h"
 #include "memory/claims.h"
 #include "rank/frames.h"
 #include "snapshot/snapshots.h"
@@ -79,7 +80,7 @@ static void read_counter_and_processor(registers *guest_registers) {
 }
 
 static uint64_t read_random(void) {
-  return (uint32_t)clocks_random() | 1UL << 32; // the carry says that it worked
+  return (uint32_t)chance_draw() | 1UL << 32; // the carry says that it worked
 }
 
 // Instructions that read the processor's clock or its random numbers.

@@ -106,16 +106,15 @@ static const struct file_reply *measure(const struct open_file *file) {
   return questions_ask((struct file_request){FILE_MEASURE, .node = file->node}, NULL, NULL, 0);
 }
 
-long descriptors_device_status(enum open_kind kind, Addr status) {
-  return questions_store_status(
-      &(struct file_reply){.mode = (kind <= OPEN_ERROR ? S_IFIFO : S_IFCHR) | 0666, .inode = kind}, status);
+static bool is_device(const struct open_file *file) {
+  return S_ISFIFO(status_type(file->kind)) || S_ISCHR(status_type(file->kind));
 }
 
 // stdio asks only for the size of its buffer, and must not seem to depend on what other ranks have written.
 long descriptors_status(int descriptor, Addr status) {
   const struct open_file *file = descriptors_find(descriptor);
   if (!file) return -EBADF;
-  if (file->kind < OPEN_FILE) return descriptors_device_status(file->kind, status);
+  if (is_device(file)) return status_of_device(file->kind, status);
   if (stacks_are_within("_IO_file_doallocate"))
     return questions_store_status(&(struct file_reply){.mode = S_IFREG}, status);
   return questions_store_status(measure(file), status);
@@ -123,7 +122,8 @@ long descriptors_status(int descriptor, Addr status) {
 
 static long seek(int descriptor, int64_t offset, int whence) {
   struct open_file *file = descriptors_find(descriptor);
-  if (!file || file->kind < OPEN_FILE) return !file ? -EBADF : file->kind <= OPEN_ERROR ? -ESPIPE : 0;
+  if (!file) return -EBADF;
+  if (is_device(file)) return S_ISFIFO(status_type(file->kind)) ? -ESPIPE : 0;
   if (whence < SEEK_SET || whence > SEEK_END) return -EINVAL;
   uint64_t origin = whence == SEEK_CUR ? file->offset : 0;
   if (whence == SEEK_END) {

@@ -3,10 +3,9 @@
 #define AISLINN_TOOL_DESCRIPTORS_H
 
 #include "linux/handlers.h"
+#include "world/status.h"
 
 enum { MOST_DESCRIPTORS = 1024 };
-
-enum open_kind { OPEN_INPUT, OPEN_OUTPUT, OPEN_ERROR, OPEN_NULL, OPEN_ZERO, OPEN_RANDOM, OPEN_FILE, OPEN_FOLDER };
 
 // Shared by the descriptors that are duplicates of one another.
 struct open_file {
@@ -28,6 +27,5 @@ long descriptors_open(struct open_file file);
 struct open_file *descriptors_find(int descriptor);
 
 long descriptors_status(int descriptor, Addr status);
-long descriptors_device_status(enum open_kind kind, Addr status);
 
 #endif

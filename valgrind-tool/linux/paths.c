@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/statfs.h>
 #include <unistd.h>
 
 #include <pub_tool_clientstate.h>
@@ -11,7 +10,7 @@
 
 #include "base/bytes.h"
 #include "linux/descriptors.h"
-#include "linux/process.h"
+#include "world/identity.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "memory/kept.h"
@@ -30,7 +29,7 @@ static const char *working_folder(void) {
 // Linux doesn't know the rank by its own id. Returns what is left of the path.
 static const char *skip_own_process(const char *path) {
   char folder[sizeof "/proc/2147483647/"];
-  size_t length = VG_(snprintf)(folder, sizeof folder, "/proc/%ld/", process_id());
+  size_t length = VG_(snprintf)(folder, sizeof folder, "/proc/%ld/", identity_process());
   return VG_(strncmp)(path, folder, length) ? NULL : path + length;
 }
 
@@ -54,24 +53,11 @@ static long ask(struct file_request request, int folder, Addr name) {
   return resolve(&path, folder, name) ? questions_result(request, path.text) : path.error;
 }
 
-// OPEN_FILE if it is no device of the rank's own.
-static enum open_kind device_at(const char *path) {
-  static const struct {
-    const char *path;
-    enum open_kind kind;
-  } devices[] = {{"/dev/stdin", OPEN_INPUT},  {"/dev/stdout", OPEN_OUTPUT}, {"/dev/stderr", OPEN_ERROR},
-                 {"/dev/null", OPEN_NULL},    {"/dev/zero", OPEN_ZERO},     {"/dev/urandom", OPEN_RANDOM},
-                 {"/dev/random", OPEN_RANDOM}};
-  for (size_t i = 0; i < COUNT(devices); i++)
-    if (!VG_(strcmp)(path, devices[i].path)) return devices[i].kind;
-  return OPEN_FILE;
-}
-
 static long open_at(int folder, Addr name, uint32_t flags, uint32_t mode) {
   struct path path;
   if (!resolve(&path, folder, name)) return path.error;
   if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
-  struct open_file file = {.kind = device_at(path.text), .flags = flags};
+  struct open_file file = {.kind = status_device_at(path.text), .flags = flags};
   if (file.kind != OPEN_FILE) return descriptors_open(file);
   mode = flags & O_CREAT ? mode & ~rank->file_mask : 0;
   const struct file_reply *reply =
@@ -93,7 +79,7 @@ static long status_at(int folder, Addr name, Addr status, int flags) {
   if (flags & AT_EMPTY_PATH && !LOAD(char, name)) return descriptors_status(folder, status);
   struct path path;
   if (!resolve(&path, folder, name)) return path.error;
-  if (device_at(path.text) != OPEN_FILE) return descriptors_device_status(device_at(path.text), status);
+  if (status_device_at(path.text) != OPEN_FILE) return status_of_device(status_device_at(path.text), status);
   struct file_request request = {FILE_STAT, .flags = flags & AT_SYMLINK_NOFOLLOW ? O_NOFOLLOW : 0};
   return questions_store_status(questions_ask(request, path.text, NULL, 0), status);
 }
@@ -213,17 +199,6 @@ static long set_mask(uint32_t mask) {
   return before;
 }
 
-// One roomy disk, whatever the file.
-static long describe_disk(uint64_t file, Addr address) {
-  (void)file;
-  struct statfs *disk = &STORE(struct statfs, address);
-  bytes_fill(disk, 0, sizeof *disk);
-  disk->f_bsize = disk->f_frsize = PAGE;
-  disk->f_blocks = disk->f_bfree = disk->f_bavail = disk->f_files = disk->f_ffree = GIGABYTE;
-  disk->f_namelen = NAME_MAX;
-  return 0;
-}
-
 static long make_link(void) {
   verdicts_undecided("makes a link to a file, which Aislinn does not model: leave that part out for the check");
 }
@@ -253,8 +228,6 @@ const struct syscall_row paths_syscalls[] = {SYSCALL(openat, open_at),
                                              SYSCALL(fchdir, enter_descriptor),
                                              SYSCALL(getcwd, get_folder),
                                              SYSCALL(umask, set_mask),
-                                             SYSCALL(statfs, describe_disk),
-                                             SYSCALL(fstatfs, describe_disk),
                                              SYSCALL(link, make_link),
                                              SYSCALL(linkat, make_link),
                                              SYSCALL(symlink, make_link),

@@ -4,8 +4,6 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/sysinfo.h>
-#include <sys/utsname.h>
 
 #include <pub_tool_debuginfo.h>
 
@@ -18,14 +16,11 @@
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/step.h"
+#include "world/identity.h"
 #include "step/touches.h"
 #include "step/verdicts.h"
 
-enum { FIRST_ID = 1000, PARENT_ID = 999, THREAD_ID = 1000, USUAL_PRIORITY = 20 };
-
-long process_id(void) {
-  return FIRST_ID + rank->identity.rank;
-}
+enum { THREAD_ID = 1000 };
 
 static long end(int32_t status) {
   touches_report();
@@ -56,10 +51,6 @@ static long exit_rank(uint8_t status) {
   return ELSEWHERE;
 }
 
-static long parent_id(void) {
-  return PARENT_ID;
-}
-
 // The C library stores it while the program is loaded, before the rank is known.
 static long thread_id(void) {
   return THREAD_ID;
@@ -69,14 +60,6 @@ static long ask_linux(void) {
   return base_syscall(machine_syscall_number(), 0, 0, 0, 0, 0, 0);
 }
 
-static long get_names(Addr address) {
-  struct utsname *names = &STORE(struct utsname, address);
-  base_syscall(SYS_uname, address, 0, 0, 0, 0, 0);
-  bytes_fill(names->nodename, 0, sizeof names->nodename);
-  VG_(snprintf)(names->nodename, sizeof names->nodename, "node%d", rank->identity.rank);
-  return 0;
-}
-
 // New limits are accepted, and have no effect.
 static long exchange_limit(int process, int resource, Addr new, Addr old) {
   (void)process, (void)new;
@@ -84,31 +67,6 @@ static long exchange_limit(int process, int resource, Addr new, Addr old) {
                  : resource == RLIMIT_NOFILE ? MOST_DESCRIPTORS
                                              : RLIM_INFINITY;
   if (old) STORE(struct rlimit, old) = (struct rlimit){limit, limit};
-  return 0;
-}
-
-static long get_system(Addr info) {
-  struct sysinfo *system = &STORE(struct sysinfo, info);
-  bytes_fill(system, 0, sizeof *system);
-  system->totalram = system->freeram = 16 * GIGABYTE;
-  system->procs = system->mem_unit = 1;
-  return 0;
-}
-
-static long get_affinity(int process, size_t size, Addr set) {
-  (void)process;
-  if (size < sizeof(uint64_t)) return -EINVAL;
-  STORE(uint64_t, set) = 1;
-  return sizeof(uint64_t);
-}
-
-static long get_priority(void) {
-  return USUAL_PRIORITY;
-}
-
-static long get_processor(Addr processor, Addr node) {
-  if (processor) STORE(unsigned, processor) = 0;
-  if (node) STORE(unsigned, node) = 0;
   return 0;
 }
 
@@ -156,26 +114,15 @@ static long lack_children(void) {
 
 const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(exit_group, exit_rank),
-                                               SYSCALL(getpid, process_id),
-                                               SYSCALL(gettid, process_id),
-                                               SYSCALL(getppid, parent_id),
-                                               SYSCALL(getpgrp, parent_id),
-                                               SYSCALL(getpgid, parent_id),
-                                               SYSCALL(getsid, parent_id),
+                                               SYSCALL(getpid, identity_process),
+                                               SYSCALL(gettid, identity_process),
                                                SYSCALL(set_tid_address, thread_id),
                                                SYSCALL(getuid, ask_linux),
                                                SYSCALL(geteuid, ask_linux),
                                                SYSCALL(getgid, ask_linux),
                                                SYSCALL(getegid, ask_linux),
-                                               SYSCALL(uname, get_names),
                                                SYSCALL(prlimit64, exchange_limit),
-                                               SYSCALL(sysinfo, get_system),
-                                               SYSCALL(sched_getaffinity, get_affinity),
-                                               SYSCALL(sched_setaffinity, handlers_succeed),
                                                SYSCALL(sched_yield, handlers_succeed),
-                                               SYSCALL(setpriority, handlers_succeed),
-                                               SYSCALL(getpriority, get_priority),
-                                               SYSCALL(getcpu, get_processor),
                                                SYSCALL(futex, use_futex),
                                                SYSCALL(clone, start_task),
                                                SYSCALL(fork, start_process),

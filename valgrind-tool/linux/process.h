@@ -1,12 +1,10 @@
-// The rank as a process: who it is, what it may use, how it ends, and what it must not start.
+// The rank as a process: what it may use, how it ends, and what it must not start.
 #ifndef AISLINN_TOOL_PROCESS_H
 #define AISLINN_TOOL_PROCESS_H
 
 #include "linux/handlers.h"
 
 extern const struct syscall_row process_syscalls[];
-
-long process_id(void);
 
 // Ends the rank with status 0, after its exit hook.
 long process_finish(void);

@@ -2,8 +2,8 @@
 
 #include <signal.h>
 
-#include "linux/clocks.h"
-#include "linux/process.h"
+#include "world/clocks.h"
+#include "world/identity.h"
 #include "memory/access.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
@@ -70,7 +70,7 @@ static void run_handler(int signal, uint64_t blocked_afterwards) {
   machine_save(&frame->interrupted);
   frame->blocked = blocked_afterwards;
   frame->info.si_signo = signal;
-  frame->info.si_pid = (pid_t)process_id();
+  frame->info.si_pid = (pid_t)identity_process();
   Addr sp = machine_call(action.handler, start, signal, (Addr)&frame->info, (Addr)&frame->context);
   *(Addr *)access_store(sp, sizeof(Addr)) = (Addr)guest.signal_return;
   frames_lowest = least(frames_lowest, sp);
@@ -132,7 +132,7 @@ static long wait_with_mask(uint64_t mask) {
   uint64_t before = rank->blocked_signals;
   rank->blocked_signals = blockable(mask);
   machine_set_result(-EINTR);
-  if (deliver(before) || (rank->timer_deadline && clocks_sleep(UINT64_MAX) && deliver(before))) return ELSEWHERE;
+  if (deliver(before) || (clocks_timer_left() && clocks_sleep(UINT64_MAX) && deliver(before))) return ELSEWHERE;
   verdicts_undecided("waits for a signal that only another process could send");
 }
 
@@ -153,7 +153,7 @@ static long set_stack(Addr new, Addr old) {
 
 static long send_to_process(int process, int signal) {
   if (signal < 0 || signal > LAST_SIGNAL) return -EINVAL;
-  if (process != process_id()) verdicts_undecided("sends a signal to another process");
+  if (process != identity_process()) verdicts_undecided("sends a signal to another process");
   if (signal) signals_raise(signal);
   return 0;
 }

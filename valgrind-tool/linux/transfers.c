@@ -3,13 +3,13 @@
 #include <fcntl.h>
 #include <limits.h>
 
-#include "linux/clocks.h"
 #include "linux/descriptors.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "snapshot/snapshots.h"
 #include "step/output.h"
 #include "step/step.h"
+#include "world/chance.h"
 
 #define MOST_BYTES 0x7ffff000UL // in one call, as on Linux
 #define OWN_OFFSET (-1L)
@@ -25,49 +25,80 @@ static size_t total_size(struct pieces pieces) {
   return size;
 }
 
-static long scatter(struct pieces pieces, size_t size, enum open_kind kind) {
+typedef void source(uint8_t *bytes, size_t size);
+
+static void from_zeros(uint8_t *bytes, size_t size) {
+  bytes_fill(bytes, 0, size);
+}
+
+static void from_reply(uint8_t *bytes, size_t size) {
+  bytes_copy(bytes, step_reply(size), size);
+}
+
+static long scatter(struct pieces pieces, size_t size, source *fill) {
   for (size_t i = 0, left = size, part; left && i < pieces.count; i++, left -= part) {
     part = least(left, pieces.items[i].iov_len);
-    uint8_t *bytes = access_store((Addr)pieces.items[i].iov_base, part);
-    if (kind == OPEN_ZERO)
-      bytes_fill(bytes, 0, part);
-    else if (kind == OPEN_RANDOM)
-      clocks_fill_random(bytes, part);
-    else
-      bytes_copy(bytes, step_reply(part), part);
+    fill(access_store((Addr)pieces.items[i].iov_base, part), part);
   }
   return (long)size;
+}
+
+static long read_from_model(enum file_operation operation, struct open_file *file, struct pieces pieces,
+                            int64_t offset) {
+  struct file_request request = {operation, .node = file->node,
+                                 .offset = offset == OWN_OFFSET ? file->offset : (uint64_t)offset,
+                                 .size = total_size(pieces)};
+  if (!request.size) return 0;
+  const struct file_reply *reply = questions_ask(request, NULL, NULL, 0);
+  if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
+  if (offset == OWN_OFFSET) EDIT(file->offset) = reply->offset;
+  return scatter(pieces, reply->result, from_reply);
 }
 
 static long read_pieces(int descriptor, struct pieces pieces, int64_t offset) {
   struct open_file *file = descriptors_find(descriptor);
   if (!file || (file->flags & O_ACCMODE) == O_WRONLY) return -EBADF;
-  if (file->kind == OPEN_FOLDER) return -EISDIR;
-  size_t size = total_size(pieces);
-  if (file->kind == OPEN_ZERO || file->kind == OPEN_RANDOM) return scatter(pieces, size, file->kind);
-  if (!size || (file->kind != OPEN_FILE && (file->kind != OPEN_INPUT || rank->identity.rank))) return 0;
-  struct file_request request = {file->kind == OPEN_INPUT ? FILE_INPUT : FILE_READ, .node = file->node,
-                                 .offset = offset == OWN_OFFSET ? file->offset : (uint64_t)offset, .size = size};
-  const struct file_reply *reply = questions_ask(request, NULL, NULL, 0);
-  if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
-  if (offset == OWN_OFFSET) EDIT(file->offset) = reply->offset;
-  return scatter(pieces, reply->result, file->kind);
+  switch (file->kind) {
+  case OPEN_INPUT: return rank->world.identity.rank ? 0 : read_from_model(FILE_INPUT, file, pieces, offset);
+  case OPEN_OUTPUT:
+  case OPEN_ERROR:
+  case OPEN_NULL: return 0;
+  case OPEN_ZERO: return scatter(pieces, total_size(pieces), from_zeros);
+  case OPEN_RANDOM: return scatter(pieces, total_size(pieces), chance_fill);
+  case OPEN_FILE: return read_from_model(FILE_READ, file, pieces, offset);
+  case OPEN_FOLDER: return -EISDIR;
+  }
+  UNREACHABLE();
+}
+
+static long write_to_model(struct open_file *file, struct pieces pieces, int64_t offset) {
+  struct file_request request = {FILE_WRITE, file->flags & O_APPEND, .node = file->node,
+                                 .offset = offset == OWN_OFFSET ? file->offset : (uint64_t)offset};
+  const struct file_reply *reply = questions_ask(request, NULL, pieces.items, pieces.count);
+  if (reply && reply->result >= 0 && offset == OWN_OFFSET) EDIT(file->offset) = reply->offset;
+  return reply ? reply->result : ELSEWHERE;
 }
 
 static long write_pieces(int descriptor, struct pieces pieces, int64_t offset) {
   struct open_file *file = descriptors_find(descriptor);
   if (!file || (file->flags & O_ACCMODE) == O_RDONLY) return -EBADF;
   size_t size = 0;
-  for (const struct iovec *piece = pieces.items; piece < pieces.items + pieces.count; size += piece++->iov_len) {
-    const void *bytes = access_load((Addr)piece->iov_base, piece->iov_len);
-    if (file->kind == OPEN_OUTPUT || file->kind == OPEN_ERROR) output_text(file->kind, bytes, piece->iov_len);
+  for (size_t i = 0; i < pieces.count; size += pieces.items[i++].iov_len)
+    access_load((Addr)pieces.items[i].iov_base, pieces.items[i].iov_len);
+  switch (file->kind) {
+  case OPEN_OUTPUT:
+  case OPEN_ERROR:
+    for (size_t i = 0; i < pieces.count; i++)
+      output_text(file->kind, pieces.items[i].iov_base, pieces.items[i].iov_len);
+    return (long)size;
+  case OPEN_FILE: return size ? write_to_model(file, pieces, offset) : 0;
+  case OPEN_INPUT:
+  case OPEN_NULL:
+  case OPEN_ZERO:
+  case OPEN_RANDOM:
+  case OPEN_FOLDER: return (long)size;
   }
-  if (file->kind != OPEN_FILE || !size) return (long)size;
-  struct file_request request = {FILE_WRITE, file->flags & O_APPEND, .node = file->node,
-                                 .offset = offset == OWN_OFFSET ? file->offset : (uint64_t)offset};
-  const struct file_reply *reply = questions_ask(request, NULL, pieces.items, pieces.count);
-  if (reply && reply->result >= 0 && offset == OWN_OFFSET) EDIT(file->offset) = reply->offset;
-  return reply ? reply->result : ELSEWHERE;
+  UNREACHABLE();
 }
 
 #define ONE_PIECE(bytes, size) ((struct pieces){&(struct iovec){bytes, size}, 1})
@@ -107,7 +138,7 @@ static long list_folder(int descriptor, void *bytes, unsigned size) {
       questions_ask((struct file_request){FILE_LIST, .offset = file->offset, .size = size}, file->path, NULL, 0);
   if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
   EDIT(file->offset) = reply->offset;
-  return scatter(ONE_PIECE(bytes, size), reply->result, file->kind);
+  return scatter(ONE_PIECE(bytes, size), reply->result, from_reply);
 }
 
 const struct syscall_row transfers_syscalls[] = {SYSCALL(read, read_bytes),        SYSCALL(pread64, read_at),

@@ -12,6 +12,7 @@
 #include "step/step.h"
 #include "step/touches.h"
 #include "step/verdicts.h"
+#include "world/fill.h"
 
 enum { NULL_PAGES = 1 << 16, NEAR = 1 << 20, MOST_LETTERS = 200 };
 
@@ -88,9 +89,19 @@ bool access_check(Addr start, size_t size, bool store, struct guest_verdict *ver
   return false;
 }
 
+static const char *name_of(enum block_kind kind) {
+  switch (kind) {
+  case BLOCK_LIVE:
+  case BLOCK_REACHED: return "block";
+  case BLOCK_MAPPED: return "mapping";
+  case BLOCK_FREED: return "freed block";
+  }
+  UNREACHABLE();
+}
+
 static const char *describe_near_block(Addr address, const struct block *block) {
   static char text[MOST_LETTERS];
-  const char *kind = block->kind == BLOCK_FREED ? "freed block" : block->kind == BLOCK_MAPPED ? "mapping" : "block";
+  const char *kind = name_of(block->kind);
   bool before = address < block_start(block), after = address >= block_end(block);
   size_t distance = before ? block_start(block) - address : address - (after ? block_end(block) : block_start(block));
   const char *side = before ? "before" : after ? "after" : "inside";
@@ -105,7 +116,8 @@ const char *access_describe(Addr address) {
   const struct block *block = nearest_block(address);
   if (block) return describe_near_block(address, block);
   if (address < NULL_PAGES) return "reached through a null pointer";
-  if (POISON && address >> 48 == POISON_WORD >> 48) return "reached through a pointer that was never written";
+  if (fill_byte() && address >> 48 == fill_byte() * EACH_BYTE >> 48)
+    return "reached through a pointer that was never written";
   if (in_program_heap(address)) return "in no live block of the heap: it may have been freed";
   if (is_between(address, frames_bottom(), frames_top())) return "on the stack";
   if (mapped_length(address, 1, true)) return "in static memory";

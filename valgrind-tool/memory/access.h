@@ -4,17 +4,16 @@
 
 #include "base/base.h"
 #include "protocol/guest.h"
+#include "world/world.h"
 
 // guest_check.
 bool access_check(Addr start, size_t size, bool store, struct guest_verdict *verdict);
 
 // An access that translated code couldn't settle, or that the tool does for the guest. These end the rank with a
-// finding if it is bad, and otherwise note the touch, mark the pages of a store, and return the start.
+// finding if it is bad, and otherwise note the touch, mark the pages of a store, and return the start. LOAD and
+// STORE (world.h) call them.
 const void *access_load(Addr start, size_t size);
 void *access_store(Addr start, size_t size);
-
-#define LOAD(type, address) (*(const type *)access_load(address, sizeof(type)))
-#define STORE(type, address) (*(type *)access_store(address, sizeof(type)))
 
 // A load of the bytes up to and with the first that is `stop` or `other_stop`, and of at most `limit`. Returns the
 // number before that byte.

@@ -10,12 +10,13 @@
 #include "step/stacks.h"
 #include "step/step.h"
 #include "step/verdicts.h"
+#include "world/fill.h"
 
 #define DEFAULT_LIMIT (16 * GIGABYTE)
 #define IMPOSSIBLE_SIZE (1UL << 46)
 
 // Marks in a huge block or gap would cost as much memory as it has bytes, so only its start gets them.
-enum { POISONED_BYTES = 1 << 20, GUARDED_GAP = 1 << 20, GUARDED_FREED = 16 << 20 };
+enum { GUARDED_GAP = 1 << 20, GUARDED_FREED = 16 << 20 };
 enum { QUARANTINE_BLOCKS = 1024, QUARANTINE_BYTES = 4 << 20 };
 
 static struct block **const quarantine = RANK_PART(PART_QUARANTINE);
@@ -28,6 +29,7 @@ void blocks_init(void) {
 
 static void release_oldest(void) {
   struct block *block = quarantine[rank->quarantine_first];
+  ASSERT(rank->quarantine_count && block->kind == BLOCK_FREED);
   EDIT(quarantine[rank->quarantine_first]) = NULL;
   rank->quarantine_first = --rank->quarantine_count ? (rank->quarantine_first + 1) % QUARANTINE_BLOCKS : 0;
   rank->quarantined_bytes -= block->size;
@@ -68,6 +70,7 @@ struct block *blocks_allocate(size_t size, size_t alignment, enum block_kind kin
 }
 
 void blocks_retire(struct block *block) {
+  ASSERT(block->kind != BLOCK_FREED && rank->heap_blocks && rank->heap_bytes >= block->size);
   claims_check_loss(block_start(block), block->size, block);
   while (rank->quarantine_count == QUARANTINE_BLOCKS || rank->quarantined_bytes > QUARANTINE_BYTES) release_oldest();
   EDIT(*block).kind = BLOCK_FREED;
@@ -91,7 +94,7 @@ Addr blocks_malloc(size_t size, size_t alignment) {
   size_t power = HEAP_UNIT;
   while (power < least(alignment, IMPOSSIBLE_SIZE)) power *= 2;
   const struct block *block = blocks_allocate(size, power, BLOCK_LIVE);
-  if (block) snapshots_fill(block_start(block), POISON, least(size, POISONED_BYTES));
+  if (block) snapshots_fill(block_start(block), fill_byte(), fill_length(size));
   return payload_or_error(block);
 }
 
@@ -136,4 +139,18 @@ Addr blocks_realloc(Addr address, size_t size) {
 size_t blocks_usable_size(Addr address) {
   const struct block *block = heap_find(&rank->program_heap, address);
   return block && block->kind == BLOCK_LIVE ? block->size : 0;
+}
+
+void blocks_verify(void) {
+  const struct heap *heap = &rank->program_heap;
+  heap_verify(heap);
+  heap_verify(&rank->library_heap);
+  heap_verify(&rank->tool_heap);
+  uint64_t counts[2] = {0}, bytes[2] = {0}; // of the others, and of the freed
+  for (const struct block *block = heap_after(heap, 0); block; block = heap_after(heap, (Addr)block)) {
+    counts[block->kind == BLOCK_FREED]++;
+    bytes[block->kind == BLOCK_FREED] += block->size;
+  }
+  ASSERT(counts[false] == rank->heap_blocks && bytes[false] == rank->heap_bytes);
+  ASSERT(counts[true] == rank->quarantine_count && bytes[true] == rank->quarantined_bytes);
 }

@@ -23,4 +23,7 @@ Addr blocks_realloc(Addr address, size_t size);
 void blocks_free(Addr address);
 size_t blocks_usable_size(Addr address);
 
+// Asserts the invariants of all three heaps, in a time that grows with their blocks.
+void blocks_verify(void);
+
 #endif

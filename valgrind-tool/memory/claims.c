@@ -171,7 +171,7 @@ static const struct claim *find(const struct claim_list *lists, uint32_t count, 
   for (const struct claim_list *list = lists; list < lists + count; list++) EACH_CLAIM(claim, list) {
       if (claim->exclusive >= exclusive && claim_holds(claim, address)) return claim;
     }
-  base_fail("the shadow at %#lx has a mark that nobody claims", address);
+  UNREACHABLE(); // each mark in the shadow has its claim
 }
 
 const struct claim *claims_owner(Addr address, bool exclusive) {
@@ -219,4 +219,26 @@ void claims_name_owner(const struct claim *owner) {
   static char label[LONGEST_LABEL];
   ASSERT(VG_(snprintf)(label, sizeof label, "began the %s", owner->label) < sizeof label - 1);
   verdicts_place(label, owner->stack);
+}
+
+static void verify_owned(Addr start, size_t size, const struct claim *claim) {
+  uint8_t bits = SHADOW_OWNED | (claim->exclusive ? SHADOW_EXCLUSIVE : 0);
+  for (size_t i = 0; i < size; i++) ASSERT((shadow_of(start)[i] & bits) == bits);
+}
+
+static void verify_tracked(Addr start, size_t size, const struct claim *claim) {
+  (void)claim;
+  for (size_t i = 0; i < size; i++) ASSERT(!(~shadow_of(start)[i] & (SHADOW_TRACKED | SHADOW_IN_REGION)));
+}
+
+static void verify_lists(const struct claim_list *lists, uint32_t end, uint32_t used, marker *verify) {
+  ASSERT(!end || lists[end - 1].count);
+  for (uint32_t i = 0; i < end; i++) used -= lists[i].count > 0;
+  ASSERT(!used);
+  each_range_within(lists, end, (struct span){0, SHADOW_ZONE}, verify);
+}
+
+void claims_verify(void) {
+  verify_lists(owners, rank->owner_end, rank->owners, verify_owned);
+  verify_lists(regions, rank->region_end, rank->regions, verify_tracked);
 }

@@ -31,4 +31,7 @@ void claims_check_return(Addr sp);
 // Adds the place where the operation began to the finding that is being written.
 void claims_name_owner(const struct claim *owner);
 
+// Asserts that the shadow has the marks of every claim. The touches must have been reported.
+void claims_verify(void);
+
 #endif

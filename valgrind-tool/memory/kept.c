@@ -11,7 +11,10 @@ void *kept_allocate(size_t size) {
 }
 
 void kept_free(void *block) {
-  if (block) heap_release(&rank->tool_heap, heap_find(&rank->tool_heap, (Addr)block));
+  if (!block) return;
+  struct block *found = heap_find(&rank->tool_heap, (Addr)block);
+  ASSERT(found && block_start(found) == (Addr)block);
+  heap_release(&rank->tool_heap, found);
 }
 
 char *kept_copy_text(const char *text) {

@@ -7,6 +7,7 @@
 #include "rank/rank.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
+#include "world/fill.h"
 
 // Deeper down, the dead stack holds zeros, which take no memory.
 enum { POISONED_DEPTH = 1 << 20 };
@@ -25,8 +26,12 @@ void frames_init(void) {
 }
 
 void frames_boot(void) {
-  bytes_fill((void *)poisoned, POISON, machine_sp() - poisoned);
+  bytes_fill((void *)poisoned, fill_byte(), machine_sp() - poisoned);
   frames_lowest = machine_sp();
+}
+
+void frames_refill(void) {
+  snapshots_fill(poisoned, fill_byte(), machine_sp() - poisoned);
 }
 
 void frames_begin_step(void) {
@@ -49,14 +54,14 @@ Addr frames_base(void) {
 // Most of a large frame is often left alone. A store can reach into the page after the one that it marks.
 static void poison(Addr start, Addr end) {
   if (end - start <= PAGE_BYTES) {
-    bytes_fill(snapshots_edit((void *)start, end - start), POISON, end - start);
+    bytes_fill(snapshots_edit((void *)start, end - start), fill_byte(), end - start);
     return;
   }
   for (Addr next; start < end; start = next) {
     size_t page = start >> PAGE_BITS;
     next = least(end, (page + 1) << PAGE_BITS);
     if (next > dead_at_start || snapshots_dirty[page] || snapshots_dirty[page - 1])
-      snapshots_fill(start, POISON, next - start);
+      snapshots_fill(start, fill_byte(), next - start);
   }
 }
 

@@ -11,6 +11,7 @@ extern Addr frames_lowest;
 // Maps the whole stack. To be called before the first instruction.
 void frames_init(void);
 void frames_boot(void);
+void frames_refill(void); // for a rank that starts with another fill byte than the launch has
 void frames_begin_step(void);
 
 Addr frames_bottom(void);

@@ -58,6 +58,7 @@ static uint32_t insert(const struct heap *heap, uint32_t tree, uint32_t place) {
 
 static uint32_t unlink_place(const struct heap *heap, uint32_t tree, uint32_t place) {
   const struct block *block = at(heap, tree);
+  ASSERT(block); // the place is in the tree
   if (tree == place) return merge(heap, block->children[LEFT], block->children[RIGHT]);
   int side = place > tree;
   return attach(heap, tree, side, unlink_place(heap, block->children[side], place));
@@ -65,6 +66,7 @@ static uint32_t unlink_place(const struct heap *heap, uint32_t tree, uint32_t pl
 
 static uint32_t set_gap(const struct heap *heap, uint32_t tree, uint32_t place, uint32_t gap) {
   struct block *block = at(heap, tree);
+  ASSERT(block);
   int side = place > tree;
   if (tree == place) EDIT(block->gap) = gap;
   return attach(heap, tree, side,
@@ -111,6 +113,7 @@ static void paint(Addr start, Addr end, uint8_t bits) {
 }
 
 void heap_init(struct heap *heap, Addr start, Addr end, uint32_t red_zone, uint64_t guarded) {
+  ASSERT((end - start) / HEAP_UNIT <= UINT32_MAX);
   *heap = (struct heap){start, 0, FIRST_PLACE, (uint32_t)((end - start) / HEAP_UNIT), red_zone, guarded};
   if (guarded) paint(start, address_of(heap, FIRST_PLACE) + guarded, SHADOW_FORBIDDEN);
 }
@@ -123,6 +126,7 @@ static void guard_new_block(const struct heap *heap, const struct block *block, 
 }
 
 struct block *heap_allocate(struct heap *heap, size_t size, size_t alignment) {
+  ASSERT(alignment >= HEAP_UNIT && !(alignment & (alignment - 1)));
   if (size > (size_t)heap->limit * HEAP_UNIT || alignment > GIGABYTE) return NULL;
   size_t lead = round_up(most(sizeof(struct block), heap->red_zone), HEAP_UNIT);
   size_t body = round_up(most(size + heap->red_zone, 1), HEAP_UNIT);
@@ -144,6 +148,7 @@ struct block *heap_allocate(struct heap *heap, size_t size, size_t alignment) {
 
 void heap_release(struct heap *heap, struct block *block) {
   uint32_t place = place_of(heap, block), gap_start = place - block->gap;
+  ASSERT(block->length && place + block->length <= heap->top);
   Addr start = (Addr)block, end = address_of(heap, place + block->length);
   const struct block *next = heap_after(heap, start);
   heap->root = unlink_place(heap, heap->root, place);
@@ -157,4 +162,21 @@ void heap_release(struct heap *heap, struct block *block) {
        gap_end = next ? (Addr)next : address_of(heap, heap->limit);
   paint(start, least(end, painted), SHADOW_FORBIDDEN);
   paint(most(start, painted), least(end + heap->guarded, gap_end), 0);
+}
+
+// `end` is where the blocks before the subtree end. Returns where its own do.
+static uint32_t verify(const struct heap *heap, uint32_t tree, uint32_t end) {
+  const struct block *block = at(heap, tree);
+  if (!block) return end;
+  const uint32_t *children = block->children;
+  for (int side = LEFT; side <= RIGHT; side++) ASSERT(!children[side] || scramble(children[side]) < scramble(tree));
+  ASSERT(verify(heap, children[LEFT], end) + block->gap == tree);
+  ASSERT(block->widest == most(block->gap, most(widest(heap, children[LEFT]), widest(heap, children[RIGHT]))));
+  ASSERT(block_end(block) + heap->red_zone <= address_of(heap, tree + block->length));
+  ASSERT(!heap->guarded || *shadow_of((Addr)block) & SHADOW_FORBIDDEN);
+  return verify(heap, children[RIGHT], tree + block->length);
+}
+
+void heap_verify(const struct heap *heap) {
+  ASSERT(verify(heap, heap->root, FIRST_PLACE) == heap->top && heap->top <= heap->limit);
 }

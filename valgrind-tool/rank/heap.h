@@ -40,6 +40,9 @@ struct block *heap_find(const struct heap *heap, Addr address);
 struct block *heap_before(const struct heap *heap, Addr address);
 struct block *heap_after(const struct heap *heap, Addr address);
 
+// Asserts that the blocks and their gaps tile the heap, and that the index has its one shape.
+void heap_verify(const struct heap *heap);
+
 static inline Addr block_start(const struct block *block) {
   return (Addr)block + (Addr)block->lead * HEAP_UNIT;
 }

@@ -8,10 +8,17 @@
 
 enum { WATCHED_BYTES = 256 << 10, MOST_SEGMENTS = 1024 };
 
+_Static_assert(sizeof(struct rank) <= PAGE_BYTES, "each step saves it");
+
 struct guest_places guest;
+
+struct world *host_world(void) {
+  return &rank->world;
+}
 
 void rank_init(void) {
   base_reserve(STATE_ZONE, DLOPEN_ZONE - STATE_ZONE);
+  EDIT(rank->world).rules = channel->rules;
   VG_(am_notify_client_mmap)(LIBRARY_ZONE, DLOPEN_ZONE - LIBRARY_ZONE, PROT_READ | PROT_WRITE, MAP_ANONYMOUS, -1, 0);
 }
 
@@ -37,4 +44,11 @@ void rank_boot(const struct guest_places *places, Addr stack_top) {
   snapshots_boot();
   snapshots_edit(rank, sizeof *rank);
   if (channel->self_check) watch_likely_places(stack_top);
+}
+
+// The dynamic linker has read the clock, which now starts again.
+void rank_start(struct start_reply identity, const struct rules *rules) {
+  ASSERT(identity.rank >= 0 && identity.rank < identity.size && rules->edition == channel->rules.edition);
+  rank->world = (struct world){.identity = identity, .rules = *rules};
+  EDIT(*guest.rules) = *rules;
 }

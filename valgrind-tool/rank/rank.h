@@ -3,12 +3,12 @@
 #define AISLINN_TOOL_RANK_H
 
 #include "guest/requests.h"
-#include "protocol/records.h"
+#include "world/world.h"
 #include "rank/heap.h"
 
 // This is marked dirty in each step, so it can be written without EDIT.
 struct rank {
-  struct start_reply identity;
+  struct world world;
   bool repeats_syscall; // the system call that ended the last step is made again, and now finds its reply
   Addr exit_hook;
 
@@ -21,9 +21,6 @@ struct rank {
   uint32_t owner_end, region_end;
   bool switches_stacks;
 
-  bool clock_was_read;
-  uint64_t clock, random_draws;
-  uint64_t timer_deadline, timer_interval;
   uint64_t blocked_signals, pending_signals;
 
   char *folder; // the working directory, once it has changed
@@ -51,7 +48,15 @@ static struct rank *const rank = RANK_PART(PART_RANK);
 // The same for all ranks, and known from the end of the boot.
 extern struct guest_places guest;
 
+// Under the rules of the first release, which its stored reports replay with.
+static inline bool rank_is_of_first_edition(void) {
+  return channel->rules.edition == FIRST_EDITION;
+}
+
 void rank_init(void);
 void rank_boot(const struct guest_places *places, Addr stack_top);
+
+// Makes the booted process a rank. Its rules may differ from those of the launch, but not in the edition.
+void rank_start(struct start_reply identity, const struct rules *rules);
 
 #endif

@@ -45,11 +45,13 @@ static void double_buckets(void) {
 static struct page *intern(const void *bytes, hash128 hash) {
   for (struct page *page = *bucket_of(hash); page; page = page->next)
     if (page->hash == hash) {
+      ASSERT(page->references && (!channel->self_check || bytes_equal(page->bytes, bytes, PAGE_BYTES)));
       page->references++;
       return page;
     }
   if (++count > bucket_count / 2) double_buckets();
   struct page *page = freed ? freed : unused++;
+  ASSERT(!page->references);
   freed = page->next;
   page->hash = hash;
   page->references = 1;
@@ -65,15 +67,18 @@ struct page *pages_intern(const void *bytes) {
 
 void pages_intern_several(const void *const *bytes, size_t number, struct page **pages) {
   hash128 hashes[PAGES_AT_ONCE];
+  ASSERT(number <= PAGES_AT_ONCE);
   for (size_t i = 0; i < number; i++) __builtin_prefetch(bucket_of(hashes[i] = bytes_hash(bytes[i], PAGE_BYTES)));
   for (size_t i = 0; i < number; i++) __builtin_prefetch(*bucket_of(hashes[i]));
   for (size_t i = 0; i < number; i++) pages[i] = intern(bytes[i], hashes[i]);
 }
 
 void pages_release(struct page *page) {
+  ASSERT(page->references);
   if (--page->references) return;
   struct page **link = bucket_of(page->hash);
-  while (*link != page) link = &(*link)->next;
+  while (*link && *link != page) link = &(*link)->next;
+  ASSERT(*link);
   *link = page->next;
   page->next = freed;
   freed = page;

@@ -25,6 +25,7 @@ struct snapshot {
   struct tree trees[AREAS];
   uint32_t seated_pages; // that have changed
   struct start_reply identity;
+  bool is_held; // taken, and not yet released
 };
 
 bool booted;
@@ -52,6 +53,7 @@ void snapshots_init(void) {
 }
 
 void snapshots_boot(void) {
+  ASSERT(!booted);
   booted = true;
   while (marked_count) {
     Addr page = marked[--marked_count];
@@ -84,6 +86,7 @@ static bool guest_can_write(Addr address) {
 // A store of the guest is marked by its first byte alone, so the start of the next page has to be watched too.
 void snapshots_mark_page(Addr address) {
   size_t page = address >> PAGE_BITS;
+  ASSERT(page < PAGE_COUNT);
   if (snapshots_dirty[page]) return;
   snapshots_dirty[page] = 1;
   marked[marked_count++] = (uint32_t)page;
@@ -154,6 +157,7 @@ static void commit(const struct slot *slot, struct page *page) {
   int area = seats_hold(slot->address);
   const struct page *old = present_page(slot);
   bool original = page == slot->original;
+  ASSERT(page != old); // their bytes differ, so their hashes must
   present.hash += term(slot, page) - term(slot, old);
   if (area == SEATED) present.seated_pages += (old == slot->original) - original;
   if (original) pages_release(page);
@@ -176,14 +180,22 @@ static void revert(const struct slot *slot, const struct page *old) {
   for (int area = 0; area < AREAS; area++)                                                                             \
     for (const struct slot *slot = slots[area], *end = slot + slot_counts[area]; slot < end; slot++)
 
+static _Noreturn void report_unmarked(const struct slot *slot) {
+  char condition[sizeof "the page at 0x0123456789abcdef is marked before it changes"];
+  VG_(sprintf)(condition, "the page at %#lx is marked before it changes", slot->address);
+  base_break(condition, __FILE__, __LINE__);
+}
+
 static void check_all_slots(void) {
   hash128 sum = 0;
+  uint32_t seated_pages = 0;
   EACH_SLOT(slot) {
-    if (!holds(slot, present_page(slot), PAGE_BYTES))
-      base_fail("self-check: the page at %#lx changed unnoticed", slot->address);
+    if (!holds(slot, present_page(slot), PAGE_BYTES)) report_unmarked(slot);
+    ASSERT(!snapshots_dirty[slot->address >> PAGE_BITS]);
+    seated_pages += area == SEATED && present_page(slot) != slot->original;
     sum += term(slot, present_page(slot));
   }
-  if (sum != present.hash) base_fail("self-check: the hash has drifted from the pages");
+  ASSERT(sum == present.hash && seated_pages == present.seated_pages);
 }
 
 static struct snapshot share(const struct snapshot *snapshot) {
@@ -202,9 +214,16 @@ uint32_t snapshots_take(struct start_reply identity, hash128 *hash) {
   if (snapshot_count == MOST_SNAPSHOTS) base_fail("there are more than %lu snapshots", MOST_SNAPSHOTS);
   uint32_t number = free_count ? free_numbers[--free_count] : snapshot_count++;
   present.identity = identity;
+  ASSERT(!snapshots[number].is_held);
   snapshots[number] = share(&present);
+  snapshots[number].is_held = true;
   *hash = present.hash;
   return number;
+}
+
+static struct snapshot *held(uint32_t number) {
+  ASSERT(number < snapshot_count && snapshots[number].is_held);
+  return &snapshots[number];
 }
 
 static void load_page(const void *area_slots, size_t index, const struct page *page) {
@@ -213,7 +232,7 @@ static void load_page(const void *area_slots, size_t index, const struct page *p
 }
 
 void snapshots_restore(uint32_t number) {
-  struct snapshot *snapshot = &snapshots[number];
+  struct snapshot *snapshot = held(number);
   for (size_t i = 0, changed = settle_marked(); i < changed; i++)
     revert(slot_of(marked[i]), present_page(slot_of(marked[i])));
   seats_take(snapshot->identity, most(snapshot->seated_pages, present.seated_pages), &present.trees[SEATED],
@@ -226,7 +245,8 @@ void snapshots_restore(uint32_t number) {
 }
 
 void snapshots_release(uint32_t number) {
-  release(&snapshots[number]);
+  release(held(number));
+  snapshots[number].is_held = false;
   free_numbers[free_count++] = number;
 }
 

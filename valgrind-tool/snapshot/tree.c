@@ -2,7 +2,7 @@
 
 #define MOST_NODES (1UL << 28)
 
-enum { BRANCH_BITS = 4, BRANCHES = 1 << BRANCH_BITS };
+enum { BRANCH_BITS = 4, BRANCHES = 1 << BRANCH_BITS, MOST_HEIGHT = 32 / BRANCH_BITS };
 
 // The children of a node at height 0 are pages.
 struct node {
@@ -20,6 +20,7 @@ void tree_init(void) {
 static struct node *new_node(void) {
   if (++count == MOST_NODES) base_fail("the snapshots' trees take more than %lu GB", tree_memory() / GIGABYTE);
   struct node *node = freed ? freed : unused++;
+  ASSERT(!node->references);
   freed = node->children[0];
   bytes_fill(node->children, 0, sizeof node->children);
   node->references = 1;
@@ -27,6 +28,7 @@ static struct node *new_node(void) {
 }
 
 static void release(struct node *node, unsigned height) {
+  ASSERT(node->references);
   if (--node->references) return;
   for (int i = 0; i < BRANCHES; i++) __builtin_prefetch(node->children[i]);
   for (int i = 0; i < BRANCHES; i++) {
@@ -46,6 +48,7 @@ static struct node *own(struct node *node, unsigned height) {
   if (node && node->references == 1) return node;
   struct node *copy = new_node();
   if (!node) return copy;
+  ASSERT(node->references > 1);
   node->references--;
   for (int i = 0; i < BRANCHES; i++) {
     void *child = copy->children[i] = node->children[i];
@@ -55,6 +58,7 @@ static struct node *own(struct node *node, unsigned height) {
 }
 
 static void grow(struct tree *tree) {
+  ASSERT(tree->height < MOST_HEIGHT);
   struct node *root = new_node();
   root->children[0] = tree->root;
   *tree = (struct tree){root, tree->height + 1};
@@ -79,6 +83,7 @@ void tree_set(struct tree *tree, size_t index, struct page *page) {
 }
 
 void tree_retain(struct tree tree) {
+  ASSERT(!tree.root || tree.root->references);
   if (tree.root) tree.root->references++;
 }
 

@@ -29,6 +29,8 @@ void output_move(size_t offset) {
 
 void output_reset(void) {
   used = printed = last_stream = 0;
+  last_record = NULL;
+  last_field = NULL;
   last_words[0] = 0;
 }
 
@@ -37,13 +39,16 @@ size_t output_size(void) {
 }
 
 void output_record(enum record_kind kind) {
+  ASSERT(used % sizeof *last_field == 0 && used < CHANNEL_AREA / 2);
   last_record = (struct record_frame *)(area() + used);
   *last_record = (struct record_frame){kind, 0};
   used += sizeof *last_record;
+  last_field = NULL;
   last_stream = 0;
 }
 
 void output_append(const void *bytes, size_t size) {
+  ASSERT(last_field);
   if (used + least(size, MOST_BYTES) > MOST_BYTES) {
     output_reset();
     give_up("sends more than %lu GB without waiting for anything", CHANNEL_AREA / 2 / GIGABYTE);
@@ -55,6 +60,7 @@ void output_append(const void *bytes, size_t size) {
 }
 
 void output_field(const void *bytes, size_t size) {
+  ASSERT(last_record && last_record->fields < UINT32_MAX);
   last_record->fields++;
   last_field = (uint64_t *)(area() + used);
   *last_field = 0;
@@ -93,22 +99,8 @@ const char *output_last_words(void) {
   return last_words;
 }
 
-size_t output_view(size_t offset, struct output_view *view) {
-  const struct record_frame *frame = (const struct record_frame *)(area() + offset);
-  *view = (struct output_view){.kind = frame->kind};
-  offset += sizeof *frame;
-  for (size_t i = 0; i < frame->fields; i++) {
-    const uint64_t *size = (const uint64_t *)(area() + offset);
-    if (i < COUNT(view->fields)) {
-      view->fields[i] = size + 1;
-      view->sizes[i] = *size;
-    }
-    offset += sizeof *size + round_up(*size, sizeof *size);
-  }
-  return offset;
-}
-
 void output_rotate(size_t first, size_t middle) {
+  ASSERT(first <= middle && middle <= used);
   size_t moved = used - middle;
   bytes_copy(area() + used, area() + middle, moved);
   bytes_copy(area() + first + moved, area() + first, middle - first);

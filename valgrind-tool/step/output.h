@@ -24,16 +24,6 @@ void output_text(uint32_t stream, const void *bytes, size_t size);
 // The end of what this step has printed to stderr, on one line.
 const char *output_last_words(void);
 
-// A record's kind, and its first two fields.
-struct output_view {
-  enum record_kind kind;
-  const void *fields[2];
-  size_t sizes[2];
-};
-
-// Returns the offset of the next record.
-size_t output_view(size_t offset, struct output_view *view);
-
 // Moves the records from offset `middle` on before those from offset `first` on.
 void output_rotate(size_t first, size_t middle);
 

@@ -15,6 +15,7 @@ static registers *const saved = RANK_PART(PART_REGISTERS);
 static struct task task; // zeroed during the boot
 static size_t reply_taken;
 static bool in_guest;
+static uint64_t bounds[BOUND_KINDS]; // the stack of each that this step has met
 
 // Valgrind counts blocks anyway, to end its time slices.
 static uint64_t blocks_before, blocks_at_step;
@@ -39,7 +40,24 @@ static void begin(void) {
   blocks_at_step = blocks_run();
 }
 
+void step_note_bound(enum bound_kind kind) {
+  if (booted && !bounds[kind]) bounds[kind] = stacks_remember();
+}
+
+// They follow the call, since one may be met while a record is half written.
+static void emit_bounds(void) {
+  for (uint32_t kind = 0; kind < BOUND_KINDS; kind++) {
+    if (!bounds[kind]) continue;
+    output_record(RECORD_BOUND);
+    output_field(&(struct bound_head){kind}, sizeof(struct bound_head));
+    output_field(NULL, 0);
+    stacks_add_field(bounds[kind]);
+    bounds[kind] = 0;
+  }
+}
+
 static void finish(uint32_t snapshot, hash128 hash) {
+  emit_bounds();
   if (channel->profile && task.reply) {
     output_record(RECORD_PROFILE);
     output_field(&step_profile, sizeof step_profile);
@@ -58,7 +76,7 @@ static void save(Addr live_stack) {
     if (*guest.last_printed[i]) EDIT(*guest.last_printed[i]) = 0;
   machine_save(&EDIT(*saved));
   hash128 hash;
-  uint32_t snapshot = snapshots_take(rank->identity, &hash);
+  uint32_t snapshot = snapshots_take(rank->world.identity, &hash);
   finish(snapshot, hash);
 }
 
@@ -77,8 +95,12 @@ void step_end_rank(void) {
   finish(NO_SNAPSHOT, 0);
 }
 
+size_t step_reply_left(void) {
+  return task.reply_size - reply_taken;
+}
+
 const void *step_reply(size_t size) {
-  if (size > task.reply_size - reply_taken)
+  if (size > step_reply_left())
     verdicts_undecided("uses a file or waits inside a function that MPI has called back");
   reply_taken += size;
   return task.reply + reply_taken - size;

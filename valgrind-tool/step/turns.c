@@ -46,6 +46,8 @@ static bool step_waits(void) {
 }
 
 static struct task task_of(const struct step_order *order, const void *releases, const void *reply) {
+  ASSERT(order->reply_size <= (errand ? ERRAND_BYTES : CHANNEL_AREA) &&
+         (!errand || order->releases <= ERRAND_RELEASES));
   return (struct task){order->from, releases, order->releases, reply, order->reply_size};
 }
 
@@ -57,6 +59,8 @@ struct task turns_exchange(struct step_outcome outcome) {
     advance(&channel->finished);
   }
   await_task();
+  ASSERT(counter_read(&channel->steps_given) - steps_begun <= 1);
+  ASSERT(counter_read(&channel->given.count) - steps_begun - errands_begun <= ERRANDS + 1);
   dropped = false;
   errand = step_waits() ? NULL : &channel->errands[errands_begun++ % ERRANDS];
   output_move(errand ? CHANNEL_SCRATCH : CHANNEL_RECORDS);

@@ -1,0 +1,60 @@
+#include "world/identity.h"
+
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+
+enum { FIRST_ID = 1000, PARENT_ID = 999, USUAL_PRIORITY = 20 };
+
+long identity_process(void) {
+  return FIRST_ID + host_world()->identity.rank;
+}
+
+static long parent_id(void) {
+  return PARENT_ID;
+}
+
+// Returns the end.
+static char *write_number(char *text, int number) {
+  if (number >= 10) text = write_number(text, number / 10);
+  *text = (char)('0' + number % 10);
+  return text + 1;
+}
+
+static long get_names(uintptr_t address) {
+  struct utsname *names = &STORE(struct utsname, address);
+  host_ask_linux(SYS_uname, address);
+  __builtin_memset(names->nodename, 0, sizeof names->nodename);
+  __builtin_memcpy(names->nodename, "node", sizeof "node");
+  write_number(names->nodename + sizeof "node" - 1, host_world()->identity.rank);
+  return 0;
+}
+
+static long get_system(uintptr_t info) {
+  struct sysinfo *system = __builtin_memset(&STORE(struct sysinfo, info), 0, sizeof *system);
+  system->totalram = system->freeram = 16UL << 30;
+  system->procs = system->mem_unit = 1;
+  return 0;
+}
+
+static long get_affinity(int process, size_t size, uintptr_t set) {
+  (void)process;
+  if (size < sizeof(uint64_t)) return -EINVAL;
+  STORE(uint64_t, set) = 1;
+  return sizeof(uint64_t);
+}
+
+static long get_priority(void) {
+  return USUAL_PRIORITY;
+}
+
+static long get_processor(uintptr_t processor, uintptr_t node) {
+  if (processor) STORE(unsigned, processor) = 0;
+  if (node) STORE(unsigned, node) = 0;
+  return 0;
+}
+
+static long change_nothing(void) {
+  return 0;
+}
+
+const struct syscall_row identity_syscalls[] = {SYSCALL(getppid, parent_id), SYSCALL(getpgrp, parent_id), SYSCALL(getpgid, parent_id), SYSCALL(getsid, parent_id), SYSCALL(uname, get_names), SYSCALL(sysinfo, get_system), SYSCALL(sched_getaffinity, get_affinity), SYSCALL(sched_setaffinity, change_nothing), SYSCALL(getpriority, get_priority), SYSCALL(setpriority, change_nothing), SYSCALL(getcpu, get_processor), {0}};
