@@ -59,6 +59,14 @@ enum handle_kind {
 
 enum { FIRST_HANDLE = 0x31000000, HANDLE_INDEX_BITS = 24 };
 
+// An index is a place in the kind's table. With HANDLE_MARKED, only its low bits are; the others tell apart the objects
+// that have had that place.
+enum { HANDLE_MARKED = 1 << (HANDLE_INDEX_BITS - 1), MARKED_PLACES = 1 << 12 };
+
+static inline uint32_t handle_place(uint64_t handle) {
+  return handle % (handle & HANDLE_MARKED ? MARKED_PLACES : HANDLE_MARKED);
+}
+
 // Such as "communicator".
 const char *handle_kind_name(enum handle_kind kind);
 

@@ -78,7 +78,7 @@ static void format_handle(uint64_t value, char *text, size_t size) {
   if (handle_name(value))
     snprintf(text, size, "%s", handle_name(value));
   else if (kind < HANDLE_KINDS)
-    snprintf(text, size, "<%s %" PRIu64 ">", handle_kind_name(kind), value % (1U << HANDLE_INDEX_BITS) + 1);
+    snprintf(text, size, "<%s %" PRIu32 ">", handle_kind_name(kind), handle_place(value) + 1);
   else
     snprintf(text, size, "%#" PRIx64, value);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "mpi/calls/edition.h"
 #include "mpi/calls/library.h"
 #include "mpi/calls/object.h"
 #include "protocol/functions.h"
@@ -51,8 +52,12 @@ int check_rank_among(int rank, int size, const char *name) {
 }
 
 int check_tag(int tag, const char *name) {
-  if (tag >= 0 && tag <= TAG_UPPER_BOUND) return tag;
-  reject_value(FINDING_BAD_TAG, MPI_ERR_TAG, name, SHOW_TAG, tag, "it must be from 0 to %d", TAG_UPPER_BOUND);
+  if (tag < 0 || tag > TAG_UPPER_BOUND)
+    reject_value(FINDING_BAD_TAG, MPI_ERR_TAG, name, SHOW_TAG, tag, "it must be from 0 to %d", TAG_UPPER_BOUND);
+  if (tag > LEAST_TAG_UPPER_BOUND && !library.knows_tag_bound && edition_warns_of_unportable())
+    report(FINDING_UNPORTABLE_TAG, "%s is %d, but MPI_TAG_UB may be as low as %d, and this rank hasn't asked for it",
+           name, tag, LEAST_TAG_UPPER_BOUND);
+  return tag;
 }
 
 int check_receive_tag(int tag, const char *name) {

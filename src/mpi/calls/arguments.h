@@ -5,7 +5,7 @@
 
 #include "mpi/calls/report.h"
 
-enum { TAG_UPPER_BOUND = (1 << 30) - 1 };
+enum { TAG_UPPER_BOUND = (1 << 30) - 1, LEAST_TAG_UPPER_BOUND = 32767 };
 
 void check_initialized(void);
 

@@ -11,8 +11,9 @@ struct library {
   int sessions;     // that are open
   int rank, size;   // 0 until MPI_Init or the first session
   int thread_level;
-  uint64_t reducing; // the stack of the call that is running the function of a user operation, or 0
-  uint64_t started;  // the stack of the call that initialised MPI
+  bool knows_tag_bound; // the program has asked for MPI_TAG_UB
+  uint64_t reducing;    // the stack of the call that is running the function of a user operation, or 0
+  uint64_t started;     // the stack of the call that initialised MPI
 };
 
 extern struct library library;

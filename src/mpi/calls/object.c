@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 
-enum { FIRST_PLACES = 16, MOST_PLACES = 1 << HANDLE_INDEX_BITS };
+enum { FIRST_PLACES = 16, MOST_PLACES = HANDLE_MARKED };
 
 // Small tables need no allocation, whose address would depend on the schedule.
 static struct table {
@@ -30,7 +31,7 @@ static void grow(struct table *table) {
 
 static uint32_t occupy(struct table *table, struct object *object) {
   uint32_t place = table->lowest_free;
-  if (place == MOST_PLACES) entry_undecided("the program holds more than 16 million handles of one kind");
+  if (place == MOST_PLACES) entry_undecided("the program holds more than 8 million handles of one kind");
   if (place == FIRST_PLACES + table->capacity) grow(table);
   if (place == table->end) table->end++;
   assert(!*cell(table, place));
@@ -80,10 +81,18 @@ void object_release(void *pointer) {
   guest_free(object);
 }
 
+// The mark is made of what the object keeps anyway, so it parts no states. A count of the place's uses would.
+static uint32_t index_of(struct object *object, uint32_t place) {
+  const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
+  if (!object->creator) object->mark = ((object->mark * mixer >> 17) + entry_stack()) * mixer >> 32;
+  if (place >= MARKED_PLACES || !edition_marks_handles()) return place;
+  return HANDLE_MARKED | object->mark * MARKED_PLACES % HANDLE_MARKED | place;
+}
+
 void *object_hand_out(void *pointer) {
   struct object *object = pointer;
   if (!object->permanent && !object->copies++) {
-    object->handle = first_handle(object->kind) + occupy(&tables[object->kind], object);
+    object->handle = first_handle(object->kind) + index_of(object, occupy(&tables[object->kind], object));
     object->creator = entry_name();
     object->stack = entry_stack();
   }
@@ -101,9 +110,9 @@ void object_withdraw(void *pointer) {
 }
 
 void *object_find(enum handle_kind kind, const void *handle) {
-  uintptr_t place = (uintptr_t)handle - first_handle(kind);
+  uint32_t place = handle_place((uintptr_t)handle);
   struct object *object = place < tables[kind].end ? *cell(&tables[kind], place) : NULL;
-  return object && !object->hidden ? object : NULL;
+  return object && object->handle == (intptr_t)handle && !object->hidden ? object : NULL;
 }
 
 uint32_t object_places(enum handle_kind kind) {
@@ -116,5 +125,5 @@ void *object_at(enum handle_kind kind, uint32_t place) {
 }
 
 uint32_t object_place(const void *object) {
-  return ((const struct object *)object)->handle % MOST_PLACES;
+  return handle_place(((const struct object *)object)->handle);
 }

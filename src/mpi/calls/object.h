@@ -1,6 +1,8 @@
 // What all MPI objects share: handles and reference counts.
 //
-// A handle names the lowest free place in its kind's table, so that equal sets of objects make equal states.
+// A handle names the lowest free place in its kind's table, so that equal sets of objects make equal states. It also
+// has a mark from where and how its object was made, so that a copy of it is no handle of the next object in that
+// place.
 #ifndef AISLINN_MPI_OBJECT_H
 #define AISLINN_MPI_OBJECT_H
 
@@ -17,6 +19,7 @@ struct object {
   uint32_t copies;       // how often the handle has to be freed
   const char *creator;   // the call that gave out the handle,
   uint64_t stack;        // and where it was made
+  uint64_t mark;         // before its first handle, any number that sets it apart from others that are made there
   void (*clear)(void *); // releases what it holds, or NULL
 };
 

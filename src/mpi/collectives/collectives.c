@@ -1,4 +1,6 @@
 // The collectives that move data: each says which blocks go to which peers, and the model does the rest.
+#include "mpi/calls/edition.h"
+#include "mpi/calls/entry.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/collectives/join.h"
 #include "mpi/collectives/layout.h"
@@ -23,9 +25,22 @@ static bool is_in_place(const struct comm *comm, const struct layout *layout) {
   return layout->address == MPI_IN_PLACE && !comm_is_inter(comm);
 }
 
+// On an intercommunicator a rank needs to hear only from the other group.
+static void exchange_tokens(struct join *join) {
+  char *tokens = temporary(2, 1);
+  join->internal = true;
+  join_send_to_all(join, join_give(join, buffer_of(tokens, 1, MPI_BYTE)));
+  uint32_t taken = join_take(join, buffer_of(tokens + 1, 1, MPI_BYTE));
+  for (int peer = 0; peer < join->comm->peers->size; peer++) join_receive(join, peer, 0, taken);
+}
+
 void mpi_barrier(struct comm *comm, struct form form) {
-  struct join *join = join_new(comm, 0);
-  join->head.flags = JOIN_WAITS_FOR_ALL;
+  bool by_tokens = comm_is_inter(comm) && edition_lets_intercomm_barrier_return();
+  struct join *join = join_new(comm, by_tokens ? comm->peers->size : 0);
+  if (by_tokens)
+    exchange_tokens(join);
+  else
+    join->head.flags = JOIN_WAITS_FOR_ALL;
   join_run(join, form);
 }
 

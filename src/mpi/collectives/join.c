@@ -6,6 +6,7 @@
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
 #include "mpi/communicators/comm.h"
+#include "mpi/communicators/hints.h"
 #include "mpi/datatypes/type_signature.h"
 #include "mpi/requests/launch.h"
 #include "mpi/requests/request.h"
@@ -162,6 +163,7 @@ static void launch(struct join *join, struct form form) {
 // Making a persistent collective is a collective without data. Its starts then match in a context of their own.
 static void prepare_persistent(struct join *join) {
   launch(&(struct join){join->head, .comm = join->comm}, BLOCKING);
+  hints_note_persistent_collective(join->comm);
   join->head.context = comm_next_context(join->comm);
 }
 

@@ -1,9 +1,11 @@
 #include "mpi/communicators/comm.h"
 
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/edition.h"
 #include "mpi/calls/handler.h"
 #include "mpi/calls/library.h"
 #include "mpi/communicators/context.h"
+#include "mpi/communicators/session.h"
 #include "mpi/objects/annotated.h"
 
 struct comm comm_world = {.base.object = {(intptr_t)MPI_COMM_WORLD, HANDLE_COMM, .permanent = true}};
@@ -37,10 +39,32 @@ static void clear_comm(void *object) {
   annotated_clear(&comm->base);
 }
 
+static void connect(struct comm *comm) {
+  struct session *session = comm->group->session;
+  if (!session || !session->base.object.copies || comm->members->size == 1 || !edition_lets_session_finalize_wait())
+    return;
+  struct connection *connection = allocate(1, sizeof *connection);
+  *connection = (struct connection){session->connections, object_retain(comm)};
+  session->connections = connection;
+}
+
+void comm_disconnect(struct comm *comm) {
+  if (!comm->group->session) return;
+  struct connection **link = &comm->group->session->connections;
+  while (*link && (*link)->comm != comm) link = &(*link)->next;
+  struct connection *connection = *link;
+  if (!connection) return;
+  *link = connection->next;
+  guest_free(connection);
+  object_release(comm);
+}
+
 struct comm *comm_new(uint64_t context, struct group *local, struct group *remote, const struct comm *parent) {
   struct comm *comm = object_new(HANDLE_COMM, sizeof *comm, clear_comm);
   comm->context = context;
   set_groups(comm, local, remote);
+  comm->base.object.mark = context;
+  connect(comm);
   if (parent) comm->base.errhandler = object_retain(parent->base.errhandler);
   return comm;
 }

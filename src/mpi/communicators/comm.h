@@ -29,6 +29,9 @@ void comm_start(void);
 // Takes the references to the groups; `remote` is NULL for an intracommunicator. The parent may be NULL.
 struct comm *comm_new(uint64_t context, struct group *local, struct group *remote, const struct comm *parent);
 
+// Takes it from the communicators on which MPI_Session_finalize may wait.
+void comm_disconnect(struct comm *comm);
+
 // A new context. Each member gets the same one, as long as all of them ask in the same collective call.
 uint64_t comm_next_context(struct comm *comm);
 

@@ -74,6 +74,7 @@ static bool get_predefined(int number, void *result) {
 }
 
 void mpi_comm_get_attr(struct comm *comm, int number, void *result, int *flag) {
+  library.knows_tag_bound |= number == MPI_TAG_UB;
   *flag = get_predefined(number, result) || attribute_get(&comm->base, number, result);
 }
 

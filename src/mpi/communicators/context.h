@@ -5,7 +5,15 @@
 
 #include <stdint.h>
 
-enum purpose { PURPOSE_WORLD = 1, PURPOSE_SELF, PURPOSE_CHILD, PURPOSE_GROUP, PURPOSE_LEADERS, PURPOSE_PARTITIONS };
+enum purpose {
+  PURPOSE_WORLD = 1,
+  PURPOSE_SELF,
+  PURPOSE_CHILD,
+  PURPOSE_GROUP,
+  PURPOSE_LEADERS,
+  PURPOSE_PARTITIONS,
+  PURPOSE_FINALIZE
+};
 
 // Never 0.
 uint64_t context_derive(uint64_t context, uint64_t value);

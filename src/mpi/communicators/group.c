@@ -20,6 +20,7 @@ struct group *group_new(const int32_t *ranks, int size, struct session *session)
   group->size = size;
   group->ranks = memcpy(group + 1, ranks, size * sizeof *ranks);
   group->rank = group_rank_of(group, library.rank);
+  for (int rank = 0; rank < size; rank++) group->object.mark = 31 * group->object.mark + ranks[rank] + 1;
   return group;
 }
 

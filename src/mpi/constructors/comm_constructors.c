@@ -166,7 +166,7 @@ void mpi_comm_set_info(struct comm *comm, struct info *info) {
   info_add_hints(&comm->base, info);
 }
 
-void mpi_comm_free(MPI_Comm *handle) {
+static void end_comm(MPI_Comm *handle, bool disconnects) {
   struct comm *comm = check_comm(*handle, "comm");
   if (comm->base.object.permanent)
     reject(FINDING_FREEING_PREDEFINED_COMM, MPI_ERR_COMM, "%s is predefined, and can't be freed",
@@ -174,6 +174,15 @@ void mpi_comm_free(MPI_Comm *handle) {
   attributes_delete_all(&comm->base);
   join_run(join_new(comm, 0), BLOCKING);
   pool_close(&comm->pool);
+  if (disconnects) comm_disconnect(comm);
   object_withdraw(comm);
   *handle = MPI_COMM_NULL;
+}
+
+void mpi_comm_free(MPI_Comm *handle) {
+  end_comm(handle, false);
+}
+
+void mpi_comm_disconnect(MPI_Comm *handle) {
+  end_comm(handle, true);
 }

@@ -150,6 +150,7 @@ struct datatype *datatype_new(const struct block *blocks, size_t count, int64_t 
     type->blocks[type->block_count++] = *block;
     object_retain(block->type);
   }
+  type->base.object.mark = (31 * (uint64_t)type->size + type->true_lower) * 31 + type->true_upper;
   type->ascending = is_ascending(type);
   type->contiguous = type->ascending && type->size == type->true_upper - type->true_lower;
   return type;

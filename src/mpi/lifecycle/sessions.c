@@ -5,13 +5,16 @@
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
+#include "mpi/collectives/join.h"
 #include "mpi/communicators/comm.h"
+#include "mpi/communicators/context.h"
 #include "mpi/communicators/session.h"
 #include "mpi/lifecycle/init.h"
 #include "mpi/messages/pool.h"
 #include "mpi/objects/annotated.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/info.h"
+#include "mpi/requests/reply.h"
 
 static const struct {
   const char *name;
@@ -35,9 +38,32 @@ void mpi_session_init(struct info *info, struct errhandler *errhandler, MPI_Sess
   *handle = object_hand_out(session);
 }
 
+static struct request *join_farewell(struct comm *comm) {
+  struct join *join = join_new(comm, 0);
+  join->head.context = context_derive(comm->context, PURPOSE_FINALIZE);
+  MPI_Request handle;
+  join_run(join, NONBLOCKING(&handle));
+  return object_find(HANDLE_REQUEST, handle);
+}
+
+// It may synchronise on every communicator that wasn't disconnected, on all of them at once (MPI 4.1, 11.3.1).
+static void leave_connections(struct session *session) {
+  size_t count = 0;
+  for (const struct connection *each = session->connections; each; each = each->next) count++;
+  if (!count) return;
+  struct request **requests = allocate(count, sizeof *requests), **next = requests;
+  for (const struct connection *each = session->connections; each; each = each->next)
+    *next++ = join_farewell(each->comm);
+  reply_await(requests, count, WAIT_ALL, false);
+  while (next > requests) request_retire(*--next);
+  guest_free(requests);
+  while (session->connections) comm_disconnect(session->connections->comm);
+}
+
 void mpi_session_finalize(MPI_Session *handle) {
   struct session *session = check_handle(HANDLE_SESSION, *handle, "session");
   pool_close(&session->pool);
+  leave_connections(session);
   object_withdraw(session);
   *handle = MPI_SESSION_NULL;
   library.sessions--;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/edition.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
 #include "mpi/communicators/comm.h"
@@ -10,6 +11,7 @@
 #include "mpi/messages/transfer.h"
 #include "mpi/requests/launch.h"
 #include "mpi/requests/reply.h"
+#include "mpi/requests/status.h"
 
 static void start_send(struct request *request) {
   struct transfer *transfer = &request->transfer;
@@ -22,15 +24,23 @@ static void start_send(struct request *request) {
 }
 
 static void finish_receive(struct request *request) {
-  int64_t bytes;
-  mpi_get_count(&request->status, datatype_predefined(MPI_BYTE), NUMBERS(&bytes));
+  int64_t bytes = status_bytes(&request->status);
   if ((size_t)bytes < buffer_bytes(&request->receive))
     report(FINDING_BAD_PARTITION, "the partitioned send has %" PRId64 " bytes, but its receive has %zu", bytes,
            buffer_bytes(&request->receive));
 }
 
+static void give_partitions_back(struct request *request) {
+  struct transfer *transfer = &request->transfer;
+  if (!transfer->holders) return;
+  for (int partition = transfer->partitions; partition--;) request_free_holder(&transfer->holders[partition]);
+  guest_free(transfer->holders);
+  transfer->holders = NULL;
+}
+
 static const struct request_class send_class = {start_send, transfer_take, .sends_later = true};
-static const struct request_class receive_class = {transfer_start, transfer_take, .finish = finish_receive};
+static const struct request_class receive_class = {transfer_start, transfer_take, finish_receive,
+                                                   .query = give_partitions_back, .dispose = give_partitions_back};
 
 static uint64_t pair_context(const struct comm *comm, int peer, int tag, bool sending) {
   if (peer == MPI_PROC_NULL) return 0;
@@ -72,10 +82,14 @@ static void check_partition(const struct request *request, int partition) {
                  request->transfer.partitions);
 }
 
+static struct buffer partition_of(struct buffer buffer, int partition, int partitions) {
+  buffer.count /= partitions;
+  buffer.address += partition * buffer.count * datatype_extent(buffer.type);
+  return buffer;
+}
+
 static void own_partition(const struct request *request, int partition) {
-  struct buffer part = request->send;
-  part.count /= request->transfer.partitions;
-  part.address += partition * part.count * datatype_extent(part.type);
+  struct buffer part = partition_of(request->send, partition, request->transfer.partitions);
   check_buffer(&part, USE_SEND);
   buffer_own(&part, request->slot, false, entry_name(), entry_stack());
 }
@@ -103,6 +117,17 @@ void mpi_pready_list(int count, const int *partitions, MPI_Request handle) {
   for (int i = 0; i < count; i++) mpi_pready(partitions[i], handle);
 }
 
+// The whole message has come, but the program may use only the partitions that it has asked about.
+static void hold_partitions(struct request *request) {
+  struct transfer *transfer = &request->transfer;
+  transfer->holders = allocate(transfer->partitions, sizeof *transfer->holders);
+  for (int partition = 0; partition < transfer->partitions; partition++) {
+    struct buffer part = partition_of(request->receive, partition, transfer->partitions);
+    transfer->holders[partition] = request_new_holder();
+    buffer_own(&part, transfer->holders[partition]->slot, true, request->object.creator, request->stack);
+  }
+}
+
 void mpi_parrived(MPI_Request handle, int partition, int *flag) {
   struct request *request = check_request_or_null(handle, "request");
   *flag = !request || request->progress == INACTIVE;
@@ -110,5 +135,9 @@ void mpi_parrived(MPI_Request handle, int partition, int *flag) {
   if (request->class != &receive_class)
     reject(FINDING_BAD_REQUEST, MPI_ERR_REQUEST, "the request must be from MPI_Precv_init");
   check_partition(request, partition);
+  bool divided = request->progress == POSTED && request->transfer.partitions > 1;
+  if (divided) report_bound(BOUND_PARTITIONS, NULL);
   *flag = reply_await(&request, 1, WAIT_ALL, true);
+  if (*flag && divided && edition_owns_partitions()) hold_partitions(request);
+  if (request->transfer.holders) request_free_holder(&request->transfer.holders[partition]);
 }

@@ -31,8 +31,7 @@ void pool_charge(struct comm *comm, size_t bytes, struct send_head *head) {
 
 void pool_drop(struct pool **pool) {
   if (!*pool) return;
-  guest_disown((*pool)->owner->slot);
-  request_free((*pool)->owner);
+  request_free_holder(&(*pool)->owner);
   guest_free(*pool);
   *pool = NULL;
 }
@@ -48,7 +47,7 @@ static void attach(struct pool **pool, void *address, int64_t size) {
   if (address == MPI_BUFFER_AUTOMATIC) size = 0;
   check_memory(address, size, "buffer");
   *pool = allocate(1, sizeof **pool);
-  **pool = (struct pool){request_new_hidden(&(struct request){.class = &drain_class}), address, size};
+  **pool = (struct pool){request_new_holder(), address, size};
   if (size) guest_own((*pool)->owner->slot, address, size, false, entry_name(), entry_stack());
 }
 

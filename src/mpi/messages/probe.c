@@ -2,6 +2,7 @@
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/communicators/comm.h"
+#include "mpi/communicators/hints.h"
 #include "mpi/messages/transfer.h"
 #include "mpi/requests/reply.h"
 #include "mpi/requests/status.h"
@@ -16,6 +17,7 @@ static bool probe(int source, int tag, const struct comm *comm, uint32_t slot, b
     status_give(&NO_PROCESS_STATUS, status);
     return true;
   }
+  hints_check_pattern(comm, source, tag);
   status_clear(status, 1);
   struct probe_head head = {comm->context, slot, transfer_source(comm, source), tag, reply_poll_flags(poll)};
   entry_record(RECORD_PROBE, &head, sizeof head);

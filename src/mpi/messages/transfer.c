@@ -4,7 +4,9 @@
 #include "mpi/calls/entry.h"
 #include "mpi/calls/handler.h"
 #include "mpi/calls/implementations.h"
+#include "mpi/calls/report.h"
 #include "mpi/communicators/comm.h"
+#include "mpi/communicators/hints.h"
 #include "mpi/datatypes/type_signature.h"
 #include "mpi/messages/pool.h"
 #include "mpi/requests/choice.h"
@@ -33,6 +35,8 @@ static bool can_set_aside(const struct request *request) {
 
 static void post_receive(struct request *request) {
   struct transfer *transfer = &request->transfer;
+  hints_check_pattern(request->comm, transfer->source, transfer->receive_tag);
+  transfer->must_fill = !request->internal && hints_promise_exact_length(request->comm);
   transfer->sets_aside = can_set_aside(request);
   struct receive_head head = {transfer->context,
                               request->slot,
@@ -86,6 +90,16 @@ void transfer_take(struct request *request, const struct completion *completion)
   }
 }
 
+static void finish(struct request *request) {
+  if (!request->transfer.must_fill || status_is_cancelled(&request->status)) return;
+  size_t bytes = status_bytes(&request->status), room = buffer_bytes(&request->receive);
+  if (bytes < room)
+    report_remark(
+        &(struct remark){FINDING_FALSE_HINT, .label = "began the receive", .stack = request->stack},
+        "a message of %zu bytes meets a buffer of %zu on a communicator with the hint mpi_assert_exact_length", bytes,
+        room);
+}
+
 static void cancel(struct request *request) {
   if (request->progress == POSTED) entry_record(RECORD_CANCEL, &request->slot, sizeof request->slot);
 }
@@ -99,16 +113,21 @@ static void release(struct request *request) {
     request_free(request);
 }
 
-static const struct request_class transfer_class = {transfer_start, transfer_take, .cancel = cancel,
+static const struct request_class transfer_class = {transfer_start, transfer_take, finish, .cancel = cancel,
                                                     .release = release};
 
 struct request transfer_draft(struct comm *comm) {
   return (struct request){.class = &transfer_class, .comm = comm, .transfer.context = comm->context};
 }
 
+static void mark(struct request *draft, int peer, int tag) {
+  draft->object.mark += ((uint64_t)peer << 32) + ((uint64_t)tag << 16);
+}
+
 void transfer_add_send(struct request *draft, const struct buffer *buffer, int destination, int tag) {
   draft->transfer.destination = destination;
   draft->transfer.send_tag = tag;
+  mark(draft, destination, tag);
   draft->transfer.sends = destination != MPI_PROC_NULL;
   if (draft->transfer.sends) draft->send = *buffer;
 }
@@ -116,6 +135,11 @@ void transfer_add_send(struct request *draft, const struct buffer *buffer, int d
 void transfer_add_receive(struct request *draft, const struct buffer *buffer, int source, int tag) {
   draft->transfer.source = source;
   draft->transfer.receive_tag = tag;
+  mark(draft, source, tag);
   draft->transfer.receives = source != MPI_PROC_NULL;
   if (draft->transfer.receives) draft->receive = *buffer;
+}
+
+bool transfer_is_class_of(const struct request *request) {
+  return request->class == &transfer_class;
 }

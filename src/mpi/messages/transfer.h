@@ -16,4 +16,7 @@ void transfer_take(struct request *request, const struct completion *completion)
 int32_t transfer_source(const struct comm *comm, int source);
 void transfer_senders_field(const struct comm *comm, int source);
 
+// Whether it is a plain send or receive, or both.
+bool transfer_is_class_of(const struct request *request);
+
 #endif

@@ -43,6 +43,11 @@ const char *info_look_up(const struct info *info, const char *key) {
   return pair ? pair->value : NULL;
 }
 
+bool info_is_true(const struct info *info, const char *key) {
+  const char *value = info_look_up(info, key);
+  return value && !strcmp(value, "true");
+}
+
 void info_put(struct info *info, const char *key, const char *value) {
   struct pair **link = find(info, key);
   if (*link) {

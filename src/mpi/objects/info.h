@@ -1,4 +1,4 @@
-// Info objects, and the hints of other objects. Hints are kept and given back, and change nothing that is explored.
+// Info objects, and the hints of other objects. All hints are kept and given back.
 #ifndef AISLINN_MPI_INFO_H
 #define AISLINN_MPI_INFO_H
 
@@ -7,6 +7,7 @@
 // Where an info is only read, NULL stands for an empty one.
 struct info *info_copy(const struct info *info);
 const char *info_look_up(const struct info *info, const char *key);
+bool info_is_true(const struct info *info, const char *key);
 void info_put(struct info *info, const char *key, const char *value);
 void info_put_number(struct info *info, const char *key, int64_t value);
 

@@ -30,8 +30,8 @@ void launch_request(struct request *draft, struct form form, MPI_Status *status)
   *form.request = (MPI_Request)request->object.handle;
 }
 
-void mpi_start(MPI_Request *handle) {
-  struct request *request = check_request(*handle, "request");
+void launch_persistent(MPI_Request handle) {
+  struct request *request = check_request(handle, "request");
   if (!request->persistent)
     reject(FINDING_NOT_PERSISTENT, MPI_ERR_REQUEST, "the request from %s is not persistent", request->object.creator);
   if (request->progress != INACTIVE)
@@ -40,6 +40,6 @@ void mpi_start(MPI_Request *handle) {
   request_start(request);
 }
 
-void mpi_startall(int count, MPI_Request *handles) {
-  for (int i = 0; i < count; i++) mpi_start(&handles[i]);
+void mpi_start(MPI_Request *handle) {
+  launch_persistent(*handle);
 }

@@ -7,4 +7,7 @@
 // Checks the buffers, and does what the form says. The status is that of a blocking call, and may be ignored.
 void launch_request(struct request *draft, struct form form, MPI_Status *status);
 
+// As MPI_Start does.
+void launch_persistent(MPI_Request handle);
+
 #endif

@@ -47,6 +47,7 @@ void request_redefine(struct request *request, const struct request *draft) {
 
 struct request *request_new(const struct request *draft) {
   struct request *request = object_new(HANDLE_REQUEST, sizeof *request, clear_request);
+  request->object.mark = draft->object.mark + 31 * (uintptr_t)draft->send.address + (uintptr_t)draft->receive.address;
   object_hand_out(request);
   request_redefine(request, draft);
   return request;
@@ -56,6 +57,18 @@ struct request *request_new_hidden(const struct request *draft) {
   struct request *request = request_new(draft);
   request->object.hidden = true;
   return request;
+}
+
+struct request *request_new_holder(void) {
+  static const struct request_class holder_class = {0};
+  return request_new_hidden(&(struct request){.class = &holder_class});
+}
+
+void request_free_holder(struct request **holder) {
+  if (!*holder) return;
+  guest_disown((*holder)->slot);
+  request_free(*holder);
+  *holder = NULL;
 }
 
 void request_check_buffers(const struct request *request) {

@@ -41,8 +41,10 @@ struct transfer {
   int destination, send_tag, source, receive_tag;
   enum send_mode mode;
   bool sends, receives, claimed, sets_aside;
+  bool must_fill; // a hint has promised that its message fills the receive buffer
   int partitions, unready;
-  bool *ready; // for each partition
+  bool *ready;              // for each partition of a send
+  struct request **holders; // for each of a receive that has arrived: its owner until the program knows that, or NULL
 };
 
 struct generalized {
@@ -96,6 +98,10 @@ void request_redefine(struct request *request, const struct request *draft);
 
 // One that the program doesn't see, to hold a slot.
 struct request *request_new_hidden(const struct request *draft);
+
+// One that only lends its slot to memory as an owner, and the end of such an owner, which accepts NULL.
+struct request *request_new_holder(void);
+void request_free_holder(struct request **holder);
 
 // Gives the buffers back and finishes the request, once the explorer has reported it.
 void request_finish(struct request *request);

@@ -10,10 +10,14 @@
 // In MPI_internal. The size takes two ints.
 enum { BYTES = 0, CANCELLED = 2 };
 
-static int64_t bytes_of(const MPI_Status *status) {
+int64_t status_bytes(const MPI_Status *status) {
   int64_t bytes;
   memcpy(&bytes, &status->MPI_internal[BYTES], sizeof bytes);
   return bytes;
+}
+
+bool status_is_cancelled(const MPI_Status *status) {
+  return status->MPI_internal[CANCELLED] == 1;
 }
 
 static void set_bytes(MPI_Status *status, int64_t bytes) {
@@ -48,8 +52,8 @@ MPI_Status status_of_message(const struct comm *comm, const struct completion *c
 }
 
 static int64_t checked_bytes(const MPI_Status *status) {
-  if (bytes_of(status) < 0) reject(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, "no receive or probe has filled the status");
-  return bytes_of(status);
+  if (status_bytes(status) < 0) reject(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, "no receive or probe has filled the status");
+  return status_bytes(status);
 }
 
 void mpi_get_count(const MPI_Status *status, struct datatype *type, struct numbers count) {
@@ -66,7 +70,7 @@ void mpi_status_set_elements(MPI_Status *status, struct datatype *type, int64_t 
 }
 
 void mpi_test_cancelled(const MPI_Status *status, int *flag) {
-  *flag = status->MPI_internal[CANCELLED] == 1;
+  *flag = status_is_cancelled(status);
 }
 
 void mpi_status_set_cancelled(MPI_Status *status, int flag) {

@@ -16,4 +16,7 @@ void status_set_empty(MPI_Status *status);
 // The status of a receive or a probe, with MPI_ERROR.
 MPI_Status status_of_message(const struct comm *comm, const struct completion *completion);
 
+int64_t status_bytes(const MPI_Status *status);
+bool status_is_cancelled(const MPI_Status *status);
+
 #endif

@@ -1,13 +1,17 @@
 #include "mpi/windows/access.h"
 
+#include <string.h>
+
 #include "mpi/buffers/overlap.h"
 #include "mpi/buffers/region.h"
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/edition.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/collectives/op.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/datatypes/contents.h"
 #include "mpi/datatypes/type_signature.h"
+#include "mpi/objects/info.h"
 #include "mpi/requests/choice.h"
 #include "mpi/requests/reply.h"
 
@@ -112,6 +116,16 @@ static void append_ranges_if_exposed(const struct buffer *buffer, size_t size) {
   if (region_overlaps(ANY_WINDOW, bounds.first, bounds.end)) buffer_append_ranges(buffer, size);
 }
 
+static bool is_no_op(const struct op *op) {
+  return op->object.handle == (intptr_t)MPI_NO_OP;
+}
+
+// The model lets MPI_NO_OP meet any other operation, as the default hint does.
+static void note_no_op(const struct window *window) {
+  const char *operations = info_look_up(window->base.hints, "accumulate_ops");
+  if (operations && !strcmp(operations, "same_op")) report_bound(BOUND_UNCHECKED_HINT, "accumulate_ops");
+}
+
 static void emit(const struct access *access, uint32_t slot, enum epoch_kind epoch, size_t bytes) {
   const struct comm *comm = access->window->comm;
   struct access_head head = {comm->context, slot, comm->group->ranks[access->rank], .kind = access->kind,
@@ -119,6 +133,7 @@ static void emit(const struct access *access, uint32_t slot, enum epoch_kind epo
   if (access->op) head.operation = access->op->object.handle;
   if (access->op || access->kind == ACCESS_SWAP) head.type = access->target.type->unit;
   if (access_kind_is_atomic(access->kind) && access_kind_fetches(access->kind)) choice_open();
+  if (access->op && is_no_op(access->op)) note_no_op(access->window);
   entry_record(RECORD_ACCESS, &head, sizeof head);
   guest_field("", 0);
   buffer_append_ranges(&access->target, bytes);
@@ -181,10 +196,6 @@ void mpi_get(const struct buffer *origin, int rank, const struct buffer *target,
   mpi_rget(origin, rank, target, window, NULL);
 }
 
-static bool is_no_op(const struct op *op) {
-  return op->object.handle == (intptr_t)MPI_NO_OP;
-}
-
 void mpi_raccumulate(const struct buffer *origin, int rank, const struct buffer *target, struct op *op,
                      struct window *window, MPI_Request *handle) {
   if (is_no_op(op)) reject(FINDING_BAD_OPERATION, MPI_ERR_OP, "MPI_NO_OP is only for calls that fetch");
@@ -202,7 +213,7 @@ void mpi_rget_accumulate(const struct layout *layout, const struct buffer *resul
   if (!is_no_op(op)) {
     origin = (struct buffer){layout->address, check_count(layout->count, layout->count_name),
                              check_committed(layout->type, layout->type_name), layout->name};
-    if (rank != MPI_PROC_NULL &&
+    if (!edition_takes_short_origin() && rank != MPI_PROC_NULL &&
         checked_product(origin.count, origin.type->size) < checked_product(target->count, target->type->size))
       reject(FINDING_RMA_TYPE_MISMATCH, MPI_ERR_TYPE, "the origin has less data than the target");
   }

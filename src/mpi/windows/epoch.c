@@ -1,5 +1,4 @@
 // The synchronisation calls of windows: which may come when, and what each has to complete.
-#include <string.h>
 
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
@@ -185,11 +184,16 @@ static void set_locked(struct window *window, struct peers peers, bool locked) {
     if (peers.includes[rank]) window->targets[rank].locked = locked;
 }
 
+static bool forbids_locks(const struct window *window, int rank) {
+  return rank == window->comm->group->rank ? info_is_true(window->base.hints, "no_locks")
+                                           : window->targets[rank].part.no_locks;
+}
+
 static void lock(struct window *window, enum epoch_action action, int assertion, struct peers peers) {
   check_assertion(assertion, MPI_MODE_NOCHECK);
-  const char *no_locks = info_look_up(window->base.hints, "no_locks");
-  if (no_locks && !strcmp(no_locks, "true") && peers.includes[window->comm->group->rank])
-    reject(FINDING_RMA_FALSE_ASSERTION, MPI_ERR_RMA_SYNC, "the window was created with the hint no_locks");
+  for (int rank = 0; rank < window->comm->group->size; rank++)
+    if (peers.includes[rank] && forbids_locks(window, rank))
+      reject(FINDING_RMA_FALSE_ASSERTION, MPI_ERR_RMA_SYNC, "the window was created with the hint no_locks");
   begin_other_epoch(window);
   perform(window, action, assertion, peers);
   set_locked(window, peers, true);

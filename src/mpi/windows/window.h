@@ -9,6 +9,7 @@
 struct window_part {
   uint64_t address;
   int64_t size, unit;
+  uint64_t no_locks; // its hint, until hints are changed
 };
 
 struct target {

@@ -3,6 +3,7 @@
 
 #include "mpi/buffers/region.h"
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/edition.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/collectives/join.h"
 #include "mpi/communicators/comm.h"
@@ -24,26 +25,44 @@ static void check_unit(int64_t unit) {
     reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_DISP, "disp_unit", SHOW_NUMBER, unit, "it must be positive");
 }
 
+static void check_hints_of_parts(const struct window *window) {
+  const struct window_part *own = &window->targets[window->comm->group->rank].part;
+  bool same_size = info_is_true(window->base.hints, "same_size");
+  bool same_unit = info_is_true(window->base.hints, "same_disp_unit");
+  for (int rank = 0; rank < window->comm->group->size; rank++) {
+    const struct window_part *other = &window->targets[rank].part;
+    bool size_differs = same_size && other->size != own->size;
+    if (!size_differs && !(same_unit && other->unit != own->unit)) continue;
+    report(FINDING_FALSE_HINT, "the hint same_%s is false: this rank passes %" PRId64 ", and rank %d passes %" PRId64,
+           size_differs ? "size" : "disp_unit", size_differs ? own->size : own->unit, rank,
+           size_differs ? other->size : other->unit);
+    return;
+  }
+}
+
 // The memory is exposed before the join, after which the others may access it.
 static MPI_Win create(struct comm *comm, int flavor, struct window_part own, const struct info *info) {
   int size = comm->group->size;
   struct window *window = object_new(HANDLE_WINDOW, sizeof *window + size * sizeof *window->targets, clear_window);
   window->comm = comm_new(comm_next_context(comm), object_retain(comm->group), NULL, NULL);
+  window->base.object.mark = window->comm->context;
   window->memory = (void *)own.address;
   window->size = own.size;
   window->unit = (int)own.unit;
   window->flavor = flavor;
   info_add_hints(&window->base, info);
+  own.no_locks = edition_checks_hints() && info_is_true(info, "no_locks");
   if (own.size) region_expose(window->comm->context, window->memory, own.size);
   const struct window_part *parts = join_share(join_new(comm, size), &own, sizeof own, NULL);
   for (int rank = 0; rank < size; rank++) window->targets[rank].part = parts[rank];
+  if (edition_checks_hints()) check_hints_of_parts(window);
   return object_hand_out(window);
 }
 
 void mpi_win_create(void *memory, int64_t size, int64_t unit, struct info *info, struct comm *comm, MPI_Win *handle) {
   check_unit(unit);
   check_memory(memory, size, "base");
-  *handle = create(comm, MPI_WIN_FLAVOR_CREATE, (struct window_part){(uintptr_t)memory, size, unit}, info);
+  *handle = create(comm, MPI_WIN_FLAVOR_CREATE, (struct window_part){(uintptr_t)memory, size, .unit = unit}, info);
 }
 
 static MPI_Win allocate_window(int flavor, int64_t size, int64_t unit, struct info *info, struct comm *comm,
@@ -51,7 +70,7 @@ static MPI_Win allocate_window(int flavor, int64_t size, int64_t unit, struct in
   check_unit(unit);
   void *memory = size ? memory_allocate(size, info) : NULL;
   *(void **)result = memory;
-  return create(comm, flavor, (struct window_part){(uintptr_t)memory, size, unit}, info);
+  return create(comm, flavor, (struct window_part){(uintptr_t)memory, size, .unit = unit}, info);
 }
 
 void mpi_win_allocate(int64_t size, int64_t unit, struct info *info, struct comm *comm, void *result, MPI_Win *handle) {
@@ -108,6 +127,7 @@ void mpi_win_free(MPI_Win *handle) {
   join_run(join, BLOCKING);
   region_conceal_all(window->comm->context, true);
   if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE || window->flavor == MPI_WIN_FLAVOR_SHARED) free(window->memory);
+  comm_disconnect(window->comm);
   object_withdraw(window);
   *handle = MPI_WIN_NULL;
 }
@@ -141,6 +161,7 @@ void mpi_win_get_info(struct window *window, MPI_Info *handle) {
 void mpi_win_set_info(struct window *window, struct info *info) {
   join_run(join_new(window->comm, 0), BLOCKING);
   info_add_hints(&window->base, info);
+  for (int rank = 0; rank < window->comm->group->size; rank++) window->targets[rank].part.no_locks = false;
 }
 
 static bool get_predefined(const struct window *window, int number, void *result) {

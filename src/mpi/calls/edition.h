@@ -1,0 +1,23 @@
+// What the library has done differently since the first edition of the rules. A report of that edition is replayed
+// without these changes, since they would stop its ranks earlier, or alter their records or what they read.
+#ifndef AISLINN_MPI_EDITION_H
+#define AISLINN_MPI_EDITION_H
+
+#include <stdbool.h>
+
+#include "protocol/guest.h"
+
+#define SINCE_EDITION(number, name)                                                                                    \
+  static inline bool edition_##name(void) {                                                                            \
+    return guest_rules()->edition >= (number);                                                                         \
+  }
+
+SINCE_EDITION(2, marks_handles)                 // so that a copy of a freed one is seen
+SINCE_EDITION(2, checks_hints)                  // that assert something
+SINCE_EDITION(2, warns_of_unportable)           // large tags, and the order of MPI_Startall
+SINCE_EDITION(2, owns_partitions)               // of a receive, one by one
+SINCE_EDITION(2, lets_intercomm_barrier_return) // before its own group has entered
+SINCE_EDITION(2, lets_session_finalize_wait)
+SINCE_EDITION(2, takes_short_origin) // in MPI_Get_accumulate
+
+#endif
