@@ -2,18 +2,29 @@
 
 #include "mpi/calls/entry.h"
 #include "mpi/calls/object.h"
+#include "mpi/calls/spans.h"
 #include "protocol/windows.h"
 
 struct region {
   struct object object;
   struct region_head head;
+  struct span span; // of one byte if it has none
 };
+
+static struct span *spans;
+
+static struct region *region_of(const struct span *span) {
+  return object_at(HANDLE_REGION, span->number);
+}
 
 void region_expose(uint64_t window, void *address, int64_t size) {
   struct region *region = object_new(HANDLE_REGION, sizeof *region, NULL);
   object_hand_out(region);
   region->object.hidden = true;
   region->head = (struct region_head){window, (uintptr_t)address, size, object_place(region)};
+  region->span =
+      (struct span){(uintptr_t)address, (uintptr_t)address + (size ? size : 1), .number = region->head.region};
+  spans_insert(&spans, &region->span);
   if (!size) return;
   entry_record(RECORD_EXPOSE, &region->head, sizeof region->head);
   guest_field(address, size);
@@ -26,17 +37,20 @@ static void conceal(struct region *region, bool tell) {
     guest_untrack(region->head.region);
     if (tell) entry_record(RECORD_CONCEAL, &region->head, sizeof region->head);
   }
+  spans_remove(&spans, &region->span);
   object_withdraw(region);
 }
 
+static bool begins_there(const struct span *span, const void *place) {
+  const struct region_head *wanted = place;
+  return region_of(span)->head.window == wanted->window && span->first == wanted->address;
+}
+
 bool region_conceal(uint64_t window, const void *address) {
-  for (uint32_t place = 0; place < object_places(HANDLE_REGION); place++) {
-    struct region *region = object_at(HANDLE_REGION, place);
-    if (!region || region->head.window != window || region->head.address != (uintptr_t)address) continue;
-    conceal(region, true);
-    return true;
-  }
-  return false;
+  struct region_head place = {window, .address = (uintptr_t)address};
+  const struct span *span = spans_find(spans, place.address, place.address + 1, begins_there, &place);
+  if (span) conceal(region_of(span), true);
+  return span;
 }
 
 void region_conceal_all(uint64_t window, bool tell) {
@@ -46,13 +60,13 @@ void region_conceal_all(uint64_t window, bool tell) {
   }
 }
 
+static bool is_exposed_by(const struct span *span, const void *window) {
+  const struct region_head *head = &region_of(span)->head;
+  return head->size && (*(const uint64_t *)window == ANY_WINDOW || head->window == *(const uint64_t *)window);
+}
+
 bool region_overlaps(uint64_t window, uintptr_t first, uintptr_t end) {
-  for (uint32_t place = 0; place < object_places(HANDLE_REGION); place++) {
-    const struct region *region = object_at(HANDLE_REGION, place);
-    if (!region || !region->head.size || (window != ANY_WINDOW && region->head.window != window)) continue;
-    if (first < region->head.address + region->head.size && region->head.address < end) return true;
-  }
-  return false;
+  return spans_find(spans, first, end, is_exposed_by, &window);
 }
 
 // A region may have been given up with MPI_Finalize while a session goes on.

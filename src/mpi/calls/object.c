@@ -5,12 +5,12 @@
 #include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 
-enum { FIRST_PLACES = 16, MOST_PLACES = HANDLE_MARKED };
+enum { FIRST_PLACES = 16, WORD_BITS = 64, MOST_PLACES = HANDLE_MARKED };
 
 // Small tables need no allocation, whose address would depend on the schedule.
 static struct table {
   struct object *first[FIRST_PLACES], **more;
-  uint32_t capacity; // of `more`
+  uint32_t capacity; // of `more`, which is followed by a bit for each of its places, set if that is taken
   uint32_t end, lowest_free, count;
 } tables[HANDLE_KINDS];
 
@@ -18,15 +18,35 @@ static struct object **cell(struct table *table, uint32_t place) {
   return place < FIRST_PLACES ? &table->first[place] : &table->more[place - FIRST_PLACES];
 }
 
+static uint64_t *taken_bits(const struct table *table) {
+  return (uint64_t *)(table->more + table->capacity);
+}
+
 static void grow(struct table *table) {
-  uint32_t capacity = table->capacity ? 2 * table->capacity : 4 * FIRST_PLACES;
-  struct object **more = allocate(capacity, sizeof *more);
-  if (table->more) {
-    memcpy(more, table->more, table->capacity * sizeof *more);
-    guest_free(table->more);
-  }
-  table->more = more;
-  table->capacity = capacity;
+  struct table old = *table;
+  table->capacity = old.capacity ? 2 * old.capacity : WORD_BITS;
+  table->more = allocate(table->capacity + table->capacity / WORD_BITS, sizeof(uint64_t));
+  if (!old.more) return;
+  memcpy(table->more, old.more, old.capacity * sizeof *old.more);
+  memcpy(taken_bits(table), taken_bits(&old), old.capacity / CHAR_BIT);
+  guest_free(old.more);
+}
+
+static void set_cell(struct table *table, uint32_t place, struct object *object) {
+  assert(!*cell(table, place) != !object);
+  *cell(table, place) = object;
+  if (place < FIRST_PLACES) return;
+  place -= FIRST_PLACES;
+  taken_bits(table)[place / WORD_BITS] ^= UINT64_C(1) << place % WORD_BITS;
+}
+
+// There is one below the table's end, and none below this place.
+static uint32_t next_free(const struct table *table, uint32_t place) {
+  for (; place < FIRST_PLACES; place++)
+    if (!table->first[place]) return place;
+  const uint64_t *bits = taken_bits(table), *word = bits + (place - FIRST_PLACES) / WORD_BITS;
+  while (*word == UINT64_MAX) word++;
+  return FIRST_PLACES + (word - bits) * WORD_BITS + __builtin_ctzll(~*word);
 }
 
 static uint32_t occupy(struct table *table, struct object *object) {
@@ -34,15 +54,13 @@ static uint32_t occupy(struct table *table, struct object *object) {
   if (place == MOST_PLACES) entry_undecided("the program holds more than 8 million handles of one kind");
   if (place == FIRST_PLACES + table->capacity) grow(table);
   if (place == table->end) table->end++;
-  assert(!*cell(table, place));
-  *cell(table, place) = object;
-  if (++table->count == table->end) table->lowest_free = table->end;
-  while (table->lowest_free < table->end && *cell(table, table->lowest_free)) table->lowest_free++;
+  set_cell(table, place, object);
+  table->lowest_free = ++table->count == table->end ? table->end : next_free(table, place);
   return place;
 }
 
 static void vacate(struct table *table, uint32_t place) {
-  *cell(table, place) = NULL;
+  set_cell(table, place, NULL);
   table->count--;
   if (place < table->lowest_free) table->lowest_free = place;
   while (table->end && !*cell(table, table->end - 1)) table->end--;

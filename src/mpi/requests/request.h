@@ -80,6 +80,7 @@ struct request {
     struct {
       struct window *window; // NULL if it moves no data
       int target;
+      struct request *next, **link; // among the target's posted accesses, and what points to it there
     } access;
   };
 };

@@ -7,6 +7,7 @@
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/edition.h"
 #include "mpi/calls/implementations.h"
+#include "mpi/calls/sort.h"
 #include "mpi/collectives/op.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/datatypes/contents.h"
@@ -32,20 +33,44 @@ static void take(struct request *request, const struct completion *completion) {
 }
 
 static void start(struct request *request) {
-  if (!request->access.window) request->progress = REPORTED;
+  if (!request->access.window) {
+    request->progress = REPORTED;
+    return;
+  }
+  struct request **head = &request->access.window->targets[request->access.target].accesses;
+  request->access.next = *head;
+  request->access.link = head;
+  if (*head) (*head)->access.link = &request->access.next;
+  *head = request;
 }
 
-static const struct request_class access_class = {start, .take = take};
+static void finish(struct request *request) {
+  struct request *next = request->access.next;
+  *request->access.link = next;
+  if (next) next->access.link = request->access.link;
+  request->access.next = NULL;
+  request->access.link = NULL;
+}
+
+static const struct request_class access_class = {start, take, .finish = finish};
+
+// Returns their number, and lists them unless `list` is NULL.
+static size_t list_posted(const struct window *window, const bool *targets, struct keyed *list) {
+  size_t count = 0;
+  for (int rank = 0; rank < window->comm->group->size; rank++)
+    for (struct request *each = targets[rank] ? window->targets[rank].accesses : NULL; each;
+         each = each->access.next, count++)
+      if (list) list[count] = (struct keyed){each->slot, (uintptr_t)each};
+  return count;
+}
 
 void access_await(struct window *window, const bool *targets, struct request *other) {
-  struct request **requests = temporary(object_places(HANDLE_REQUEST) + 1, sizeof *requests);
-  size_t count = 0;
-  for (uint32_t place = 0; place < object_places(HANDLE_REQUEST); place++) {
-    struct request *request = object_at(HANDLE_REQUEST, place);
-    if (request && request->class == &access_class && request->progress == POSTED && request->access.window == window &&
-        targets[request->access.target])
-      requests[count++] = request;
-  }
+  size_t count = list_posted(window, targets, NULL);
+  struct keyed *order = temporary(count + 1, sizeof *order + sizeof(struct request *));
+  struct request **requests = (struct request **)(order + count);
+  list_posted(window, targets, order);
+  sort_keyed(order, count);
+  for (size_t i = 0; i < count; i++) requests[i] = (struct request *)order[i].value;
   requests[count] = other;
   reply_await(requests, count + (other != NULL), WAIT_ALL, false);
   for (size_t i = 0; i < count; i++)
@@ -167,7 +192,7 @@ static void launch(struct access access) {
       draft = (struct request){.class = &access_class,
                                .send = access.origin,
                                .receive = access.result,
-                               .access = {access.window, access.rank}};
+                               .access = {access.window, .target = access.rank}};
     request_check_buffers(&draft);
     if (access.compare.type) check_buffer(&access.compare, USE_SEND);
     if (access.origin.type) check_no_overlap(blocks_of(&access.target));

@@ -14,8 +14,9 @@ struct window_part {
 
 struct target {
   struct window_part part;
-  bool locked, started; // it is in this rank's present epoch
-  bool fenced;          // this rank has accessed it since the last fence
+  struct request *accesses; // to it, that are posted; newest first
+  bool locked, started;     // it is in this rank's present epoch
+  bool fenced;              // this rank has accessed it since the last fence
 };
 
 struct window {

@@ -125,7 +125,10 @@ void mpi_win_free(MPI_Win *handle) {
   struct join *join = join_new(window->comm, 0);
   join->head.flags = JOIN_WAITS_FOR_ALL;
   join_run(join, BLOCKING);
-  region_conceal_all(window->comm->context, true);
+  if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC)
+    region_conceal_all(window->comm->context, true);
+  else
+    region_conceal(window->comm->context, window->memory);
   if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE || window->flavor == MPI_WIN_FLAVOR_SHARED) free(window->memory);
   comm_disconnect(window->comm);
   object_withdraw(window);
