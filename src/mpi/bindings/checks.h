@@ -2,6 +2,7 @@
 #ifndef AISLINN_MPI_CHECKS_H
 #define AISLINN_MPI_CHECKS_H
 
+#include "mpi/buffers/buffer_checks.h"
 #include "mpi/calls/arguments.h"
 #include "mpi/collectives/op.h"
 #include "mpi/communicators/comm.h"

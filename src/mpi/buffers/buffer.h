@@ -34,11 +34,12 @@ struct blocks {
   const char *base; // the argument
   struct buffer *items;
   size_t count;
-  bool anchored; // they have displacements in bytes
+  bool anchored;  // they have displacements in bytes
+  bool displaced; // they have displacements in items
 };
 
 static inline struct blocks blocks_of(const struct buffer *buffer) {
-  return (struct blocks){buffer->address, (struct buffer *)buffer, 1, false};
+  return (struct blocks){buffer->address, (struct buffer *)buffer, .count = 1};
 }
 
 // The library's own memory, as a buffer.

@@ -5,6 +5,7 @@
 
 #include "mpi/buffers/overlap.h"
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/edition.h"
 #include "protocol/buffers.h"
 
 enum {
@@ -150,17 +151,27 @@ void check_blocks(struct blocks blocks, enum use use) {
   if (use == USE_SEND && !faulty) check_written(blocks);
 }
 
-void check_memory(const void *address, int64_t size, const char *name) {
-  if (!size) return;
-  if (!address)
-    reject(FINDING_BAD_POINTER, MPI_ERR_BUFFER, "%s is a null pointer, but its size is %" PRId64, name, size);
+static void check_bytes(const void *address, int64_t size, bool store, bool may_be_owned, const char *name) {
   struct buffer buffer = buffer_of(address, size, MPI_BYTE);
   buffer.name = name;
-  struct inspection inspection = {0};
-  if (!buffer_walk(&buffer, SIZE_MAX, inspect_run, &inspection) && inspection.verdict.fault != GUEST_OWNED)
+  struct inspection inspection = {.store = store};
+  if (!buffer_walk(&buffer, SIZE_MAX, inspect_run, &inspection) &&
+      !(may_be_owned && inspection.verdict.fault == GUEST_OWNED))
     report_fault(FINDING_BAD_MEMORY, name, buffer_bounds(&buffer), &inspection);
   if (inspection.on_heap) return;
   struct summary summary = {0};
   add_to_summary(&summary, &buffer);
-  emit_summary(&summary, blocks_of(&buffer), true);
+  emit_summary(&summary, blocks_of(&buffer), store || may_be_owned);
+}
+
+void check_memory(const void *address, int64_t size, const char *name) {
+  if (!size) return;
+  if (!address)
+    reject(FINDING_BAD_POINTER, MPI_ERR_BUFFER, "%s is a null pointer, but its size is %" PRId64, name, size);
+  check_bytes(address, size, false, true, name);
+}
+
+void check_elements(const void *array, int64_t count, size_t width, enum use use, const char *name) {
+  if (array && count > 1 && edition_checks_arrays())
+    check_bytes(array, checked_product(count, (int64_t)width), use == USE_STORE, false, name);
 }

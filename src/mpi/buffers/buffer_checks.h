@@ -22,4 +22,10 @@ static inline void check_buffer(const struct buffer *buffer, enum use use) {
 // Memory that the program hands to MPI without a datatype.
 void check_memory(const void *address, int64_t size, const char *name);
 
+// An array that is an argument, unless it is NULL. The type of a pointer vouches for one element, so that isn't
+// checked.
+void check_elements(const void *array, int64_t count, size_t width, enum use use, const char *name);
+
+#define CHECK_ELEMENTS(array, count, use, name) check_elements(array, count, sizeof *(array), use, name)
+
 #endif

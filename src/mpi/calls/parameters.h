@@ -51,7 +51,7 @@ struct buffer {
 // A collective's buffer, with a block for each peer. Nothing in it has been checked.
 struct layout {
   char *address;
-  const char *name, *count_name, *type_name;
+  const char *name, *count_name, *displacement_name, *type_name;
   int64_t count;
   struct numbers counts, displacements; // of width 0 if all blocks have `count` elements
   MPI_Datatype type;

@@ -8,6 +8,7 @@
 
 // Each goes through a block for every peer, and leaves out one of them unless `except` is NO_RANK.
 static void scatter_blocks(struct join *join, const struct layout *layout, int except) {
+  layout_check_arrays(join, layout, join->comm->peers->size);
   for (int peer = 0; peer < join->comm->peers->size; peer++) {
     uint32_t block = layout_give(join, layout, peer);
     if (peer != except) join_send(join, peer, 0, block);
@@ -15,6 +16,7 @@ static void scatter_blocks(struct join *join, const struct layout *layout, int e
 }
 
 static void gather_blocks(struct join *join, const struct layout *layout, int except) {
+  layout_check_arrays(join, layout, join->comm->peers->size);
   for (int peer = 0; peer < join->comm->peers->size; peer++) {
     uint32_t block = layout_take(join, layout, peer);
     if (peer != except) join_receive(join, peer, 0, block);
@@ -75,6 +77,7 @@ void mpi_scatter(const struct layout *out, const struct layout *in, int root, st
 void mpi_allgather(const struct layout *out, const struct layout *in, struct comm *comm, struct form form) {
   struct join *join = join_new(comm, comm->peers->size);
   join_set_place(join, is_in_place(comm, out));
+  layout_check_arrays(join, in, comm->peers->size);
   join_send_to_all(join, join->in_place ? layout_give(join, in, comm->group->rank) : layout_give(join, out, 0));
   gather_blocks(join, in, NO_RANK);
   join_run(join, form);

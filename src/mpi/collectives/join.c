@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
+#include "mpi/collectives/displacements.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/hints.h"
 #include "mpi/datatypes/type_signature.h"
@@ -55,6 +57,23 @@ uint32_t join_give(struct join *join, struct buffer block) {
 uint32_t join_take(struct join *join, struct buffer block) {
   assert(join->taken.count < join->room);
   return add_block(&join->taken, block);
+}
+
+void join_add_array(struct join *join, struct numbers array, int count, const char *name) {
+  if (!array.items || !count || !edition_checks_arrays()) return;
+  if (!join->arrays) join->arrays = temporary(1, sizeof *join->arrays);
+  struct join_arrays *arrays = join->arrays;
+  struct range range = {(uintptr_t)array.items, count * array.width};
+  for (size_t i = 0; i < arrays->count; i++)
+    if (arrays->ranges[i].address == range.address && arrays->ranges[i].size >= range.size) return;
+  check_elements(array.items, count, array.width, USE_LOAD, name);
+  assert(arrays->count < MOST_JOIN_ARRAYS);
+  arrays->ranges[arrays->count++] = range;
+}
+
+static void own_arrays(const struct join_arrays *arrays, uint32_t owner) {
+  for (const struct range *range = arrays->ranges; range < arrays->ranges + arrays->count; range++)
+    guest_own(owner, (const void *)range->address, range->size, false, entry_name(), entry_stack());
 }
 
 static void add_edge(const struct join *join, struct edges *edges, int32_t world_rank, uint32_t tag, uint32_t block) {
@@ -109,6 +128,7 @@ static void start(struct request *request) {
   const struct join *join = request->join;
   struct join_head head = join->head;
   head.slot = request->slot;
+  if (join->arrays && head.mode == JOIN_NONBLOCKING) own_arrays(join->arrays, request->slot);
   entry_record(RECORD_JOIN, &head, sizeof head);
   group_field(join->comm->members);
   guest_field(join->sends.items, join->sends.count * sizeof(struct join_edge));
@@ -146,7 +166,11 @@ static void finish(struct request *request) {
   if (join->creates) join->creates->unfinished = false;
 }
 
-static const struct request_class join_class = {start, take, .finish = finish};
+static void dispose(struct request *request) {
+  if (request->join->arrays) request_free_holder(&request->join->arrays->holder);
+}
+
+static const struct request_class join_class = {start, take, finish, .dispose = dispose};
 
 static void launch(struct join *join, struct form form) {
   struct request draft = {.class = &join_class,
@@ -169,9 +193,14 @@ static void prepare_persistent(struct join *join) {
 
 void join_run(struct join *join, struct form form) {
   join->head.mode = form.mode;
+  displacements_check(join->given, false);
+  displacements_check(join->taken, true);
   for (size_t i = 0; i < join->receives.count; i++) join->receives.items[i].part += join->given.count;
   if (form.mode == JOIN_PERSISTENT) prepare_persistent(join);
   launch(join, form);
+  if (form.mode != JOIN_PERSISTENT || !join->arrays) return;
+  join->arrays->holder = request_new_holder();
+  own_arrays(join->arrays, join->arrays->holder->slot);
 }
 
 void *join_share(struct join *join, const void *bytes, size_t size, const size_t *sizes) {

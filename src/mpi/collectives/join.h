@@ -6,10 +6,20 @@
 
 #include "mpi/buffers/buffer_checks.h"
 #include "mpi/collectives/op.h"
+#include "protocol/windows.h"
 
 struct edges {
   struct join_edge *items;
   size_t count;
+};
+
+// Each side of a collective has at most counts, displacements and datatypes.
+enum { MOST_JOIN_ARRAYS = 6 };
+
+struct join_arrays {
+  size_t count;
+  struct range ranges[MOST_JOIN_ARRAYS];
+  struct request *holder; // their owner, for a persistent collective
 };
 
 struct join {
@@ -19,8 +29,9 @@ struct join {
   struct blocks given, taken;
   struct edges sends, receives;
   struct term_line *terms;
-  bool in_place; // the given blocks lie in the receive buffer
-  bool internal; // the blocks are the library's own memory
+  struct join_arrays *arrays; // NULL if it has none
+  bool in_place;              // the given blocks lie in the receive buffer
+  bool internal;              // the blocks are the library's own memory
 
   // A reduction combines all that it receives, in the order of the edges, into its one taken block.
   struct op *op;
@@ -40,6 +51,10 @@ bool join_is_root(const struct join *join);
 // Each adds a block, and returns its number.
 uint32_t join_give(struct join *join, struct buffer block);
 uint32_t join_take(struct join *join, struct buffer block);
+
+// Checks an array that describes the blocks, unless it is NULL. The program must leave it alone until the collective is
+// complete, or for a persistent one until its request is freed (MPI 4.1, 6.12 and 6.13).
+void join_add_array(struct join *join, struct numbers array, int count, const char *name);
 
 // Peers are ranks of the communicator; for an intercommunicator, of its remote group.
 void join_send(struct join *join, int peer, uint32_t tag, uint32_t block);

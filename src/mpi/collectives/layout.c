@@ -28,9 +28,16 @@ static struct buffer block_at(const struct layout *layout, int index, enum use u
   return block;
 }
 
+void layout_check_arrays(struct join *join, const struct layout *layout, int blocks) {
+  join_add_array(join, layout->counts, blocks, layout->count_name);
+  join_add_array(join, layout->displacements, blocks, layout->displacement_name);
+  join_add_array(join, NUMBERS(layout->types), blocks, layout->type_name);
+}
+
 static void describe(struct blocks *blocks, const struct layout *layout) {
   blocks->base = layout->address;
   blocks->anchored = layout->typed_blocks;
+  blocks->displaced = layout->displacements.width && !layout->typed_blocks;
 }
 
 uint32_t layout_give(struct join *join, const struct layout *layout, int index) {

@@ -89,6 +89,7 @@ static void reduce_scatter(const void *out, void *in, struct numbers counts, boo
   set_operation(join, op, type);
   struct buffer result = {in, 0, type, "recvbuf"}, operands = operands_of(join, out, result, true);
   if (!varying) join_set_place(join, join->in_place);
+  if (varying) join_add_array(join, counts, comm->group->size, "recvcounts");
   struct share share = {0};
   for (int rank = 0; rank < comm->group->size; rank++) {
     struct buffer block = operands;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "mpi/buffers/buffer_checks.h"
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
@@ -141,6 +142,7 @@ static struct selection pick_ranks(const struct group *group, int count, const i
 
 static struct selection pick_ranges(const struct group *group, int count, const int *ranges) {
   check_array(ranges, count, "ranges");
+  CHECK_ELEMENTS(ranges, 3 * (int64_t)count, USE_LOAD, "ranges");
   struct selection selection = new_selection();
   bool *picked = temporary(group->size, sizeof *picked);
   for (int i = 0; i < count; i++, ranges += 3) {

@@ -1,6 +1,7 @@
 // Calls about the machine and the library: versions, the clock, addresses and conversions of handles.
 #include <stdio.h>
 
+#include "mpi/buffers/buffer_checks.h"
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
@@ -22,6 +23,7 @@ void mpi_get_processor_name(char *name, int *length) {
   if (!guest_check(name, MPI_MAX_PROCESSOR_NAME, true, &verdict))
     reject(FINDING_BAD_NAME_BUFFER, MPI_ERR_ARG, "name has no room for MPI_MAX_PROCESSOR_NAME (%d) characters",
            MPI_MAX_PROCESSOR_NAME);
+  CHECK_ELEMENTS(name, MPI_MAX_PROCESSOR_NAME, USE_STORE, "name");
   *length = snprintf(name, MPI_MAX_PROCESSOR_NAME, "node%d", library.rank);
 }
 

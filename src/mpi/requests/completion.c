@@ -107,9 +107,14 @@ static bool complete_any(struct list list, int *index, MPI_Status *status) {
 }
 
 static void complete_some(struct list list, int *count, int *indices, MPI_Status *statuses) {
+  check_array(indices, list.count, "array_of_indices");
   *count = list.active_count ? 0 : MPI_UNDEFINED;
   if (!list.active_count || !reply_await(list.active, list.active_count, WAIT_SOME, list.manner != WAITING)) return;
   int done = 0;
+  for (int active = 0; active < list.active_count; active++) done += list.active[active]->chosen;
+  CHECK_ELEMENTS(indices, done, USE_STORE, "array_of_indices");
+  CHECK_ELEMENTS(statuses, done, USE_STORE, "array_of_statuses");
+  done = 0;
   for (int active = 0; active < list.active_count; active++) {
     if (!list.active[active]->chosen) continue;
     indices[done] = list.indices[active];

@@ -103,6 +103,7 @@ static struct topology *subgrid(struct grid grid, const int *kept) {
 void mpi_cart_sub(struct comm *comm, const int *kept, MPI_Comm *handle) {
   struct grid grid = grid_of(comm);
   check_array(kept, grid.count, "remain_dims");
+  CHECK_ELEMENTS(kept, grid.count, USE_LOAD, "remain_dims");
   struct join *join = join_new(comm, 0);
   join_add_numbers(join, "remain_dims", as_flags(kept, grid.count), grid.count);
   join_run(join, BLOCKING);
@@ -138,6 +139,7 @@ void mpi_cart_get(struct comm *comm, int room, int *sizes, int *periodic, int *c
 void mpi_cart_rank(struct comm *comm, const int *coordinates, int *result) {
   struct grid grid = grid_of(comm);
   check_array(coordinates, grid.count, "coords");
+  CHECK_ELEMENTS(coordinates, grid.count, USE_LOAD, "coords");
   int rank = 0;
   for (int i = 0; i < grid.count; i++) {
     int coordinate = wrap(grid, i, coordinates[i]);

@@ -12,6 +12,7 @@ static int check_graph(const struct comm *comm, int nodes, const int *index, con
   int count = 0;
   for (int node = 0; node < nodes; node++) count = (int)check_range(index[node], count, INT_MAX, "a member of index");
   check_array(edges, count, "edges");
+  CHECK_ELEMENTS(edges, count, USE_LOAD, "edges");
   for (int i = 0; i < count; i++) check_rank_among(edges[i], nodes, "a member of edges");
   return count;
 }
@@ -70,6 +71,10 @@ void mpi_graph_neighbors(struct comm *comm, int rank, int room, int *ranks) {
   topology_give(ranks, room, neighbors.ranks, neighbors.count, "neighbors");
 }
 
+static void check_weights(const int *weights, int64_t count, const char *name) {
+  if (weights != MPI_UNWEIGHTED && weights != MPI_WEIGHTS_EMPTY) CHECK_ELEMENTS(weights, count, USE_LOAD, name);
+}
+
 static int weight_at(const int *weights, int index, const char *name) {
   if (weights == MPI_UNWEIGHTED) return 1;
   if (weights == MPI_WEIGHTS_EMPTY)
@@ -78,6 +83,7 @@ static int weight_at(const int *weights, int index, const char *name) {
 }
 
 static const int *with_weights(int count, const int *ranks, const int *weights, const char *name) {
+  check_weights(weights, count, name);
   int *list = temporary(count, 2 * sizeof *list);
   for (int i = 0; i < count; i++) {
     list[i] = check_rank(ranks[i], "a neighbour");
@@ -126,6 +132,8 @@ static struct arcs declared_arcs(int count, const int *sources, const int *degre
   size_t total = 0;
   for (int i = 0; i < count; i++) total += check_length(degrees[i], "a member of degrees");
   check_array(destinations, total, "destinations");
+  CHECK_ELEMENTS(destinations, total, USE_LOAD, "destinations");
+  check_weights(weights, (int64_t)total, "weights");
   struct arcs arcs = {temporary(total, sizeof(struct arc)), 0};
   for (int i = 0; i < count; i++)
     for (int j = 0; j < degrees[i]; j++, arcs.count++)

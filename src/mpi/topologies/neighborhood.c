@@ -12,6 +12,8 @@ static void exchange_with_neighbors(const struct layout *out, bool scatters, con
   struct neighbors sources = directed ? cartesian_neighbors(comm) : graph_sources(comm);
   struct neighbors destinations = directed ? sources : graph_destinations(comm);
   struct join *join = join_new(comm, sources.count > destinations.count ? sources.count : destinations.count);
+  layout_check_arrays(join, out, destinations.count);
+  layout_check_arrays(join, in, sources.count);
   for (int i = 0; i < destinations.count; i++) {
     if (destinations.ranks[i] == MPI_PROC_NULL) continue;
     uint32_t block = scatters ? layout_give(join, out, i) : join->given.count ? 0 : layout_give(join, out, 0);

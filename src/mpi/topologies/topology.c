@@ -62,6 +62,7 @@ struct comm *check_topology(MPI_Comm handle, int kind, const char *name) {
 
 void topology_give(int *into, int room, const int *values, int count, const char *name) {
   if (room < count) count = room;
+  CHECK_ELEMENTS(into, count, USE_STORE, name);
   if (count) memcpy(check_pointer(into, name), values, count * sizeof *values);
 }
 

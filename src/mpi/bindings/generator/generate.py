@@ -65,7 +65,8 @@ def passed_value(argument: Argument) -> str:
         members += [f".displacements = NUMBERS({parameter.name})" for parameter in displacements]
         members.append(f".{'types' if '*' in datatype.kind.c_type else 'type'} = {datatype.name}")
         members.append(f".typed_blocks = {int('*' in datatype.kind.c_type)}")
-        names = f'"{first}", "{count.name}", "{datatype.name}"'
+        displacement_name = "".join(parameter.name for parameter in displacements)
+        names = f'"{first}", "{count.name}", "{displacement_name}", "{datatype.name}"'
         return f"&(struct layout){{(char *){first}, {names}, {', '.join(members)}}}"
     return f"{first}_"
 

@@ -63,7 +63,7 @@ def read_kinds() -> dict[str, Kind]:
 
 
 def parse_kind(text: str, kinds: dict[str, Kind]) -> Kind:
-    match = re.fullmatch(r"(\w+)(?:\[(\w*)\])?(\*?)(\??)", text)
+    match = re.fullmatch(r"(\w+)(?:\[(\*?\w*)\])?(\*?)(\??)", text)
     if not match or not (match[1] in kinds or match[1].startswith("MPI_")):
         raise ValueError(f"functions.tbl: unknown kind '{text}'")
     name, length, writable, optional = match.groups()
@@ -73,6 +73,8 @@ def parse_kind(text: str, kinds: dict[str, Kind]) -> Kind:
     pointer = "{} *" if writable else "const {} *"
     c_type, large_type = pointer.format(kind.c_type), pointer.format(kind.large_type)
     check = "" if optional or length == "" else f'check_array(@, {length or 1}, "@"), '
+    if length:
+        check += f'CHECK_ELEMENTS(@, {length}, {"USE_STORE" if writable else "USE_LOAD"}, "@"), '
     if kind.passed_as == "int64_t":
         return Kind(c_type, large_type, "NONE", "struct numbers", f"({check}NUMBERS(@))")
     return Kind(c_type, large_type, "NONE", c_type, f"({check}@)")
