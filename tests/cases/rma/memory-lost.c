@@ -1,10 +1,10 @@
 // A window's memory must outlive the window. If that is ignored, the rest of the program is still checked.
 // check: -p=2 -- none => ok
-// check: -p=2 -- heap => mem/window-memory-lost at:first-store says:freed
-// check: -p=2 -- stack => mem/window-memory-lost at:stack says:returns
+// check: -p=2 -- heap => mem/window-memory-lost at:free says:freed
+// check: -p=2 -- stack => mem/window-memory-lost at:return says:returns
 // check: -p=2 --ignore=mem/window-memory-lost -- heap => ok
 // check: -p=2 --ignore=mem/window-memory-lost -- stack => ok
-// check: -p=2 --ignore=mem/window-memory-lost -- heap abort => base/abort at:second-store
+// check: -p=2 --ignore=mem/window-memory-lost -- heap abort => base/abort at:abort
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static MPI_Win use(int *cell, int rank) {
 static MPI_Win use_local(int rank) {
   int cell = 0;
   return use(&cell, rank);
-} /* HERE:stack */
+} /* HERE:return */
 
 int main(int argc, char **argv) {
   int rank;
@@ -31,11 +31,11 @@ int main(int argc, char **argv) {
   for (int round = 0; round < 2; round++) {
     int *cell = calloc(1, sizeof *cell), early = !strcmp(argv[1], "heap");
     MPI_Win window = strcmp(argv[1], "stack") ? use(cell, rank) : use_local(rank);
-    if (early) free(cell); /* HERE:first-store */
+    if (early) free(cell); /* HERE:free */
     MPI_Win_free(&window);
     if (!early) free(cell);
   }
-  if (argc > 2) abort(); /* HERE:second-store */
+  if (argc > 2) abort(); /* HERE:abort */
   MPI_Finalize();
   return 0;
 }
