@@ -57,6 +57,10 @@ static inline bool is_between(Addr address, Addr start, Addr end) {
   return address - start < end - start;
 }
 
+static inline bool starts_with(const char *text, const char *start) {
+  return !VG_(strncmp)(text, start, VG_(strlen)(start));
+}
+
 static inline const char *plural(size_t count) {
   return count == 1 ? "" : "s";
 }

@@ -1,6 +1,7 @@
 // Prepares the process for the tool, and ends the boot. The library is linked so that this runs before any other
 // constructor: all the program's own code then runs as a rank.
 #include <errno.h>
+#include <link.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -35,6 +36,19 @@ static void catch_faults(void) {
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigaction(faults[i], &action, NULL);
 }
 
+// Among the names of the executable's dynamic symbols.
+static bool is_named(const char *name) {
+  const char *names = "";
+  size_t size = 0;
+  for (const Elf64_Dyn *entry = _r_debug.r_map->l_ld; entry->d_tag != DT_NULL; entry++) {
+    if (entry->d_tag == DT_STRTAB) names = (const char *)entry->d_un.d_ptr;
+    if (entry->d_tag == DT_STRSZ) size = entry->d_un.d_val;
+  }
+  for (const char *at = names; at < names + size; at += strlen(at) + 1)
+    if (!strcmp(at, name)) return true;
+  return false;
+}
+
 static void finish(void (*hook)(void)) {
   hook();
   aislinn_exit();
@@ -46,6 +60,7 @@ __attribute__((constructor)) static void boot(void) {
                                        .finish = finish,
 #define HOOK(name, handler) name,
                                        .hooks = {HOOKS(HOOK)}};
+  places.tests_float_flags = is_named("fetestexcept") || is_named("fegetexceptflag");
   places.error_number = &errno;
   places.last_printed[0] = stdout->_shortbuf;
   places.last_printed[1] = stderr->_shortbuf;

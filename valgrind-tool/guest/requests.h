@@ -6,6 +6,8 @@
 
 #ifndef __ASSEMBLER__
 
+#include <stdbool.h>
+
 #include "protocol/rules.h"
 
 // The functions of the C library that the tool watches, or carries out itself: HOOK(name, handler in hooks.c).
@@ -42,7 +44,8 @@ enum {
 
 // The argument of aislinn_boot.
 struct guest_places {
-  struct rules *rules; // for the tool to fill in
+  struct rules *rules;    // for the tool to fill in
+  bool tests_float_flags; // the executable calls a function for that
   int *error_number;
   char *last_printed[2]; // where stdout and stderr keep a character that they have written already
   void (*signal_return)(void);

@@ -2,6 +2,7 @@
 // anyway, to mark its page. The C library reads past the ends of strings on purpose, so its loads are left to hooks.c.
 #include "instrument/checks.h"
 
+#include "instrument/floats.h"
 #include "linux/faults.h"
 #include "linux/libraries.h"
 #include "memory/access.h"
@@ -86,6 +87,7 @@ static void check_guarded_load(IRSB *block, const IRLoadG *load, Addr pc) {
 }
 
 static void check_helper(IRSB *block, const IRDirty *helper, Addr pc) {
+  if (floats_checks_itself(helper)) return;
   if (helper->mFx == Ifx_None || (helper->mFx == Ifx_Read && libraries_is_c_library(pc))) return;
   call_if(block, helper->guard, helper->mAddr, helper->mSize, helper->mFx != Ifx_Read);
 }

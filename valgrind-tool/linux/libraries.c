@@ -55,10 +55,6 @@ long libraries_map(Addr fixed, size_t size, int protection, const struct open_fi
   return is_made(&mapping, path) ? (long)mapping.start : make(&mapping, protection, path, offset);
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return !VG_(strncmp)(text, start, VG_(strlen)(start));
-}
-
 bool libraries_is_c_library(Addr pc) {
   static Addr page;
   static bool answer;

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "amd64/sse.h"
 #include "base/core.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
@@ -19,6 +20,8 @@ struct world *host_world(void) {
 void rank_init(void) {
   base_reserve(STATE_ZONE, DLOPEN_ZONE - STATE_ZONE);
   EDIT(rank->world).rules = channel->rules;
+  EDIT(rank->x87) = X87_INITIAL;
+  EDIT(rank->sse_control) = SSE_INITIAL;
   VG_(am_notify_client_mmap)(LIBRARY_ZONE, DLOPEN_ZONE - LIBRARY_ZONE, PROT_READ | PROT_WRITE, MAP_ANONYMOUS, -1, 0);
 }
 

@@ -2,9 +2,10 @@
 #ifndef AISLINN_TOOL_RANK_H
 #define AISLINN_TOOL_RANK_H
 
+#include "amd64/x87.h"
 #include "guest/requests.h"
-#include "world/world.h"
 #include "rank/heap.h"
+#include "world/world.h"
 
 // This is marked dirty in each step, so it can be written without EDIT.
 struct rank {
@@ -20,6 +21,10 @@ struct rank {
   uint32_t owners, regions; // how many claim memory
   uint32_t owner_end, region_end;
   bool switches_stacks;
+
+  struct x87 x87;
+  uint32_t sse_control;
+  bool computes_exactly; // see floats.h
 
   uint64_t blocked_signals, pending_signals;
 

@@ -57,6 +57,7 @@ static void emit_bounds(void) {
 }
 
 static void finish(uint32_t snapshot, hash128 hash) {
+  x87_park(&rank->x87);
   emit_bounds();
   if (channel->profile && task.reply) {
     output_record(RECORD_PROFILE);
@@ -74,6 +75,7 @@ static void save(Addr live_stack) {
   frames_clear_below(live_stack);
   for (size_t i = 0; i < COUNT(guest.last_printed); i++)
     if (*guest.last_printed[i]) EDIT(*guest.last_printed[i]) = 0;
+  x87_settle(&rank->x87);
   machine_save(&EDIT(*saved));
   hash128 hash;
   uint32_t snapshot = snapshots_take(rank->world.identity, &hash);
@@ -100,8 +102,7 @@ size_t step_reply_left(void) {
 }
 
 const void *step_reply(size_t size) {
-  if (size > step_reply_left())
-    verdicts_undecided("uses a file or waits inside a function that MPI has called back");
+  if (size > step_reply_left()) verdicts_undecided("uses a file or waits inside a function that MPI has called back");
   reply_taken += size;
   return task.reply + reply_taken - size;
 }
@@ -130,5 +131,6 @@ void step_leave_guest(ThreadId thread, ULong blocks) {
   (void)thread;
   blocks_before = blocks;
   in_guest = false;
+  x87_park(&rank->x87);
   if (booted && machine_blocks_left() < 0 && emit_interruption()) step_end_rank();
 }
