@@ -1,6 +1,9 @@
 #include "check.h"
 
 #include "protocol/recording.h"
+#include "search/stored.h"
+#include "search/strategies/breadth_first.h"
+#include "search/strategies/depth_first.h"
 #include "summary.h"
 
 struct check {
@@ -13,25 +16,15 @@ struct check {
   bool has_run;
 };
 
-struct check_setup check_default_setup(void) {
-  return (struct check_setup){.launch = {.redzone_size = 16, .rules = rules_of_edition(LATEST_EDITION)},
-                              .workers = 1,
-                              .streams = {STREAM_DROPPED, STREAM_OUT, STREAM_ERROR}};
-}
-
-struct check_options check_default_options(void) {
-  return (struct check_options){
-      .model = {.size = 1, .synchronous_from = UINT64_MAX, .leeway = REFUSABLE, .max_polls = 1},
-      .search.reduction = true,
-      .samples = {0, 2, 2}};
-}
-
 static void tell_progress(void *context) {
   const struct check *check = context;
-  const struct search *search = check->search;
-  check->setup.on_progress(check->setup.context, (struct progress){search ? search_states(search) : 0,
-                                                                   check->ranks.steps_run, search ? search->depth : 0,
-                                                                   check->watch.memory, watch_seconds(&check->watch)});
+  struct progress progress = {.steps_run = check->ranks.steps_run, .memory = check->watch.memory};
+  progress.seconds = watch_seconds(&check->watch);
+  if (check->search) {
+    progress.states = graph_states(&check->search->expansion.graph);
+    progress.depth = check->search->expansion.depth;
+  }
+  check->setup.on_progress(check->setup.context, progress);
 }
 
 static void tell_text(void *context, int rank, uint32_t record) {
@@ -78,19 +71,21 @@ static struct model *begin(struct check *check, const struct check_options *chos
   findings->context = &check->ranks;
   struct model_options options = chosen->model;
   options.reduces = chosen->search.reduction;
-  options.parallel = check->setup.workers > 1;
-  return model_new(options, &check->ranks, findings);
+  options.rules = check->setup.launch.rules;
+  options.self_check = chosen->search.self_check;
+  return model_new(options, &check->store, &check->ranks, check->ranks.places);
 }
 
 json_t *check_run(struct check *check, const struct check_options *options) {
   struct findings findings;
   struct model *model = begin(check, options, options->policy, &findings);
   struct search search;
-  search_init(&search, options->search, model, &findings, &check->watch);
+  search_init(&search, options->search, model, &findings, &check->watch,
+              options->breadth_first ? breadth_first_new() : depth_first_new(&check->ranks));
   check->search = &search;
   search_run(&search);
   check->search = NULL;
-  if (options->dot) graph_print(&search.graph, options->dot);
+  if (options->dot) graph_print(&search.expansion.graph, options->dot);
   json_t *report = summary_report(&search, &check->ranks, options, check->boot_seconds);
   search_free(&search);
   model_free(model);
@@ -123,14 +118,16 @@ static void record_reply(void *context, int rank, uint32_t call, uint32_t reply)
   array_each(piece, &recorder->pieces) fwrite(piece->iov_base, 1, piece->iov_len, recorder->out);
 }
 
-const char *check_replay(struct check *check, const struct check_options *options, const json_t *stored, int rank,
+const char *check_replay(struct check *check, const struct check_options *options, json_t *stored, int rank,
                          FILE *out) {
   struct findings findings;
   struct model *model = begin(check, options, (struct finding_policy){.keep_going = true}, &findings);
   struct recorder recorder = {&check->ranks, rank, .out = out};
   fwrite(&check->setup.launch.rules, sizeof(struct rules), 1, out);
-  model_observe(model, (struct observer){.on_reply = record_reply, .context = &recorder});
-  bool followed = schedule_follow_stored(model, stored);
+  struct follower follower = follower_new(model, &findings, &check->watch);
+  cursor_observe(follower.cursor, (struct observer){.on_reply = record_reply, .context = &recorder});
+  bool followed = stored_follow(model, &follower, stored);
+  follower_free(&follower);
   free(recorder.pieces.items);
   model_free(model);
   findings_free(&findings);

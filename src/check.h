@@ -2,6 +2,7 @@
 #ifndef AISLINN_CHECK_H
 #define AISLINN_CHECK_H
 
+#include "ranks/ranks.h"
 #include "search/search.h"
 
 struct progress {
@@ -26,14 +27,11 @@ struct check_setup {
 struct check_options {
   struct model_options model;
   struct search_options search;
+  bool breadth_first;
   struct finding_policy policy;
   size_t samples[STREAMS]; // how many distinct texts of each rank the report holds
   FILE *dot;               // gets the graph of states, unless NULL
 };
-
-// The defaults of the command line, for one rank.
-struct check_setup check_default_setup(void);
-struct check_options check_default_options(void);
 
 // Boots the program. If that fails for a reason that no report could tell, returns NULL and sets *error, which the
 // caller frees.
@@ -45,7 +43,6 @@ json_t *check_run(struct check *check, const struct check_options *options);
 
 // Follows a finding's schedule, and writes each reply of the rank (protocol/recording.h). Returns NULL, or why it can't
 // be followed.
-const char *check_replay(struct check *check, const struct check_options *options, const json_t *stored, int rank,
-                         FILE *out);
+const char *check_replay(struct check *check, const struct check_options *options, json_t *stored, int rank, FILE *out);
 
 #endif

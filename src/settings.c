@@ -106,7 +106,7 @@ static void read_options(struct reader *reader, struct check_options *options) {
   options->model.size = (int)take_integer(reader, "ranks", 1, MOST_RANKS);
   options->model.max_polls = (uint32_t)take_integer(reader, "max_polls", 0, INT32_MAX);
   read_protocol(reader, &options->model);
-  options->search.breadth_first = take_word(reader, "search", (const char *[]){"dfs", "bfs", NULL});
+  options->breadth_first = take_word(reader, "search", (const char *[]){"dfs", "bfs", NULL});
   options->search.reduction = take_flag(reader, "reduction");
   options->search.max_states = take_limit(reader, "max_states");
 }

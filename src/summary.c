@@ -22,16 +22,16 @@ static int compare_choices(const void *left, const void *right) {
 
 // Sites with one stack count together, whatever their arguments.
 static json_t *choice_sites_json(const struct search *search, struct report *report) {
-  const struct store *store = search->findings->store;
+  const struct store *store = search->expansion.findings->store;
   struct tuples stacks;
   tuples_init(&stacks, 1);
   ARRAY(struct choice_site) sites = {0};
-  for (uint32_t site = 1; site < search->choices_by_site.count; site++) {
-    if (!search->choices_by_site.items[site]) continue;
+  for (uint32_t site = 1; site < search->expansion.choices_by_site.count; site++) {
+    if (!search->expansion.choices_by_site.items[site]) continue;
     uint32_t index = tuples_add(&stacks, &(uint32_t){site_stack(store, site)});
     if (index == sites.count) array_push(&sites, {site, 0});
     assert(index < sites.count);
-    sites.items[index].choices += search->choices_by_site.items[site];
+    sites.items[index].choices += search->expansion.choices_by_site.items[site];
   }
   if (sites.count) qsort(sites.items, sites.count, sizeof *sites.items, compare_choices);
   json_t *list = json_array();
@@ -70,37 +70,42 @@ static json_t *message_sizes_json(const struct store *store) {
 }
 
 static json_t *stats_json(const struct search *search, const struct ranks *ranks, double boot_seconds) {
-  watch_measure_memory(search->watch);
+  watch_measure_memory(search->expansion.watch);
   const struct {
     const char *name;
     uint64_t value;
-  } counts[] = {{"states", search_states(search)}, {"transitions", search->graph.edges.count},
-                {"steps_run", ranks->steps_run},   {"steps_cached", ranks->steps_cached},
-                {"depth", search->deepest},        {"mpi_calls", model_calls(search->model)},
-                {"restarts", search->restarts},    {"peak_memory", search->watch->peak_memory}};
+  } counts[] = {{"states", graph_states(&search->expansion.graph)},
+                {"transitions", search->expansion.graph.edges.count},
+                {"steps_run", ranks->steps_run},
+                {"steps_cached", ranks->steps_cached},
+                {"depth", search->expansion.deepest},
+                {"mpi_calls", cursor_calls(search->expansion.cursor)},
+                {"restarts", search->restarts},
+                {"peak_memory", search->expansion.watch->peak_memory}};
   json_t *stats = json_pack("{sososf}", "schedules", runs_count(search), "message_sizes",
                             message_sizes_json(ranks->store), "init_seconds", boot_seconds);
   for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
     json_object_set_new(stats, counts[i].name, json_integer((json_int_t)counts[i].value));
-  json_object_set_new(stats, "seconds", json_real(watch_seconds(search->watch)));
+  json_object_set_new(stats, "seconds", json_real(watch_seconds(search->expansion.watch)));
   return stats;
 }
 
 json_t *summary_report(const struct search *search, struct ranks *ranks, const struct check_options *options,
                        double boot_seconds) {
-  const char *stopped = search->finished ? NULL : search->watch->reason;
+  const char *stopped = search->finished ? NULL : search->expansion.watch->reason;
   locations where = {0};
-  if (stopped) model_locate_ranks(search->model, &where);
+  if (stopped) cursor_locate_ranks(search->expansion.cursor, &where);
   ranks_refresh_places(ranks);
   runs_classify_leaks(search);
-  array_each(bound, &ranks->decoder.bounds.all) bounds_add(&search->findings->bounds, *bound);
+  array_each(bound, &ranks->decoder.bounds.all) bounds_add(&search->expansion.findings->bounds, *bound);
   struct report report;
-  report_init(&report, search->findings, search->finished, stopped, &where);
+  report_init(&report, search->expansion.findings, search->finished, stopped, &where);
   free(where.items);
   json_t *document = report.document;
   json_object_set_new(document, "program", json_pack("{sb}", "debug_info", places_has_debug_info(ranks->places)));
   json_object_set_new(document, "rules", rules_to_json(&ranks->pool.launch->rules));
-  json_object_set_new(document, "bounds", bounds_json(&search->findings->bounds, &report, options->model.max_polls));
+  json_object_set_new(document, "bounds",
+                      bounds_json(&search->expansion.findings->bounds, &report, options->model.max_polls));
   json_object_set_new(document, "outputs", outputs_report(search, options->model.size, options->samples));
   json_object_set_new(document, "choice_sites", choice_sites_json(search, &report));
   if (ranks->pool.launch->profile) json_object_set_new(document, "profile", runs_profile(search, options->model.size));

@@ -9,6 +9,12 @@ void findings_init(struct findings *findings, struct finding_policy policy, stru
   intern_init(&findings->identities);
 }
 
+void findings_init_beside(struct findings *findings, struct finding_policy policy, const struct findings *others) {
+  findings_init(findings, policy, others->store, others->places);
+  findings->refresh_places = others->refresh_places;
+  findings->context = others->context;
+}
+
 static void forget_description(struct finding *finding) {
   free(finding->message);
   free(finding->details);
@@ -125,10 +131,6 @@ void findings_undecided(struct findings *findings, char *reason, struct location
 void findings_bound(struct findings *findings, enum bound_kind kind, struct location where, const char *subject) {
   uint32_t field = subject ? intern_add(&findings->store->fields, subject, strlen(subject)) : 0;
   bounds_add(&findings->bounds, (struct bound){kind, where, field});
-}
-
-void findings_bounded(struct findings *findings, struct location where) {
-  findings_bound(findings, BOUND_POLLING, where, NULL);
 }
 
 void findings_reclassify(struct findings *findings, struct finding *finding, enum finding_kind kind) {

@@ -79,6 +79,7 @@ struct findings {
 };
 
 void findings_init(struct findings *findings, struct finding_policy policy, struct store *store, struct places *places);
+void findings_init_beside(struct findings *findings, struct finding_policy policy, const struct findings *others);
 void findings_free(struct findings *findings);
 
 // `returned`: the program gets an error code, so this is only a warning.
@@ -91,7 +92,6 @@ void findings_undecided(struct findings *findings, char *reason, struct location
 
 // Says that something was assumed or skipped there. The subject may be NULL.
 void findings_bound(struct findings *findings, enum bound_kind kind, struct location where, const char *subject);
-void findings_bounded(struct findings *findings, struct location where);
 
 // Gives a finding another kind of the same severity.
 void findings_reclassify(struct findings *findings, struct finding *finding, enum finding_kind kind);

@@ -1,180 +1,210 @@
-// The dependencies between groups of transitions, from which the search builds stubborn sets. For a transition that
-// is enabled, a group needs whatever could disable or change it. For one that isn't, it needs some group that has to
-// move before it can be. docs/semantics.md has the argument.
-#include "model/collectives.h"
-#include "model/delivery.h"
-#include "model/laps.h"
-#include "model/lessons.h"
-#include "model/spin.h"
-#include "model/waits.h"
+#include "model/needs.h"
 
-// What has to move before a receive takes the message.
-static void need_match(const struct model *model, int rank, const struct entry *message, struct closure *closure) {
-  size_t requests = view(model, rank, REQUESTS)->count;
-  size_t taker = message->flags & CLAIMED ? NONE : messages_first_taker(model, rank, requests, message);
+#include "model/collectives/collectives.h"
+#include "model/messages/buffering.h"
+#include "model/messages/matching.h"
+#include "model/polling/loops.h"
+#include "model/polling/spin.h"
+#include "model/requests/waits.h"
+#include "model/state/groups.h"
+#include "model/state/lessons.h"
+#include "model/windows/accesses.h"
+#include "model/windows/grants.h"
+#include "model/windows/synchronisation.h"
+
+// What has to move before a receive takes the message: the first that wants it, or else its rank, to post one.
+static void need_match(const struct cursor *cursor, int rank, const struct message *message, struct closure *closure) {
+  size_t requests = view(cursor, rank)->requests.count;
+  size_t taker = message->claimed ? NONE : matching_first_taker(cursor, rank, requests, message);
   if (taker == NONE)
-    need_rank(model, rank, closure);
+    need_rank(cursor, rank, closure);
   else
-    need(closure, request_group(model, rank, taker));
+    need(closure, request_group(cursor, rank, taker));
 }
 
-static void need_send_match(const struct model *model, int rank, const struct entry *request, struct closure *closure) {
-  size_t index = messages_message_of(model, rank, request);
-  need_match(model, request->peer, &view(model, request->peer, INBOX)->items[index], closure);
+static void need_send_match(const struct cursor *cursor, int rank, const struct request *send,
+                            struct closure *closure) {
+  size_t index = matching_message_of(cursor, rank, send);
+  need_match(cursor, send->peer, &view(cursor, send->peer)->inbox.items[index], closure);
 }
 
 // Any one of the missing members will do. One that can't move, or is in the set already, costs nothing.
-static void need_member(struct model *model, int rank, const struct entry *request, struct closure *closure) {
-  words *missing = &model->waits->ranks;
-  collectives_missing(model, rank, request, true, missing);
-  if (!missing->count) return;
+static void need_member(struct cursor *cursor, int rank, const struct request *request, struct closure *closure) {
+  words *missing = &cursor->scratch;
+  collectives_needed(cursor, rank, request, missing);
+  assert(missing->count);
   int chosen = (int)missing->items[0];
   array_each(member, missing) {
-    if (closure_has(closure, *member) || has_ended(model, (int)*member)) return;
+    if (closure_has(closure, call_group((int)*member)) || has_ended(cursor, (int)*member)) return;
     if ((int)*member == closure->rank) chosen = closure->rank;
   }
-  need_rank(model, chosen, closure);
+  need_rank(cursor, chosen, closure);
 }
 
-static void need_drain(const struct model *model, int rank, const struct entry *request, struct closure *closure) {
-  for (int destination = 0; destination < model->size; destination++) {
-    array_each(message, view(model, destination, INBOX)) {
-      if (!delivery_holds_up(model, rank, request, message) || messages_send_readiness(model, message) != BLOCKED)
+static void need_drain(const struct cursor *cursor, int rank, const struct request *drain, struct closure *closure) {
+  for (int destination = 0; destination < cursor->size; destination++) {
+    array_each(message, &view(cursor, destination)->inbox) {
+      if (!buffering_holds_up(cursor, rank, drain, message) ||
+          matching_send_readiness(cursor, message->record) != BLOCKED)
         continue;
-      need_match(model, destination, message, closure);
+      need_match(cursor, destination, message, closure);
       return;
     }
   }
+  UNREACHABLE();
 }
 
 // For a request that is blocked.
-static void need_completion(struct model *model, int rank, size_t index, struct closure *closure) {
-  const struct entry *request = &view(model, rank, REQUESTS)->items[index];
+static void need_completion(struct cursor *cursor, int rank, size_t index, struct closure *closure) {
+  const struct request *request = &view(cursor, rank)->requests.items[index];
   switch (request->kind) {
-  case REQUEST_SEND: need_send_match(model, rank, request, closure); break;
-  case REQUEST_RECEIVE: need(closure, request_group(model, rank, index)); break;
-  case REQUEST_JOIN: need_member(model, rank, request, closure); break;
-  case REQUEST_DRAIN: need_drain(model, rank, request, closure); break;
-  default: windows_need_completion(model, rank, request, closure); break;
+  case REQUEST_SEND: need_send_match(cursor, rank, request, closure); return;
+  case REQUEST_RECEIVE: need(closure, request_group(cursor, rank, index)); return;
+  case REQUEST_JOIN: need_member(cursor, rank, request, closure); return;
+  case REQUEST_DRAIN: need_drain(cursor, rank, request, closure); return;
+  case REQUEST_ACCESS: need(closure, access_group(cursor, rank, accesses_find(cursor, rank, request))); return;
+  case REQUEST_SYNCHRONISATION:
+    synchronisation_needs(cursor, synchronisation_of(cursor, rank, request), closure);
+    return;
   }
+  UNREACHABLE();
 }
 
 // A wait for all needs only one of its blocked requests, and a receive that is in the set already costs nothing.
-static size_t cheapest_blocker(const struct model *model, int rank, const struct closure *closure) {
+static size_t cheapest_blocker(const struct cursor *cursor, int rank, const struct closure *closure) {
   size_t chosen = NONE;
-  array_each(awaited, &model->waits->awaited) {
+  array_each(awaited, &cursor->waits->awaited) {
     if (awaited->readiness != BLOCKED) continue;
-    if (closure_has(closure, request_group(model, rank, awaited->laggard))) return awaited->laggard;
+    if (closure_has(closure, request_group(cursor, rank, awaited->laggard))) return awaited->laggard;
     if (chosen == NONE) chosen = awaited->laggard;
   }
+  assert(chosen != NONE);
   return chosen;
 }
 
-static void needs_of_wait(struct model *model, int rank, uint32_t call, struct closure *closure) {
-  const struct waits *waits = waits_evaluate(model, rank, call);
-  const entries *requests = view(model, rank, REQUESTS);
+// A request that can be complete stays so, and gives the same reply whenever it is reported, unless it is being
+// cancelled. So only the blocked ones can add an answer.
+static void needs_of_wait(struct cursor *cursor, int rank, uint32_t call, struct closure *closure) {
+  const struct waits *waits = waits_evaluate(cursor, rank, call);
+  const request_list *requests = &view(cursor, rank)->requests;
   for (size_t i = 0; waits->cancelling && i < requests->count; i++)
-    if (requests->items[i].flags & CANCELLING) need(closure, request_group(model, rank, i));
-  if (waits->least != BLOCKED) return;
-  if (waits->head.mode == WAIT_ALL) {
-    need_completion(model, rank, cheapest_blocker(model, rank, closure), closure);
+    if (requests->items[i].cancelling) need(closure, request_group(cursor, rank, i));
+  if (waits->of_all != BLOCKED) return;
+  if (waits->mode == WAIT_ALL) {
+    need_completion(cursor, rank, cheapest_blocker(cursor, rank, closure), closure);
     return;
   }
   array_each(awaited, &waits->awaited) {
-    if (awaited->readiness == BLOCKED) need_completion(model, rank, awaited->laggard, closure);
+    if (awaited->readiness == BLOCKED) need_completion(cursor, rank, awaited->laggard, closure);
   }
 }
 
-// For a receive or a probe, which comes after `earlier` requests of the rank.
-static void needs_of_pattern(struct model *model, int rank, uint32_t record, size_t earlier, bool assuming,
+// For a receive or a probe, which comes after `earlier` requests of the rank. Messages don't overtake, so of each
+// sender only the first that it accepts can be its own. That changes only if a sender without one sends, if an earlier
+// receive takes it, or if its send is cancelled. A later receive can't take it while this one wants it.
+static void needs_of_pattern(const struct cursor *cursor, int rank, uint32_t record, size_t earlier, bool assuming,
                              struct closure *closure) {
-  struct pattern pattern = pattern_of(model, record);
-  struct word_list senders = messages_senders(model, record);
+  struct pattern pattern = pattern_of(cursor, record);
+  struct word_list senders = matching_senders(cursor, record);
   for (size_t i = 0; i < senders.count; i++) {
     pattern.source = (int32_t)senders.items[i];
-    size_t found = messages_next_candidate(model, rank, pattern, NONE);
+    size_t found = matching_next_candidate(cursor, rank, pattern, NONE);
     if (found == NONE) {
-      if (!assuming) need_rank(model, pattern.source, closure);
+      if (!assuming) need_rank(cursor, pattern.source, closure);
       continue;
     }
-    const struct entry *message = &view(model, rank, INBOX)->items[found];
-    size_t taker = messages_first_taker(model, rank, earlier, message);
-    if (taker != NONE) need(closure, request_group(model, rank, taker));
-    if (messages_may_vanish(model, message))
-      need(closure, request_group(model, message->peer, messages_request_of(model, message)));
+    const struct message *message = &view(cursor, rank)->inbox.items[found];
+    size_t taker = matching_first_taker(cursor, rank, earlier, message);
+    if (taker != NONE) need(closure, request_group(cursor, rank, taker));
+    if (matching_may_vanish(cursor, message))
+      need(closure, request_group(cursor, message->sender, matching_request_of(cursor, message)));
   }
 }
 
-static struct word_list calls_of(struct model *model, int rank) {
-  struct word_list parked = laps_parked_calls(model, rank);
-  return parked.count ? parked : (struct word_list){&model->rank[rank].call, 1};
-}
-
-static void needs_of_call(struct model *model, int rank, bool assuming, struct closure *closure) {
-  size_t released = waits_released_match(model, rank);
-  if (released != NONE) need(closure, request_group(model, rank, released));
-  struct word_list calls = calls_of(model, rank);
-  for (const uint32_t *call = calls.items; call < calls.items + calls.count; call++) {
-    enum record_kind kind = record_kind(model->store, *call);
-    if (kind == RECORD_WAIT) needs_of_wait(model, rank, *call, closure);
-    if (kind == RECORD_PROBE)
-      needs_of_pattern(model, rank, *call, view(model, rank, REQUESTS)->count, assuming, closure);
-    if (kind == RECORD_WINDOW_POLL && spin_is_polling(model, rank)) windows_need_writers(model, rank, closure);
-  }
-}
-
-static void needs_of_request(struct model *model, int rank, size_t index, bool assuming, struct closure *closure) {
-  const struct entry *request = &view(model, rank, REQUESTS)->items[index];
-  if (request->flags & COMPLETE) return;
-  if (request->kind == REQUEST_RECEIVE) {
-    needs_of_pattern(model, rank, request->record, index, assuming, closure);
-    if (!(request->flags & CANCELLING) && lessons_cover(model, LESSON_CANCELLED, request->record))
-      need_rank(model, rank, closure);
-  } else if (request->kind == REQUEST_SEND) {
-    need_rank(model, rank, closure);
-    if (!(request->flags & CANCELLING)) return;
-    need_rank(model, request->peer, closure);
-    need_send_match(model, rank, request, closure);
-  }
-}
-
-static int rank_of_group(const struct model *model, uint32_t group) {
-  size_t low = 0, high = (size_t)model->size;
-  while (high - low > 1) {
-    size_t middle = (low + high) / 2;
-    *(model->first_group.items[middle] <= group ? &low : &high) = middle;
-  }
-  return (int)low;
-}
-
-void model_needs(struct model *model, uint32_t group, bool assuming, struct closure *closure) {
-  if (group < (uint32_t)model->size) {
-    needs_of_call(model, (int)group, assuming, closure);
+static void needs_of_call(struct cursor *cursor, int rank, uint32_t call, bool assuming, struct closure *closure) {
+  switch (call_kind_of(record_kind(cursor->store, call))) {
+  case CALL_WAIT: needs_of_wait(cursor, rank, call, closure); return;
+  case CALL_PROBE: needs_of_pattern(cursor, rank, call, view(cursor, rank)->requests.count, assuming, closure); return;
+  case CALL_WINDOW_POLL:
+    if (spin_is_polling(cursor, rank)) accesses_need_writers(cursor, rank, closure);
     return;
+  case CALL_FILE: // guaranteed order decides its answer, or else the check is incomplete
+  case CALL_START:
+  case CALL_PAUSE:
+  case CALL_NONE: return;
   }
-  int rank = rank_of_group(model, group);
-  if (group < access_group(model, rank, 0))
-    needs_of_request(model, rank, group - request_group(model, rank, 0), assuming, closure);
-  else
-    windows_needs(model, rank, group, closure);
+  UNREACHABLE();
 }
 
-static bool only_probes(struct model *model, int rank) {
-  struct word_list calls = calls_of(model, rank);
+static void needs_of_rank(struct cursor *cursor, int rank, bool assuming, struct closure *closure) {
+  size_t freed = matching_freed_receive(cursor, rank);
+  if (freed != NONE) need(closure, request_group(cursor, rank, freed));
+  struct word_list calls = loops_calls(cursor, rank);
+  for (size_t i = 0; i < calls.count; i++) needs_of_call(cursor, rank, calls.items[i], assuming, closure);
+}
+
+// A send's only transition is its cancellation. Its rank asks for that, or withdraws the request by waiting for it; and
+// once asked, it loses to a match, or to a matched probe of the destination.
+static void needs_of_send(const struct cursor *cursor, int rank, const struct request *send, struct closure *closure) {
+  need_rank(cursor, rank, closure);
+  if (!send->cancelling) return;
+  need_rank(cursor, send->peer, closure);
+  need_send_match(cursor, rank, send, closure);
+}
+
+static void needs_of_request(struct cursor *cursor, int rank, size_t index, bool assuming, struct closure *closure) {
+  const struct request *request = &view(cursor, rank)->requests.items[index];
+  if (request->complete) return;
+  switch (request->kind) {
+  case REQUEST_SEND: needs_of_send(cursor, rank, request, closure); return;
+  case REQUEST_RECEIVE:
+    needs_of_pattern(cursor, rank, request->record, index, assuming, closure);
+    if (!request->cancelling && lessons_cover(cursor, LESSON_CANCELLED, request->record))
+      need_rank(cursor, rank, closure);
+    return;
+  case REQUEST_JOIN:
+  case REQUEST_DRAIN:
+  case REQUEST_ACCESS:
+  case REQUEST_SYNCHRONISATION: return; // these have no transitions of their own
+  }
+  UNREACHABLE();
+}
+
+void needs_add(struct cursor *cursor, uint32_t number, bool assuming, struct closure *closure) {
+  struct group group = groups_find(cursor, number);
+  switch (group.kind) {
+  case GROUP_CALL: needs_of_rank(cursor, group.rank, assuming, closure); return;
+  case GROUP_REQUEST: needs_of_request(cursor, group.rank, group.index, assuming, closure); return;
+  case GROUP_ACCESS: accesses_needs(cursor, group.rank, group.index, closure); return;
+  case GROUP_EPOCH: grants_needs(cursor, group.rank, group.index, closure); return;
+  }
+  UNREACHABLE();
+}
+
+static bool only_probes(const struct cursor *cursor, int rank) {
+  struct word_list calls = loops_calls(cursor, rank);
   for (size_t i = 1; i < calls.count; i++)
     if (calls.items[i] != calls.items[0]) return false;
-  return call_kind(model, rank) == RECORD_PROBE;
+  return view(cursor, rank)->call_kind == CALL_PROBE;
 }
 
-bool model_may_assume(struct model *model, const struct transition *transition) {
-  int rank = transition->rank;
-  uint32_t record = model->rank[rank].call;
-  if (transition->kind == TRANSITION_MATCH) {
-    const struct entry *request = &view(model, rank, REQUESTS)->items[transition->first];
-    if (request->flags & (RELEASED | CANCELLING)) return false;
-    record = request->record;
-  } else if (transition->kind != TRANSITION_ANSWER || !only_probes(model, rank)) {
-    return false;
+static bool has_no_late_sender_yet(const struct cursor *cursor, uint32_t record) {
+  return pattern_of(cursor, record).source == ANY_RANK && !lessons_cover(cursor, LESSON_LATE_SENDER, record);
+}
+
+bool needs_may_assume(struct cursor *cursor, const struct transition *transition) {
+  const struct rank_state *state = view(cursor, transition->rank);
+  switch (transition->kind) {
+  case TRANSITION_MATCH: {
+    const struct request *receive = &state->requests.items[transition->request];
+    return !receive->freed && !receive->cancelling && has_no_late_sender_yet(cursor, receive->record);
   }
-  return pattern_of(model, record).source == ANY_RANK && !lessons_cover(model, LESSON_LATE_SENDER, record);
+  case TRANSITION_ANSWER: return only_probes(cursor, transition->rank) && has_no_late_sender_yet(cursor, state->call);
+  case TRANSITION_CANCEL:
+  case TRANSITION_NO:
+  case TRANSITION_IDLE:
+  case TRANSITION_GRANT:
+  case TRANSITION_ACCESS: return false;
+  }
+  UNREACHABLE();
 }

@@ -19,6 +19,7 @@ uint32_t cache_add_local(struct cache *cache, struct origin from, const uint64_t
   if (hash) memcpy(key, hash, LOCAL_HASH_WORDS * sizeof *key);
   uint32_t local = tuples_add(&cache->keys, key);
   if (local == cache->locals.count) spill_push(&cache->locals, {.origin = from});
+  assert(cache->keys.count == cache->locals.count);
   return local;
 }
 
@@ -31,6 +32,7 @@ static struct cached_step *place_of(const struct cache *cache, struct origin fro
 }
 
 struct step cache_find(const struct cache *cache, struct origin from) {
+  assert(from.local < cache->locals.count);
   const struct local *local = &cache->locals.items[from.local];
   if (!local->first_step.effects || local->first_reply == from.reply) return local->first_step;
   return place_of(cache, from)->step;
@@ -47,6 +49,7 @@ static void grow(struct cache *cache) {
 }
 
 void cache_add(struct cache *cache, struct origin from, struct step step) {
+  assert(step.effects && step.next < cache->locals.count && !cache_find(cache, from).effects);
   struct local *local = &cache->locals.items[from.local];
   if (!local->first_step.effects) {
     local->first_reply = from.reply;

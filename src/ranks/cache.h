@@ -2,7 +2,7 @@
 #ifndef AISLINN_RANKS_CACHE_H
 #define AISLINN_RANKS_CACHE_H
 
-#include "support/tuples.h"
+#include "ranks/steps.h"
 
 struct origin {
   uint32_t local, reply;
@@ -11,11 +11,6 @@ struct origin {
 static inline bool origin_equals(struct origin one, struct origin other) {
   return one.local == other.local && one.reply == other.reply;
 }
-
-struct step {
-  uint32_t next;    // a local state
-  uint32_t effects; // see ranks_effects; 0 if the step isn't known
-};
 
 // Most local states have one step, which lies here and takes no place in the table.
 struct local {

@@ -3,16 +3,8 @@
 #define AISLINN_RANKS_DECODE_H
 
 #include "findings/bounds.h"
-#include "protocol/store.h"
+#include "ranks/steps.h"
 #include "variables/variables.h"
-
-// One is set on the first effect after each site, since the same call made twice has the same site.
-#define EFFECT_OPENS_SITE (1U << 31)
-#define EFFECT_RESUMES_SITE (1U << 30)
-
-static inline uint32_t effect_record(uint32_t effect) {
-  return effect & ~(EFFECT_OPENS_SITE | EFFECT_RESUMES_SITE);
-}
 
 struct decoder {
   struct store *store;

@@ -55,6 +55,7 @@ uint32_t pool_snapshot(struct runner *runner, uint32_t local) {
 }
 
 void pool_begin(struct pool *pool, struct runner *runner, struct origin from) {
+  assert(!runner->busy && pool_snapshot(runner, from.local) != NO_SNAPSHOT);
   worker_begin(runner->worker, pool_snapshot(runner, from.local), pool->pieces.items, pool->pieces.count);
   runner->busy = true;
   runner->step = from;
@@ -81,6 +82,7 @@ static size_t errands_left(const struct runner *runner) {
 }
 
 static struct origin pop_errand(struct runner *runner) {
+  assert(errands_left(runner));
   struct origin from = runner->errands.items[runner->first_errand++];
   if (runner->first_errand < errands_left(runner)) return from;
   memmove(runner->errands.items, runner->errands.items + runner->first_errand, errands_left(runner) * sizeof from);

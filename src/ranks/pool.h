@@ -7,9 +7,6 @@
 #include "ranks/snapshots.h"
 #include "support/watch.h"
 
-// The local state from which all ranks start. Each worker has its snapshot.
-enum { BOOT_LOCAL = 0 };
-
 struct runner {
   struct worker *worker; // NULL until it is needed
   struct snapshots snapshots;

@@ -6,11 +6,14 @@ enum {
   MOST_NOVELTY = 1024,
   STEPS_PER_MOVED = 32, // so many new steps pay for one that is run again to spread the work
   MOST_MOVED = 256,
+  PREFETCHED = 16,
 };
 
 // Interns the step whose effects the decoder holds. `hash` is NULL if the rank has ended.
 static struct step intern_step(struct ranks *ranks, struct origin from, const uint64_t *hash) {
   const words *effects = &ranks->decoder.effects;
+  assert(effects->count &&
+         !hash == record_ends_rank(record_kind(ranks->store, effect_record(effects->items[effects->count - 1]))));
   uint32_t next = cache_add_local(&ranks->cache, from, hash, effect_record(effects->items[effects->count - 1]));
   return (struct step){next, intern_add_words(&ranks->effects, effects->items, effects->count)};
 }
@@ -22,7 +25,7 @@ static struct step intern_result(struct ranks *ranks, struct origin from, const 
 
 bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *launch, struct watch *watch, int workers,
                 const uint32_t streams[STREAMS]) {
-  *ranks = (struct ranks){.store = store, .decoder = {.store = store}, .self_check = launch->self_check};
+  *ranks = (struct ranks){.store = store, .decoder = {.store = store}};
   memcpy(ranks->decoder.streams, streams, sizeof ranks->decoder.streams);
   cache_init(&ranks->cache);
   intern_init(&ranks->replies);
@@ -177,24 +180,46 @@ static struct step take_new_step(struct ranks *ranks, int rank, struct origin fr
   return step;
 }
 
-struct step ranks_step(struct ranks *ranks, int rank, uint32_t local, uint32_t reply) {
-  struct origin from = {local, reply};
-  struct step step = cache_find(&ranks->cache, from);
-  if (step.effects)
-    ranks->steps_cached++;
-  else
-    step = take_new_step(ranks, rank, from);
-  return ranks->self_check && !ranks->pool.watch->reason ? obtain(ranks, rank, from) : step;
+uint32_t ranks_reply(struct ranks *ranks, const struct reply *reply) {
+  return intern_add_words(&ranks->replies, reply->words.items, reply->words.count);
 }
 
-void ranks_prefetch(struct ranks *ranks, int rank, uint32_t local, uint32_t reply) {
-  struct runner *runner = runner_for(ranks, (unsigned)rank, local);
-  struct origin from = {local, reply};
-  if (runner->busy || is_known(ranks, from) || pool_snapshot(runner, local) == NO_SNAPSHOT ||
+struct step ranks_boot(const struct ranks *ranks) {
+  return ranks->boot;
+}
+
+uint32_t ranks_call(const struct ranks *ranks, uint32_t local) {
+  return cache_call(&ranks->cache, local);
+}
+
+struct word_list ranks_effects(const struct ranks *ranks, struct step step) {
+  return intern_words(&ranks->effects, step.effects);
+}
+
+struct step ranks_step(struct ranks *ranks, struct step_request request) {
+  struct origin from = {request.local, request.reply};
+  struct step step = cache_find(&ranks->cache, from);
+  ranks->steps_cached += step.effects != 0;
+  return step.effects ? step : take_new_step(ranks, request.rank, from);
+}
+
+struct step ranks_step_again(struct ranks *ranks, struct step_request request) {
+  return obtain(ranks, request.rank, (struct origin){request.local, request.reply});
+}
+
+// Has the step's worker start on it, if that is idle and has the state.
+static void prefetch(struct ranks *ranks, struct step_request request) {
+  struct runner *runner = runner_for(ranks, (unsigned)request.rank, request.local);
+  struct origin from = {request.local, request.reply};
+  if (runner->busy || is_known(ranks, from) || pool_snapshot(runner, from.local) == NO_SNAPSHOT ||
       pool_find_errand(&ranks->pool, from))
     return;
   expand_reply(ranks, from);
   pool_begin(&ranks->pool, runner, from);
+}
+
+void ranks_announce(struct ranks *ranks, const struct step_request *requests, size_t count) {
+  for (size_t i = 0; ranks_are_parallel(ranks) && i < count && i < PREFETCHED; i++) prefetch(ranks, requests[i]);
 }
 
 bool ranks_meet_new_steps(struct ranks *ranks) {
@@ -212,11 +237,12 @@ static void move_to(struct ranks *ranks, struct runner *runner, int rank, uint32
   if (!rebuild(ranks, runner, rank, local)) pool_discard(&ranks->pool, runner);
 }
 
-void ranks_foresee(struct ranks *ranks, int rank, struct origin from, unsigned lane) {
+void ranks_foresee(struct ranks *ranks, struct step_request request, unsigned lane) {
+  struct origin from = {request.local, request.reply};
   struct pool *pool = &ranks->pool;
   if (is_known(ranks, from) || pool_find_errand(pool, from)) return;
   struct runner *runner = lanes_choose(&ranks->lanes, pool, lane);
-  if (!runner->busy) move_to(ranks, runner, rank, from.local);
+  if (!runner->busy) move_to(ranks, runner, request.rank, from.local);
   runner = runner_for(ranks, (unsigned)(runner - pool->runners), from.local);
   if (pool_snapshot(runner, from.local) == NO_SNAPSHOT) return;
   expand_reply(ranks, from);

@@ -15,9 +15,10 @@ struct reply {
 
 typedef ARRAY(struct iovec) reply_pieces;
 
-// Adds a copy of a few bytes.
-static inline void reply_add(struct reply *reply, const void *bytes, size_t size) {
-  if (!size) return;
+// Adds a copy of a few bytes. Returns the word at which they begin.
+static inline size_t reply_add(struct reply *reply, const void *bytes, size_t size) {
+  if (!size) return reply->words.count;
+  assert(size < REPLY_FIELD);
   size_t count = 1 + (size + 3) / 4;
   array_reserve(&reply->words, reply->words.count + count);
   uint32_t *piece = reply->words.items + reply->words.count;
@@ -25,6 +26,7 @@ static inline void reply_add(struct reply *reply, const void *bytes, size_t size
   piece[0] = (uint32_t)size;
   memcpy(piece + 1, bytes, size);
   reply->words.count += count;
+  return reply->words.count - count + 1;
 }
 
 // Adds the first `size` bytes of a field.

@@ -1,5 +1,7 @@
 #include "ranks/snapshots.h"
 
+#include "ranks/steps.h"
+
 enum {
   SPENT_COUNT = 2048,
   SPENT_BYTES = 16 << 20, // spent snapshots stay only while all together take less
@@ -25,6 +27,7 @@ static size_t queue_length(const struct queue *queue) {
 }
 
 static uint32_t queue_pop(struct queue *queue) {
+  assert(queue_length(queue));
   uint32_t local = queue->locals.items[queue->first++];
   if (queue->first > queue_length(queue)) {
     memmove(queue->locals.items, queue->locals.items + queue->first, queue_length(queue) * sizeof local);
@@ -47,6 +50,7 @@ uint32_t snapshots_find(struct snapshots *snapshots, uint32_t local) {
 
 void snapshots_add(struct snapshots *snapshots, struct worker *worker, uint32_t local, uint32_t snapshot) {
   struct holding *holding = holding_of(snapshots, local);
+  assert(snapshot != NO_SNAPSHOT && local != BOOT_LOCAL);
   holding->recent = true;
   if (holding->held) {
     worker_release(worker, snapshot);
@@ -68,6 +72,7 @@ void snapshots_spend(struct snapshots *snapshots, uint32_t local) {
 }
 
 static void drop(struct snapshots *snapshots, struct worker *worker, struct holding *holding) {
+  assert(holding->held && snapshots->count);
   worker_release(worker, holding->snapshot);
   holding->held = false;
   snapshots->count--;

@@ -2,193 +2,276 @@
 
 #include <inttypes.h>
 
+#include "search/explaining.h"
+
 // A stretch without choices stores a state now and then, so that its cycles are found and schedules that run into it
 // merge. Where it does so depends on the state, so that they agree on the places.
 enum { SHORTEST_STRETCH = 64, CHECKPOINT_ODDS = 64, LONGEST_STRETCH = 1024 };
 
-static void load(struct search *search, uint32_t state, bool settled) {
-  model_load(search->model, tuples_get(&search->graph.states, state), settled);
-  model_label(search->model)->count = 0;
+void expansion_init(struct expansion *expansion, struct search_options options, struct model *model,
+                    struct findings *findings, struct watch *watch, struct strategy *strategy) {
+  *expansion = (struct expansion){options, model, findings, watch, .strategy = strategy};
+  graph_init(&expansion->graph, model_width(model));
+  shortcuts_init(&expansion->shortcuts);
+  expansion->cursor = cursor_new(model, CURSOR_SEARCHES, findings, watch);
+  trial_init(&expansion->lookahead, model, findings, watch);
+  if (options.self_check) audit_init(&expansion->audit, model, findings, watch);
+  expansion->state = alloc_zeroed(model_width(model), sizeof(uint32_t));
+}
+
+void expansion_free(struct expansion *expansion) {
+  graph_free(&expansion->graph);
+  shortcuts_free(&expansion->shortcuts);
+  free(expansion->choices_by_site.items);
+  cursor_free(expansion->cursor);
+  trial_free(&expansion->lookahead);
+  if (expansion->options.self_check) audit_free(&expansion->audit);
+  free(expansion->choices.transitions.items);
+  stubborn_free(&expansion->stubborn);
+  free(expansion->state);
+}
+
+static const uint32_t *words_of(const struct expansion *expansion, uint32_t state) {
+  return tuples_get(&expansion->graph.states, state);
 }
 
 // For those that were raised in the state, or on this move from it.
-static void explain_findings(struct search *search, uint32_t state, const struct move *move) {
-  struct findings *findings = search->findings;
-  if (search->explained == findings->all.count) return;
-  schedule_to(&search->graph, state, &search->moves);
-  if (move) array_push(&search->moves, *move);
-  for (; search->explained < findings->all.count; search->explained++)
-    if (!findings->all.items[search->explained]->ignored)
-      schedule_explain(search->model, findings, &search->moves, (uint32_t)search->explained);
+static void explain_findings(struct expansion *expansion, uint32_t state, const struct move *move) {
+  if (expansion->explained == expansion->findings->all.count) return;
+  schedule moves = {0};
+  schedule_to(&expansion->graph, state, &moves);
+  if (move) array_push(&moves, *move);
+  explaining_findings(expansion->model, expansion->findings, expansion->watch, &moves, expansion->explained);
+  expansion->explained = expansion->findings->all.count;
+  free(moves.items);
 }
 
-// An edge that leads to search->state.
+// An edge that leads to expansion->state.
 struct arrival {
   struct move move;
   uint32_t label;
   bool refusable, checkpoint;
 };
 
-static void store(struct search *search, uint32_t from, struct arrival arrival) {
-  struct graph *graph = &search->graph;
-  uint64_t limit = search->options.max_states;
-  if (limit && search_states(search) == limit && tuples_find(&graph->states, search->state) == NO_TUPLE) {
-    watch_stop(search->watch, alloc_format("the limit of %" PRIu64 " states was reached (--max-states)", limit));
-    return;
-  }
-  uint32_t to = tuples_add(&graph->states, search->state);
+static bool has_room(struct expansion *expansion) {
+  const struct graph *graph = &expansion->graph;
+  uint64_t limit = expansion->options.max_states;
+  if (graph_is_full(graph))
+    watch_stop(expansion->watch, alloc_format("the graph of states has reached the most that Aislinn can number"));
+  else if (limit && graph_states(graph) == limit && tuples_find(&graph->states, expansion->state) == NO_TUPLE)
+    watch_stop(expansion->watch, alloc_format("the limit of %" PRIu64 " states was reached (--max-states)", limit));
+  return !expansion->watch->reason;
+}
+
+static void store(struct expansion *expansion, uint32_t from, struct arrival arrival) {
+  struct graph *graph = &expansion->graph;
+  if (!has_room(expansion)) return;
+  uint32_t to = tuples_add(&graph->states, expansion->state);
   graph_connect(graph, from, to, arrival.refusable, arrival.label);
   if (to < graph->nodes.count) return;
+  assert(to == graph->nodes.count && arrival.move.rounds <= LONGEST_STRETCH);
   array_push(&graph->nodes, {from, arrival.move.choice, (uint16_t)arrival.move.rounds,
                              arrival.checkpoint ? NODE_CHECKPOINT : 0, 0, 0});
-  dives_add(&search->dives, (struct pending){to, search->depth + 1});
+  expansion->strategy->add(expansion->strategy, (struct pending){to, expansion->depth + 1});
 }
 
-// Runs the rounds of the move that the model has begun, and makes an edge of it.
-static void finish_move(struct search *search, uint32_t from, struct arrival *arrival) {
+// Runs the rounds of the move that the cursor has begun, and makes an edge of it.
+static void finish_move(struct expansion *expansion, uint32_t from, struct arrival *arrival) {
+  struct cursor *cursor = expansion->cursor;
   uint32_t *rounds = &arrival->move.rounds;
-  while (search->options.reduction && !arrival->checkpoint && !watch_glance(search->watch) &&
-         model_round(search->model))
+  while (expansion->options.reduction && !arrival->checkpoint && !watch_glance(expansion->watch) &&
+         cursor_round(cursor))
     arrival->checkpoint = ++*rounds >= SHORTEST_STRETCH &&
-                          (*rounds == LONGEST_STRETCH || model_fingerprint(search->model) % CHECKPOINT_ODDS == 0);
-  if (must_stop(search)) return;
-  model_save(search->model, search->state);
-  arrival->label = graph_add_label(&search->graph, model_label(search->model));
-  store(search, from, *arrival);
+                          (*rounds == LONGEST_STRETCH || cursor_fingerprint(cursor) % CHECKPOINT_ODDS == 0);
+  if (expansion_must_stop(expansion)) return;
+  cursor_save(cursor, expansion->state);
+  arrival->label = graph_add_label(&expansion->graph, cursor_label(cursor));
+  store(expansion, from, *arrival);
 }
 
-static void go_on(struct search *search, uint32_t from, uint32_t rounds) {
+static void go_on(struct expansion *expansion, uint32_t from, uint32_t rounds) {
   struct arrival arrival = {.move = {NO_CHOICE, rounds}};
-  graph_open(&search->graph, from);
-  finish_move(search, from, &arrival);
-  explain_findings(search, from, &arrival.move);
+  graph_open(&expansion->graph, from);
+  finish_move(expansion, from, &arrival);
+  explain_findings(expansion, from, &arrival.move);
 }
 
-static void apply_shortcut(struct search *search, uint32_t from, const struct shortcut *shortcut) {
-  memcpy(search->state, tuples_get(&search->graph.states, from), search->graph.states.width * sizeof(uint32_t));
-  search->state[shortcut->key.pair.receiver] = shortcut->receiver_part;
-  search->state[shortcut->key.pair.sender] = shortcut->sender_part;
+void expansion_start(struct expansion *expansion) {
+  graph_free(&expansion->graph);
+  shortcuts_free(&expansion->shortcuts);
+  graph_init(&expansion->graph, model_width(expansion->model));
+  shortcuts_init(&expansion->shortcuts);
+  expansion->strategy->clear(expansion->strategy);
+  expansion->has_ended = false;
+  expansion->choices_by_site.count = expansion->depth = expansion->deepest = 0;
+  cursor_start(expansion->cursor);
+  go_on(expansion, ROOT, 0);
 }
 
-static void take(struct search *search, uint32_t from, const struct branch *branch) {
-  struct shortcut_key key = branch->key;
-  const struct shortcut *known = shortcuts_find(&search->shortcuts, key);
-  if (known && !search->options.self_check) {
-    apply_shortcut(search, from, known);
-    store(search, from, (struct arrival){{branch->choice, known->rounds}, .label = known->label});
+static void apply_shortcut(struct expansion *expansion, uint32_t from, const struct shortcut *shortcut) {
+  memcpy(expansion->state, words_of(expansion, from), expansion->graph.states.width * sizeof(uint32_t));
+  expansion->state[shortcut->key.pair.receiver] = shortcut->receiver_part;
+  expansion->state[shortcut->key.pair.sender] = shortcut->sender_part;
+}
+
+// After a move that was confined to its pair: all other words must be as they were.
+static bool left_others_alone(const struct expansion *expansion, uint32_t from, struct pair pair) {
+  for (size_t i = 0; i < expansion->graph.states.width; i++)
+    if (expansion->state[i] != words_of(expansion, from)[i] && i != pair.receiver && i != pair.sender) return false;
+  return true;
+}
+
+static void note_shortcut(struct expansion *expansion, uint32_t from, struct shortcut_key key,
+                          const struct arrival *arrival) {
+  bool repeatable = cursor_was_confined(expansion->cursor) && arrival->move.rounds < SHORTEST_STRETCH;
+  if (!repeatable || expansion_must_stop(expansion)) return;
+  assert(left_others_alone(expansion, from, key.pair));
+  struct shortcut found = {key, expansion->state[key.pair.receiver], expansion->state[key.pair.sender], arrival->label,
+                           arrival->move.rounds};
+  if (!shortcuts_have(&expansion->shortcuts, key)) shortcuts_add(&expansion->shortcuts, found);
+}
+
+static void check_shortcut(struct expansion *expansion, uint32_t from, const struct shortcut *known,
+                           const struct arrival *arrival) {
+  if (expansion_must_stop(expansion)) return;
+  assert(left_others_alone(expansion, from, known->key.pair));
+  assert(known->receiver_part == expansion->state[known->key.pair.receiver] &&
+         known->sender_part == expansion->state[known->key.pair.sender]);
+  assert(known->label == arrival->label && known->rounds == arrival->move.rounds);
+}
+
+static void take(struct expansion *expansion, uint32_t from, const struct branch *branch) {
+  const struct shortcut *known = shortcuts_find(&expansion->shortcuts, branch->key);
+  if (known && !expansion->options.self_check) {
+    apply_shortcut(expansion, from, known);
+    store(expansion, from, (struct arrival){{branch->choice, known->rounds}, .label = known->label});
     return;
   }
   const struct transition *transition = &branch->transition;
   struct arrival arrival = {.move.choice = branch->choice, .refusable = transition->flags & TRANSITION_REFUSABLE};
-  load(search, from, true);
-  if (key.request) model_confine(search->model, key.pair);
-  model_take(search->model, transition);
-  finish_move(search, from, &arrival);
-  bool repeatable = model_was_confined(search->model) && arrival.move.rounds < SHORTEST_STRETCH;
-  struct shortcut found = {key, search->state[key.pair.receiver], search->state[key.pair.sender], arrival.label,
-                           arrival.move.rounds};
-  if (known && !must_stop(search) && (!repeatable || memcmp(known, &found, sizeof found) != 0))
-    watch_stop(search->watch, alloc_format("the self-check has found a fault in Aislinn: a match went two ways"));
-  if (!known && repeatable && !must_stop(search)) shortcuts_add(&search->shortcuts, found);
-  explain_findings(search, from, &arrival.move);
+  cursor_load(expansion->cursor, words_of(expansion, from), true);
+  if (branch->key.request) cursor_confine(expansion->cursor, branch->key.pair);
+  cursor_take(expansion->cursor, transition);
+  finish_move(expansion, from, &arrival);
+  if (known) check_shortcut(expansion, from, known, &arrival);
+  note_shortcut(expansion, from, branch->key, &arrival);
+  explain_findings(expansion, from, &arrival.move);
 }
 
-static void note_branching(struct search *search) {
-  model_keep(search->model);
-  array_each(index, &search->stubborn.chosen) {
-    uint32_t site = model_choice_site(search->model, &search->choices.transitions.items[*index]);
-    array_extend(&search->choices_by_site, (size_t)site + 1);
-    search->choices_by_site.items[site]++;
+void expansion_follow(struct expansion *expansion, const struct plan *plan) {
+  uint32_t from = plan->from.state;
+  expansion->depth = plan->from.depth;
+  graph_open(&expansion->graph, from);
+  if (plan->loops) graph_connect(&expansion->graph, from, from, false, 0);
+  array_each(branch, &plan->branches) {
+    const struct shortcut *known = shortcuts_find(&expansion->shortcuts, branch->key);
+    if (!known) continue;
+    apply_shortcut(expansion, from, known);
+    tuples_prefetch(&expansion->graph.states, expansion->state);
   }
+  for (size_t i = 0; i < plan->branches.count && !expansion_must_stop(expansion); i++)
+    take(expansion, from, &plan->branches.items[i]);
 }
 
-// A parked rank's no needs no edge, unless nothing else has to happen. Says whether the state is then a cycle by
-// itself.
-static bool leave_out_parked(struct search *search) {
-  words *chosen = &search->stubborn.chosen;
-  size_t kept = 0;
-  bool moves = false;
-  array_each(index, chosen) {
-    unsigned flags = search->choices.transitions.items[*index].flags;
-    if (flags & TRANSITION_PARKED) continue;
-    moves |= !(flags & TRANSITION_REFUSABLE);
-    chosen->items[kept++] = *index;
+// A schedule may stop short of its end only if the verdict can't be ok, or if the search starts again.
+static bool is_accounted_for(const struct expansion *expansion) {
+  return expansion->findings->undecided || findings_have_error(expansion->findings) || expansion_must_stop(expansion);
+}
+
+static unsigned flags_of(const struct expansion *expansion, enum ending ending) {
+  switch (ending) {
+  case ENDING_NONE: return expansion->choices.open ? NODE_END : 0;
+  case ENDING_COMPLETE: return NODE_END | NODE_COMPLETE;
+  case ENDING_DEADLOCK: assert(is_accounted_for(expansion) || findings_latest_is_ignored(expansion->findings)); break;
+  case ENDING_STOPPED: assert(is_accounted_for(expansion)); break;
   }
-  bool loops = kept < chosen->count && !moves;
-  chosen->count = kept;
-  return loops;
+  return NODE_END;
 }
 
-static void choose(struct search *search, struct plan *plan, bool fully) {
-  struct choices *choices = &search->choices;
-  const words *chosen = &search->stubborn.chosen;
-  load(search, plan->state, true);
-  model_choices(search->model, choices);
-  enum ending ending = model_judge(search->model, choices);
-  if (fully || ending != ENDING_NONE || !search->options.reduction)
-    stubborn_choose_all(&search->stubborn, choices);
+static void choose(struct expansion *expansion, uint32_t state, bool fully) {
+  struct choices *choices = &expansion->choices;
+  const words *chosen = &expansion->stubborn.chosen;
+  cursor_load(expansion->cursor, words_of(expansion, state), true);
+  cursor_choices(expansion->cursor, choices);
+  enum ending ending = cursor_judge(expansion->cursor, choices);
+  if (fully || ending != ENDING_NONE || !expansion->options.reduction)
+    stubborn_choose_all(&expansion->stubborn, choices);
   else
-    stubborn_choose(&search->stubborn, search->model, choices);
-  node_of(search, plan->state)->flags |= (ending == ENDING_COMPLETE ? NODE_COMPLETE : 0) |
-                                         (ending != ENDING_NONE || choices->open ? NODE_END : 0) |
-                                         (chosen->count == choices->transitions.count ? NODE_FULL : 0);
-  search->has_ended |= ending != ENDING_NONE;
-  plan->loops = leave_out_parked(search);
+    stubborn_choose(&expansion->stubborn, expansion->cursor, choices);
+  bool reduced = chosen->count < choices->transitions.count;
+  if (expansion->options.self_check && expansion->options.reduction) {
+    audit_settled(&expansion->audit, words_of(expansion, state));
+    if (reduced) audit_set(&expansion->audit, words_of(expansion, state), choices, chosen);
+  }
+  expansion->graph.nodes.items[state].flags |= flags_of(expansion, ending) | (reduced ? 0 : NODE_FULL);
+  expansion->has_ended |= ending != ENDING_NONE;
 }
 
-void expansion_plan(struct search *search, struct plan *plan, uint32_t state, bool fully) {
-  plan->state = state;
-  plan->depth = search->depth;
+// A parked rank's no needs no edge, unless nothing else has to happen: then the state is a cycle by itself.
+static void list_branches(struct expansion *expansion, struct plan *plan) {
+  bool parks = false, moves = false;
   plan->branches.count = 0;
-  choose(search, plan, fully);
-  if (search->stubborn.chosen.count > 1) note_branching(search);
-  const uint32_t *parts = tuples_get(&search->graph.states, state);
-  array_each(index, &search->stubborn.chosen) {
-    struct branch branch = {search->choices.transitions.items[*index], *index, {0}};
-    if (search->options.reduction)
-      branch.key = shortcuts_key(&search->shortcuts, search->model, parts, &branch.transition);
+  array_each(index, &expansion->stubborn.chosen) {
+    struct branch branch = {expansion->choices.transitions.items[*index], *index, {0}};
+    parks |= (branch.transition.flags & TRANSITION_PARKED) != 0;
+    if (branch.transition.flags & TRANSITION_PARKED) continue;
+    moves |= !(branch.transition.flags & TRANSITION_REFUSABLE);
+    if (expansion->options.reduction)
+      branch.key = shortcuts_key(&expansion->shortcuts, expansion->cursor, words_of(expansion, plan->from.state),
+                                 &branch.transition);
     array_push(&plan->branches, branch);
   }
-  explain_findings(search, state, NULL);
+  plan->loops = parks && !moves;
 }
 
-void expansion_foresee(struct search *search, const struct plan *plan, unsigned lane) {
+static void note_branching(struct expansion *expansion, const struct plan *plan) {
+  cursor_keep(expansion->cursor);
   array_each(branch, &plan->branches) {
-    if (must_stop(search) || shortcuts_have(&search->shortcuts, branch->key)) continue;
-    load(search, plan->state, true);
-    model_foresee(search->model, &branch->transition, lane);
+    uint32_t site = cursor_choice_site(expansion->cursor, &branch->transition);
+    array_extend(&expansion->choices_by_site, (size_t)site + 1);
+    expansion->choices_by_site.items[site]++;
   }
 }
 
-void expansion_follow(struct search *search, const struct plan *plan) {
-  search->depth = plan->depth;
-  graph_open(&search->graph, plan->state);
-  if (plan->loops) graph_connect(&search->graph, plan->state, plan->state, false, 0);
-  array_each(branch, &plan->branches) {
-    const struct shortcut *known = shortcuts_find(&search->shortcuts, branch->key);
-    if (!known) continue;
-    apply_shortcut(search, plan->state, known);
-    tuples_prefetch(&search->graph.states, search->state);
-  }
-  for (size_t i = 0; i < plan->branches.count && !must_stop(search); i++)
-    take(search, plan->state, &plan->branches.items[i]);
+static void make_plan(struct expansion *expansion, struct plan *plan, struct pending from, bool fully) {
+  plan->from = from;
+  choose(expansion, from.state, fully);
+  list_branches(expansion, plan);
+  if (plan->branches.count > 1) note_branching(expansion, plan);
+  explain_findings(expansion, from.state, NULL);
 }
 
-void expansion_start(struct search *search) {
-  model_start(search->model);
-  go_on(search, ROOT, 0);
-}
-
-bool expansion_pass_checkpoint(struct search *search, uint32_t state) {
-  if (!(node_of(search, state)->flags & NODE_CHECKPOINT)) return false;
-  load(search, state, false);
-  if (!model_round(search->model)) return false;
-  go_on(search, state, 1);
+static bool pass_checkpoint(struct expansion *expansion, uint32_t state) {
+  if (!(expansion->graph.nodes.items[state].flags & NODE_CHECKPOINT)) return false;
+  cursor_load(expansion->cursor, words_of(expansion, state), false);
+  if (!cursor_round(expansion->cursor)) return false;
+  go_on(expansion, state, 1);
   return true;
 }
 
-void expansion_report_livelock(struct search *search, uint32_t state) {
-  load(search, state, true);
-  model_livelock(search->model);
-  explain_findings(search, state, NULL);
+bool expansion_plan(struct expansion *expansion, struct plan *plan, struct pending from) {
+  assert(!(expansion->graph.nodes.items[from.state].flags & NODE_EXPANDED));
+  expansion->depth = from.depth;
+  if (from.depth > expansion->deepest) expansion->deepest = from.depth;
+  if (pass_checkpoint(expansion, from.state)) return false;
+  make_plan(expansion, plan, from, false);
+  return true;
+}
+
+void expansion_plan_fully(struct expansion *expansion, struct plan *plan, uint32_t state) {
+  make_plan(expansion, plan, (struct pending){state, expansion->depth}, true);
+}
+
+void expansion_look_ahead(struct expansion *expansion, const struct plan *plan, step_requests *steps) {
+  array_each(branch, &plan->branches) {
+    if (expansion_must_stop(expansion) || shortcuts_have(&expansion->shortcuts, branch->key)) continue;
+    trial_load(&expansion->lookahead, words_of(expansion, plan->from.state), true);
+    cursor_look_ahead(expansion->lookahead.cursor, &branch->transition, steps);
+  }
+}
+
+void expansion_report_livelock(struct expansion *expansion, uint32_t state) {
+  cursor_load(expansion->cursor, words_of(expansion, state), true);
+  cursor_raise_livelock(expansion->cursor);
+  explain_findings(expansion, state, NULL);
 }

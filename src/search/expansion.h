@@ -2,7 +2,41 @@
 #ifndef AISLINN_SEARCH_EXPANSION_H
 #define AISLINN_SEARCH_EXPANSION_H
 
-#include "search/search.h"
+#include "search/audit.h"
+#include "search/schedule.h"
+#include "search/shortcuts.h"
+#include "search/strategy.h"
+#include "search/stubborn.h"
+
+struct search_options {
+  bool reduction;
+  bool self_check;     // take no shortcut but compare with it, and audit each stubborn set
+  uint64_t max_states; // or 0
+};
+
+// It must stay where it was initialised.
+struct expansion {
+  struct search_options options;
+  struct model *model;
+  struct findings *findings;
+  struct watch *watch;
+  struct strategy *strategy; // gets the new states
+
+  // Since the search last started.
+  struct graph graph;
+  struct shortcuts shortcuts;
+  bool has_ended; // some schedule
+  uint32_t depth, deepest;
+  ARRAY(uint64_t) choices_by_site;
+
+  struct cursor *cursor;
+  struct trial lookahead;
+  struct audit audit;
+  struct choices choices;
+  struct stubborn stubborn;
+  uint32_t *state;
+  size_t explained; // findings
+};
 
 // A transition that the search takes.
 struct branch {
@@ -11,35 +45,37 @@ struct branch {
   struct shortcut_key key;
 };
 
+// Its owner frees the branches.
 struct plan {
-  uint32_t state, depth;
+  struct pending from;
   ARRAY(struct branch) branches;
   bool loops; // the state has an edge to itself besides
 };
 
-static inline bool must_stop(const struct search *search) {
-  return model_interrupted(search->model) || model_has_learnt(search->model);
+void expansion_init(struct expansion *expansion, struct search_options options, struct model *model,
+                    struct findings *findings, struct watch *watch, struct strategy *strategy);
+void expansion_free(struct expansion *expansion);
+
+// Forgets all states, and makes the root's edge.
+void expansion_start(struct expansion *expansion);
+
+static inline bool expansion_must_stop(const struct expansion *expansion) {
+  return cursor_interrupted(expansion->cursor) || model_has_learnt(expansion->model);
 }
 
-static inline struct node *node_of(struct search *search, uint32_t state) {
-  return &search->graph.nodes.items[state];
-}
+// Judges the state, and chooses among its transitions. Returns false if it only cuts a stretch without choices: then it
+// has got its one edge, and there is no plan.
+bool expansion_plan(struct expansion *expansion, struct plan *plan, struct pending from);
 
-// Makes the root's edge.
-void expansion_start(struct search *search);
+// Plans all transitions of a state that has been expanded with a stubborn set.
+void expansion_plan_fully(struct expansion *expansion, struct plan *plan, uint32_t state);
 
-// If the state only cuts a stretch without choices, makes its one edge. Else it needs a plan.
-bool expansion_pass_checkpoint(struct search *search, uint32_t state);
+// Adds the steps that following the plan will begin with, as far as they are easily known.
+void expansion_look_ahead(struct expansion *expansion, const struct plan *plan, step_requests *steps);
 
-// Judges the state, and chooses among its transitions; `fully` takes all.
-void expansion_plan(struct search *search, struct plan *plan, uint32_t state, bool fully);
+// Replaces the state's edges.
+void expansion_follow(struct expansion *expansion, const struct plan *plan);
 
-// Lets the lane's worker start on the steps that following the plan will begin with.
-void expansion_foresee(struct search *search, const struct plan *plan, unsigned lane);
-
-// Replaces the state's edges, and adds the new states to the current dive.
-void expansion_follow(struct search *search, const struct plan *plan);
-
-void expansion_report_livelock(struct search *search, uint32_t state);
+void expansion_report_livelock(struct expansion *expansion, uint32_t state);
 
 #endif

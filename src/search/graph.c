@@ -21,9 +21,12 @@ void graph_free(struct graph *graph) {
 void graph_open(struct graph *graph, uint32_t state) {
   graph->nodes.items[state].first_edge = (uint32_t)graph->edges.count;
   graph->nodes.items[state].edge_count = 0;
+  graph->nodes.items[state].flags |= NODE_EXPANDED;
 }
 
 void graph_connect(struct graph *graph, uint32_t from, uint32_t to, bool refusable, uint32_t label) {
+  const struct node *node = &graph->nodes.items[from];
+  assert(node->first_edge + node->edge_count == graph->edges.count && to < graph->states.count);
   if (label) {
     array_extend(&graph->labels, graph->edges.count);
     array_push(&graph->labels, label);

@@ -3,7 +3,9 @@
 #ifndef AISLINN_SEARCH_GRAPH_H
 #define AISLINN_SEARCH_GRAPH_H
 
-#include "model/model.h"
+#include "model/state/transition.h"
+#include "support/intern.h"
+#include "support/tuples.h"
 
 // It comes before the first state, and its one edge starts the program.
 enum { ROOT = 0 };
@@ -20,6 +22,7 @@ enum {
   NODE_FULL = 2,       // has an edge for every enabled transition
   NODE_COMPLETE = 4,   // all ranks have exited
   NODE_END = 8,        // counts as an end for livelocks
+  NODE_EXPANDED = 16,
 };
 
 struct node {
@@ -39,13 +42,23 @@ struct graph {
 void graph_init(struct graph *graph, size_t width);
 void graph_free(struct graph *graph);
 
+// Without the root.
+static inline size_t graph_states(const struct graph *graph) {
+  return graph->nodes.count - 1;
+}
+
+// Whether one more state or edge might get no number.
+static inline bool graph_is_full(const struct graph *graph) {
+  return graph->nodes.count >= ID_LIMIT || graph->edges.count >= UINT32_MAX - 1;
+}
+
 // Gives the state a new, empty list of edges, to which graph_connect adds.
 void graph_open(struct graph *graph, uint32_t state);
 void graph_connect(struct graph *graph, uint32_t from, uint32_t to, bool refusable, uint32_t label);
 
 // The id of a list of label items; 0 if it is empty.
-static inline uint32_t graph_add_label(struct graph *graph, const words *label) {
-  return intern_add_words(&graph->label_lists, label->items, label->count);
+static inline uint32_t graph_add_label(struct graph *graph, const label_items *label) {
+  return intern_add(&graph->label_lists, label->items, label->count * sizeof *label->items);
 }
 
 static inline uint32_t edge_target(const struct graph *graph, size_t edge) {

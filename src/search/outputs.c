@@ -14,13 +14,13 @@ struct stream {
 
 // STREAM_DROPPED if the item is no text.
 static uint32_t stream_of(const struct store *store, struct label_item item) {
-  if (item.record & LABEL_FINDING || record_kind(store, item.record) != RECORD_TEXT) return STREAM_DROPPED;
+  if (item.kind != LABEL_TEXT) return STREAM_DROPPED;
   return record_words(store, item.record, 0).items[0];
 }
 
 static uint32_t prepend_label(struct stream *stream, size_t edge, uint32_t set) {
   const struct store *store = stream->texts.store;
-  struct label label = edge_label(&stream->search->graph, edge);
+  struct label label = edge_label(&stream->search->expansion.graph, edge);
   for (size_t i = label.count; i--;)
     if (label.items[i].rank == stream->rank && stream_of(store, label.items[i]) == stream->number)
       set = texts_prepend(&stream->texts, record_field(store, label.items[i].record, 1), set);
@@ -29,7 +29,7 @@ static uint32_t prepend_label(struct stream *stream, size_t edge, uint32_t set) 
 
 // False if there is no end to the texts: a cycle prints, and can be left.
 static bool collect_component(struct stream *stream, uint32_t component) {
-  const struct graph *graph = &stream->search->graph;
+  const struct graph *graph = &stream->search->expansion.graph;
   const struct components *components = &stream->search->components;
   struct word_list states = components_states(components, component);
   uint32_t set = 0;
@@ -74,23 +74,23 @@ static json_t *describe(struct stream *stream, uint32_t set, size_t wanted) {
 // By rank: a bit for each stream on which it ever prints.
 static uint8_t *find_printers(const struct search *search, int size) {
   uint8_t *printers = alloc_zeroed((size_t)size, 1);
-  for (uint32_t id = 0; id < search->graph.label_lists.strings.count; id++) {
-    struct label label = graph_label_list(&search->graph, id);
+  for (uint32_t id = 0; id < search->expansion.graph.label_lists.strings.count; id++) {
+    struct label label = graph_label_list(&search->expansion.graph, id);
     for (size_t i = 0; i < label.count; i++)
-      printers[label.items[i].rank] |= 1U << stream_of(search->findings->store, label.items[i]);
+      printers[label.items[i].rank] |= 1U << stream_of(search->expansion.findings->store, label.items[i]);
   }
   return printers;
 }
 
 json_t *outputs_report(const struct search *search, int size, const size_t samples[STREAMS]) {
   bool has_run = false;
-  array_each(node, &search->graph.nodes) has_run |= search->finished && node->flags & NODE_COMPLETE;
+  array_each(node, &search->expansion.graph.nodes) has_run |= search->finished && node->flags & NODE_COMPLETE;
   uint8_t *printers = find_printers(search, size);
   json_t *outputs = json_array();
   for (uint32_t rank = 0; rank < (uint32_t)size; rank++)
     for (uint32_t number = STREAM_OUT; number < STREAMS; number++) {
       struct stream stream = {.search = search, .rank = rank, .number = number};
-      texts_init(&stream.texts, search->findings->store);
+      texts_init(&stream.texts, search->expansion.findings->store);
       uint32_t set = !has_run ? 0 : printers[rank] >> number & 1 ? collect(&stream) : TEXTS_NOTHING_PRINTED;
       json_array_append_new(outputs, describe(&stream, set, samples[number]));
       texts_free(&stream.texts);

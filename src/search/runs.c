@@ -5,10 +5,11 @@
 json_t *runs_count(const struct search *search) {
   const struct components *components = &search->components;
   if (!search->finished || components->has_cycle) return json_null();
-  double *paths = alloc_zeroed(search->graph.nodes.count, sizeof *paths);
+  double *paths = alloc_zeroed(search->expansion.graph.nodes.count, sizeof *paths);
   array_each(state, &components->states) {
-    paths[*state] = !search->graph.nodes.items[*state].edge_count;
-    graph_each_edge(edge, &search->graph, *state) paths[*state] += paths[edge_target(&search->graph, edge)];
+    paths[*state] = !search->expansion.graph.nodes.items[*state].edge_count;
+    graph_each_edge(edge, &search->expansion.graph, *state) paths[*state] +=
+        paths[edge_target(&search->expansion.graph, edge)];
   }
   double count = paths[ROOT];
   free(paths);
@@ -24,11 +25,10 @@ struct spread {
 };
 
 static void measure_edge(const struct search *search, size_t edge, uint32_t rank, uint64_t sums[MEASURES]) {
-  const struct store *store = search->findings->store;
-  struct label label = edge_label(&search->graph, edge);
+  const struct store *store = search->expansion.findings->store;
+  struct label label = edge_label(&search->expansion.graph, edge);
   for (const struct label_item *item = label.items; item && item < label.items + label.count; item++) {
-    if (item->rank != rank || item->record & LABEL_FINDING || record_kind(store, item->record) != RECORD_PROFILE)
-      continue;
+    if (item->rank != rank || item->kind != LABEL_PROFILE) continue;
     const struct profile_head *head = record_head(store, item->record);
     sums[0] += head->instructions;
     sums[1] += head->allocations;
@@ -50,9 +50,9 @@ static struct spread measure_rank(const struct search *search, uint32_t rank) {
   struct spread *spreads = alloc_zeroed(components->ends.count, sizeof *spreads);
   array_each(state, &components->states) {
     struct spread *own = &spreads[components->of.items[*state]];
-    if (search->graph.nodes.items[*state].flags & NODE_COMPLETE) own->ends = true;
-    graph_each_edge(edge, &search->graph, *state) {
-      const struct spread *rest = &spreads[components->of.items[edge_target(&search->graph, edge)]];
+    if (search->expansion.graph.nodes.items[*state].flags & NODE_COMPLETE) own->ends = true;
+    graph_each_edge(edge, &search->expansion.graph, *state) {
+      const struct spread *rest = &spreads[components->of.items[edge_target(&search->expansion.graph, edge)]];
       if (rest == own || !rest->ends) continue;
       uint64_t sums[MEASURES] = {0};
       measure_edge(search, edge, rank, sums);
@@ -81,7 +81,7 @@ json_t *runs_profile(const struct search *search, int size) {
 static bool edge_raises(const struct graph *graph, size_t edge, uint32_t finding) {
   struct label label = edge_label(graph, edge);
   for (size_t i = 0; i < label.count; i++)
-    if (label.items[i].record == (LABEL_FINDING | finding)) return true;
+    if (label.items[i].kind == LABEL_LEAK && label.items[i].finding == finding) return true;
   return false;
 }
 
@@ -104,9 +104,9 @@ static bool some_run_avoids(const struct graph *graph, uint32_t finding) {
 }
 
 void runs_classify_leaks(const struct search *search) {
-  for (uint32_t i = 0; i < search->findings->all.count; i++) {
-    struct finding *finding = search->findings->all.items[i];
-    if (finding->kind == FINDING_MEM_LEAK && !finding->ignored && some_run_avoids(&search->graph, i))
-      findings_reclassify(search->findings, finding, FINDING_MEM_NONDETERMINISTIC_LEAK);
+  for (uint32_t i = 0; i < search->expansion.findings->all.count; i++) {
+    struct finding *finding = search->expansion.findings->all.items[i];
+    if (finding->kind == FINDING_MEM_LEAK && !finding->ignored && some_run_avoids(&search->expansion.graph, i))
+      findings_reclassify(search->expansion.findings, finding, FINDING_MEM_NONDETERMINISTIC_LEAK);
   }
 }

@@ -3,6 +3,7 @@
 #ifndef AISLINN_SEARCH_SCHEDULE_H
 #define AISLINN_SEARCH_SCHEDULE_H
 
+#include "model/cursor.h"
 #include "search/graph.h"
 
 typedef ARRAY(struct move) schedule;
@@ -10,11 +11,26 @@ typedef ARRAY(struct move) schedule;
 // Sets `moves` to those by which the state was first reached.
 void schedule_to(const struct graph *graph, uint32_t state, schedule *moves);
 
-// Gives the finding, which was raised on this schedule or at its end, its trace and its stored schedule. Leaves the
-// model in some state.
-void schedule_explain(struct model *model, struct findings *findings, const schedule *moves, uint32_t index);
+// Goes along a schedule with a cursor of its own.
+struct follower {
+  struct cursor *cursor;
+  uint32_t *state;
+  struct choices choices;
+  schedule done; // the moves so far, up to the round that was interrupted
+};
 
-// Follows a stored schedule with a new model. False if it is damaged, or doesn't fit the program.
-bool schedule_follow_stored(struct model *model, const json_t *stored);
+struct follower follower_new(struct model *model, struct findings *findings, struct watch *watch);
+void follower_free(struct follower *follower);
+
+// A move has two halves. The first makes the state that the search had, and with `chooses` lists its choices. The
+// second says whether the choice and all the rounds were there.
+void follower_begin_move(struct follower *follower, bool chooses);
+bool follower_end_move(struct follower *follower, struct move move);
+
+// Both, for each move until one fails or the cursor is interrupted.
+bool follower_follow(struct follower *follower, const struct move *moves, size_t count);
+
+// Raises the findings of the state that it has come to.
+void follower_judge(struct follower *follower);
 
 #endif

@@ -16,11 +16,11 @@ static struct shortcut *place_of(const struct shortcuts *shortcuts, struct short
   return &shortcuts->table[(hash >> 32 ^ hash) & shortcuts->mask];
 }
 
-struct shortcut_key shortcuts_key(const struct shortcuts *shortcuts, const struct model *model, const uint32_t *state,
+struct shortcut_key shortcuts_key(const struct shortcuts *shortcuts, const struct cursor *cursor, const uint32_t *state,
                                   const struct transition *transition) {
   struct pair pair;
-  if (!model_find_pair(model, transition, &pair)) return (struct shortcut_key){0};
-  struct shortcut_key key = {state[pair.receiver], state[pair.sender], pair, transition->first + 1};
+  if (!cursor_find_pair(cursor, transition, &pair)) return (struct shortcut_key){0};
+  struct shortcut_key key = {state[pair.receiver], state[pair.sender], pair, transition->request + 1};
   __builtin_prefetch(place_of(shortcuts, key));
   return key;
 }
@@ -36,12 +36,12 @@ const struct shortcut *shortcuts_find(struct shortcuts *shortcuts, struct shortc
 }
 
 static void grow(struct shortcuts *shortcuts) {
-  struct shortcuts former = *shortcuts;
-  shortcuts->mask = 2 * former.mask + 1;
+  struct shortcuts old = *shortcuts;
+  shortcuts->mask = 2 * old.mask + 1;
   shortcuts->table = alloc_zeroed(shortcuts->mask + 1, sizeof(struct shortcut));
-  for (size_t i = 0; i <= former.mask; i++)
-    if (former.table[i].key.request) *place_of(shortcuts, former.table[i].key) = former.table[i];
-  shortcuts_free(&former);
+  for (size_t i = 0; i <= old.mask; i++)
+    if (old.table[i].key.request) *place_of(shortcuts, old.table[i].key) = old.table[i];
+  shortcuts_free(&old);
 }
 
 void shortcuts_add(struct shortcuts *shortcuts, struct shortcut shortcut) {

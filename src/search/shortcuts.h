@@ -3,7 +3,7 @@
 #ifndef AISLINN_SEARCH_SHORTCUTS_H
 #define AISLINN_SEARCH_SHORTCUTS_H
 
-#include "model/model.h"
+#include "model/cursor.h"
 
 struct shortcut_key {
   uint32_t receiver_part, sender_part;
@@ -26,8 +26,8 @@ struct shortcuts {
 void shortcuts_init(struct shortcuts *shortcuts);
 void shortcuts_free(struct shortcuts *shortcuts);
 
-// The model must be in the state. The key is zero for a transition that can have no shortcut.
-struct shortcut_key shortcuts_key(const struct shortcuts *shortcuts, const struct model *model, const uint32_t *state,
+// The cursor must be in the state. The key is zero for a transition that can have no shortcut.
+struct shortcut_key shortcuts_key(const struct shortcuts *shortcuts, const struct cursor *cursor, const uint32_t *state,
                                   const struct transition *transition);
 
 bool shortcuts_have(const struct shortcuts *shortcuts, struct shortcut_key key);

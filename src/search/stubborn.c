@@ -36,7 +36,7 @@ void stubborn_choose_all(struct stubborn *stubborn, const struct choices *choice
 }
 
 // Closes the seed's group, and makes that the best set if it has fewer transitions than `*size`.
-static bool try_seed(struct stubborn *stubborn, struct model *model, const struct choices *choices,
+static bool try_seed(struct stubborn *stubborn, struct cursor *cursor, const struct choices *choices,
                      const struct transition *seed, bool assuming, size_t *size) {
   struct closure *closure = &stubborn->closure;
   reset_closure(closure, choices->groups);
@@ -47,12 +47,12 @@ static bool try_seed(struct stubborn *stubborn, struct model *model, const struc
     uint32_t group = closure->members.items[i];
     enabled += stubborn->sizes.items[group];
     if (enabled >= *size) return false;
-    model_needs(model, group, assuming && !i, closure);
+    needs_add(cursor, group, assuming && !i, closure);
   }
   *size = enabled;
-  words former = stubborn->best;
+  words spare = stubborn->best;
   stubborn->best = closure->members;
-  closure->members = former;
+  closure->members = spare;
   return true;
 }
 
@@ -63,28 +63,28 @@ static bool is_key(const struct transition *transition) {
 
 // Returns the group of the last seed that gave a smaller set, or NO_GROUP. Of the seeds that may assume, only `assumed`
 // is tried without, if there is one: the others' sets would mostly be as large, and take long to close.
-static uint32_t try_seeds(struct stubborn *stubborn, struct model *model, const struct choices *choices, bool assuming,
-                          uint32_t assumed, size_t *size) {
+static uint32_t try_seeds(struct stubborn *stubborn, struct cursor *cursor, const struct choices *choices,
+                          bool assuming, uint32_t assumed, size_t *size) {
   uint32_t tried = NO_GROUP, best = NO_GROUP;
   array_each(seed, &choices->transitions) {
     if (seed->group == tried || stubborn->sizes.items[seed->group] >= *size || !is_key(seed)) continue;
     tried = seed->group;
-    bool skips = assuming ? !model_may_assume(model, seed)
-                          : assumed != NO_GROUP && tried != assumed && model_may_assume(model, seed);
-    if (!skips && try_seed(stubborn, model, choices, seed, assuming, size)) best = tried;
+    bool skips = assuming ? !needs_may_assume(cursor, seed)
+                          : assumed != NO_GROUP && tried != assumed && needs_may_assume(cursor, seed);
+    if (!skips && try_seed(stubborn, cursor, choices, seed, assuming, size)) best = tried;
   }
   return best;
 }
 
-void stubborn_choose(struct stubborn *stubborn, struct model *model, struct choices *choices) {
+void stubborn_choose(struct stubborn *stubborn, struct cursor *cursor, struct choices *choices) {
   stubborn->sizes.count = 0;
   array_extend(&stubborn->sizes, choices->groups);
   array_each(transition, &choices->transitions) stubborn->sizes.items[transition->group]++;
   // Sets that assume are quick to find, and bound the others. One that needs no assumption wins a tie.
   size_t size = choices->transitions.count;
-  uint32_t assumed = try_seeds(stubborn, model, choices, true, NO_GROUP, &size);
+  uint32_t assumed = try_seeds(stubborn, cursor, choices, true, NO_GROUP, &size);
   size += assumed != NO_GROUP;
-  if (try_seeds(stubborn, model, choices, false, assumed, &size) != NO_GROUP) {
+  if (try_seeds(stubborn, cursor, choices, false, assumed, &size) != NO_GROUP) {
     assumed = NO_GROUP;
   } else if (assumed == NO_GROUP) {
     stubborn_choose_all(stubborn, choices);
@@ -93,6 +93,7 @@ void stubborn_choose(struct stubborn *stubborn, struct model *model, struct choi
   reset_closure(&stubborn->closure, choices->groups);
   array_each(group, &stubborn->best) need(&stubborn->closure, *group);
   list_chosen(stubborn, choices, &stubborn->closure);
+  assert(stubborn->chosen.count && stubborn->chosen.count <= size);
   array_each(transition, &choices->transitions) {
     if (transition->group == assumed) transition->flags |= TRANSITION_ASSUMES;
   }

@@ -2,7 +2,7 @@
 #ifndef AISLINN_SEARCH_STUBBORN_H
 #define AISLINN_SEARCH_STUBBORN_H
 
-#include "model/model.h"
+#include "model/needs.h"
 
 // Zeroed, it is ready.
 struct stubborn {
@@ -15,8 +15,8 @@ struct stubborn {
 
 void stubborn_free(struct stubborn *stubborn);
 
-// After model_choices. May flag transitions with TRANSITION_ASSUMES.
-void stubborn_choose(struct stubborn *stubborn, struct model *model, struct choices *choices);
+// After cursor_choices. May flag transitions with TRANSITION_ASSUMES.
+void stubborn_choose(struct stubborn *stubborn, struct cursor *cursor, struct choices *choices);
 void stubborn_choose_all(struct stubborn *stubborn, const struct choices *choices);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -50,5 +51,6 @@ FILE *text_open(struct text *text) {
 }
 
 char *text_close(struct text *text) {
-  return alloc_checked(fclose(text->out) ? NULL : text->bytes);
+  bool failed = ferror(text->out);
+  return alloc_checked(fclose(text->out) || failed ? NULL : text->bytes);
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "support/alloc.h"
+#include "support/invariant.h"
 
 #define ARRAY(type)                                                                                                    \
   struct {                                                                                                             \
@@ -43,7 +44,23 @@ static inline void *array_pad(void *items, size_t *count, size_t *room, size_t w
   ((array)->items = array_pad((array)->items, &(array)->count, &(array)->room, wanted, sizeof *(array)->items))
 
 #define array_remove(array, index)                                                                                     \
-  memmove((array)->items + (index), (array)->items + (index) + 1, (--(array)->count - (index)) * sizeof *(array)->items)
+  do {                                                                                                                 \
+    size_t removed_at = index;                                                                                         \
+    assert(removed_at < (array)->count);                                                                               \
+    memmove((array)->items + removed_at, (array)->items + removed_at + 1,                                              \
+            (--(array)->count - removed_at) * sizeof *(array)->items);                                                 \
+  } while (0)
+
+#define array_insert(array, index, ...)                                                                                \
+  do {                                                                                                                 \
+    size_t inserted_at = index;                                                                                        \
+    __typeof__(*(array)->items) inserted = __VA_ARGS__;                                                                \
+    assert(inserted_at <= (array)->count);                                                                             \
+    array_reserve(array, (array)->count + 1);                                                                          \
+    memmove((array)->items + inserted_at + 1, (array)->items + inserted_at,                                            \
+            ((array)->count++ - inserted_at) * sizeof inserted);                                                       \
+    (array)->items[inserted_at] = inserted;                                                                            \
+  } while (0)
 // NOLINTEND(bugprone-sizeof-expression)
 
 #define array_push(array, ...)                                                                                         \

@@ -2,6 +2,7 @@
 #ifndef AISLINN_SUPPORT_BITS_H
 #define AISLINN_SUPPORT_BITS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,10 @@ static inline void bits_set(uint64_t *bits, int number) {
 
 static inline void bits_clear(uint64_t *bits, int number) {
   bits[(unsigned)number / 64] &= ~((uint64_t)1 << (unsigned)number % 64);
+}
+
+static inline bool bits_has(const uint64_t *bits, int number) {
+  return bits[(unsigned)number / 64] >> (unsigned)number % 64 & 1;
 }
 
 // The lowest member from this number on, or `count` if there is none below that.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "support/alloc.h"
+#include "support/invariant.h"
 
 // The indexes are most of a long run's memory, so a large one grows by less than double.
 enum { FIRST_SLOTS = 64, MANY_SLOTS = 1 << 20, PORTION = 1 << 19 };
@@ -20,6 +21,11 @@ void index_free(struct index *index) {
 }
 
 void index_add(struct index *index, struct index_slot *slot, uint32_t hash, size_t id) {
+  assert(!slot->taken);
+  if (id >= ID_LIMIT) {
+    fputs("aislinn-explore: a table has reached its limit of 2^30 entries\n", stderr);
+    abort();
+  }
   *slot = (struct index_slot){hash, (uint32_t)id + 1};
   if (id < index->size / 4 * 3) return;
   struct index larger = with_slots(index->size + index->size / (index->size < MANY_SLOTS ? 1 : 3));

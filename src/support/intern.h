@@ -34,6 +34,7 @@ static inline void intern_let_spill(struct intern *intern) {
 }
 
 static inline struct bytes intern_get(const struct intern *intern, uint32_t id) {
+  assert(id < intern->strings.count);
   return intern->strings.items[id];
 }
 

@@ -30,6 +30,7 @@ void tuples_prefetch(const struct tuples *tuples, const uint32_t *tuple);
 
 // Valid until the next tuple is added.
 static inline const uint32_t *tuples_get(const struct tuples *tuples, uint32_t id) {
+  assert(id < tuples->count);
   return tuples->data.items + id * tuples->width;
 }
 

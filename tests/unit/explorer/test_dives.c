@@ -1,6 +1,6 @@
 // However the dives take turns and share, each state is taken once.
 #include "random.h"
-#include "search/dives.h"
+#include "search/strategies/dives.h"
 
 enum { STATES = 50000 };
 

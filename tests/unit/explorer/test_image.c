@@ -1,6 +1,6 @@
 // Images against a plain array.
-#include "model/image.h"
 #include "random.h"
+#include "support/image.h"
 
 enum { SIZE = 20000, WRITES = 500 };
 

@@ -1,0 +1,83 @@
+#include "files/files.h"
+
+#include "files/input.h"
+#include "files/nodes.h"
+#include "files/paths.h"
+#include "support/invariant.h"
+
+enum { FIELD_REQUEST, FIELD_PATH, FIELD_DATA };
+
+struct files {
+  const struct store *store;
+  struct overlay overlay;
+  struct input input;
+  struct file_answer answer;
+};
+
+struct files *files_new(const struct store *store, struct images *images) {
+  struct files *files = alloc_zeroed(1, sizeof *files);
+  files->store = store;
+  overlay_init(&files->overlay, images);
+  return files;
+}
+
+void files_free(struct files *files) {
+  overlay_free(&files->overlay);
+  free(files->input.bytes.items);
+  free(files->answer.data.items);
+  free(files->answer.uses.items);
+  free(files->answer.refusal);
+  free(files);
+}
+
+static int64_t perform(struct files *files, struct file_call *call, struct watch *watch) {
+  uint32_t node = call->request.node;
+  switch ((enum file_operation)call->request.operation) {
+  case FILE_OPEN: return paths_open(call);
+  case FILE_STAT: return paths_stat(call);
+  case FILE_ACCESS: return paths_access(call);
+  case FILE_READ_LINK: return paths_read_link(call);
+  case FILE_MAKE_FOLDER: return paths_make_folder(call);
+  case FILE_REMOVE: return paths_remove(call);
+  case FILE_RENAME: return paths_rename(call);
+  case FILE_LIST: return paths_list(call);
+  case FILE_CHANGE_MODE: return paths_change_mode(call);
+  case FILE_ENTER: return paths_enter(call);
+  case FILE_MEASURE: return nodes_measure(call, node);
+  case FILE_RESIZE: return node ? nodes_resize(call, node, call->request.size) : paths_resize(call);
+  case FILE_READ: return nodes_read(call);
+  case FILE_WRITE: return nodes_write(call);
+  case FILE_INPUT: return input_read(&files->input, call, watch);
+  }
+  UNREACHABLE();
+}
+
+const struct file_answer *files_answer(struct files *files, uint32_t *changes, int rank, uint32_t record,
+                                       struct watch *watch) {
+  assert(record_kind(files->store, record) == RECORD_FILE);
+  struct file_answer *answer = &files->answer;
+  free(answer->refusal);
+  answer->refusal = NULL;
+  answer->reply = (struct file_reply){0};
+  answer->data.count = answer->uses.count = 0;
+  struct file_call call = {.overlay = &files->overlay,
+                           .rank = rank,
+                           .request = *(const struct file_request *)record_head(files->store, record),
+                           .path = record_text(files->store, record, FIELD_PATH),
+                           .data = record_bytes(files->store, record, FIELD_DATA),
+                           .answer = answer,
+                           .reply = &answer->reply};
+  files->overlay.changes = changes;
+  answer->reply.result = perform(files, &call, watch);
+  files->overlay.changes = NULL;
+  free(call.path);
+  return answer;
+}
+
+const char *files_name_path(const struct files *files, uint32_t name) {
+  return overlay_name(&files->overlay, name)->path;
+}
+
+const char *files_node_path(const struct files *files, uint32_t node) {
+  return overlay_node_path(&files->overlay, node);
+}

@@ -1,0 +1,22 @@
+// The file system that the ranks see. It answers their calls as Linux would, and says what each call has used; whether
+// that is in order is up to the model.
+#ifndef AISLINN_FILES_FILES_H
+#define AISLINN_FILES_FILES_H
+
+#include "files/answer.h"
+#include "protocol/store.h"
+#include "support/image.h"
+#include "support/watch.h"
+
+struct files *files_new(const struct store *store, struct images *images);
+void files_free(struct files *files);
+
+// Answers a RECORD_FILE. `changes` is the image of what the ranks have changed in this state, 0 at the start. The watch
+// ends a wait for standard input. The answer is valid until the next.
+const struct file_answer *files_answer(struct files *files, uint32_t *changes, int rank, uint32_t record,
+                                       struct watch *watch);
+
+const char *files_name_path(const struct files *files, uint32_t name);
+const char *files_node_path(const struct files *files, uint32_t node);
+
+#endif

@@ -1,0 +1,15 @@
+// The operations on a file's contents and size.
+#ifndef AISLINN_FILES_NODES_H
+#define AISLINN_FILES_NODES_H
+
+#include "files/call.h"
+
+// Fills the reply with what `stat` says, but for the size: telling that is a use of the file.
+void nodes_describe(struct file_call *call, uint32_t node);
+
+int64_t nodes_measure(struct file_call *call, uint32_t node);
+int64_t nodes_resize(struct file_call *call, uint32_t node, uint64_t size);
+int64_t nodes_read(struct file_call *call);
+int64_t nodes_write(struct file_call *call);
+
+#endif

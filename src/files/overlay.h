@@ -1,0 +1,76 @@
+// The file system that the ranks see: the real disk, which is only read, under the changes that a state holds.
+//
+// A name is a place in the tree of folders, and a node is a file, folder or link. Both are numbered once for all
+// states. A state's changes are an image that says what is at each name, and what each node holds.
+#ifndef AISLINN_FILES_OVERLAY_H
+#define AISLINN_FILES_OVERLAY_H
+
+#include <sys/stat.h>
+
+#include "support/image.h"
+#include "support/tuples.h"
+
+enum { ROOT_NAME = 0, NO_NODE = 0 };
+
+// Larger files can be read, but not changed.
+#define OVERLAY_LARGEST_CHANGED ((uint64_t)1 << 30)
+
+struct file_name {
+  uint32_t parent;
+  char *path;
+  const char *last; // its last part
+  words children;   // that any state has had or asked for
+  bool listed;      // the disk's are among them
+  struct stat disk; // with mode 0 if the disk has nothing here
+  bool loaded;      // `contents` holds the disk's
+  uint32_t contents;
+};
+
+struct file_node {
+  uint32_t mode;
+  uint32_t changed; // otherwise the contents are the disk's
+  uint32_t contents;
+  uint32_t mapper; // 1 + the rank that can write to it through memory, or 0
+  uint64_t size;
+};
+
+struct overlay {
+  struct images *images;
+  uint32_t *changes; // of the state in which a call is being answered
+  struct intern paths;
+  ARRAY(struct file_name) names; // by path, less 1
+  struct tuples nodes;           // the name at which it was made; 0 for the disk's, or which one made there it is
+};
+
+void overlay_init(struct overlay *overlay, struct images *images);
+void overlay_free(struct overlay *overlay);
+
+// Valid until the next name is made.
+static inline struct file_name *overlay_name(const struct overlay *overlay, uint32_t name) {
+  return &overlay->names.items[name];
+}
+
+uint32_t overlay_child(struct overlay *overlay, uint32_t parent, const char *last, size_t length);
+
+// The names in a folder at which there is a node, in alphabetical order. The caller frees them.
+words overlay_list(struct overlay *overlay, uint32_t folder);
+
+uint32_t overlay_find(struct overlay *overlay, uint32_t name);
+void overlay_place(struct overlay *overlay, uint32_t name, uint32_t node);
+uint32_t overlay_create(struct overlay *overlay, uint32_t name, uint32_t mode);
+
+// The disk's entry that a node comes from, or NULL.
+const struct file_name *overlay_origin(const struct overlay *overlay, uint32_t node);
+
+// The path at which a node was made.
+const char *overlay_node_path(const struct overlay *overlay, uint32_t node);
+
+struct file_node overlay_get(struct overlay *overlay, uint32_t node);
+void overlay_set(struct overlay *overlay, uint32_t node, struct file_node value);
+
+// The range must lie within the file. These return false if the disk fails, or the file is too large.
+bool overlay_read(struct overlay *overlay, uint32_t node, uint64_t offset, void *bytes, uint64_t size);
+bool overlay_write(struct overlay *overlay, uint32_t node, uint64_t offset, struct bytes data);
+bool overlay_resize(struct overlay *overlay, uint32_t node, uint64_t size);
+
+#endif

@@ -1,0 +1,257 @@
+#include "files/paths.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "files/nodes.h"
+
+enum { MOST_LINKS = 40, DOT_ENTRIES = 2 };
+
+// Where a path leads. Without an error, all folders on the way exist, though the node may not.
+struct target {
+  int error;
+  uint32_t name, node, mode;
+};
+
+static struct target target_at(struct file_call *call, uint32_t name) {
+  uint32_t node = overlay_find(call->overlay, name);
+  return (struct target){0, name, node, node ? overlay_get(call->overlay, node).mode : 0};
+}
+
+// Only the disk has links.
+static ssize_t link_text(const struct file_call *call, uint32_t node, char text[PATH_MAX]) {
+  ssize_t length = readlink(overlay_origin(call->overlay, node)->path, text, PATH_MAX - 1);
+  text[length < 0 ? 0 : length] = 0;
+  return length < 0 ? -errno : length;
+}
+
+// Notes the use of each name but the last, which is left to the operation.
+static struct target walk(struct file_call *call, uint32_t from, const char *path, bool follow, int *links) {
+  struct target at = target_at(call, *path == '/' ? ROOT_NAME : from);
+  while (*path && !at.error) {
+    if (!S_ISDIR(at.mode)) return (struct target){.error = at.node ? -ENOTDIR : -ENOENT};
+    path += strspn(path, "/");
+    size_t length = strcspn(path, "/");
+    uint32_t folder = at.name;
+    if (length > NAME_MAX) return (struct target){.error = -ENAMETOOLONG};
+    if (length == 2 && !strncmp(path, "..", 2)) at = target_at(call, overlay_name(call->overlay, folder)->parent);
+    if (length > 2 || strspn(path, ".") < length)
+      at = target_at(call, overlay_child(call->overlay, folder, path, length));
+    path += length;
+    bool last = !path[strspn(path, "/")], leads_on = S_ISLNK(at.mode) && (follow || *path);
+    if (!last || leads_on) call_use_name(call, at.name, FILE_READS);
+    if (last && !at.node) break;
+    char text[PATH_MAX];
+    if (leads_on && (++*links > MOST_LINKS || link_text(call, at.node, text) < 0))
+      return (struct target){.error = -ELOOP};
+    if (leads_on) at = walk(call, folder, text, true, links);
+    if (leads_on && !last && !at.error) call_use_name(call, at.name, FILE_READS);
+  }
+  return at;
+}
+
+static struct target locate(struct file_call *call, const char *path, bool follow) {
+  int links = 0;
+  return walk(call, ROOT_NAME, path, follow, &links);
+}
+
+static struct target find_existing(struct file_call *call, bool follow) {
+  struct target target = locate(call, call->path, follow);
+  if (target.error) return target;
+  call_use_name(call, target.name, FILE_READS);
+  return target.node ? target : (struct target){.error = -ENOENT};
+}
+
+static int permission(const struct file_call *call, uint32_t node, int mode) {
+  const struct file_name *origin = overlay_origin(call->overlay, node);
+  if (!origin) return mode & X_OK && !(overlay_get(call->overlay, node).mode & S_IXUSR) ? -EACCES : 0;
+  return faccessat(AT_FDCWD, origin->path, mode, AT_EACCESS) ? -errno : 0;
+}
+
+static int folder_permission(struct file_call *call, uint32_t name) {
+  return permission(call, overlay_find(call->overlay, overlay_name(call->overlay, name)->parent), W_OK);
+}
+
+// A call that fails has only read the name.
+static int settle_change(struct file_call *call, uint32_t name, int error) {
+  if (!error) error = folder_permission(call, name);
+  call_use_name(call, name, error ? FILE_READS : FILE_CHANGES);
+  return error;
+}
+
+static int64_t create_file(struct file_call *call, uint32_t name) {
+  int error = folder_permission(call, name);
+  call_use_name(call, name, error ? FILE_READS : call->request.flags & O_EXCL ? FILE_CHANGES : FILE_CREATES_IF_MISSING);
+  if (error) return error;
+  nodes_describe(call, overlay_create(call->overlay, name, S_IFREG | (call->request.mode & ALLPERMS)));
+  return call->request.flags & O_TRUNC ? nodes_resize(call, call->reply->node, 0) : 0;
+}
+
+static int open_error(struct file_call *call, struct target target) {
+  uint32_t flags = call->request.flags;
+  int mode = ((flags & O_ACCMODE) == O_WRONLY ? 0 : R_OK) | ((flags & O_ACCMODE) == O_RDONLY ? 0 : W_OK);
+  if (!target.node) return -ENOENT;
+  if (flags & O_CREAT && flags & O_EXCL) return -EEXIST;
+  if (S_ISLNK(target.mode)) return -ELOOP;
+  if (S_ISDIR(target.mode) && (mode & W_OK || flags & O_CREAT)) return -EISDIR;
+  if (!S_ISDIR(target.mode) && flags & O_DIRECTORY) return -ENOTDIR;
+  if (!S_ISDIR(target.mode) && !S_ISREG(target.mode))
+    call_refuse(call, alloc_format("opens '%s', a device or pipe that Aislinn does not model", call->path));
+  return permission(call, target.node, mode);
+}
+
+int64_t paths_open(struct file_call *call) {
+  uint32_t flags = call->request.flags;
+  struct target target = locate(call, call->path, !(flags & (O_NOFOLLOW | O_EXCL)));
+  if (target.error) return target.error;
+  if (!target.node && flags & O_CREAT) return create_file(call, target.name);
+  call_use_name(call, target.name, flags & O_CREAT && !(flags & O_EXCL) ? FILE_FINDS_CREATED : FILE_READS);
+  int error = open_error(call, target);
+  if (error) return error;
+  nodes_describe(call, target.node);
+  return flags & O_TRUNC && S_ISREG(target.mode) ? nodes_resize(call, target.node, 0) : 0;
+}
+
+int64_t paths_stat(struct file_call *call) {
+  struct target target = find_existing(call, !(call->request.flags & O_NOFOLLOW));
+  return target.error ? target.error : nodes_measure(call, target.node);
+}
+
+int64_t paths_access(struct file_call *call) {
+  struct target target = find_existing(call, true);
+  return target.error ? target.error : permission(call, target.node, (int)call->request.mode);
+}
+
+static int64_t reply_text(struct file_call *call, const char *text) {
+  memcpy(call_reply_room(call, strlen(text)), text, strlen(text));
+  return (int64_t)strlen(text);
+}
+
+int64_t paths_read_link(struct file_call *call) {
+  struct target target = find_existing(call, false);
+  if (target.error || !S_ISLNK(target.mode)) return target.error ? target.error : -EINVAL;
+  char text[PATH_MAX];
+  ssize_t length = link_text(call, target.node, text);
+  return length < 0 ? length : reply_text(call, text);
+}
+
+static struct target find_folder(struct file_call *call) {
+  struct target target = find_existing(call, true);
+  return target.error || S_ISDIR(target.mode) ? target : (struct target){.error = -ENOTDIR};
+}
+
+int64_t paths_enter(struct file_call *call) {
+  struct target target = find_folder(call);
+  return target.error ? target.error : reply_text(call, overlay_name(call->overlay, target.name)->path);
+}
+
+int64_t paths_resize(struct file_call *call) {
+  struct target target = find_existing(call, true);
+  int error = target.error ? target.error : S_ISREG(target.mode) ? permission(call, target.node, W_OK) : -EISDIR;
+  return error ? error : nodes_resize(call, target.node, call->request.size);
+}
+
+int64_t paths_change_mode(struct file_call *call) {
+  struct target target = find_existing(call, true);
+  if (target.error) return target.error;
+  struct file_node value = overlay_get(call->overlay, target.node);
+  value.mode = (value.mode & S_IFMT) | (call->request.mode & ALLPERMS);
+  if (value.mode != target.mode) call_use_name(call, target.name, FILE_CHANGES);
+  overlay_set(call->overlay, target.node, value);
+  return 0;
+}
+
+int64_t paths_make_folder(struct file_call *call) {
+  struct target target = locate(call, call->path, false);
+  int error = target.error ? target.error : settle_change(call, target.name, target.node ? -EEXIST : 0);
+  if (!error) overlay_create(call->overlay, target.name, S_IFDIR | (call->request.mode & ALLPERMS));
+  return error;
+}
+
+static words list(struct file_call *call, uint32_t folder) {
+  call_use_listing(call, folder);
+  return overlay_list(call->overlay, folder);
+}
+
+static int removal_error(struct file_call *call, struct target target, bool as_folder) {
+  if (!target.node) return -ENOENT;
+  if (!S_ISDIR(target.mode) || !as_folder) return as_folder ? -ENOTDIR : S_ISDIR(target.mode) ? -EISDIR : 0;
+  words children = list(call, target.name);
+  free(children.items);
+  return children.count ? -ENOTEMPTY : 0;
+}
+
+int64_t paths_remove(struct file_call *call) {
+  struct target target = locate(call, call->path, false);
+  if (target.error) return target.error;
+  int error = settle_change(call, target.name, removal_error(call, target, call->request.flags & O_DIRECTORY));
+  if (!error) overlay_place(call->overlay, target.name, NO_NODE);
+  return error;
+}
+
+static void move(struct file_call *call, uint32_t from, uint32_t to) {
+  struct target source = target_at(call, from);
+  words children = S_ISDIR(source.mode) ? list(call, from) : (words){0};
+  overlay_place(call->overlay, to, source.node);
+  overlay_place(call->overlay, from, NO_NODE);
+  array_each(child, &children) {
+    const char *last = overlay_name(call->overlay, *child)->last;
+    move(call, *child, overlay_child(call->overlay, to, last, strlen(last)));
+  }
+  free(children.items);
+}
+
+static int rename_error(struct file_call *call, struct target old, struct target new) {
+  if (!old.node) return -ENOENT;
+  if (new.node && call->request.flags &O_EXCL) return -EEXIST;
+  if (old.name == new.name) return 0;
+  for (uint32_t above = new.name; above != ROOT_NAME;)
+    if ((above = overlay_name(call->overlay, above)->parent) == old.name) return -EINVAL;
+  int error = new.node ? removal_error(call, new, S_ISDIR(old.mode)) : 0;
+  return error ? error : folder_permission(call, old.name);
+}
+
+int64_t paths_rename(struct file_call *call) {
+  char *new_path = alloc_format("%.*s", (int)call->data.size, (const char *)call->data.bytes);
+  struct target old = locate(call, call->path, false), new = locate(call, new_path, false);
+  free(new_path);
+  if (old.error || new.error) return old.error ? old.error : new.error;
+  int error = settle_change(call, old.name, settle_change(call, new.name, rename_error(call, old, new)));
+  if (!error && old.name != new.name) move(call, old.name, new.name);
+  return error;
+}
+
+static bool add_entry(struct file_call *call, uint32_t name, const char *text, uint64_t offset) {
+  size_t size = (offsetof(struct dirent64, d_name) + strlen(text) + 8) / 8 * 8;
+  if (call->answer->data.count + size > call->request.size) return false;
+  struct target target = target_at(call, name);
+  struct dirent64 entry = {0};
+  entry.d_ino = target.node;
+  entry.d_off = (off64_t)offset;
+  entry.d_reclen = (unsigned short)size;
+  entry.d_type = IFTODT(target.mode);
+  snprintf(entry.d_name, sizeof entry.d_name, "%s", text);
+  memcpy(call_reply_room(call, size), &entry, size);
+  call->reply->offset = offset;
+  return true;
+}
+
+// Past the dots, an offset stands for the last name given, so that a loop that removes what it lists skips nothing.
+int64_t paths_list(struct file_call *call) {
+  struct target folder = find_folder(call);
+  uint64_t offset = call->reply->offset = call->request.offset;
+  if (folder.error || offset >= call->overlay->names.count + DOT_ENTRIES) return folder.error ? folder.error : -EINVAL;
+  bool fits = offset > 0 || add_entry(call, folder.name, ".", 1);
+  fits = fits && (offset > 1 || add_entry(call, overlay_name(call->overlay, folder.name)->parent, "..", 2));
+  const char *previous = offset > DOT_ENTRIES ? overlay_name(call->overlay, (uint32_t)offset - DOT_ENTRIES)->last : "";
+  words children = list(call, folder.name);
+  array_each(child, &children) {
+    const char *last = overlay_name(call->overlay, *child)->last;
+    if (fits && strcmp(last, previous) > 0) fits = add_entry(call, *child, last, *child + DOT_ENTRIES);
+  }
+  free(children.items);
+  return fits || call->answer->data.count ? (int64_t)call->answer->data.count : -EINVAL;
+}

@@ -1,0 +1,155 @@
+#include "model/cursor.h"
+
+#include "model/collectives/gathering.h"
+#include "model/explain/pending.h"
+#include "model/explain/stuck.h"
+#include "model/order/conflicts.h"
+#include "model/requests/waits.h"
+#include "model/sanity.h"
+#include "model/state/groups.h"
+#include "model/state/saving.h"
+#include "model/steps/effects.h"
+#include "model/steps/footprint.h"
+#include "model/steps/moves.h"
+#include "model/steps/offers.h"
+
+struct cursor *cursor_new(struct model *model, enum cursor_role role, struct findings *findings, struct watch *watch) {
+  struct cursor *cursor = alloc_zeroed(1, sizeof *cursor);
+  *cursor = (struct cursor){model, model->store, model->options.size, role, findings, .watch = watch};
+  state_init(cursor);
+  cursor->conflicts = conflicts_new();
+  cursor->gathering = gathering_new();
+  cursor->waits = waits_new();
+  return cursor;
+}
+
+void cursor_free(struct cursor *cursor) {
+  waits_free(cursor->waits);
+  gathering_free(cursor->gathering);
+  conflicts_free(cursor->conflicts);
+  state_free(cursor);
+  free(cursor);
+}
+
+void cursor_observe(struct cursor *cursor, struct observer observer) {
+  cursor->observer = observer;
+}
+
+void cursor_start(struct cursor *cursor) {
+  state_clear(cursor);
+  for (int rank = 0; rank < cursor->size; rank++) effects_boot(cursor, rank);
+}
+
+void cursor_save(struct cursor *cursor, uint32_t *state) {
+  if (cursor->model->options.self_check && goes_on(cursor)) sanity_check(cursor);
+  saving_save(cursor, state);
+}
+
+void cursor_load(struct cursor *cursor, const uint32_t *state, bool settled) {
+  saving_load(cursor, state);
+  cursor->label.count = 0;
+  cursor->has_new_lesson = false;
+  for (size_t i = 0; i < bits_words(cursor->size); i++) cursor->awake_to_match[i] = cursor->awake_to_answer[i] = 0;
+  if (!settled) wake_all(cursor);
+}
+
+uint64_t cursor_fingerprint(const struct cursor *cursor) {
+  uint64_t hash = 0;
+  for (int rank = 0; rank < cursor->size; rank++) {
+    hash = (hash + view(cursor, rank)->local) * 0x9e3779b97f4a7c15U;
+    hash ^= hash >> 29;
+  }
+  return hash;
+}
+
+bool cursor_round(struct cursor *cursor) {
+  return moves_round(cursor);
+}
+
+void cursor_choices(struct cursor *cursor, struct choices *choices) {
+  offers_list(cursor, choices);
+}
+
+void cursor_take(struct cursor *cursor, const struct transition *transition) {
+  moves_take(cursor, transition);
+}
+
+void cursor_look_ahead(struct cursor *cursor, const struct transition *transition, step_requests *steps) {
+  moves_look_ahead(cursor, transition, steps);
+}
+
+bool cursor_find_pair(const struct cursor *cursor, const struct transition *transition, struct pair *pair) {
+  if (transition->kind != TRANSITION_MATCH || transition->flags || !footprint_can_be_small(cursor)) return false;
+  *pair = (struct pair){transition->rank, view(cursor, transition->rank)->inbox.items[transition->message].sender};
+  return true;
+}
+
+void cursor_confine(struct cursor *cursor, struct pair pair) {
+  cursor->pair = pair;
+  cursor->confined = true;
+}
+
+bool cursor_was_confined(struct cursor *cursor) {
+  bool confined = cursor->confined && footprint_can_be_small(cursor);
+  cursor->confined = false;
+  return confined;
+}
+
+void cursor_keep(const struct cursor *cursor) {
+  for (int rank = 0; rank < cursor->size; rank++) ranks_keep(cursor->model->ranks, view(cursor, rank)->local);
+}
+
+uint32_t cursor_choice_site(const struct cursor *cursor, const struct transition *transition) {
+  const struct rank_state *state = view(cursor, transition->rank);
+  switch (transition->kind) {
+  case TRANSITION_MATCH:
+  case TRANSITION_CANCEL: return record_site(cursor->store, state->requests.items[transition->request].record);
+  case TRANSITION_ANSWER:
+  case TRANSITION_NO:
+  case TRANSITION_IDLE: return record_site(cursor->store, state->call);
+  case TRANSITION_GRANT: return record_site(cursor->store, state->epochs.items[transition->epoch].record);
+  case TRANSITION_ACCESS: return record_site(cursor->store, state->accesses.items[transition->access].record);
+  }
+  UNREACHABLE();
+}
+
+enum ending cursor_judge(struct cursor *cursor, const struct choices *choices) {
+  if (cursor->halted) return ENDING_STOPPED;
+  array_each(transition, &choices->transitions) {
+    if (!(transition->flags & TRANSITION_REFUSABLE)) return ENDING_NONE;
+  }
+  if (choices->open) return ENDING_STOPPED;
+  for (int rank = 0; rank < cursor->size; rank++) {
+    if (has_ended(cursor, rank)) continue;
+    stuck_raise_deadlock(cursor);
+    return ENDING_DEADLOCK;
+  }
+  pending_raise(cursor);
+  return ENDING_COMPLETE;
+}
+
+struct finding *cursor_raise_livelock(struct cursor *cursor) {
+  return stuck_raise_livelock(cursor);
+}
+
+void cursor_locate_ranks(const struct cursor *cursor, locations *where) {
+  for (int rank = 0; rank < cursor->size; rank++)
+    if (!has_ended(cursor, rank) && record_stack(cursor->store, view(cursor, rank)->call))
+      array_push(where, call_location(cursor, rank, "is here"));
+}
+
+const label_items *cursor_label(const struct cursor *cursor) {
+  return &cursor->label;
+}
+
+uint64_t cursor_calls(const struct cursor *cursor) {
+  return cursor->calls;
+}
+
+bool cursor_interrupted(const struct cursor *cursor) {
+  return is_interrupted(cursor);
+}
+
+bool cursor_has_strayed(const struct cursor *cursor) {
+  return cursor->has_new_lesson || !goes_on(cursor);
+}

@@ -1,0 +1,139 @@
+#include "model/decisions.h"
+
+#include "model/polling/loops.h"
+#include "model/requests/waits.h"
+#include "model/state/groups.h"
+
+static uint32_t reported_positions(struct cursor *cursor, int rank, struct answer answer) {
+  const struct waits *waits = waits_choose(cursor, rank, loops_calls(cursor, rank).items[answer.failed_polls], answer);
+  words *positions = &cursor->scratch;
+  positions->count = 0;
+  for (uint32_t i = 0; i < waits->awaited.count; i++)
+    if (waits->awaited.items[i].chosen) array_push(positions, i);
+  return intern_add_words(&cursor->model->lists, positions->items, positions->count);
+}
+
+static void describe_answer(struct cursor *cursor, struct answer answer, struct decision *decision) {
+  decision->failed_polls = answer.failed_polls;
+  switch (answer.selection) {
+  case SELECT_ALL: return;
+  case SELECT_ONE:
+  case SELECT_SUBSET:
+  case SELECT_READY: decision->positions = reported_positions(cursor, decision->rank, answer); return;
+  case SELECT_MESSAGE: decision->peer = view(cursor, decision->rank)->inbox.items[answer.which].sender; return;
+  }
+  UNREACHABLE();
+}
+
+struct decision decisions_describe(struct cursor *cursor, const struct transition *transition) {
+  const struct rank_state *state = view(cursor, transition->rank);
+  struct decision decision = {transition->kind, transition->rank, state->steps + 1, .peer = NO_RANK};
+  switch (transition->kind) {
+  case TRANSITION_MATCH:
+    decision.number = state->requests.items[transition->request].number;
+    decision.peer = state->inbox.items[transition->message].sender;
+    return decision;
+  case TRANSITION_CANCEL: decision.number = state->requests.items[transition->request].number; return decision;
+  case TRANSITION_ANSWER: describe_answer(cursor, transition->answer, &decision); return decision;
+  case TRANSITION_NO:
+  case TRANSITION_IDLE: return decision;
+  case TRANSITION_GRANT:
+    decision.number = state->epochs.items[transition->epoch].number;
+    decision.peer = state->epochs.items[transition->epoch].target;
+    return decision;
+  case TRANSITION_ACCESS: decision.number = state->accesses.items[transition->access].number; return decision;
+  }
+  UNREACHABLE();
+}
+
+const struct transition *decisions_find(struct cursor *cursor, const struct choices *choices,
+                                        struct decision decision) {
+  array_each(transition, &choices->transitions) {
+    if (transition->rank != decision.rank || transition->kind != decision.kind) continue;
+    struct decision own = decisions_describe(cursor, transition);
+    if (!memcmp(&own, &decision, sizeof own)) return transition;
+  }
+  return NULL;
+}
+
+static enum group_kind group_kind_of(enum transition_kind kind) {
+  switch (kind) {
+  case TRANSITION_MATCH:
+  case TRANSITION_CANCEL: return GROUP_REQUEST;
+  case TRANSITION_ANSWER:
+  case TRANSITION_NO:
+  case TRANSITION_IDLE: return GROUP_CALL;
+  case TRANSITION_GRANT: return GROUP_EPOCH;
+  case TRANSITION_ACCESS: return GROUP_ACCESS;
+  }
+  UNREACHABLE();
+}
+
+bool decisions_are_alternatives(struct decision one, struct decision other) {
+  enum group_kind kind = group_kind_of(one.kind);
+  return kind == group_kind_of(other.kind) && one.rank == other.rank && one.number == other.number &&
+         (kind != GROUP_EPOCH || one.peer == other.peer);
+}
+
+void decisions_renumber(struct cursor *cursor) {
+  for (struct rank_state *state = cursor->rank; state < cursor->rank + cursor->size; state++) {
+    state->steps = state->operations = 0;
+    array_each(request, &state->requests) request->number = ++state->operations;
+    array_each(access, &state->accesses) access->number = ++state->operations;
+    array_each(epoch, &state->epochs) epoch->number = ++state->operations;
+  }
+}
+
+// Stored reports hold these words. NULL for a number that is no kind.
+static const char *name_of(enum transition_kind kind) {
+  switch (kind) {
+  case TRANSITION_MATCH: return "match";
+  case TRANSITION_CANCEL: return "cancel";
+  case TRANSITION_ANSWER: return "answer";
+  case TRANSITION_NO: return "no";
+  case TRANSITION_IDLE: return "idle";
+  case TRANSITION_GRANT: return "grant";
+  case TRANSITION_ACCESS: return "access";
+  }
+  return NULL;
+}
+
+json_t *decisions_write(const struct model *model, struct decision decision) {
+  json_t *stored = json_pack("{sssisI}", "kind", name_of(decision.kind), "rank", decision.rank, "number",
+                             (json_int_t)decision.number);
+  if (decision.peer != NO_RANK) json_object_set_new(stored, "peer", json_integer(decision.peer));
+  if (decision.failed_polls) json_object_set_new(stored, "failed_polls", json_integer(decision.failed_polls));
+  struct word_list positions = intern_words(&model->lists, decision.positions);
+  if (positions.count) json_object_set_new(stored, "positions", json_array());
+  for (size_t i = 0; i < positions.count; i++)
+    json_array_append_new(json_object_get(stored, "positions"), json_integer(positions.items[i]));
+  return stored;
+}
+
+static bool read_word(const json_t *number, uint32_t *word) {
+  *word = (uint32_t)json_integer_value(number);
+  return json_is_integer(number) && json_integer_value(number) == *word;
+}
+
+static bool read_positions(struct model *model, const json_t *stored, uint32_t *list) {
+  words positions = {0};
+  array_extend(&positions, json_array_size(stored));
+  bool fine = json_is_array(stored);
+  for (size_t i = 0; fine && i < positions.count; i++) fine = read_word(json_array_get(stored, i), &positions.items[i]);
+  *list = intern_add_words(&model->lists, positions.items, positions.count);
+  free(positions.items);
+  return fine;
+}
+
+bool decisions_read(struct model *model, json_t *stored, struct decision *decision) {
+  const char *name;
+  json_t *number, *failed_polls = NULL, *positions = NULL;
+  *decision = (struct decision){.peer = NO_RANK};
+  if (json_unpack(stored, "{ss si so s?i s?o s?o !}", "kind", &name, "rank", &decision->rank, "number", &number, "peer",
+                  &decision->peer, "failed_polls", &failed_polls, "positions", &positions))
+    return false;
+  while (name_of(decision->kind) && strcmp(name_of(decision->kind), name) != 0) decision->kind++;
+  return name_of(decision->kind) && read_word(number, &decision->number) &&
+         (!failed_polls || read_word(failed_polls, &decision->failed_polls)) &&
+         (!positions || read_positions(model, positions, &decision->positions));
+}

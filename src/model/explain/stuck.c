@@ -1,0 +1,152 @@
+#include "model/explain/stuck.h"
+
+#include "findings/wording.h"
+#include "model/collectives/gathering.h"
+#include "model/explain/narration.h"
+#include "model/messages/buffering.h"
+#include "model/messages/matching.h"
+#include "model/polling/loops.h"
+#include "model/requests/requests.h"
+#include "model/requests/waits.h"
+#include "model/windows/grants.h"
+#include "model/windows/synchronisation.h"
+
+enum { MOST_RANKS_IN_MESSAGE = 4 };
+
+// These add the ranks that something waits for, and return what for.
+
+static const char *add_senders(const struct cursor *cursor, uint32_t record, struct stuck_rank *stuck) {
+  struct word_list senders = matching_senders(cursor, record);
+  for (size_t i = 0; i < senders.count; i++)
+    if (senders.count == 1 || senders.items[i] != (uint32_t)stuck->rank) array_push(&stuck->on, senders.items[i]);
+  stuck->any |= senders.count > 1;
+  return "to send";
+}
+
+static const char *add_drained(const struct cursor *cursor, const struct request *drain, struct stuck_rank *stuck) {
+  for (int rank = 0; rank < cursor->size; rank++) {
+    array_each(message, &view(cursor, rank)->inbox) {
+      if (buffering_holds_up(cursor, stuck->rank, drain, message)) array_push(&stuck->on, (uint32_t)rank);
+    }
+  }
+  return "to receive";
+}
+
+static const char *add_partners(struct cursor *cursor, const struct request *request, struct stuck_rank *stuck) {
+  int rank = stuck->rank;
+  switch (request->kind) {
+  case REQUEST_SEND: array_push(&stuck->on, request->peer); return "to receive";
+  case REQUEST_RECEIVE: return add_senders(cursor, request->record, stuck);
+  case REQUEST_DRAIN: return add_drained(cursor, request, stuck);
+  case REQUEST_JOIN: gathering_add_missing(gathering_of_request(cursor, rank, request), &stuck->on); return "to join";
+  case REQUEST_ACCESS:
+    return grants_partners(cursor, rank, window_of(cursor, request->record), request->peer, &stuck->on);
+  case REQUEST_SYNCHRONISATION:
+    return synchronisation_partners(cursor, synchronisation_of(cursor, rank, request), &stuck->on);
+  }
+  UNREACHABLE();
+}
+
+static const char *add_requests(struct cursor *cursor, struct finding *finding, struct stuck_rank *stuck) {
+  int rank = stuck->rank;
+  const struct waits *waits = waits_evaluate(cursor, rank, view(cursor, rank)->call);
+  const char *purpose = NULL;
+  size_t located = 0;
+  stuck->any = waits->mode != WAIT_ALL;
+  array_each(request, &view(cursor, rank)->requests) {
+    if (waits_position(waits, request) == NONE) continue;
+    enum readiness readiness = requests_readiness(cursor, rank, request);
+    if (readiness == READY) continue;
+    if (readiness == REFUSABLE && cursor->observer.trace && (stuck->any || waits->of_all == REFUSABLE))
+      narration_refusal(cursor, rank, request);
+    const char *own = add_partners(cursor, request, stuck);
+    if (own) purpose = !purpose || !strcmp(purpose, own) ? own : "";
+    if (record_site(cursor->store, request->record) != stuck->site && located++ < MOST_RANKS_IN_MESSAGE)
+      array_push(&finding->locations, entry_location(cursor, rank, request, "started what it waits for"));
+  }
+  return purpose;
+}
+
+static const char *add_call(struct cursor *cursor, struct finding *finding, struct stuck_rank *stuck) {
+  switch (view(cursor, stuck->rank)->call_kind) {
+  case CALL_WAIT: return add_requests(cursor, finding, stuck);
+  case CALL_PROBE: return add_senders(cursor, view(cursor, stuck->rank)->call, stuck);
+  case CALL_WINDOW_POLL:
+  case CALL_START:
+  case CALL_FILE:
+  case CALL_PAUSE:
+  case CALL_NONE: return NULL;
+  }
+  UNREACHABLE();
+}
+
+// In a livelock without polls, the ranks may be on the move, and their calls are only where they happen to be.
+static bool are_held_up(const struct cursor *cursor, const struct finding *finding) {
+  for (int rank = 0; finding->kind != FINDING_DEADLOCK && rank < cursor->size; rank++)
+    if (loops_poll_flags(cursor, view(cursor, rank)->call)) return true;
+  return finding->kind == FINDING_DEADLOCK;
+}
+
+static void describe_rank(struct cursor *cursor, int rank, struct finding *finding) {
+  uint32_t call = view(cursor, rank)->call;
+  struct stuck_rank stuck = {rank, record_site(cursor->store, call), .event = view(cursor, rank)->event};
+  const char *purpose = are_held_up(cursor, finding) ? add_call(cursor, finding, &stuck) : NULL;
+  words_sort(&stuck.on);
+  stuck.any &= stuck.on.count > 1;
+  struct text text;
+  FILE *out = text_open(&text);
+  fputs(loops_poll_flags(cursor, call) ? "polls with " : stuck.on.count ? "waits in " : "gets no further than ", out);
+  wording_site(cursor->store, stuck.site, out);
+  if (stuck.on.count) {
+    fputs(stuck.any ? " for one of " : " for ", out);
+    wording_ranks(&stuck.on, false, out);
+    if (purpose && *purpose) fprintf(out, " %s", purpose);
+  }
+  stuck.text = text_close(&text);
+  array_push(&finding->stuck, stuck);
+}
+
+static void print_ended_partners(const struct cursor *cursor, const struct finding *finding, FILE *out) {
+  words ended = {0};
+  array_each(stuck, &finding->stuck) {
+    array_each(partner, &stuck->on) {
+      if (has_ended(cursor, (int)*partner)) array_push(&ended, *partner);
+    }
+  }
+  words_sort(&ended);
+  if (ended.count) {
+    fputs("; ", out);
+    wording_ranks(&ended, false, out);
+    fputs(ended.count > 1 ? " have ended" : " has ended", out);
+  }
+  free(ended.items);
+}
+
+static struct finding *raise_stuck(struct cursor *cursor, enum finding_kind kind, const char *opening) {
+  findings_draft(cursor->findings, kind, false);
+  for (int rank = 0; rank < cursor->size; rank++)
+    if (!has_ended(cursor, rank)) findings_locate(cursor->findings, call_location(cursor, rank, "waits"));
+  struct finding *finding = findings_admit(cursor->findings);
+  if (!finding) return NULL;
+  for (int rank = 0; rank < cursor->size; rank++)
+    if (!has_ended(cursor, rank)) describe_rank(cursor, rank, finding);
+  struct text text;
+  FILE *out = text_open(&text);
+  fputs(opening, out);
+  for (size_t i = 0; i < finding->stuck.count && i < MOST_RANKS_IN_MESSAGE; i++)
+    fprintf(out, "%s rank %d %s", i ? ";" : ":", finding->stuck.items[i].rank, finding->stuck.items[i].text);
+  if (finding->stuck.count > MOST_RANKS_IN_MESSAGE)
+    fprintf(out, "; %zu more can't end", finding->stuck.count - MOST_RANKS_IN_MESSAGE);
+  print_ended_partners(cursor, finding, out);
+  fputc('.', out);
+  finding->message = text_close(&text);
+  return finding;
+}
+
+void stuck_raise_deadlock(struct cursor *cursor) {
+  raise_stuck(cursor, FINDING_DEADLOCK, "No rank can go on");
+}
+
+struct finding *stuck_raise_livelock(struct cursor *cursor) {
+  return raise_stuck(cursor, FINDING_LIVELOCK, "The ranks go on for ever, and can never all end");
+}

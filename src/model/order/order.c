@@ -1,0 +1,155 @@
+#include "model/order/order.h"
+
+// Loads a clock into the scratch words, one for each rank.
+static uint32_t *spread(struct cursor *cursor, uint32_t clock) {
+  struct word_list counts = intern_words(&cursor->model->clocks, clock);
+  assert(counts.count <= (size_t)cursor->size);
+  array_reserve(&cursor->scratch, (size_t)cursor->size);
+  memset(cursor->scratch.items, 0, (size_t)cursor->size * sizeof(uint32_t));
+  return memcpy(cursor->scratch.items, counts.items, counts.count * sizeof(uint32_t));
+}
+
+static uint32_t gather(struct cursor *cursor, const uint32_t *counts) {
+  size_t length = (size_t)cursor->size;
+  while (length && !counts[length - 1]) length--;
+  return intern_add_words(&cursor->model->clocks, counts, length);
+}
+
+uint32_t order_join(struct cursor *cursor, uint32_t left, uint32_t right) {
+  if (!left || !right || left == right) return left ? left : right;
+  uint32_t *counts = spread(cursor, left);
+  struct word_list other = intern_words(&cursor->model->clocks, right);
+  for (size_t i = 0; i < other.count; i++)
+    if (other.items[i] > counts[i]) counts[i] = other.items[i];
+  return gather(cursor, counts);
+}
+
+void order_add(struct cursor *cursor, int owner, struct fact fact) {
+  assert(fact.kind != FACT_DROPPED && !fact.record != !fact.use);
+  struct rank_state *state = change(cursor, owner);
+  uint32_t *counts = spread(cursor, state->clock);
+  assert(counts[owner] == state->facts.count); // a rank knows all that it has done
+  array_push(&state->facts, fact);
+  counts[owner]++;
+  state->clock = gather(cursor, counts);
+  cursor->features |= HAS_FACTS;
+}
+
+void order_renew(struct cursor *cursor, int owner, struct fact fact) {
+  array_each(old, &change(cursor, owner)->facts) {
+    if (old->kind == fact.kind && old->record == fact.record && old->use == fact.use) old->kind = FACT_DROPPED;
+  }
+  order_add(cursor, owner, fact);
+}
+
+size_t order_find(const struct cursor *cursor, int owner, enum fact_kind kind, uint32_t record) {
+  const fact_list *facts = &view(cursor, owner)->facts;
+  for (size_t i = facts->count; i--;)
+    if (facts->items[i].record == record && facts->items[i].kind == kind) return i;
+  UNREACHABLE();
+}
+
+void order_drop(struct cursor *cursor, int owner, size_t index) {
+  fact_list *facts = &change(cursor, owner)->facts;
+  assert(index < facts->count);
+  facts->items[index].kind = FACT_DROPPED;
+}
+
+static void raise_to_known(const struct cursor *cursor, uint32_t clock, int owner, size_t *most) {
+  size_t known = order_known(cursor, clock, owner);
+  if (known > *most) *most = known;
+}
+
+size_t order_told(const struct cursor *cursor, int owner) {
+  size_t told = 0;
+  for (int rank = 0; rank < cursor->size; rank++) {
+    const struct rank_state *state = view(cursor, rank);
+    if (rank != owner) raise_to_known(cursor, state->clock, owner, &told);
+#define RAISE_BY_LIST(type, name, saved)                                                                               \
+  array_each(entry, &state->name) raise_to_known(cursor, entry->clock, owner, &told);
+    LISTS_WITH_CLOCKS(RAISE_BY_LIST)
+    array_each(message, &state->inbox) raise_to_known(cursor, message->clock, owner, &told);
+  }
+  return told;
+}
+
+// How many of the owner's facts are known to every rank that can still act, and to every access still to take effect.
+static size_t common_knowledge(const struct cursor *cursor, int owner) {
+  size_t least = view(cursor, owner)->facts.count;
+  for (int rank = 0; rank < cursor->size && least; rank++) {
+    size_t known = order_known(cursor, view(cursor, rank)->clock, owner);
+    if (known < least && !has_ended(cursor, rank)) least = known;
+    array_each(access, &view(cursor, rank)->accesses) {
+      known = order_known(cursor, access->clock, owner);
+      if (known < least) least = known;
+    }
+  }
+  return least;
+}
+
+static bool still_matters(const struct cursor *cursor, int owner, size_t index, size_t common) {
+  const struct fact *fact = &view(cursor, owner)->facts.items[index];
+  switch (fact->kind) {
+  case FACT_DROPPED: return false;
+  case FACT_POSTED:
+  case FACT_OBSERVED: return true;
+  case FACT_RECEIVED:
+    return index >= order_known(cursor, view(cursor, fact->sender)->clock, owner) && !has_ended(cursor, fact->sender);
+  case FACT_ASSUMED:
+  case FACT_EXPOSED:
+  case FACT_USE: return index >= common;
+  }
+  UNREACHABLE();
+}
+
+struct renumbering {
+  int owner;
+  size_t count;   // of its facts before
+  uint32_t *kept; // for each old count of its facts, how many of those stay
+};
+
+// Says whether the clock has changed.
+static bool renumber(struct cursor *cursor, uint32_t *clock, const struct renumbering *renumbering) {
+  size_t known = *clock ? order_known(cursor, *clock, renumbering->owner) : 0;
+  assert(known <= renumbering->count);
+  if (renumbering->kept[known] == known) return false;
+  uint32_t *counts = spread(cursor, *clock);
+  counts[renumbering->owner] = renumbering->kept[known];
+  *clock = gather(cursor, counts);
+  return true;
+}
+
+static void renumber_all(struct cursor *cursor, const struct renumbering *renumbering) {
+  for (int rank = 0; rank < cursor->size; rank++) {
+    struct rank_state *state = &cursor->rank[rank];
+    bool changed = renumber(cursor, &state->clock, renumbering);
+#define RENUMBER_LIST(type, name, saved)                                                                               \
+  array_each(entry, &state->name) changed |= renumber(cursor, &entry->clock, renumbering);
+    LISTS_WITH_CLOCKS(RENUMBER_LIST)
+    if (changed) change(cursor, rank);
+    array_each(message, &state->inbox) {
+      if (renumber(cursor, &message->clock, renumbering)) change(cursor, message->sender);
+    }
+  }
+}
+
+static void collect_owner(struct cursor *cursor, int owner) {
+  size_t count = view(cursor, owner)->facts.count, common = common_knowledge(cursor, owner), first = 0;
+  while (first < count && still_matters(cursor, owner, first, common)) first++;
+  if (first == count) return;
+  uint32_t *kept = alloc_zeroed(count + 1, sizeof *kept);
+  fact_list *facts = &change(cursor, owner)->facts;
+  for (size_t i = 0; i < count; i++) {
+    bool stays = still_matters(cursor, owner, i, common);
+    if (stays) facts->items[kept[i]] = facts->items[i];
+    kept[i + 1] = kept[i] + stays;
+  }
+  facts->count = kept[count];
+  renumber_all(cursor, &(struct renumbering){owner, count, kept});
+  free(kept);
+}
+
+void order_collect(struct cursor *cursor) {
+  for (int owner = 0; cursor->features & HAS_FACTS && owner < cursor->size; owner++)
+    if (view(cursor, owner)->facts.count) collect_owner(cursor, owner);
+}

@@ -1,0 +1,122 @@
+#include "model/polling/loops.h"
+
+#include "model/requests/waits.h"
+
+enum {
+  PEEKED_ROUNDS = 4, // a longer cycle counts as changing the state, until nothing else can happen
+  PEEKED_STEPS = 1024,
+  MOST_PARKED_CALLS = 128,
+};
+
+struct outlook {
+  bool known, cyclic;
+  uint32_t parked_calls; // a list
+};
+
+struct loops {
+  uint32_t no;                    // the reply
+  ARRAY(struct outlook) outlooks; // by local state
+};
+
+struct loops *loops_new(struct ranks *ranks) {
+  struct loops *loops = alloc_zeroed(1, sizeof *loops);
+  struct reply no = {0};
+  reply_add(&no, &(struct reply_head){0}, sizeof(struct reply_head));
+  loops->no = ranks_reply(ranks, &no);
+  free(no.words.items);
+  return loops;
+}
+
+void loops_free(struct loops *loops) {
+  free(loops->outlooks.items);
+  free(loops);
+}
+
+uint32_t loops_poll_flags(const struct cursor *cursor, uint32_t call) {
+  switch (call_kind_of(record_kind(cursor->store, call))) {
+  case CALL_WAIT: return waits_poll_flags(cursor, call);
+  case CALL_PROBE: return ((const struct probe_head *)record_head(cursor->store, call))->poll;
+  case CALL_WINDOW_POLL: return record_words(cursor->store, call, 0).items[0] | POLL;
+  case CALL_START:
+  case CALL_FILE:
+  case CALL_PAUSE:
+  case CALL_NONE: return 0;
+  }
+  UNREACHABLE();
+}
+
+struct step loops_peek(const struct cursor *cursor, int rank, uint32_t local) {
+  ranks_keep(cursor->model->ranks, local);
+  return state_step(cursor, (struct step_request){rank, local, cursor->model->loops->no});
+}
+
+// Whether the step only leads to another poll. Clears `silent` if it does anything else, such as printing.
+static bool is_idle(const struct cursor *cursor, struct step step, bool *silent) {
+  struct word_list effects = ranks_effects(cursor->model->ranks, step);
+  for (size_t i = 0; i < effects.count; i++) {
+    unsigned traits = record_traits(record_kind(cursor->store, effect_record(effects.items[i])));
+    if (traits & TRAIT_COMMUNICATES) return false;
+    *silent &= (traits & TRAIT_SILENT) != 0;
+  }
+  return loops_poll_flags(cursor, ranks_call(cursor->model->ranks, step.next));
+}
+
+static size_t index_of(const uint32_t *items, size_t count, uint32_t item) {
+  for (size_t i = 0; i < count; i++)
+    if (items[i] == item) return i;
+  return NONE;
+}
+
+// Adds the local states on the way to `path`. Returns the index of the one that comes again, or NONE.
+static size_t find_cycle(const struct cursor *cursor, int rank, words *path, bool *silent) {
+  const struct rank_state *state = view(cursor, rank);
+  for (uint32_t local = state->local, rounds = 0; rounds < PEEKED_ROUNDS && path->count < PEEKED_STEPS;) {
+    array_push(path, local);
+    struct step step = loops_peek(cursor, rank, local);
+    if (!is_idle(cursor, step, silent)) break;
+    local = step.next;
+    size_t again = index_of(path->items, path->count, local);
+    if (again != NONE) return again;
+    rounds += ranks_call(cursor->model->ranks, local) == state->call;
+  }
+  return NONE;
+}
+
+// A call that comes only on the way into the cycle can be missed for good, which makes its no a choice.
+static uint32_t list_parked_calls(const struct cursor *cursor, words *path, size_t cycle) {
+  array_each(item, path) *item = ranks_call(cursor->model->ranks, *item);
+  for (size_t i = 0; i < cycle; i++)
+    if (index_of(path->items + cycle, path->count - cycle, path->items[i]) == NONE) return 0;
+  return path->count > MOST_PARKED_CALLS ? 0 : intern_add_words(&cursor->model->lists, path->items, path->count);
+}
+
+static struct outlook outlook_of(const struct cursor *cursor, int rank) {
+  struct loops *loops = cursor->model->loops;
+  uint32_t local = view(cursor, rank)->local;
+  array_extend(&loops->outlooks, (size_t)local + 1);
+  if (loops->outlooks.items[local].known) return loops->outlooks.items[local];
+  words path = {0};
+  bool silent = true;
+  size_t cycle = find_cycle(cursor, rank, &path, &silent);
+  uint32_t parked_calls = cycle != NONE && silent ? list_parked_calls(cursor, &path, cycle) : 0;
+  free(path.items);
+  return loops->outlooks.items[local] = (struct outlook){true, cycle == 0, parked_calls};
+}
+
+bool loops_is_cyclic(const struct cursor *cursor, int rank) {
+  return outlook_of(cursor, rank).cyclic;
+}
+
+struct word_list loops_parked_calls(const struct cursor *cursor, int rank) {
+  if (!cursor->model->options.reduces || !loops_poll_flags(cursor, view(cursor, rank)->call))
+    return (struct word_list){0};
+  array_each(request, &view(cursor, rank)->requests) {
+    if (request->freed) return (struct word_list){0}; // a no could then bring its message
+  }
+  return intern_words(&cursor->model->lists, outlook_of(cursor, rank).parked_calls);
+}
+
+struct word_list loops_calls(const struct cursor *cursor, int rank) {
+  struct word_list parked = loops_parked_calls(cursor, rank);
+  return parked.count ? parked : (struct word_list){&view(cursor, rank)->call, 1};
+}

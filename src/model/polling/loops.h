@@ -1,0 +1,28 @@
+// Where a rank goes if its polls keep saying no. Steps are only peeked at: nothing is applied.
+#ifndef AISLINN_MODEL_POLLING_LOOPS_H
+#define AISLINN_MODEL_POLLING_LOOPS_H
+
+#include "model/state/state.h"
+
+// Remembers that for each local state.
+struct loops *loops_new(struct ranks *ranks);
+void loops_free(struct loops *loops);
+
+// The POLL_ flags of a call; 0 if it can't say no.
+uint32_t loops_poll_flags(const struct cursor *cursor, uint32_t call);
+
+// The step that a poll in this local state takes when it says no.
+struct step loops_peek(const struct cursor *cursor, int rank, uint32_t local);
+
+// Whether the rank comes back to its local state, with nothing sent or received on the way.
+bool loops_is_cyclic(const struct cursor *cursor, int rank);
+
+// A rank is parked if it would go round a cycle of polls in which nobody can notice it. Its nos can then be put off
+// until a yes follows, so it acts as if it waited in all those polls at once. Returns their calls, beginning with the
+// present one and as they come after each no; none if the rank isn't parked.
+struct word_list loops_parked_calls(const struct cursor *cursor, int rank);
+
+// Those, or else the rank's one call.
+struct word_list loops_calls(const struct cursor *cursor, int rank);
+
+#endif

@@ -1,0 +1,82 @@
+#include "model/polling/polls.h"
+
+#include "model/messages/probes.h"
+#include "model/polling/loops.h"
+#include "model/polling/spin.h"
+#include "model/requests/waits.h"
+#include "model/state/groups.h"
+
+enum { MOST_POLLS = 256 }; // different ones in a row that are counted each on its own
+
+bool polls_can_say_yes(struct cursor *cursor, int rank, uint32_t call) {
+  switch (call_kind_of(record_kind(cursor->store, call))) {
+  case CALL_WAIT: return waits_readiness(waits_evaluate(cursor, rank, call)) == READY;
+  case CALL_PROBE: return probes_can_find(cursor, rank, call);
+  case CALL_WINDOW_POLL: return spin_has_news(cursor, rank);
+  case CALL_START:
+  case CALL_FILE:
+  case CALL_PAUSE:
+  case CALL_NONE: break; // these are no polls
+  }
+  UNREACHABLE();
+}
+
+static struct failed_poll *failures_of_call(const struct cursor *cursor, int rank) {
+  array_each(poll, &view(cursor, rank)->failed_polls) {
+    if (poll->call == view(cursor, rank)->call) return poll;
+  }
+  return NULL;
+}
+
+bool polls_is_cut(const struct cursor *cursor, int rank) {
+  const struct rank_state *state = view(cursor, rank);
+  const struct failed_poll *failed = failures_of_call(cursor, rank);
+  bool spent = failed ? failed->times > cursor->model->options.max_polls : state->failed_polls.count == MOST_POLLS;
+  return spent && loops_poll_flags(cursor, state->call) && !loops_is_cyclic(cursor, rank);
+}
+
+void polls_count_no(struct cursor *cursor, int rank) {
+  struct rank_state *state = change(cursor, rank);
+  struct failed_poll *failed = failures_of_call(cursor, rank);
+  if (failed && failed->times <= cursor->model->options.max_polls) failed->times++;
+  if (!failed && state->failed_polls.count < MOST_POLLS) array_push(&state->failed_polls, {state->call, 1});
+}
+
+void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut) {
+  if (polls_is_cut(cursor, rank)) {
+    array_push(cut, (uint32_t)rank);
+    return;
+  }
+  uint8_t flags = loops_is_cyclic(cursor, rank) ? TRANSITION_SPINS : 0;
+  array_push(&choices->transitions, {TRANSITION_NO, flags, rank, .group = call_group(rank)});
+}
+
+static bool cycle_can_say_yes(struct cursor *cursor, int rank) {
+  uint32_t local = view(cursor, rank)->local;
+  do {
+    if (polls_can_say_yes(cursor, rank, ranks_call(cursor->model->ranks, local))) return true;
+    local = loops_peek(cursor, rank, local).next;
+  } while (local != view(cursor, rank)->local && !is_interrupted(cursor));
+  return false;
+}
+
+static bool something_can_happen(struct cursor *cursor, const struct choices *choices) {
+  array_each(transition, &choices->transitions) {
+    if (transition->flags & (TRANSITION_REFUSABLE | TRANSITION_PARKED)) continue;
+    if (!(transition->flags & TRANSITION_SPINS) || cycle_can_say_yes(cursor, transition->rank)) return true;
+  }
+  return false;
+}
+
+// A rank that polls all alone loses no schedule by going on, so that is no bound.
+void polls_close_offers(struct cursor *cursor, const words *cut, struct choices *choices) {
+  if (!cut->count) return;
+  bool idles = !choices->open && !something_can_happen(cursor, choices);
+  bool alone = idles && cut->count == 1 && !choices->transitions.count;
+  array_each(rank, cut) {
+    if (!alone) findings_bound(cursor->findings, BOUND_POLLING, call_location(cursor, (int)*rank, "polls"), NULL);
+  }
+  int first = (int)cut->items[0];
+  if (idles) array_push(&choices->transitions, {TRANSITION_IDLE, 0, first, .group = call_group(first)});
+  choices->open |= !idles;
+}

@@ -1,0 +1,19 @@
+// Who uses a cursor, and what they hear of its moves.
+#ifndef AISLINN_MODEL_STATE_OBSERVER_H
+#define AISLINN_MODEL_STATE_OBSERVER_H
+
+#include "findings/findings.h"
+
+enum cursor_role {
+  CURSOR_SEARCHES, // its findings and lessons count
+  CURSOR_FOLLOWS,  // goes along a schedule that a search has taken
+  CURSOR_TRIES,    // looks at what would happen, and leaves no trace in the search
+};
+
+struct observer {
+  struct trace *trace;                                                      // gets the events, unless NULL
+  void (*on_reply)(void *context, int rank, uint32_t call, uint32_t reply); // may be NULL; call is a record
+  void *context;
+};
+
+#endif

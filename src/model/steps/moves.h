@@ -1,0 +1,15 @@
+// Takes transitions: one that was chosen, or a round of those that are forced.
+#ifndef AISLINN_MODEL_STEPS_MOVES_H
+#define AISLINN_MODEL_STEPS_MOVES_H
+
+#include "model/state/state.h"
+
+void moves_take(struct cursor *cursor, const struct transition *transition);
+
+// Says whether there were any.
+bool moves_round(struct cursor *cursor);
+
+// Takes the transition only as far as the steps that it begins with, and adds those. Leaves the state half moved.
+void moves_look_ahead(struct cursor *cursor, const struct transition *transition, step_requests *steps);
+
+#endif

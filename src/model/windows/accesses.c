@@ -1,0 +1,164 @@
+#include "model/windows/accesses.h"
+
+#include "model/state/groups.h"
+#include "model/state/lessons.h"
+#include "model/windows/fences.h"
+#include "model/windows/grants.h"
+#include "model/windows/local.h"
+#include "model/windows/open_uses.h"
+#include "model/windows/races.h"
+#include "model/windows/target.h"
+#include "protocol/abi.h"
+
+static struct range_list ranges_of(const struct cursor *cursor, uint32_t record, enum access_field field) {
+  return range_list(record_bytes(cursor->store, record, field));
+}
+
+static void open_buffer(struct cursor *cursor, struct effect access, enum access_field field) {
+  const struct access_head *head = access_head(cursor, access.record);
+  struct range_list ranges = ranges_of(cursor, access.record, field);
+  if (!ranges.count) return;
+  struct use use = use_by(cursor, access.rank, access.record);
+  use.window = head->window;
+  use.object = (uint32_t)access.rank;
+  use.mode = field == ACCESS_RESULTS ? USE_WRITE : USE_READ;
+  use.role = ROLE_BUFFER;
+  uint32_t id = uses_intern(cursor, use, ranges);
+  races_check(cursor, (struct traced_use){id, access.event}, view(cursor, access.rank)->clock);
+  if (field == ACCESS_RESULTS) local_note_store(cursor, use_of(cursor, id));
+  open_uses_add(cursor, access.rank,
+                (struct open_use){id, access.record, .peer = head->target, UNTIL_COMPLETE, .event = access.event});
+}
+
+static enum use_mode mode_of(const struct access_head *head) {
+  switch ((enum access_kind)head->kind) {
+  case ACCESS_PUT: return USE_WRITE;
+  case ACCESS_GET: return USE_READ;
+  case ACCESS_ACCUMULATE:
+  case ACCESS_FETCH_ACCUMULATE: return head->operation == (uintptr_t)MPI_NO_OP ? USE_ATOMIC_READ : USE_ATOMIC_UPDATE;
+  case ACCESS_SWAP: return USE_ATOMIC_UPDATE;
+  }
+  UNREACHABLE();
+}
+
+static uint32_t use_at_target(struct cursor *cursor, struct effect access) {
+  const struct access_head *head = access_head(cursor, access.record);
+  struct use use = use_by(cursor, access.rank, access.record);
+  use.window = head->window;
+  use.object = (uint32_t)head->target;
+  use.mode = mode_of(head);
+  use.fetches = access_kind_fetches(head->kind);
+  use.type = use_is_atomic(&use) ? head->type : 0;
+  use.operation = use_is_atomic(&use) && head->kind != ACCESS_SWAP ? head->operation : 0;
+  return uses_intern(cursor, use, ranges_of(cursor, access.record, ACCESS_RANGES));
+}
+
+void accesses_issue(struct cursor *cursor, struct effect access) {
+  const struct access_head *head = access_head(cursor, access.record);
+  assert(head->target >= 0 && head->target < cursor->size);
+  if (head->slot != NO_SLOT) state_post(cursor, access, REQUEST_ACCESS, head->slot)->peer = head->target;
+  open_buffer(cursor, access, ACCESS_LOADS);
+  open_buffer(cursor, access, ACCESS_RESULTS);
+  struct rank_state *state = change(cursor, access.rank);
+  array_push(&state->accesses, {access.record, use_at_target(cursor, access), state->clock, head->target,
+                                .has_request = head->slot != NO_SLOT, .event = access.event, .number = access.number});
+}
+
+size_t accesses_find(const struct cursor *cursor, int rank, const struct request *request) {
+  assert(request->kind == REQUEST_ACCESS && !request->complete);
+  const access_list *accesses = &view(cursor, rank)->accesses;
+  for (size_t at = accesses->count; at--;)
+    if (accesses->items[at].record == request->record && accesses->items[at].has_request) return at;
+  UNREACHABLE();
+}
+
+enum readiness accesses_readiness(const struct cursor *cursor, const struct request *request) {
+  return access_kind_fetches(access_head(cursor, request->record)->kind) ? BLOCKED : cursor->model->options.leeway;
+}
+
+void accesses_detach(struct cursor *cursor, int rank, const struct request *request) {
+  size_t index = accesses_find(cursor, rank, request);
+  change(cursor, rank)->accesses.items[index].has_request = false;
+}
+
+void accesses_retire(struct cursor *cursor, int rank, const struct request *request) {
+  uint32_t record = request->record;
+  if (!request->complete) accesses_detach(cursor, rank, request);
+  if (!access_kind_fetches(access_head(cursor, record)->kind) && !ranges_of(cursor, record, ACCESS_LOADS).count) return;
+  array_each(open, &view(cursor, rank)->open_uses) {
+    if (open->access == record) open_uses_close(cursor, rank, open);
+  }
+  state_remove_if(cursor, rank, open_uses, open, open->access == record);
+}
+
+// Atomic operations of one origin on the same bytes keep their order.
+static bool is_next(const struct cursor *cursor, const struct access *earlier, size_t count,
+                    const struct access *access) {
+  const struct use *use = use_of(cursor, access->use);
+  for (size_t i = count; use_is_atomic(use) && i--;) {
+    const struct use *other = use_of(cursor, earlier[i].use);
+    if (use_is_atomic(other) && uses_overlap(cursor, other, use, NULL)) return false;
+  }
+  return true;
+}
+
+// `earlier` of the rank's accesses are still to take effect before it in the list.
+static bool can_take_effect(const struct cursor *cursor, int rank, size_t earlier, const struct access *access) {
+  uint32_t clock;
+  return grants_are_open(cursor, rank, access_head(cursor, access->record), &clock) &&
+         is_next(cursor, view(cursor, rank)->accesses.items, earlier, access);
+}
+
+bool accesses_enabled(const struct cursor *cursor, int rank, size_t index) {
+  return can_take_effect(cursor, rank, index, &view(cursor, rank)->accesses.items[index]);
+}
+
+void accesses_take(struct cursor *cursor, int rank, size_t index) {
+  assert(accesses_enabled(cursor, rank, index));
+  access_list *accesses = &change(cursor, rank)->accesses;
+  target_apply(cursor, rank, &accesses->items[index]);
+  array_remove(accesses, index);
+}
+
+bool accesses_take_forced(struct cursor *cursor, int rank) {
+  access_list *accesses = &cursor->rank[rank].accesses;
+  size_t kept = 0, count = accesses->count;
+  conflicts_batch(cursor, true);
+  array_each(access, accesses) {
+    if (goes_on(cursor) && !lessons_cover(cursor, LESSON_CONTENDED, access->record) &&
+        can_take_effect(cursor, rank, kept, access)) {
+      change(cursor, rank);
+      target_apply(cursor, rank, access);
+      watch_look(cursor->watch);
+    } else {
+      accesses->items[kept++] = *access;
+    }
+  }
+  conflicts_batch(cursor, false);
+  accesses->count = kept;
+  return kept < count;
+}
+
+// Any rank may still issue an access to the same bytes, unless a fence holds it back until this one is over.
+void accesses_needs(const struct cursor *cursor, int rank, size_t index, struct closure *closure) {
+  const struct access *access = &view(cursor, rank)->accesses.items[index];
+  const struct access_head *head = access_head(cursor, access->record);
+  grants_need_opening(cursor, rank, head, closure);
+  for (int other = 0; other < cursor->size; other++) {
+    if (head->epoch != EPOCH_FENCE || !fences_is_closing(cursor, other, head->window))
+      need_rank(cursor, other, closure);
+    const access_list *accesses = &view(cursor, other)->accesses;
+    for (size_t i = 0; i < (other == rank ? index : accesses->count); i++)
+      if (uses_overlap(cursor, use_of(cursor, access->use), use_of(cursor, accesses->items[i].use), NULL))
+        need(closure, access_group(cursor, other, i));
+  }
+}
+
+void accesses_need_writers(const struct cursor *cursor, int rank, struct closure *closure) {
+  for (int origin = 0; origin < cursor->size; origin++) {
+    need_rank(cursor, origin, closure);
+    const access_list *accesses = &view(cursor, origin)->accesses;
+    for (size_t i = 0; i < accesses->count; i++)
+      if (accesses->items[i].target == rank) need(closure, access_group(cursor, origin, i));
+  }
+}

@@ -1,0 +1,89 @@
+#include "model/windows/local.h"
+
+#include "model/windows/heads.h"
+#include "model/windows/open_uses.h"
+#include "model/windows/races.h"
+#include "model/windows/regions.h"
+
+enum { EXPOSED_BYTES = 1 }; // a field of RECORD_EXPOSE
+
+static struct traced_use use_of_region(struct cursor *cursor, struct effect effect) {
+  struct range range = regions_range(cursor, effect.record);
+  struct use use = use_by(cursor, effect.rank, effect.record);
+  use.object = (uint32_t)effect.rank;
+  use.mode = USE_WRITE;
+  use.role = ROLE_REGION;
+  return (struct traced_use){uses_intern(cursor, use, (struct range_list){&range, 1}), effect.event};
+}
+
+// The use stands for the stores that came before, which nobody watched.
+void local_expose(struct cursor *cursor, struct effect expose) {
+  const char *bytes = record_bytes(cursor->store, expose.record, EXPOSED_BYTES).bytes;
+  if (regions_set_uncovered(cursor, expose.rank, regions_range(cursor, expose.record), bytes))
+    open_uses_pass(cursor, expose.rank, use_of_region(cursor, expose));
+  array_push(&change(cursor, expose.rank)->regions, {.record = expose.record});
+}
+
+void local_conceal(struct cursor *cursor, struct effect conceal) {
+  region_list *regions = &change(cursor, conceal.rank)->regions;
+  uint64_t name = region_head(cursor, conceal.record)->region;
+  size_t at = 0;
+  while (at < regions->count && region_head(cursor, regions->items[at].record)->region != name) at++;
+  assert(at < regions->count);
+  struct region region = regions->items[at];
+  array_remove(regions, at);
+  if (!regions_set_uncovered(cursor, conceal.rank, regions_range(cursor, region.record), NULL)) return;
+  array_push(regions, region); // so that a race can say where in it
+  races_check(cursor, use_of_region(cursor, conceal), view(cursor, conceal.rank)->clock);
+  regions->count--;
+}
+
+void local_note_store(struct cursor *cursor, const struct use *use) {
+  struct range_list ranges = use_ranges(cursor, use);
+  array_each(region, &change(cursor, use->origin)->regions) {
+    for (size_t i = 0; !region->first_store && i < ranges.count; i++)
+      if (range_intersection(ranges.items[i], regions_range(cursor, region->record)).size)
+        region->first_store = use->stack;
+  }
+}
+
+void local_synchronise(struct cursor *cursor, struct effect call, bool asserts_no_store) {
+  uint32_t store = 0;
+  array_each(region, &change(cursor, call.rank)->regions) {
+    if (!region->first_store || window_of(cursor, region->record) != window_of(cursor, call.record)) continue;
+    store = region->first_store;
+    region->first_store = 0;
+  }
+  if (!store || !asserts_no_store) return;
+  struct finding *finding = state_raise_between(cursor, FINDING_RMA_FALSE_ASSERTION,
+                                                entry_location(cursor, call.rank, &call, "asserts MPI_MODE_NOSTORE"),
+                                                (struct location){call.rank, store, 0, label("stores")});
+  if (!finding) return;
+  finding->message =
+      alloc_format("%s: MPI_MODE_NOSTORE is false: rank %d has stored to its window since it last synchronised it.",
+                   state_function(cursor, call.record, "A call"), call.rank);
+}
+
+static const struct use *pass(struct cursor *cursor, struct effect touch, enum use_mode mode,
+                              struct range_list ranges) {
+  struct use use = {.object = (uint32_t)touch.rank,
+                    .stack = record_field(cursor->store, touch.record, TOUCH_STACK),
+                    .origin = touch.rank,
+                    .mode = mode,
+                    .role = ROLE_INSTRUCTION};
+  struct traced_use traced = {.use = uses_intern(cursor, use, ranges)};
+  races_check(cursor, traced, view(cursor, touch.rank)->clock);
+  open_uses_pass(cursor, touch.rank, traced);
+  return use_of(cursor, traced.use);
+}
+
+void local_load(struct cursor *cursor, struct effect touch, struct range_list ranges) {
+  if (ranges.count) pass(cursor, touch, USE_READ, ranges);
+}
+
+void local_store(struct cursor *cursor, struct effect touch) {
+  struct range_list ranges = range_list(record_bytes(cursor->store, touch.record, TOUCH_RANGES));
+  if (!ranges.count) return;
+  local_note_store(cursor, pass(cursor, touch, USE_WRITE, ranges));
+  regions_write(cursor, touch.rank, ranges, record_bytes(cursor->store, touch.record, TOUCH_DATA));
+}

@@ -1,0 +1,17 @@
+// How remote writes reach a rank's real memory: only once the rank knows that the write is over. Before that it can't
+// look without a race, so its steps don't depend on when accesses take effect.
+#ifndef AISLINN_MODEL_WINDOWS_PATCHES_H
+#define AISLINN_MODEL_WINDOWS_PATCHES_H
+
+#include "model/state/state.h"
+
+// After an access has written. One that `overwrites` hides the earlier writes of the same bytes from readers.
+void patches_note_write(struct cursor *cursor, uint32_t use, uint32_t clock, bool overwrites);
+
+// Adds a patch to the cursor's reply for the writes that the rank knows of. Returns how many.
+uint32_t patches_add(struct cursor *cursor, int rank);
+
+// After open_uses_collect.
+void patches_collect(struct cursor *cursor, int rank);
+
+#endif

@@ -1,0 +1,134 @@
+#include "model/windows/races.h"
+
+#include <inttypes.h>
+
+#include "findings/details.h"
+#include "findings/wording.h"
+#include "model/state/lessons.h"
+#include "model/windows/regions.h"
+#include "protocol/arithmetic.h"
+
+static const char *verb_of(const struct use *use) {
+  if (use->role == ROLE_REGION) return "changes the window";
+  switch (use->mode) {
+  case USE_READ:
+  case USE_ATOMIC_READ: return "reads";
+  case USE_WRITE: return "writes";
+  case USE_ATOMIC_UPDATE: return "updates";
+  case USE_SHARED_LOCK:
+  case USE_EXCLUSIVE_LOCK: return "locks";
+  case USE_EXPOSURE: return "exposes the window";
+  case USE_CREATE_IF_MISSING:
+  case USE_FIND_CREATED: break; // only files have these
+  }
+  UNREACHABLE();
+}
+
+static struct location locate(const struct cursor *cursor, struct traced_use traced) {
+  const struct use *use = use_of(cursor, traced.use);
+  return (struct location){use->origin, use->stack, traced.event, label(verb_of(use))};
+}
+
+static void print_use(const struct cursor *cursor, const struct use *use, FILE *out) {
+  const char *function = wording_function(cursor->store, use->site, use->mode == USE_WRITE ? "store" : "load");
+  fprintf(out, "%d's %s", use->origin, function);
+  if (use->operation) fprintf(out, "(%s, %s)", handle_name(use->operation), handle_name(use->type));
+  if (use->role == ROLE_BUFFER) fprintf(out, ", which %s its own buffer,", use->mode == USE_WRITE ? "fills" : "reads");
+  wording_at(cursor->findings, use->stack, out);
+}
+
+// Opens the message with both uses, and the caller closes it.
+static struct finding *raise_at_both(struct cursor *cursor, enum finding_kind kind, const struct conflict *conflict,
+                                     struct text *text) {
+  struct finding *finding =
+      state_raise_between(cursor, kind, locate(cursor, conflict->later), locate(cursor, conflict->earlier));
+  if (!finding) return NULL;
+  fputs("Rank ", text_open(text));
+  print_use(cursor, use_of(cursor, conflict->later.use), text->out);
+  fputs(" and rank ", text->out);
+  print_use(cursor, use_of(cursor, conflict->earlier.use), text->out);
+  return finding;
+}
+
+// Those of one origin are ordered. A swap goes with any operation, as queue locks need it to.
+static bool atomics_go_together(const struct use *left, const struct use *right) {
+  return left->type == right->type &&
+         (left->origin == right->origin || left->operation == right->operation || !left->operation ||
+          !right->operation || left->mode == USE_ATOMIC_READ || right->mode == USE_ATOMIC_READ);
+}
+
+static void raise_race(struct cursor *cursor, const struct conflict *conflict) {
+  struct text text;
+  struct finding *finding = raise_at_both(cursor, FINDING_RMA_RACE, conflict, &text);
+  if (!finding) return;
+  const struct use *use = use_of(cursor, conflict->later.use), *other = use_of(cursor, conflict->earlier.use);
+  struct range common = conflict->overlap.common, region = regions_around(cursor, (int)use->object, common.address);
+  uint64_t offset = common.address - region.address;
+  fprintf(text.out, " both access bytes %" PRIu64 " to %" PRIu64 " of rank %u's window, and nothing orders them",
+          offset, offset + common.size - 1, use->object);
+  if (use_is_atomic(use) && use_is_atomic(other))
+    fprintf(text.out, "; atomic accesses go together only with the same %s",
+            use->type != other->type          ? "datatype"
+            : atomics_go_together(use, other) ? "elements"
+                                              : "operation");
+  fputc('.', text.out);
+  finding->message = text_close(&text);
+  finding_detail(finding, "offset", (int64_t)offset);
+  finding_detail(finding, "size", (int64_t)common.size);
+  finding_detail(finding, "block_size", (int64_t)region.size);
+}
+
+static bool atomics_commute(const struct use *left, const struct use *right) {
+  return left->origin == right->origin || (!left->fetches && !right->fetches && left->operation == right->operation &&
+                                           arithmetic_commutes(left->operation, left->type));
+}
+
+// A rank's own buffers are checked where they are owned.
+static bool is_own_buffer(const struct use *left, const struct use *right) {
+  return left->origin == right->origin && left->role != ROLE_CALL && right->role != ROLE_CALL;
+}
+
+void races_note_contention(struct cursor *cursor, const struct use *use) {
+  lessons_learn_at(cursor, LESSON_CONTENDED, use->stack);
+}
+
+static void contend(struct cursor *cursor, const struct use *left, const struct use *right) {
+  races_note_contention(cursor, left);
+  races_note_contention(cursor, right);
+}
+
+// Atomic operations are atomic only for elements that coincide, so their ranges must begin a whole number of elements
+// apart.
+static void judge_memory(struct cursor *cursor, const struct conflict *conflict) {
+  const struct use *left = use_of(cursor, conflict->later.use), *right = use_of(cursor, conflict->earlier.use);
+  if (is_own_buffer(left, right)) return;
+  if (!use_is_atomic(left) || !use_is_atomic(right) || !atomics_go_together(left, right) ||
+      conflict->overlap.shift % arithmetic_width(left->type))
+    raise_race(cursor, conflict);
+  else if (!atomics_commute(left, right))
+    contend(cursor, left, right);
+}
+
+static void judge_epochs(struct cursor *cursor, const struct conflict *conflict) {
+  const struct use *left = use_of(cursor, conflict->later.use), *right = use_of(cursor, conflict->earlier.use);
+  if (left->window != right->window) return;
+  bool exposed = left->mode == USE_EXPOSURE || right->mode == USE_EXPOSURE;
+  if (!exposed) contend(cursor, left, right);
+  if (!exposed && !((left->promises | right->promises) & PROMISE_NO_CHECK)) return;
+  struct text text;
+  struct finding *finding = raise_at_both(cursor, exposed ? FINDING_RMA_MIXED : FINDING_RMA_PROMISE, conflict, &text);
+  if (!finding) return;
+  if (exposed)
+    fprintf(text.out, " can have rank %u's window locked and exposed at the same time.", left->object);
+  else
+    fprintf(text.out, " can compete for rank %u's window, although MPI_MODE_NOCHECK asserts that no locks conflict.",
+            left->object);
+  finding->message = text_close(&text);
+}
+
+void races_check(struct cursor *cursor, struct traced_use use, uint32_t clock) {
+  enum use_space space = use_of(cursor, use.use)->space;
+  assert(space == SPACE_MEMORY || space == SPACE_EPOCHS);
+  const conflict_list *conflicts = conflicts_find(cursor, use, clock);
+  array_each(conflict, conflicts)(space == SPACE_MEMORY ? judge_memory : judge_epochs)(cursor, conflict);
+}

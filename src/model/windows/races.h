@@ -1,0 +1,14 @@
+// What a conflict between two uses of a rank's windows means: nothing, a choice, or a finding.
+#ifndef AISLINN_MODEL_WINDOWS_RACES_H
+#define AISLINN_MODEL_WINDOWS_RACES_H
+
+#include "model/order/conflicts.h"
+
+// Raises the races of a use that begins with this knowledge, and learns where the order of uses is a choice. Leaves the
+// uses that are concurrent with it marked.
+void races_check(struct cursor *cursor, struct traced_use use, uint32_t clock);
+
+// Learns that the timing of this use is a choice.
+void races_note_contention(struct cursor *cursor, const struct use *use);
+
+#endif

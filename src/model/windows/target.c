@@ -1,0 +1,156 @@
+#include "model/windows/target.h"
+
+#include <inttypes.h>
+
+#include "model/collectives/gathering.h"
+#include "model/order/order.h"
+#include "model/state/lessons.h"
+#include "model/windows/epochs.h"
+#include "model/windows/grants.h"
+#include "model/windows/open_uses.h"
+#include "model/windows/patches.h"
+#include "model/windows/races.h"
+#include "model/windows/regions.h"
+#include "protocol/abi.h"
+#include "protocol/arithmetic.h"
+
+static struct range_list ranges_of(const struct cursor *cursor, const struct access *access, enum access_field field) {
+  return range_list(record_bytes(cursor->store, access->record, field));
+}
+
+static bool check_bounds(struct cursor *cursor, int origin, const struct access *access) {
+  struct range_list ranges = use_ranges(cursor, use_of(cursor, access->use));
+  size_t held = 0;
+  while (held < ranges.count &&
+         regions_hold(cursor, access->target, window_of(cursor, access->record), ranges.items[held]))
+    held++;
+  if (held == ranges.count) return true;
+  struct finding *finding =
+      state_raise(cursor, FINDING_RMA_UNATTACHED, entry_location(cursor, origin, access, "accesses"));
+  if (finding)
+    finding->message = alloc_format("Rank %d's %s accesses %" PRIu64 " bytes at address %#" PRIx64
+                                    " of rank %d, which are not all attached to the window then.",
+                                    origin, state_function(cursor, access->record, "access"), ranges.items[held].size,
+                                    ranges.items[held].address, access->target);
+  state_halt(cursor);
+  return false;
+}
+
+// The target's epoch, if it was opened with MPI_MODE_NOPUT and the access belongs to it; else NULL.
+static const struct epoch *epoch_without_puts(const struct cursor *cursor, const struct access_head *head) {
+  const struct epoch *epoch;
+  switch ((enum epoch_kind)head->epoch) {
+  case EPOCH_LOCK: return NULL;
+  case EPOCH_FENCE:
+    epoch = epochs_find(cursor, head->target, OPENED_BY_FENCE, head->window, head->target);
+    return epoch && join_head(cursor, epoch->record)->flags & JOIN_NO_PUT ? epoch : NULL;
+  case EPOCH_START:
+    epoch = epochs_find(cursor, head->target, OPENED_BY_POST, head->window, head->target);
+    return epoch && epoch_head(cursor, epoch->record)->promises & PROMISE_NO_PUT ? epoch : NULL;
+  }
+  UNREACHABLE();
+}
+
+static void check_no_put(struct cursor *cursor, int origin, const struct access *access) {
+  const struct epoch *epoch = epoch_without_puts(cursor, access_head(cursor, access->record));
+  if (!epoch) return;
+  struct finding *finding =
+      state_raise_between(cursor, FINDING_RMA_PROMISE, entry_location(cursor, origin, access, "writes"),
+                          entry_location(cursor, access->target, epoch, "asserts MPI_MODE_NOPUT"));
+  if (!finding) return;
+  finding->message =
+      alloc_format("Rank %d's %s writes to the window of rank %d, which has opened the epoch with MPI_MODE_NOPUT.",
+                   origin, state_function(cursor, access->record, "access"), access->target);
+}
+
+// Returns how many bytes it has at the target. If they are `needed`, leaves them in the cursor's.
+static size_t gather(struct cursor *cursor, const struct access *access, bool needed) {
+  struct range_list ranges = ranges_of(cursor, access, ACCESS_RANGES);
+  size_t size = 0;
+  for (size_t i = 0; i < ranges.count; size += ranges.items[i++].size) {
+    if (!needed) continue;
+    array_reserve(&cursor->bytes, size + ranges.items[i].size);
+    regions_read(cursor, access->target, ranges.items[i], cursor->bytes.items + size);
+  }
+  return size;
+}
+
+// What the access leaves at its target, given what it found there. Empty if it writes nothing.
+static struct bytes combine(const struct cursor *cursor, const struct access *access, char *found, size_t size) {
+  const struct access_head *head = access_head(cursor, access->record);
+  struct bytes data = record_bytes(cursor->store, access->record, ACCESS_DATA);
+  switch ((enum access_kind)head->kind) {
+  case ACCESS_PUT: return data;
+  case ACCESS_GET: return (struct bytes){0};
+  case ACCESS_SWAP:
+    assert(data.size == 2 * size);
+    return (struct bytes){data.bytes, memcmp(found, (const char *)data.bytes + size, size) ? 0 : size};
+  case ACCESS_ACCUMULATE:
+  case ACCESS_FETCH_ACCUMULATE:
+    if (!data.size || use_of(cursor, access->use)->mode == USE_ATOMIC_READ) return (struct bytes){0};
+    if (data.size < size) size = data.size;
+    arithmetic_apply(head->operation, head->type, data.bytes, found, size / arithmetic_width(head->type));
+    return (struct bytes){found, size};
+  }
+  UNREACHABLE();
+}
+
+// An atomic fetch is ordered after the atomic writes that it reads. After races_check.
+static uint32_t observe_writes(struct cursor *cursor, int origin, const struct access *access) {
+  uint32_t clock = 0;
+  array_each(write, &view(cursor, access->target)->remote_writes) {
+    const struct use *writer = use_of(cursor, write->use);
+    if (!use_is_atomic(writer) || !uses_overlap(cursor, use_of(cursor, access->use), writer, NULL)) continue;
+    clock = order_join(cursor, clock, write->clock);
+    if (conflicts_is_concurrent(cursor, write->use))
+      open_uses_add(cursor, origin,
+                    (struct open_use){write->use, access->record, .peer = access->target, .until = UNTIL_OBSERVED});
+  }
+  return clock;
+}
+
+static void trace_access(struct cursor *cursor, int origin, const struct access *access) {
+  const char *function = state_function(cursor, access->record, "access");
+  struct event event = {EVENT_WINDOW, .rank = origin, .peer = access->target, .call = access->event,
+                        .text = alloc_format("%s takes effect at rank %d", function, access->target)};
+  if (lessons_cover(cursor, LESSON_CONTENDED, access->record))
+    event.choice = alloc_format("rank %d's %s came next at rank %d", origin, function, access->target);
+  trace_add(cursor->observer.trace, event);
+}
+
+// Returns the field that it has fetched.
+static uint32_t move_data(struct cursor *cursor, int origin, const struct access *access, uint32_t clock) {
+  const struct use *use = use_of(cursor, access->use);
+  size_t size = gather(cursor, access, use->mode != USE_WRITE);
+  uint32_t fetched = use->fetches ? intern_add(&cursor->store->fields, cursor->bytes.items, size) : 0;
+  struct bytes written = size ? combine(cursor, access, cursor->bytes.items, size) : (struct bytes){0};
+  if (written.size) {
+    check_no_put(cursor, origin, access);
+    regions_write(cursor, access->target, ranges_of(cursor, access, ACCESS_RANGES), written);
+    patches_note_write(cursor, access->use, clock, !use->fetches && use->operation == (uintptr_t)MPI_REPLACE);
+  }
+  regions_write(cursor, origin, ranges_of(cursor, access, ACCESS_RESULTS), store_field(cursor->store, fetched));
+  return fetched;
+}
+
+void target_apply(struct cursor *cursor, int origin, const struct access *access) {
+  const struct use *use = use_of(cursor, access->use);
+  uint32_t clock = 0;
+  grants_are_open(cursor, origin, access_head(cursor, access->record), &clock);
+  clock = order_join(cursor, clock, access->clock);
+  if (cursor->observer.trace) trace_access(cursor, origin, access);
+  if (!check_bounds(cursor, origin, access)) return;
+  races_check(cursor, (struct traced_use){access->use, access->event}, clock);
+  if (use_is_atomic(use) && use->fetches) clock = order_join(cursor, clock, observe_writes(cursor, origin, access));
+  uint32_t fetched = move_data(cursor, origin, access, clock);
+  // A get is over at its target once its origin has the data.
+  bool is_get = use->mode == USE_READ;
+  open_uses_add(cursor, origin,
+                (struct open_use){access->use, is_get ? access->record : 0, clock, access->target,
+                                  is_get ? UNTIL_COMPLETE : UNTIL_FLUSH, .event = access->event});
+  if (!access->has_request) return;
+  struct request *request = state_open_request(cursor, origin, access->record);
+  request->complete = true;
+  request->fetched = fetched;
+  request->clock = use->fetches ? clock : 0;
+}

@@ -1,0 +1,57 @@
+// Ranks as deterministic machines: step(local state, reply) gives the next local state and a list of effects. This is
+// all that the model knows of them; how steps are run and cached is behind it (ranks.h).
+#ifndef AISLINN_RANKS_STEPS_H
+#define AISLINN_RANKS_STEPS_H
+
+#include "ranks/reply.h"
+
+struct ranks;
+
+// The local state from which all ranks start.
+enum { BOOT_LOCAL = 0 };
+
+struct step {
+  uint32_t next;    // a local state
+  uint32_t effects; // see ranks_effects; 0 if the step isn't known
+};
+
+struct step_request {
+  int rank;
+  uint32_t local, reply;
+};
+
+typedef ARRAY(struct step_request) step_requests;
+
+// An effect is a record. One of these is set on the first after each site, since the same call made twice has the
+// same site.
+#define EFFECT_OPENS_SITE (1U << 31)
+#define EFFECT_RESUMES_SITE (1U << 30)
+
+static inline uint32_t effect_record(uint32_t effect) {
+  return effect & ~(EFFECT_OPENS_SITE | EFFECT_RESUMES_SITE);
+}
+
+uint32_t ranks_reply(struct ranks *ranks, const struct reply *reply);
+
+// What the program does before it learns its rank.
+struct step ranks_boot(const struct ranks *ranks);
+
+// If the step can't be run, this stops the watch, and the step ends as undecided.
+struct step ranks_step(struct ranks *ranks, struct step_request request);
+
+// Runs a step again that ranks_step has given, and stops the watch if it goes another way.
+struct step ranks_step_again(struct ranks *ranks, struct step_request request);
+
+// Says that these steps will be asked for next, in this order.
+void ranks_announce(struct ranks *ranks, const struct step_request *requests, size_t count);
+
+// Says that several steps may be taken from this state.
+void ranks_keep(struct ranks *ranks, uint32_t local);
+
+// The record in which the state waits or has ended.
+uint32_t ranks_call(const struct ranks *ranks, uint32_t local);
+
+// The last effect is the call.
+struct word_list ranks_effects(const struct ranks *ranks, struct step step);
+
+#endif

@@ -1,0 +1,40 @@
+#include "search/strategies/breadth_first.h"
+
+#include "search/expansion.h"
+#include "search/strategies/agenda.h"
+
+struct breadth_first {
+  struct strategy strategy;
+  struct pending_list queue;
+  struct plan plan;
+};
+
+static void add(struct strategy *strategy, struct pending pending) {
+  array_push(&((struct breadth_first *)strategy)->queue.states, pending);
+}
+
+static bool advance(struct strategy *strategy, struct expansion *expansion) {
+  struct breadth_first *own = (struct breadth_first *)strategy;
+  if (pending_list_is_empty(&own->queue)) return false;
+  if (expansion_plan(expansion, &own->plan, own->queue.states.items[own->queue.first++]))
+    expansion_follow(expansion, &own->plan);
+  return true;
+}
+
+static void clear(struct strategy *strategy) {
+  struct pending_list *queue = &((struct breadth_first *)strategy)->queue;
+  queue->first = queue->states.count = 0;
+}
+
+static void release(struct strategy *strategy) {
+  struct breadth_first *own = (struct breadth_first *)strategy;
+  free(own->queue.states.items);
+  free(own->plan.branches.items);
+  free(own);
+}
+
+struct strategy *breadth_first_new(void) {
+  struct breadth_first *own = alloc_zeroed(1, sizeof *own);
+  own->strategy = (struct strategy){add, advance, clear, release};
+  return &own->strategy;
+}

@@ -1,0 +1,64 @@
+#include "support/image.h"
+
+enum { LEAF = 512, FAN = 16 };
+
+void images_init(struct images *images) {
+  intern_init(&images->nodes);
+  intern_let_spill(&images->nodes);
+}
+
+void images_free(struct images *images) {
+  intern_free(&images->nodes);
+}
+
+// The node covers `span` bytes, and the offset counts from its first.
+static void read_node(const struct images *images, uint32_t node, uint64_t span, uint64_t offset, char *bytes,
+                      uint64_t size) {
+  const void *held = intern_get(&images->nodes, node).bytes;
+  if (!node) {
+    memset(bytes, 0, size);
+  } else if (span == LEAF) {
+    memcpy(bytes, (const char *)held + offset, size);
+  } else {
+    span /= FAN;
+    for (uint64_t done = 0, part; done < size; done += part) {
+      uint64_t within = (offset + done) % span;
+      part = span - within < size - done ? span - within : size - done;
+      read_node(images, ((const uint32_t *)held)[(offset + done) / span], span, within, bytes + done, part);
+    }
+  }
+}
+
+static uint32_t write_node(struct images *images, uint32_t node, uint64_t span, uint64_t offset, const char *bytes,
+                           uint64_t size) {
+  if (!bytes && (!node || size == span)) return 0;
+  static const char zeros[LEAF];
+  union {
+    char leaf[LEAF];
+    uint32_t children[FAN];
+  } copy;
+  size_t length = span == LEAF ? sizeof copy.leaf : sizeof copy.children;
+  memcpy(&copy, node ? intern_get(&images->nodes, node).bytes : zeros, length);
+  if (span == LEAF) {
+    memcpy(copy.leaf + offset, bytes ? bytes : zeros, size);
+  } else {
+    span /= FAN;
+    for (uint64_t done = 0, part; done < size; done += part) {
+      uint64_t within = (offset + done) % span;
+      part = span - within < size - done ? span - within : size - done;
+      uint32_t *child = &copy.children[(offset + done) / span];
+      *child = write_node(images, *child, span, within, bytes ? bytes + done : NULL, part);
+    }
+  }
+  return memcmp(copy.leaf, zeros, length) ? intern_add(&images->nodes, &copy, length) : 0;
+}
+
+void image_read(const struct images *images, uint32_t image, uint64_t offset, void *bytes, uint64_t size) {
+  assert(!size || (offset < IMAGE_SIZE && size <= IMAGE_SIZE - offset));
+  if (size) read_node(images, image, IMAGE_SIZE, offset, bytes, size);
+}
+
+uint32_t image_write(struct images *images, uint32_t image, uint64_t offset, const void *bytes, uint64_t size) {
+  assert(!size || (offset < IMAGE_SIZE && size <= IMAGE_SIZE - offset));
+  return size ? write_node(images, image, IMAGE_SIZE, offset, bytes, size) : image;
+}

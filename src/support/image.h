@@ -1,0 +1,21 @@
+// Persistent sparse byte arrays, for windows and files. An image is an id; equal contents have equal ids, and the
+// image that is all zeros is 0. A write costs time and memory by its own size, not by the image's.
+#ifndef AISLINN_SUPPORT_IMAGE_H
+#define AISLINN_SUPPORT_IMAGE_H
+
+#include "support/intern.h"
+
+#define IMAGE_SIZE ((uint64_t)1 << 49)
+
+struct images {
+  struct intern nodes;
+};
+
+void images_init(struct images *images);
+void images_free(struct images *images);
+
+// The range must lie below IMAGE_SIZE. Writing NULL writes zeros.
+void image_read(const struct images *images, uint32_t image, uint64_t offset, void *bytes, uint64_t size);
+uint32_t image_write(struct images *images, uint32_t image, uint64_t offset, const void *bytes, uint64_t size);
+
+#endif
