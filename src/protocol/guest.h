@@ -98,9 +98,18 @@ void guest_own(uint32_t owner, const void *address, size_t size, bool exclusive,
 void guest_disown(uint32_t owner);
 
 // The program's loads and stores in a tracked region are emitted as RECORD_TOUCH, before the next site or finding.
-// It is a finding to free such a region or to return from its frame. Regions may overlap.
+// Regions may overlap.
 void guest_track(uint32_t region, const void *address, size_t size, uint64_t stack);
 void guest_untrack(uint32_t region);
+
+// A region whose block was freed, or whose frame was left. That ends its tracking.
+struct guest_loss {
+  uint64_t region, stack;     // where it was lost
+  struct guest_verdict block; // none for a frame
+};
+
+// Takes the next loss, if there is one. Under the first edition a loss is the tool's own finding, and none is kept.
+bool guest_take_loss(struct guest_loss *loss);
 
 // The offset of the first element, of `width` bytes, that was never written; `size` if there is none.
 size_t guest_find_unwritten(const void *address, size_t size, size_t width);

@@ -123,6 +123,10 @@ bool guest_check(const void *address, size_t size, bool store, struct guest_verd
   return false;
 }
 
+bool guest_take_loss(struct guest_loss *loss) {
+  return false;
+}
+
 size_t guest_find_unwritten(const void *address, size_t size, size_t width) {
   return size;
 }

@@ -162,6 +162,10 @@ static long on_guest_track(uint32_t region, Addr start, size_t size, uint64_t st
   return 0;
 }
 
+static long on_guest_take_loss(struct guest_loss *loss) {
+  return claims_take_loss(loss);
+}
+
 static long on_guest_untrack(uint32_t region) {
   claims_untrack(region);
   return 0;

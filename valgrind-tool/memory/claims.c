@@ -7,6 +7,7 @@
 #include "rank/rank.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
+#include "step/stacks.h"
 #include "step/touches.h"
 #include "step/verdicts.h"
 
@@ -178,13 +179,35 @@ const struct claim *claims_owner(Addr address, bool exclusive) {
   return find(owners, rank->owner_end, address, exclusive);
 }
 
+struct loss {
+  struct loss *next;
+  struct guest_loss told;
+};
+
+static void note_loss(uint32_t region, const struct block *block) {
+  struct loss *loss = kept_allocate(sizeof *loss);
+  EDIT(*loss) = (struct loss){rank->losses, {region, .stack = stacks_remember()}};
+  if (block) loss->told.block = (struct guest_verdict){.block = block_start(block), block->size, block->allocated_at};
+  rank->losses = loss;
+}
+
+bool claims_take_loss(struct guest_loss *loss) {
+  struct loss *first = rank->losses;
+  if (!first) return false;
+  EDIT(*loss) = first->told;
+  rank->losses = first->next;
+  kept_free(first);
+  return true;
+}
+
 // The rank goes on without these regions, so that a program can be checked which frees them just before their window.
-static void give_up_regions(Addr start, size_t size) {
+static void give_up_regions(Addr start, size_t size, const struct block *block) {
   for (size_t offset; (offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size)) < size;) {
     const struct claim *lost = find(regions, rank->region_end, start + offset, false);
     uint32_t region = 0;
     while (lost < regions[region].items || lost >= regions[region].items + regions[region].count) region++;
     claims_untrack(region);
+    if (!rank_is_of_first_edition()) note_loss(region, block);
   }
 }
 
@@ -202,12 +225,14 @@ void claims_check_loss(Addr start, size_t size, const struct block *block) {
     if (block) verdicts_block(block);
     verdicts_die();
   }
-  offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size);
-  verdicts_finding(FINDING_MEM_EXPOSED_LOST, "%s while %s memory that a window exposes", event, holder);
-  verdicts_place("exposed here", find(regions, rank->region_end, start + offset, false)->stack);
-  if (block) verdicts_block(block);
-  verdicts_end();
-  give_up_regions(start, size);
+  if (rank_is_of_first_edition()) {
+    offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size);
+    verdicts_finding(FINDING_MEM_EXPOSED_LOST, "%s while %s memory that a window exposes", event, holder);
+    verdicts_place("exposed here", find(regions, rank->region_end, start + offset, false)->stack);
+    if (block) verdicts_block(block);
+    verdicts_end();
+  }
+  give_up_regions(start, size, block);
 }
 
 void claims_check_return(Addr sp) {

@@ -2,6 +2,7 @@
 #ifndef AISLINN_TOOL_CLAIMS_H
 #define AISLINN_TOOL_CLAIMS_H
 
+#include "protocol/guest.h"
 #include "rank/heap.h"
 
 // Equal ranges at equal distances, as most datatypes have them.
@@ -21,12 +22,15 @@ void claims_untrack(uint32_t region);
 // The claim of an operation that owns the byte. There must be one.
 const struct claim *claims_owner(Addr address, bool exclusive);
 
-// Makes a finding if some of the range is claimed, and ends the rank if it is owned. The range is a block that is
-// freed, or else a frame.
+// Ends the rank if some of the range is owned, and gives up the regions in it. The range is a block that is freed, or
+// else a frame.
 void claims_check_loss(Addr start, size_t size, const struct block *block);
 
 // The same for the frames that a return has popped, up to the stack pointer after it.
 void claims_check_return(Addr sp);
+
+// See guest_take_loss.
+bool claims_take_loss(struct guest_loss *loss);
 
 // Adds the place where the operation began to the finding that is being written.
 void claims_name_owner(const struct claim *owner);

@@ -20,6 +20,7 @@ struct rank {
 
   uint32_t owners, regions; // how many claim memory
   uint32_t owner_end, region_end;
+  struct loss *losses; // of regions, which the MPI library has yet to take
   bool switches_stacks;
 
   struct x87 x87;

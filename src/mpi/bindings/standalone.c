@@ -54,6 +54,7 @@ ABSENT(void guest_own(uint32_t owner, const void *address, size_t size, bool exc
 ABSENT(void guest_disown(uint32_t owner))
 ABSENT(void guest_track(uint32_t region, const void *address, size_t size, uint64_t stack))
 ABSENT(void guest_untrack(uint32_t region))
+ABSENT(bool guest_take_loss(struct guest_loss *loss))
 ABSENT(size_t guest_find_unwritten(const void *address, size_t size, size_t width))
 ABSENT(void guest_forget(void *address, size_t size))
 ABSENT(uint64_t guest_clock_read(void))

@@ -1,7 +1,9 @@
 #include "mpi/buffers/region.h"
 
-#include "mpi/calls/entry.h"
+#include <stdio.h>
+
 #include "mpi/calls/object.h"
+#include "mpi/calls/report.h"
 #include "mpi/calls/spans.h"
 #include "protocol/windows.h"
 
@@ -29,6 +31,34 @@ void region_expose(uint64_t window, void *address, int64_t size) {
   entry_record(RECORD_EXPOSE, &region->head, sizeof region->head);
   guest_field(address, size);
   guest_track(region->head.region, address, size, entry_stack());
+}
+
+static void report_loss(const struct guest_loss *loss, bool is_let_go) {
+  const struct region *region = object_at(HANDLE_REGION, loss->region);
+  char details[96] = "";
+  if (loss->block.block)
+    snprintf(details, sizeof details, "block=%" PRIuPTR "\nblock_size=%zu\n", loss->block.block,
+             loss->block.block_size);
+  struct remark remark = {is_let_go ? FINDING_RMA_IDLE_LOST : FINDING_MEM_EXPOSED_LOST,
+                          .place = loss->stack,
+                          .details = details,
+                          .goes_on = true,
+                          .label = "exposed here",
+                          .stack = region->object.stack,
+                          .allocation = loss->block.stack};
+  report_remark(&remark, "%s memory that a window exposes",
+                loss->block.block ? "A block is freed while it holds" : "A function returns while its frame holds");
+}
+
+// The model then takes the memory to be gone from here on, and so finds each access that could still come.
+void region_report_losses(bool lets_go) {
+  for (struct guest_loss loss; spans && guest_take_loss(&loss);) {
+    report_loss(&loss, lets_go);
+    struct region *region = object_at(HANDLE_REGION, loss.region);
+    if (!lets_go) continue;
+    entry_record(RECORD_CONCEAL, &region->head, sizeof region->head);
+    region->head.size = 0;
+  }
 }
 
 static void conceal(struct region *region, bool tell) {
@@ -69,12 +99,13 @@ bool region_overlaps(uint64_t window, uintptr_t first, uintptr_t end) {
   return spans_find(spans, first, end, is_exposed_by, &window);
 }
 
-// A region may have been given up with MPI_Finalize while a session goes on.
+// A region may have been lost, or given up with MPI_Finalize while a session goes on.
 void region_take_patch(void) {
   struct patch patch;
   guest_take(&patch, sizeof patch);
   const struct region *region =
       patch.region < object_places(HANDLE_REGION) ? object_at(HANDLE_REGION, patch.region) : NULL;
+  if (region && !region->head.size) region = NULL;
   assert(!region || patch.offset + patch.size <= region->head.size);
   guest_take_untracked(region ? (char *)region->head.address + patch.offset : NULL, patch.size);
 }

@@ -21,4 +21,8 @@ bool region_overlaps(uint64_t window, uintptr_t first, uintptr_t end);
 // Reads one patch from the reply.
 void region_take_patch(void);
 
+// Reports the regions whose memory the program has given up. That is only a warning in a call that lets go of window
+// memory, if it is the first since then that involves other ranks. Comes before any call's last record.
+void region_report_losses(bool lets_go);
+
 #endif

@@ -11,7 +11,7 @@ enum severity { WARNING, ERROR };
 
 static const enum severity severities[FINDING_KINDS] = {
 #define FINDING(id, key, class, severity, name, hint) [FINDING_##id] = severity,
-#include "findings/library.def"
+#include "findings/kinds.def"
 #undef FINDING
 };
 
@@ -55,7 +55,11 @@ static void emit(const struct remark *remark, bool returned, const char *message
     add_text(remark->label);
     guest_stack_field(remark->stack);
   }
-  if (returned || severities[remark->kind] == WARNING) return;
+  if (remark->allocation) {
+    add_text("allocated here");
+    guest_stack_field(remark->allocation);
+  }
+  if (returned || remark->goes_on || severities[remark->kind] == WARNING) return;
   guest_record(remark->fatal ? RECORD_DEAD : RECORD_PAUSE, NULL, 0);
   entry_wait();
 }

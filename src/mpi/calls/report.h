@@ -28,8 +28,10 @@ struct remark {
   bool fatal;
   uint64_t place;      // the stack to blame in place of the present one, or 0
   const char *details; // "name=value\n" lines, or NULL
+  bool goes_on;        // after an error, without ending the step
   const char *label;   // of a second place,
   uint64_t stack;      // if this is not 0
+  uint64_t allocation; // the stack that allocated the block concerned, or 0
 };
 
 FORMAT(2) void report_remark(const struct remark *remark, const char *format, ...);

@@ -19,7 +19,7 @@ static bool probe(int source, int tag, const struct comm *comm, uint32_t slot, b
   }
   hints_check_pattern(comm, source, tag);
   status_clear(status, 1);
-  struct probe_head head = {comm->context, slot, transfer_source(comm, source), tag, reply_poll_flags(poll)};
+  struct probe_head head = {comm->context, slot, transfer_source(comm, source), tag, reply_begin_call(poll)};
   entry_record(RECORD_PROBE, &head, sizeof head);
   guest_field("", 0);
   transfer_senders_field(comm, source);

@@ -7,7 +7,8 @@
 
 enum { FEW_REQUESTS = 8 };
 
-uint32_t reply_poll_flags(bool poll) {
+uint32_t reply_begin_call(bool poll) {
+  region_report_losses(false);
   return poll ? POLL | (guest_clock_was_read() ? POLL_READ_CLOCK : 0) : 0;
 }
 
@@ -54,7 +55,7 @@ bool reply_receive(struct completion *found) {
 
 // For what only this rank could complete: a probe that nothing matches.
 static bool await_nothing(bool poll) {
-  struct probe_head head = {.slot = NO_SLOT, .source = library.rank, .poll = reply_poll_flags(poll)};
+  struct probe_head head = {.slot = NO_SLOT, .source = library.rank, .poll = reply_begin_call(poll)};
   entry_record(RECORD_PROBE, &head, sizeof head);
   return reply_receive(NULL);
 }
@@ -62,7 +63,7 @@ static bool await_nothing(bool poll) {
 static bool ask(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   uint32_t few[FEW_REQUESTS], *slots = count <= FEW_REQUESTS ? few : temporary(count, sizeof *slots);
   for (size_t i = 0; i < count; i++) slots[i] = requests[i]->progress == POSTED ? requests[i]->slot : NO_SLOT;
-  struct wait_head head = {mode, reply_poll_flags(poll)};
+  struct wait_head head = {mode, reply_begin_call(poll)};
   entry_site();
   guest_record(RECORD_WAIT, (struct guest_field[]){{&head, sizeof head}, {slots, count * sizeof *slots}}, 2);
   choice_before_wait(head, count);

@@ -7,8 +7,8 @@
 // Waits for active requests, or polls them, and returns the answer. Those that it reports are finished and `chosen`.
 bool reply_await(struct request *const *requests, size_t count, enum wait_mode mode, bool poll);
 
-// The POLL_ flags of a call that is about to end the step.
-uint32_t reply_poll_flags(bool poll);
+// Comes before the record of a call that ends the step, and gives its POLL_ flags.
+uint32_t reply_begin_call(bool poll);
 
 // Ends the step with a probe or a window's poll as its last record. `found` gets a probe's message.
 bool reply_receive(struct completion *found);

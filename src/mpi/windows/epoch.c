@@ -260,7 +260,7 @@ void mpi_win_flush_local_all(struct window *window) {
 
 void mpi_win_sync(struct window *window) {
   (void)window;
-  uint32_t flags = reply_poll_flags(true);
+  uint32_t flags = reply_begin_call(true);
   entry_record(RECORD_WINDOW_POLL, &flags, sizeof flags);
   reply_receive(NULL);
 }

@@ -52,6 +52,7 @@ enum epoch_kind window_epoch_of_access(struct window *window, int rank) {
 }
 
 void window_abandon(struct window *window) {
+  region_report_losses(false);
   const char *open = window_describe_open(window);
   if (open)
     report_remark(&(struct remark){FINDING_RMA_WRONG_EPOCH, .label = "began the epoch", .stack = window->epoch_stack},

@@ -104,6 +104,7 @@ void mpi_win_attach(struct window *window, void *memory, int64_t size) {
 
 void mpi_win_detach(struct window *window, const void *memory) {
   require_dynamic(window);
+  region_report_losses(true);
   if (!region_conceal(window->comm->context, memory))
     reject(FINDING_BAD_MEMORY, MPI_ERR_RMA_ATTACH, "no memory is attached at base");
 }
@@ -122,6 +123,7 @@ void mpi_win_free(MPI_Win *handle) {
   const char *open = window_describe_open(window);
   if (open) reject(FINDING_RMA_WRONG_EPOCH, MPI_ERR_RMA_SYNC, "the window is freed while %s", open);
   attributes_delete_all(&window->base);
+  region_report_losses(true);
   struct join *join = join_new(window->comm, 0);
   join->head.flags = JOIN_WAITS_FOR_ALL;
   join_run(join, BLOCKING);
