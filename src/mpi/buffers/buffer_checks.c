@@ -1,6 +1,5 @@
 #include "mpi/buffers/buffer_checks.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "mpi/buffers/overlap.h"
@@ -49,16 +48,18 @@ static void report_fault(enum finding_kind kind, const char *name, struct bounds
   const struct guest_verdict *verdict = &inspection->verdict;
   const char *verb = inspection->store ? "writes" : "reads";
   size_t size = bounds.end - bounds.first;
-  char details[160];
-  int length = snprintf(details, sizeof details, "address=%" PRIuPTR "\nsize=%zu\n", bounds.first, size);
-  if (verdict->block && verdict->fault != GUEST_OWNED)
-    snprintf(details + length, sizeof details - length, "block=%" PRIuPTR "\nblock_size=%zu\n", verdict->block,
-             verdict->block_size);
-  struct remark remark = {kind, .fatal = true, .details = details, .label = "allocated the block",
+  struct remark_details details = {0};
+  ADD_DETAIL(&details, unsigned, "address", bounds.first);
+  ADD_DETAIL(&details, unsigned, "size", size);
+  if (verdict->block && verdict->fault != GUEST_OWNED) {
+    ADD_DETAIL(&details, unsigned, "block", verdict->block);
+    ADD_DETAIL(&details, unsigned, "block_size", verdict->block_size);
+  }
+  struct remark remark = {kind, .fatal = true, .details = &details, .label = "allocated the block",
                           .stack = verdict->stack};
   switch (verdict->fault) {
   case GUEST_OWNED:
-    remark = (struct remark){FINDING_BUFFER_IN_USE, .details = details, .label = "began the operation",
+    remark = (struct remark){FINDING_BUFFER_IN_USE, .details = &details, .label = "began the operation",
                              .stack = verdict->stack};
     report_remark(&remark, "the call %s %s, which overlaps the buffer of an earlier %s that is not complete", verb,
                   name, verdict->owner);

@@ -1,7 +1,5 @@
 #include "mpi/buffers/region.h"
 
-#include <stdio.h>
-
 #include "mpi/calls/object.h"
 #include "mpi/calls/report.h"
 #include "mpi/calls/spans.h"
@@ -35,13 +33,14 @@ void region_expose(uint64_t window, void *address, int64_t size) {
 
 static void report_loss(const struct guest_loss *loss, bool is_let_go) {
   const struct region *region = object_at(HANDLE_REGION, loss->region);
-  char details[96] = "";
-  if (loss->block.block)
-    snprintf(details, sizeof details, "block=%" PRIuPTR "\nblock_size=%zu\n", loss->block.block,
-             loss->block.block_size);
+  struct remark_details details = {0};
+  if (loss->block.block) {
+    ADD_DETAIL(&details, unsigned, "block", loss->block.block);
+    ADD_DETAIL(&details, unsigned, "block_size", loss->block.block_size);
+  }
   struct remark remark = {is_let_go ? FINDING_RMA_IDLE_LOST : FINDING_MEM_EXPOSED_LOST,
                           .place = loss->stack,
-                          .details = details,
+                          .details = &details,
                           .goes_on = true,
                           .label = "exposed here",
                           .stack = region->object.stack,

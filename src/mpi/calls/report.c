@@ -50,7 +50,7 @@ static void emit(const struct remark *remark, bool returned, const char *message
   }
   append_text(message);
   append_text(".");
-  add_text(remark->details ? remark->details : "");
+  guest_field(remark->details ? remark->details->bytes : "", remark->details ? remark->details->size : 0);
   if (remark->stack) {
     add_text(remark->label);
     guest_stack_field(remark->stack);
@@ -64,7 +64,8 @@ static void emit(const struct remark *remark, bool returned, const char *message
   entry_wait();
 }
 
-static noreturn void emit_rejection(enum finding_kind kind, int code, const char *details, const char *message) {
+static noreturn void emit_rejection(enum finding_kind kind, int code, const struct remark_details *details,
+                                    const char *message) {
   emit(&(struct remark){kind, .fatal = true, .details = details}, handler_returns(current->subject), message);
   entry_fail(code);
 }
@@ -77,11 +78,12 @@ void reject(enum finding_kind kind, int code, const char *format, ...) {
 void reject_value(enum finding_kind kind, int code, const char *name, enum show show, int64_t value, const char *format,
                   ...) {
   PRINT_REST(rule, format);
-  char details[64], message[2 * MESSAGE_SIZE];
-  int length = snprintf(details, sizeof details, "value=%" PRId64 "\n", value), position = entry_position(name);
-  if (position) snprintf(details + length, sizeof details - length, "arg_position=%d\n", position);
+  struct remark_details details = {0};
+  ADD_DETAIL(&details, signed, "value", value);
+  if (entry_position(name)) ADD_DETAIL(&details, signed, "arg_position", entry_position(name));
+  char message[2 * MESSAGE_SIZE];
   snprintf(message, sizeof message, "%s is %s, but %s", name, shown(show, value).text, rule);
-  emit_rejection(kind, code, details, message);
+  emit_rejection(kind, code, &details, message);
 }
 
 void report(enum finding_kind kind, const char *format, ...) {

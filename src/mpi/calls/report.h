@@ -7,6 +7,7 @@
 #include "findings/bound_kinds.h"
 #include "findings/kinds.h"
 #include "mpi/calls/entry.h"
+#include "protocol/details.h"
 #include "protocol/function_table.h"
 
 #define FORMAT(position) __attribute__((format(printf, position, position + 1)))
@@ -23,15 +24,26 @@ noreturn void reject_value(enum finding_kind kind, int code, const char *name, e
 FORMAT(2) void report(enum finding_kind kind, const char *format, ...);
 FORMAT(2) noreturn void report_fatal(enum finding_kind kind, const char *format, ...);
 
+// As protocol/details.h has them.
+struct remark_details {
+  size_t size;
+  char bytes[4 * DETAIL_ROOM(sizeof(uint64_t))];
+};
+
+// Adds one, given the suffix of its detail_put_ function.
+#define ADD_DETAIL(details, type, name, value)                                                                         \
+  ((details)->size +=                                                                                                  \
+   detail_put_##type((details)->bytes + (details)->size, sizeof(details)->bytes - (details)->size, name, value))
+
 struct remark {
   enum finding_kind kind;
   bool fatal;
-  uint64_t place;      // the stack to blame in place of the present one, or 0
-  const char *details; // "name=value\n" lines, or NULL
-  bool goes_on;        // after an error, without ending the step
-  const char *label;   // of a second place,
-  uint64_t stack;      // if this is not 0
-  uint64_t allocation; // the stack that allocated the block concerned, or 0
+  uint64_t place;                       // the stack to blame in place of the present one, or 0
+  const struct remark_details *details; // or NULL
+  bool goes_on;                         // after an error, without ending the step
+  const char *label;                    // of a second place,
+  uint64_t stack;                       // if this is not 0
+  uint64_t allocation;                  // the stack that allocated the block concerned, or 0
 };
 
 FORMAT(2) void report_remark(const struct remark *remark, const char *format, ...);

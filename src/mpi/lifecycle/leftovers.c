@@ -1,15 +1,13 @@
 #include "mpi/lifecycle/leftovers.h"
 
-#include <stdio.h>
-
 #include "mpi/calls/report.h"
 #include "mpi/requests/request.h"
 #include "mpi/windows/window.h"
 
 static void report_pending(const char *function, uint64_t stack, const char *what) {
-  char details[96];
-  snprintf(details, sizeof details, "request_name=%s\n", function);
-  struct remark remark = {FINDING_PENDING_REQUEST, .place = stack, .details = details, .label = "finalises",
+  struct remark_details details = {0};
+  ADD_DETAIL(&details, text, "request_name", function);
+  struct remark remark = {FINDING_PENDING_REQUEST, .place = stack, .details = &details, .label = "finalises",
                           .stack = entry_stack()};
   report_remark(&remark, "%s is called while %s %s", entry_name(), function, what);
 }
