@@ -26,14 +26,20 @@ static struct check *open_check(struct check_setup setup, char **argv) {
 
 // Returns false at the end of the requests.
 static bool answer(struct check **check, char **argv) {
-  char line[1000], script[1 << 16], *text;
+  char line[1000], *text;
+  struct {
+    struct rules rules; // which the tool takes from the first reply, if anything follows the rank's identity
+    char script[1 << 16];
+  } input;
   if (!fgets(line, sizeof line, stdin)) return false;
   size_t size = strtoul(line, &text, 10);
-  if (size > sizeof script || fread(script, 1, size, stdin) != size) fail("the script is too long, or cut short");
+  if (size > sizeof input.script || fread(input.script, 1, size, stdin) != size)
+    fail("the script is too long, or cut short");
   struct settings settings;
   json_error_t error;
   if (!settings_read(&settings, text, &error)) fail(error.text);
-  settings.options.model.input = (struct bytes){script, size};
+  input.rules = settings.setup.launch.rules;
+  settings.options.model.input = (struct bytes){&input, sizeof input.rules + size};
   if (!*check) *check = open_check(settings.setup, argv);
   json_t *report = check_run(*check, &settings.options);
   if (json_dumpf(report, stdout, JSON_COMPACT) || puts("") == EOF || fflush(stdout)) fail("nobody takes the report");
