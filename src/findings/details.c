@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "findings/wording.h"
 #include "protocol/details.h"
 #include "support/invariant.h"
 #include "support/text_json.h"
@@ -41,10 +40,10 @@ static json_t *value_json(enum detail_type type, const char *value, size_t size)
 
 json_t *details_read(struct bytes field) {
   json_t *details = json_object();
-  if (field.size && *(const char *)field.bytes >= ' ') {
-    for (struct line line; wording_next_line(&field, &line);)
-      json_object_setn_new(details, line.name.bytes, line.name.size, text_json(line.value.bytes, line.value.size));
-    return details;
+  for (const char *at = field.bytes, *end = at + field.size; at < end && *at >= ' '; field.size = 0) {
+    const char *sign = strchr(at, '='), *stop = strchr(at, '\n');
+    json_object_setn_new(details, at, (size_t)(sign - at), text_json(sign + 1, (size_t)(stop - sign - 1)));
+    at = stop + 1;
   }
   for (size_t at = 0; at < field.size;) {
     const char *start = (const char *)field.bytes + at;
@@ -59,11 +58,11 @@ json_t *details_read(struct bytes field) {
 }
 
 void finding_detail(struct finding *finding, const char *name, int64_t value) {
-  if (!finding->values) finding->values = json_object();
-  json_object_set_new(finding->values, name, json_sprintf("%" PRId64, value));
+  if (!finding->details) finding->details = json_object();
+  json_object_set_new(finding->details, name, json_sprintf("%" PRId64, value));
 }
 
 void finding_take_details(struct finding *finding, struct bytes field) {
-  json_decref(finding->values);
-  finding->values = details_read(field);
+  json_decref(finding->details);
+  finding->details = details_read(field);
 }

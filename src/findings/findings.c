@@ -17,11 +17,10 @@ void findings_init_beside(struct findings *findings, struct finding_policy polic
 
 static void forget_description(struct finding *finding) {
   free(finding->message);
-  free(finding->details);
-  free(finding->differing);
-  json_decref(finding->values);
-  finding->values = NULL;
-  finding->message = finding->details = finding->differing = NULL;
+  json_decref(finding->details);
+  json_decref(finding->differing);
+  finding->message = NULL;
+  finding->details = finding->differing = NULL;
   array_each(stuck, &finding->stuck) {
     free(stuck->on.items);
     free(stuck->text);
@@ -29,7 +28,7 @@ static void forget_description(struct finding *finding) {
   array_each(side, &finding->sides) {
     free(side->ranks.items);
     free(side->function);
-    free(side->arguments);
+    json_decref(side->arguments);
   }
   finding->locations.count = finding->stuck.count = finding->sides.count = 0;
 }

@@ -25,19 +25,20 @@ struct stuck_rank {
 // Ranks that called a collective alike.
 struct side {
   words ranks;
-  char *function, *arguments;
+  char *function;
+  json_t *arguments;
 };
 
-// Owns all that it points to. Details and arguments are "name=value\n" lines.
+// Owns all that it points to. Details and arguments are as in details.h.
 struct finding {
   enum finding_kind kind;
   bool is_error, ignored;
-  char *message, *details;
-  json_t *values;
+  char *message;
+  json_t *details; // or NULL
   locations locations;
   ARRAY(struct stuck_rank) stuck;
   ARRAY(struct side) sides;
-  char *differing; // names, one on each line
+  json_t *differing; // an array of names, or NULL
 
   json_t *schedule; // NULL until the search has explained it
   struct trace trace;

@@ -1,7 +1,6 @@
 #include "findings/report.h"
 
 #include "findings/allowance.h"
-#include "findings/details.h"
 #include "findings/wording.h"
 #include "support/invariant.h"
 #include "support/text_json.h"
@@ -17,20 +16,6 @@ static json_t *words_json(const words *list) {
   json_t *array = json_array();
   array_each(word, list) json_array_append_new(array, json_integer(*word));
   return array;
-}
-
-static json_t *lines_json(const char *text, bool only_names) {
-  json_t *result = only_names ? json_array() : json_object();
-  struct bytes lines = label(text ? text : "");
-  for (struct line line; wording_next_line(&lines, &line);) {
-    json_t *name = text_json(line.name.bytes, line.name.size);
-    if (only_names)
-      json_array_append(result, name);
-    else
-      json_object_set_new(result, json_string_value(name), text_json(line.value.bytes, line.value.size));
-    json_decref(name);
-  }
-  return result;
 }
 
 static json_t *stack_index(struct report *report, uint32_t stack) {
@@ -68,11 +53,8 @@ static json_t *locations_json(struct report *report, const locations *list) {
 
 static json_t *call_json(struct report *report, uint32_t site) {
   const struct store *store = report->findings->store;
-  char *arguments = wording_arguments(store, site);
-  json_t *call = json_pack("{sssoso}", "function", wording_function(store, site, ""), "arguments",
-                           lines_json(arguments, false), "stack", stack_index(report, site_stack(store, site)));
-  free(arguments);
-  return call;
+  return json_pack("{sssoso}", "function", wording_function(store, site, ""), "arguments",
+                   wording_arguments(store, site), "stack", stack_index(report, site_stack(store, site)));
 }
 
 static json_t *match_json(const struct store *store, const struct event *event) {
@@ -174,7 +156,7 @@ static json_t *sides_json(const struct finding *finding) {
   json_t *sides = json_array();
   array_each(side, &finding->sides) {
     json_array_append_new(sides, json_pack("{sossso}", "ranks", words_json(&side->ranks), "function", side->function,
-                                           "arguments", lines_json(side->arguments, false)));
+                                           "arguments", json_incref(side->arguments)));
   }
   return sides;
 }
@@ -190,15 +172,13 @@ static json_t *finding_json(struct report *report, const struct finding *finding
   json_t *entry = type_json(finding->kind, finding->is_error);
   json_object_set_new(entry, "message", string_json(finding->message));
   json_object_set_new(entry, "locations", locations_json(report, &finding->locations));
-  json_object_set_new(entry, "details",
-                      finding->values ? json_incref(finding->values)
-                                      : details_read(label(finding->details ? finding->details : "")));
+  json_object_set_new(entry, "details", finding->details ? json_incref(finding->details) : json_object());
   json_object_set(entry, "schedule", finding->schedule ? finding->schedule : json_null());
   json_object_set_new(entry, "trace", trace_json(report, &finding->trace));
   json_object_set_new(entry, "output", printed_json(store, &finding->trace));
   json_object_set_new(entry, "waits", waits_json(store, finding));
   json_object_set_new(entry, "sides", sides_json(finding));
-  json_object_set_new(entry, "differing", lines_json(finding->differing, true));
+  json_object_set_new(entry, "differing", finding->differing ? json_incref(finding->differing) : json_array());
   json_object_set_new(entry, "cycle", unless_zero(finding->cycle));
   return entry;
 }

@@ -15,9 +15,11 @@ enum detail_type {
   DETAIL_TEXT,     // without a terminator
 };
 
+enum { DETAIL_NAME_SIZE = 40 };
+
 struct detail {
-  uint32_t type, size; // of the value
-  char name[40];       // padded with zeros, at least one
+  uint32_t type, size;         // of the value
+  char name[DETAIL_NAME_SIZE]; // padded with zeros, at least one
 };
 
 // The bytes that a detail takes.

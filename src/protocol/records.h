@@ -116,7 +116,7 @@ enum join_field {
   JOIN_MEMBERS,    // int32_t ranks of all who join, in the same order on each of them
   JOIN_SENDS,      // struct join_edge for each piece of data that this rank gives
   JOIN_RECEIVES,   // struct join_edge for each piece that it gets; those of no bytes don't make it wait
-  JOIN_TERMS,      // "name=value\n" lines that must be the same on all members
+  JOIN_TERMS,      // details (details.h) that must be the same on all members
   JOIN_SIDE_TERMS, // likewise, among the members with the same side
   JOIN_PARTS,      // from here, two fields for each part: signature; data (empty for a part that is only received)
 };

@@ -1,6 +1,6 @@
 #include "model/collectives/agreement.h"
 
-#include "findings/wording.h"
+#include "findings/details.h"
 
 // In the order in which they are reported.
 static const struct agreement_rule RULES[] = {
@@ -37,12 +37,16 @@ static void compare_terms(const struct cursor *cursor, struct disagreement pair,
   uint32_t left = record_field(cursor->store, pair.left->join->record, field);
   uint32_t right = record_field(cursor->store, pair.right->join->record, field);
   if (left == right) return;
-  struct bytes lines = store_field(cursor->store, left);
-  for (struct line line; wording_next_line(&lines, &line);) {
-    pair.term = line.name;
-    struct bytes other = wording_look_up(store_field(cursor->store, right), line.name);
-    if (other.bytes && !bytes_equal(line.value, other)) note(found, ASPECT_TERMS, pair);
+  json_t *own = details_read(store_field(cursor->store, left)), *value;
+  json_t *others = details_read(store_field(cursor->store, right));
+  const char *name;
+  json_object_foreach(own, name, value) {
+    snprintf(pair.term, sizeof pair.term, "%s", name);
+    const json_t *other = json_object_get(others, name);
+    if (other && !json_equal(value, other)) note(found, ASPECT_TERMS, pair);
   }
+  json_decref(own);
+  json_decref(others);
 }
 
 static void compare_data(const struct cursor *cursor, const struct member *sender, const struct member *receiver,

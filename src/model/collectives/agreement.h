@@ -4,6 +4,7 @@
 
 #include "model/collectives/gathering.h"
 #include "model/collectives/routes.h"
+#include "protocol/details.h"
 
 // In what two members can differ.
 enum aspect {
@@ -31,7 +32,7 @@ struct disagreement {
   const struct member *left, *right; // for data, the sender and the receiver
   struct route_pair routes;
   struct signature_difference element;
-  struct bytes term;
+  char term[DETAIL_NAME_SIZE]; // its name
 };
 
 enum { AGREEMENT_RULES = 11 };

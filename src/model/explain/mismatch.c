@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "findings/details.h"
 #include "findings/wording.h"
+#include "support/text_json.h"
 
 enum { MOST_SIDES_IN_MESSAGE = 4 };
 
@@ -23,55 +25,56 @@ static const char *operation_of(const struct cursor *cursor, const struct join_h
   return function ? function : "a user's operation";
 }
 
-static char *arguments_of(const struct cursor *cursor, const struct member *member,
-                          const struct disagreement *disagreement) {
-  const struct join_head *head = join_head(cursor, member->join->record);
-  char *written = wording_arguments(cursor->store, record_site(cursor->store, member->join->record));
-  const char *operation = operation_of(cursor, head);
-  struct text text;
-  FILE *out = text_open(&text);
-  struct bytes lines = label(is_started(cursor, member) ? "" : written);
-  for (struct line line; wording_next_line(&lines, &line);)
-    if (!bytes_equal(line.name, disagreement->term) && !(operation && bytes_equal(line.name, label("op"))))
-      fwrite(line.name.bytes, 1, line.name.size + line.value.size + 2, out);
-  if (operation) fprintf(out, "op=%s\n", operation);
-  if (is_started(cursor, member) && head->root != NO_RANK) fprintf(out, "root=%d\n", head->root);
-  if (head->place != PLACE_FREE && !wording_look_up(label(written), label("sendbuf")).bytes)
-    fprintf(out, "sendbuf=%s\n", head->place == PLACE_IN_PLACE ? "MPI_IN_PLACE" : "a buffer");
-  for (int field = JOIN_TERMS; disagreement->term.size && field <= JOIN_SIDE_TERMS; field++) {
-    struct bytes value = wording_look_up(record_bytes(cursor->store, member->join->record, field), disagreement->term);
-    if (value.bytes)
-      fprintf(out, "%.*s=%.*s\n", (int)disagreement->term.size, (const char *)disagreement->term.bytes, (int)value.size,
-              (const char *)value.bytes);
-  }
-  free(written);
-  return text_close(&text);
+// It goes last, also if the call had one of that name. Takes the value.
+static void put_argument(json_t *arguments, const char *name, json_t *value) {
+  json_object_del(arguments, name);
+  json_object_set_new(arguments, name, value);
 }
 
-static char *differing_names(const struct disagreement *disagreement) {
+static json_t *arguments_of(const struct cursor *cursor, const struct member *member,
+                            const struct disagreement *disagreement) {
+  const struct join_head *head = join_head(cursor, member->join->record);
+  json_t *arguments = wording_arguments(cursor->store, record_site(cursor->store, member->join->record));
+  const char *operation = operation_of(cursor, head);
+  if (is_started(cursor, member)) json_object_clear(arguments);
+  json_object_del(arguments, disagreement->term);
+  if (operation) put_argument(arguments, "op", string_json(operation));
+  if (is_started(cursor, member) && head->root != NO_RANK)
+    put_argument(arguments, "root", json_sprintf("%d", head->root));
+  if (head->place != PLACE_FREE && !json_object_get(arguments, "sendbuf"))
+    put_argument(arguments, "sendbuf", json_string(head->place == PLACE_IN_PLACE ? "MPI_IN_PLACE" : "a buffer"));
+  for (int field = JOIN_TERMS; *disagreement->term && field <= JOIN_SIDE_TERMS; field++) {
+    json_t *terms = details_read(record_bytes(cursor->store, member->join->record, field));
+    json_t *value = json_object_get(terms, disagreement->term);
+    if (value) put_argument(arguments, disagreement->term, json_incref(value));
+    json_decref(terms);
+  }
+  return arguments;
+}
+
+static json_t *differing_names(const struct disagreement *disagreement) {
   switch (disagreement->rule->aspect) {
   case ASPECT_FUNCTION:
-  case ASPECT_MODE: return alloc_format("function\n");
-  case ASPECT_MEMBERS: return alloc_format("group\n");
-  case ASPECT_ROOT: return alloc_format("root\n");
+  case ASPECT_MODE: return json_pack("[s]", "function");
+  case ASPECT_MEMBERS: return json_pack("[s]", "group");
+  case ASPECT_ROOT: return json_pack("[s]", "root");
   case ASPECT_OPERATION:
-  case ASPECT_USER_OPERATION: return alloc_format("op\n");
-  case ASPECT_PLACE: return alloc_format("sendbuf\n");
-  case ASPECT_TERMS:
-    return alloc_format("%.*s\n", (int)disagreement->term.size, (const char *)disagreement->term.bytes);
-  case ASPECT_COUNT: return alloc_format("count\nsendcount\nrecvcount\n");
+  case ASPECT_USER_OPERATION: return json_pack("[s]", "op");
+  case ASPECT_PLACE: return json_pack("[s]", "sendbuf");
+  case ASPECT_TERMS: return json_pack("[s]", disagreement->term);
+  case ASPECT_COUNT: return json_pack("[sss]", "count", "sendcount", "recvcount");
   case ASPECT_TYPE:
-  case ASPECT_UNTYPED: return alloc_format("datatype\nsendtype\nrecvtype\n");
+  case ASPECT_UNTYPED: return json_pack("[sss]", "datatype", "sendtype", "recvtype");
   }
   UNREACHABLE();
 }
 
-static void add_to_side(struct finding *finding, int rank, char *function, char *arguments) {
+static void add_to_side(struct finding *finding, int rank, char *function, json_t *arguments) {
   array_each(side, &finding->sides) {
-    if (strcmp(side->function, function) != 0 || strcmp(side->arguments, arguments) != 0) continue;
+    if (strcmp(side->function, function) != 0 || !json_equal(side->arguments, arguments)) continue;
     array_push(&side->ranks, (uint32_t)rank);
     free(function);
-    free(arguments);
+    json_decref(arguments);
     return;
   }
   struct side side = {.function = function, .arguments = arguments};
@@ -80,13 +83,13 @@ static void add_to_side(struct finding *finding, int rank, char *function, char 
 }
 
 // Sides that differ only in what the message doesn't show are one side there.
-static void print_sides(const struct finding *finding, const char *shown, FILE *out) {
+static void print_sides(const struct finding *finding, const char *const *shown, FILE *out) {
   struct finding brief = {0};
   array_each(side, &finding->sides) {
     array_each(rank, &side->ranks) {
       struct text call;
       wording_call(side->function, side->arguments, shown, text_open(&call));
-      add_to_side(&brief, (int)*rank, text_close(&call), alloc_format("%s", ""));
+      add_to_side(&brief, (int)*rank, text_close(&call), json_object());
     }
   }
   for (size_t i = 0; i < brief.sides.count; i++) {
@@ -94,11 +97,11 @@ static void print_sides(const struct finding *finding, const char *shown, FILE *
     if (i < MOST_SIDES_IN_MESSAGE) {
       fprintf(out, "%s%s on ", i == 0 ? "" : i == 1 ? " against " : ", and ", side->function);
       words_sort(&side->ranks);
-      wording_ranks(&side->ranks, false, out);
+      wording_ranks(&side->ranks, out);
     }
     free(side->ranks.items);
     free(side->function);
-    free(side->arguments);
+    json_decref(side->arguments);
   }
   if (brief.sides.count > MOST_SIDES_IN_MESSAGE)
     fprintf(out, ", and %zu more", brief.sides.count - MOST_SIDES_IN_MESSAGE);
@@ -127,7 +130,8 @@ static void describe_data(const struct cursor *cursor, const struct disagreement
   uint64_t wanted = signature_bytes(route_signature(cursor, pair->right->join->record, pair->routes.receive));
   if (pair->rule->kind == FINDING_COLLECTIVE_COUNT) {
     fprintf(out, ": %" PRIu64 " bytes against %" PRIu64, sent, wanted);
-    finding->details = alloc_format("value1=%" PRIu64 "\nvalue2=%" PRIu64 "\n", sent, wanted);
+    finding_detail(finding, "value1", (int64_t)sent);
+    finding_detail(finding, "value2", (int64_t)wanted);
   } else {
     fprintf(out, ": element %" PRIu64 " is sent as %s and received as %s", pair->element.element,
             handle_name(pair->element.left), handle_name(pair->element.right));
@@ -136,16 +140,14 @@ static void describe_data(const struct cursor *cursor, const struct disagreement
 
 static void describe_arguments(const struct cursor *cursor, const struct disagreement *pair, struct finding *finding,
                                FILE *out) {
-  char *shown = pair->rule->kind == FINDING_COLLECTIVE_ARGUMENT || pair->rule->kind == FINDING_COLLECTIVE_IN_PLACE
-                    ? alloc_format("%s", finding->differing)
-                    : alloc_format("op\nroot\n");
-  print_sides(finding, shown, out);
-  free(shown);
-  if (pair->rule->kind == FINDING_COLLECTIVE_ARGUMENT && !pair->term.size)
-    fputs(": the ranks disagree on who takes part", out);
-  if (pair->rule->kind == FINDING_COLLECTIVE_ROOT)
-    finding->details = alloc_format("value1=%d\nvalue2=%d\n", join_head(cursor, pair->left->join->record)->root,
-                                    join_head(cursor, pair->right->join->record)->root);
+  enum finding_kind kind = pair->rule->kind;
+  const char *differing = json_string_value(json_array_get(finding->differing, 0));
+  bool is_named = kind == FINDING_COLLECTIVE_ARGUMENT || kind == FINDING_COLLECTIVE_IN_PLACE;
+  print_sides(finding, is_named ? (const char *[]){differing, NULL} : (const char *[]){"op", "root", NULL}, out);
+  if (pair->rule->aspect == ASPECT_MEMBERS) fputs(": the ranks disagree on who takes part", out);
+  if (kind != FINDING_COLLECTIVE_ROOT) return;
+  finding_detail(finding, "value1", join_head(cursor, pair->left->join->record)->root);
+  finding_detail(finding, "value2", join_head(cursor, pair->right->join->record)->root);
 }
 
 static void raise_one(struct cursor *cursor, const struct gathering *gathering,

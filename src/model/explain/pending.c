@@ -41,7 +41,7 @@ static void raise_missing_members(struct cursor *cursor, int rank, const struct 
   assert(missing.count);
   words_sort(&missing);
   fputs(" is never called by ", text.out);
-  wording_ranks(&missing, false, text.out);
+  wording_ranks(&missing, text.out);
   fputc('.', text.out);
   finding->message = text_close(&text);
   free(missing.items);

@@ -99,7 +99,7 @@ static void describe_rank(struct cursor *cursor, int rank, struct finding *findi
   wording_site(cursor->store, stuck.site, out);
   if (stuck.on.count) {
     fputs(stuck.any ? " for one of " : " for ", out);
-    wording_ranks(&stuck.on, false, out);
+    wording_ranks(&stuck.on, out);
     if (purpose && *purpose) fprintf(out, " %s", purpose);
   }
   stuck.text = text_close(&text);
@@ -116,7 +116,7 @@ static void print_ended_partners(const struct cursor *cursor, const struct findi
   words_sort(&ended);
   if (ended.count) {
     fputs("; ", out);
-    wording_ranks(&ended, false, out);
+    wording_ranks(&ended, out);
     fputs(ended.count > 1 ? " have ended" : " has ended", out);
   }
   free(ended.items);

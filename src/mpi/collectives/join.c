@@ -12,11 +12,13 @@
 #include "mpi/datatypes/type_signature.h"
 #include "mpi/requests/launch.h"
 #include "mpi/requests/request.h"
+#include "protocol/details.h"
 
-struct term_line {
-  struct term_line *next;
+struct join_term {
+  struct join_term *next;
   enum join_field scope;
-  char text[];
+  size_t size;
+  char detail[];
 };
 
 struct join *join_new(struct comm *comm, size_t room) {
@@ -98,30 +100,31 @@ void join_set_place(struct join *join, bool in_place) {
   join->head.place = in_place ? PLACE_IN_PLACE : PLACE_SEPARATE;
 }
 
-void join_add_term(struct join *join, enum join_field scope, const char *name, const char *value) {
-  size_t size = strlen(name) + strlen(value) + sizeof "=\n";
-  struct term_line *line = temporary(1, sizeof *line + size), **link = &join->terms;
-  line->scope = scope;
-  stpcpy(stpcpy(stpcpy(stpcpy(line->text, name), "="), value), "\n");
+static void add_term(struct join *join, enum join_field scope, const char *name, enum detail_type type,
+                     const void *value, size_t size) {
+  struct join_term *term = temporary(1, sizeof *term + DETAIL_ROOM(size)), **link = &join->terms;
+  term->scope = scope;
+  term->size = detail_put(term->detail, DETAIL_ROOM(size), name, type, value, size);
   while (*link) link = &(*link)->next;
-  *link = line;
+  *link = term;
+}
+
+void join_add_term(struct join *join, enum join_field scope, const char *name, const char *value) {
+  add_term(join, scope, name, DETAIL_TEXT, value, strlen(value));
 }
 
 void join_add_numbers(struct join *join, const char *name, const int *values, int count) {
-  char *text = temporary((size_t)count + 1, sizeof ", -2147483648"), *end = stpcpy(text, "{");
-  for (int i = 0; i < count; i++) end += sprintf(end, "%s%d", i ? ", " : "", values[i]);
-  stpcpy(end, "}");
-  join_add_term(join, JOIN_TERMS, name, text);
+  add_term(join, JOIN_TERMS, name, DETAIL_NUMBERS, values, (size_t)count * sizeof *values);
 }
 
 void join_add_flag(struct join *join, enum join_field scope, const char *name, bool value) {
-  join_add_term(join, scope, name, value ? "true" : "false");
+  add_term(join, scope, name, DETAIL_FLAG, &value, sizeof value);
 }
 
 static void add_terms_field(const struct join *join, enum join_field scope) {
   guest_field("", 0);
-  for (const struct term_line *line = join->terms; line; line = line->next)
-    if (line->scope == scope) guest_append(line->text, strlen(line->text));
+  for (const struct join_term *term = join->terms; term; term = term->next)
+    if (term->scope == scope) guest_append(term->detail, term->size);
 }
 
 static void start(struct request *request) {

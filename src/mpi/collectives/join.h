@@ -28,7 +28,7 @@ struct join {
   size_t room;
   struct blocks given, taken;
   struct edges sends, receives;
-  struct term_line *terms;
+  struct join_term *terms;
   struct join_arrays *arrays; // NULL if it has none
   bool in_place;              // the given blocks lie in the receive buffer
   bool internal;              // the blocks are the library's own memory
