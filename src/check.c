@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "findings/report.h"
 #include "protocol/recording.h"
 #include "search/stored.h"
 #include "search/strategies/breadth_first.h"
@@ -118,20 +119,28 @@ static void record_reply(void *context, int rank, uint32_t call, uint32_t reply)
   array_each(piece, &recorder->pieces) fwrite(piece->iov_base, 1, piece->iov_len, recorder->out);
 }
 
-const char *check_replay(struct check *check, const struct check_options *options, json_t *stored, int rank,
-                         FILE *out) {
+static const char *replay_failure(const struct check *check, bool followed, FILE *out) {
+  if (fflush(out) || ferror(out)) return "there is no room for its messages";
+  if (check->watch.reason) return check->watch.reason;
+  return followed ? NULL : "the program now takes another way; its input or its libraries may have changed";
+}
+
+json_t *check_replay(struct check *check, const struct check_options *options, const struct replay *replay, FILE *out) {
   struct findings findings;
-  struct model *model = begin(check, options, (struct finding_policy){.keep_going = true}, &findings);
-  struct recorder recorder = {&check->ranks, rank, .out = out};
+  struct finding_policy policy = options->policy;
+  policy.keep_going = true;
+  struct model *model = begin(check, options, policy, &findings);
+  struct recorder recorder = {&check->ranks, replay->rank, .out = out};
   fwrite(&check->setup.launch.rules, sizeof(struct rules), 1, out);
   struct follower follower = follower_new(model, &findings, &check->watch);
   cursor_observe(follower.cursor, (struct observer){.on_reply = record_reply, .context = &recorder});
-  bool followed = stored_follow(model, &follower, stored);
+  bool followed = stored_follow(model, &follower, replay->schedule);
+  if (followed && !strcmp(replay->key, finding_type(FINDING_LIVELOCK)->key) && follower.choices.transitions.count)
+    cursor_raise_livelock(follower.cursor);
+  json_t *outcome = report_of_replay(&findings, replay_failure(check, followed, out));
   follower_free(&follower);
   free(recorder.pieces.items);
   model_free(model);
   findings_free(&findings);
-  if (fflush(out) || ferror(out)) return "there is no room for its messages";
-  if (check->watch.reason) return check->watch.reason;
-  return followed ? NULL : "the program now takes another way; its input or its libraries may have changed";
+  return outcome;
 }

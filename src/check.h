@@ -41,8 +41,14 @@ void check_close(struct check *check);
 // Returns the explorer's members of report.json.
 json_t *check_run(struct check *check, const struct check_options *options);
 
-// Follows a finding's schedule, and writes each reply of the rank (protocol/recording.h). Returns NULL, or why it can't
-// be followed.
-const char *check_replay(struct check *check, const struct check_options *options, json_t *stored, int rank, FILE *out);
+struct replay {
+  json_t *schedule;
+  const char *key; // of the finding that it leads to
+  int rank;
+};
+
+// Follows a finding's schedule, and writes each reply of the rank (protocol/recording.h). Returns what
+// report_of_replay makes of it.
+json_t *check_replay(struct check *check, const struct check_options *options, const struct replay *replay, FILE *out);
 
 #endif

@@ -83,9 +83,10 @@ static int write_report(const struct settings *settings, json_t *report) {
 static int replay(struct check *check, const struct settings *settings) {
   FILE *out = fdopen(settings->replay_fd, "w");
   if (!out) return fail("there is nowhere to write the rank's messages");
-  const char *reason = check_replay(check, &settings->options, settings->schedule, settings->replay_rank, out);
-  if ((ferror(out) | fclose(out)) && !reason) reason = "there is no room for its messages";
-  return write_report(settings, json_pack("{sbso}", "followed", !reason, "reason", string_json(reason)));
+  json_t *outcome = check_replay(check, &settings->options, &settings->replay, out);
+  if (!fclose(out)) return write_report(settings, outcome);
+  json_decref(outcome);
+  return fail("there is no room for the rank's messages");
 }
 
 static int search(struct check *check, struct settings *settings) {
@@ -106,7 +107,7 @@ static int run(struct settings *settings, const char *prefix, char **command) {
   setup->on_text = send_text;
   setup->context = settings;
   const int own[] = {settings->report_fd, settings->events_fd, settings->dot_fd,
-                     settings->schedule ? settings->replay_fd : -1};
+                     settings->replay.schedule ? settings->replay_fd : -1};
   for (size_t i = 0; i < sizeof own / sizeof *own; i++)
     if (own[i] > STDERR_FILENO) fcntl(own[i], F_SETFD, FD_CLOEXEC);
 
@@ -117,7 +118,7 @@ static int run(struct settings *settings, const char *prefix, char **command) {
     free(error);
     return status;
   }
-  int status = settings->schedule ? replay(check, settings) : search(check, settings);
+  int status = settings->replay.schedule ? replay(check, settings) : search(check, settings);
   check_close(check);
   return status;
 }

@@ -132,10 +132,10 @@ static void read_replay(struct reader *reader, struct settings *settings) {
   rules->keeps_contents = !reader->failed && ignore_may_apply(&settings->options.policy, FINDING_BUFFER_IN_USE);
   if (!has(reader, "replay")) return;
   json_t *stored = NULL;
-  expect(reader,
-         !json_unpack(take(reader, "replay"), "{so so si si!}", "rules", &stored, "schedule", &settings->schedule,
-                      "rank", &settings->replay_rank, "fd", &settings->replay_fd),
-         "replay");
+  struct replay *replay = &settings->replay;
+  bool fits = !json_unpack(take(reader, "replay"), "{so so ss si si!}", "rules", &stored, "schedule", &replay->schedule,
+                           "key", &replay->key, "rank", &replay->rank, "fd", &settings->replay_fd);
+  expect(reader, fits, "replay");
   const char *misfit = rules_from_json(stored, rules);
   if (misfit) complain(reader, "is a rule that this Aislinn doesn't know, or not with that value", misfit);
 }

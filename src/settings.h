@@ -11,8 +11,8 @@ struct settings {
   int report_fd, events_fd, dot_fd; // -1 if not given
   bool prints[STREAMS];
 
-  json_t *schedule; // if it is to be replayed
-  int replay_rank, replay_fd;
+  struct replay replay; // without a schedule, the program is checked
+  int replay_fd;
 
   json_t *source; // owns the strings
   ARRAY(const char *) ignore;

@@ -194,3 +194,22 @@ def test_a_report_replays_under_the_rules_that_it_records(aislinn, build):
     assert aislinn("--replay", "report.json").stdout == "86400"
     change_report(checked, lambda report: report["rules"].update(edition=99))
     aislinn("--replay", "report.json").assert_refused("'edition' is a rule")
+
+
+@pytest.mark.parametrize("line, words", [("0", ["to no finding, and not to base/abort at program.c:12"]),
+                                         ("2", ["to base/abort at program.c:13, and not"]),
+                                         ("3", ["to base/assertion at program.c:14, and not"])])
+def test_a_finding_that_does_not_recur_is_refused(aislinn, build, line, words):
+    program = build("int wish = getchar() - '0';\nif (wish == 1) abort();\nif (wish == 2) abort();\nassert(wish != 3);")
+    aislinn("--report-type=json", program, input="1")
+    aislinn("--replay", "report.json", input=line).assert_refused("does not recur", *words)
+
+
+def test_a_leak_on_some_schedules_recurs(replay, build):
+    result = replay(build("""
+        MPI_Status status;
+        if (rank) MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        for (int i = 1; !rank && i < 3; i++) MPI_Recv(&size, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &status);
+        if (!rank && size == 1) malloc(5);"""), 3)
+    assert result.report["findings"][0]["key"] == "mem/nondeterministic-leak"
+    assert "Replaying rank 0" in result.stderr

@@ -49,7 +49,15 @@ def test_it_replays_the_very_schedule(aislinn, tmp_path, path):
                  if (output["rank"], output["stream"]) == (rank, "stdout"))
     result = aislinn("--replay", "report.json")
     assert result.stdout == printed, result.stderr
-    assert (result.status == 134) == (finding["class"] == "crash") and "ERROR" not in result.stderr, result.stderr
+    assert (result.status == 134) == (finding["class"] == "crash") and "Replaying" in result.stderr, result.stderr
+    assert "WARNING" not in result.stderr
+
+
+def test_another_choice_is_noticed(aislinn, tmp_path):
+    document = move_here(EDITION_1 / "warning.json", tmp_path)
+    document["findings"][0]["schedule"]["moves"][2] = 0
+    (tmp_path / "report.json").write_text(json.dumps(document))
+    aislinn("--replay", "report.json").assert_refused("does not recur")
 
 
 @pytest.mark.parametrize("scenario", ["waitsome", "early_put", "livelock"])

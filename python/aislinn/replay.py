@@ -7,8 +7,9 @@ import signal
 import subprocess
 from typing import IO, NoReturn
 
-from . import figures, memory, options, program, words
+from . import figures, memory, options, program, recurrence, words
 from .console import Console
+from .decoding import decode
 from .errors import EXIT_ERRORS, AislinnError
 from .explorer import Explorer, scratch_file
 from .installation import PACKAGE, library_environment, part
@@ -48,16 +49,18 @@ def _command(report: Report) -> list[str]:
 
 
 def _regenerate(report: Report, finding: Finding, rank: int, command: list[str], variables: dict[str, str],
-                replies: IO[bytes]) -> None:
-    """Has the explorer follow the schedule, and write down the rank's replies."""
+                replies: IO[bytes]) -> list[recurrence.Raised]:
+    """Has the explorer follow the schedule, and write down the rank's replies. Returns the findings on the way."""
     settings = options.default_settings()
     settings |= {name: value for name, value in report.run.settings.items() if name not in _SETTINGS_OF_THE_SEARCH}
     settings |= {"memory_limit": memory.default_limit(),
-                 "replay": {"rules": report.rules, "schedule": finding.schedule, "rank": rank, "fd": replies.fileno()}}
+                 "replay": {"rules": report.rules, "schedule": finding.schedule, "key": finding.key,
+                            "rank": rank, "fd": replies.fileno()}}
     with Explorer(settings, command, variables, [replies.fileno()]) as explorer:
         outcome = explorer.finish(lambda event: None)
     if not outcome.get("followed"):
         raise AislinnError(f"the schedule cannot be followed: {outcome['reason']}")
+    return decode(list[recurrence.Raised], outcome["findings"])
 
 
 def _heap_variables(report: Report, finding: Finding, rank: int) -> dict[str, str]:
@@ -140,7 +143,9 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
                      "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
                      "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_heap_variables(report, finding, rank)}
         debugger = _under_gdb(Story(report, finding), rank, command, variables) if chosen.gdb else None
-        _regenerate(report, finding, rank, command, libraries.variables, replies)
+        raised = _regenerate(report, finding, rank, command, libraries.variables, replies)
+        if remark := recurrence.confirm(report, finding, raised):
+            console.warning(remark)
         place = where(report, next((location for location in finding.locations if location.rank == rank), None))
         console.info(f"Replaying rank {rank} up to '{finding.name}'" + (place and f" at {place}"))
         if debugger is None:

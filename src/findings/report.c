@@ -244,6 +244,19 @@ json_t *report_finish(struct report *report) {
   return report->document;
 }
 
+json_t *report_of_replay(const struct findings *findings, const char *reason) {
+  json_t *all = json_array();
+  struct report report = {findings,
+                          json_pack("{sbsoso}", "followed", !reason, "reason", string_json(reason), "findings", all),
+                          .stacks = json_array()};
+  tuples_init(&report.stack_fields, 1);
+  array_each(finding, &findings->all) {
+    json_array_append_new(all, json_pack("{ssso}", "key", finding_type((*finding)->kind)->key, "locations",
+                                         locations_json(&report, &(*finding)->locations)));
+  }
+  return report_finish(&report);
+}
+
 json_t *report_finding_types(void) {
   json_t *types = json_array();
   for (int kind = 0; kind < FINDING_KINDS; kind++)

@@ -24,6 +24,9 @@ json_t *report_bound(struct report *report, const struct bounds *bounds, enum bo
 // Returns the document, and frees the rest.
 json_t *report_finish(struct report *report);
 
+// Whether a schedule was `followed`, else the `reason`; and the `key` and `locations` of the `findings` on it.
+json_t *report_of_replay(const struct findings *findings, const char *reason);
+
 // The table of all kinds of findings.
 json_t *report_finding_types(void);
 
