@@ -1,5 +1,6 @@
 """The checked process and its surroundings: the disk, standard input, shared libraries and the kinds of builds."""
 import os
+import resource
 import subprocess
 
 import pytest
@@ -150,3 +151,22 @@ def test_a_failed_assertion_in_a_worker_is_an_internal_error_with_its_place(aisl
     program = build('void guest_fail(const char *, const char *, int); if (rank) guest_fail("1 < 0", "slots.c", 12);')
     result = aislinn("-p=2", "--report-type=none", program)
     assert result.status == 3 and all(word in result.stderr for word in ("internal error", "slots.c:12", "1 < 0"))
+
+
+def test_a_raised_stack_limit_holds_for_its_own_rank_alone(aislinn, build):
+    program = build("""
+        if (rank == 0) setrlimit(RLIMIT_STACK, &(struct rlimit){200 << 20, 200 << 20});
+        MPI_Barrier(MPI_COMM_WORLD);
+        volatile char grid[argc * 100 << 20];
+        grid[0] = 0;
+        """, "-includesys/resource.h")
+    usual = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 256 << 20))}
+    assert aislinn("-p=1", "--report-type=none", program, **usual).status == 0
+    [finding] = aislinn("-p=2", "--report-type=json", program, **usual).report["findings"]
+    assert (finding["key"], finding["locations"][0]["rank"]) == ("base/stack-overflow", 1)
+
+
+def test_a_handler_that_is_not_run_is_named(aislinn, build):
+    program = build("signal(SIGSEGV, exit); *(volatile int *)argv[argc] = 1;", "-includesignal.h")
+    report = aislinn("-p=1", "--report-type=json", program).report
+    assert report["verdict"] == "error" and [bound["kind"] for bound in report["bounds"]] == ["process/fault-handler"]

@@ -20,6 +20,8 @@ enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 #define CHANNEL_SCRATCH (CHANNEL_RECORDS + CHANNEL_AREA) // the records of the running errand
 #define CHANNEL_SIZE (CHANNEL_SCRATCH + CHANNEL_AREA)
 
+#define MOST_STACK (1UL << 30) // that a rank can have
+
 // The size of the records of an errand that was too large, or was in the way for too long.
 #define ERRAND_DROPPED UINT64_MAX
 
@@ -75,7 +77,7 @@ struct channel {
 
   // Set before the worker starts.
   _Alignas(64) uint64_t heap_size;
-  uint64_t stack_size;
+  uint64_t stack_size, hard_stack_limit;
   uint32_t redzone_size;
   bool profile, self_check;
   struct rules rules;

@@ -21,6 +21,7 @@ enum { FIRST_EDITION = 1, LATEST_EDITION = 2 };
   RULE(keeps_contents, 0, 1)       /* a pending receive leaves its buffer as it was, since overlaps may be ignored */  \
   RULE(first_second, 0, INT32_MAX) /* the date at which the clocks start, in seconds since 1970 */                     \
   RULE(tick, 1, 1000000000)        /* the nanoseconds that a reading of the clock takes */                             \
+  RULE(leap, 0, 1000000000)        /* the fewest nanoseconds of computation that move the clock; 0 if none do */       \
   RULE(clock_slow_ranks, 0, 1)     /* whether the even or the odd ranks are slow */                                    \
   RULE(clock_skew, 0, 1000000000000)  /* the nanoseconds, at least, by which slow ranks' clocks start behind */        \
   RULE(clock_drift, 0, 1000000000000) /* a slow rank's readings and computation take so many times longer again */
@@ -33,8 +34,13 @@ struct rules {
 
 // Eight bytes of 0xf5 are no valid address, and an absurd number of any type. The date is 2024-01-01.
 static inline struct rules rules_of_edition(uint64_t edition) {
-  return (struct rules){
-      .edition = edition, .fill = 0xf5, .threads = 1, .first_second = 1704067200, .tick = 1000, .clock_slow_ranks = 1};
+  return (struct rules){.edition = edition,
+                        .fill = 0xf5,
+                        .threads = 1,
+                        .first_second = 1704067200,
+                        .tick = 1000,
+                        .leap = edition == FIRST_EDITION ? 0 : 250000,
+                        .clock_slow_ranks = 1};
 }
 
 #endif

@@ -17,7 +17,7 @@
 #include "ranks/worker_command.h"
 #include "support/invariant.h"
 
-enum { LOG_EXCERPT = 4096, LEAST_STACK = 8 << 20, MOST_STACK = 1 << 30 };
+enum { LOG_EXCERPT = 4096, LEAST_STACK = 8 << 20 };
 
 struct worker {
   pid_t pid;
@@ -31,10 +31,13 @@ struct worker {
 };
 
 // Ranks get the stack that they would get natively, within bounds.
-static uint64_t stack_size(void) {
+static void set_stack(struct channel *channel) {
   struct rlimit limit = {0};
   getrlimit(RLIMIT_STACK, &limit);
-  return limit.rlim_cur < LEAST_STACK ? LEAST_STACK : limit.rlim_cur > MOST_STACK ? MOST_STACK : limit.rlim_cur & -4096;
+  channel->hard_stack_limit = limit.rlim_max < LEAST_STACK ? LEAST_STACK : limit.rlim_max;
+  channel->stack_size = limit.rlim_cur < LEAST_STACK  ? LEAST_STACK
+                        : limit.rlim_cur > MOST_STACK ? MOST_STACK
+                                                      : limit.rlim_cur & -4096;
 }
 
 static struct channel *open_channel(int file, const struct launch *launch) {
@@ -42,7 +45,7 @@ static struct channel *open_channel(int file, const struct launch *launch) {
   struct channel *channel = mmap(NULL, CHANNEL_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
   if (channel == MAP_FAILED) return NULL;
   channel->heap_size = launch->heap_size;
-  channel->stack_size = stack_size();
+  set_stack(channel);
   channel->redzone_size = launch->redzone_size;
   channel->profile = launch->profile;
   channel->self_check = launch->self_check;
@@ -69,7 +72,7 @@ static _Noreturn void become_worker(const struct worker_command *command, pid_t 
 }
 
 static bool spawn(struct worker *worker, const struct launch *launch, int channel) {
-  struct worker_command command = worker_command_make(launch, worker->channel->stack_size);
+  struct worker_command command = worker_command_make(launch);
   pid_t parent = getpid();
   worker->pid = fork();
   if (!worker->pid) become_worker(&command, parent, channel, worker->log);

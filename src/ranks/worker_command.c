@@ -31,11 +31,11 @@ static char *put_first(const char *name, const char *first, const char *suffix) 
   return alloc_format("%s=%s%s%s%s", name, first, suffix, some ? ":" : "", some ? others : "");
 }
 
-struct worker_command worker_command_make(const struct launch *launch, uint64_t stack_size) {
+struct worker_command worker_command_make(const struct launch *launch) {
   strings arguments = {0}, environment = {0};
   array_push(&arguments, alloc_format("%s/libexec/aislinn-amd64-linux", launch->prefix));
   add_all(&arguments, valgrind_options);
-  array_push(&arguments, alloc_format("--main-stacksize=%lu", stack_size));
+  array_push(&arguments, alloc_format("--main-stacksize=%lu", MOST_STACK));
   array_push(&arguments, alloc_format("%s", launch->executable));
   add_all(&arguments, (const char *const *)launch->arguments);
   array_push(&arguments, NULL);

@@ -12,7 +12,7 @@ struct worker_command {
   strings arguments, environment;
 };
 
-struct worker_command worker_command_make(const struct launch *launch, uint64_t stack_size);
+struct worker_command worker_command_make(const struct launch *launch);
 void worker_command_free(struct worker_command *command);
 
 #endif

@@ -29,6 +29,8 @@ uint64_t host_begin_reading(void) {
   return 0;
 }
 
+void host_note_idle_timer(void) {}
+
 bool host_raise(int signal) {
   return signals_raise(signal);
 }

@@ -65,7 +65,8 @@ static long get_times(uintptr_t times) {
 }
 
 static long get_usage(int who, uintptr_t usage) {
-  STORE(struct rusage, usage) = (struct rusage){.ru_utime = as_timeval(who == RUSAGE_CHILDREN ? 0 : clocks_read_used())};
+  STORE(struct rusage, usage) =
+      (struct rusage){.ru_utime = as_timeval(who == RUSAGE_CHILDREN ? 0 : clocks_read_used())};
   return 0;
 }
 
@@ -112,8 +113,10 @@ static long set_alarm(unsigned seconds) {
 // The timers of processor time never expire, since no timer sees computation.
 static long set_timer(int which, uintptr_t new, uintptr_t old) {
   struct itimerval before = {0}, wanted = new ? LOAD(struct itimerval, new) : before;
-  if (which == ITIMER_REAL) before = (struct itimerval){as_timeval(host_world()->timer_interval), as_timeval(clocks_timer_left())};
+  if (which == ITIMER_REAL)
+    before = (struct itimerval){as_timeval(host_world()->timer_interval), as_timeval(clocks_timer_left())};
   if (which == ITIMER_REAL && new) clocks_start_timer(of_timeval(wanted.it_value), of_timeval(wanted.it_interval));
+  if (which != ITIMER_REAL && of_timeval(wanted.it_value)) host_note_idle_timer();
   if (old) STORE(struct itimerval, old) = before;
   return 0;
 }
@@ -123,17 +126,18 @@ static long get_timer(int which, uintptr_t old) {
 }
 
 const struct syscall_row times_syscalls[] = {SYSCALL(clock_gettime, get_clock),
-                                              SYSCALL(clock_getres, get_resolution),
-                                              SYSCALL(gettimeofday, get_time_of_day),
-                                              SYSCALL(time, get_seconds),
-                                              SYSCALL(times, get_times),
-                                              SYSCALL(getrusage, get_usage),
-                                              SYSCALL(clock_nanosleep, sleep_on_clock),
-                                              SYSCALL(nanosleep, sleep_for),
-                                              SYSCALL(pselect6, select_nothing),
-                                              SYSCALL(poll, poll_nothing), SYSCALL(ppoll, poll_nothing_for),
-                                              SYSCALL(alarm, set_alarm),
-                                              SYSCALL(setitimer, set_timer),
-                                              SYSCALL(getitimer, get_timer),
-                                              
-                                              {0}};
+                                             SYSCALL(clock_getres, get_resolution),
+                                             SYSCALL(gettimeofday, get_time_of_day),
+                                             SYSCALL(time, get_seconds),
+                                             SYSCALL(times, get_times),
+                                             SYSCALL(getrusage, get_usage),
+                                             SYSCALL(clock_nanosleep, sleep_on_clock),
+                                             SYSCALL(nanosleep, sleep_for),
+                                             SYSCALL(pselect6, select_nothing),
+                                             SYSCALL(poll, poll_nothing),
+                                             SYSCALL(ppoll, poll_nothing_for),
+                                             SYSCALL(alarm, set_alarm),
+                                             SYSCALL(setitimer, set_timer),
+                                             SYSCALL(getitimer, get_timer),
+
+                                             {0}};

@@ -35,6 +35,9 @@ void *host_store(uintptr_t start, size_t size);
 // Comes before each reading of the clock. Returns the nanoseconds of computation that the reading has to show.
 uint64_t host_begin_reading(void);
 
+// Tells that the rank has started a timer which will never expire.
+void host_note_idle_timer(void);
+
 // Makes the signal arrive when the next system call returns. Returns whether it interrupts a sleep.
 bool host_raise(int signal);
 

@@ -44,6 +44,7 @@ static inline int machine_blocks_left(void) {
 struct spare_registers {
   Addr last_address[2];                      // of a load and of a store, for a fault to find
   uint64_t half_shadow_distance, stops_load; // constants that are too wide for an instruction
+  uint64_t computed;                         // in this step: see computing.h
 };
 
 #define SPARE_REGISTER(name) ((int)(sizeof(registers) + offsetof(struct spare_registers, name)))

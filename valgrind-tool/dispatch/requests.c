@@ -29,6 +29,7 @@ static long on_aislinn_boot(const struct guest_places *places) {
     frames_boot();
     descriptors_boot();
     rank_boot(places, frames_top());
+    access_boot();
     output_record(RECORD_START);
     step_suspend_in_syscall();
     return ELSEWHERE;

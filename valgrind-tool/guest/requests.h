@@ -33,6 +33,13 @@
   HOOK(strncat, reads_bounded_source)                                                                                  \
   HOOK(strcmp, compares_strings)                                                                                       \
   HOOK(strncmp, compares_bounded_strings)                                                                              \
+  HOOK(strtol, reads_first_letter)                                                                                     \
+  HOOK(strtoul, reads_first_letter)                                                                                    \
+  HOOK(strtof, reads_first_letter)                                                                                     \
+  HOOK(strtod, reads_first_letter)                                                                                     \
+  HOOK(strcasecmp, reads_first_letters)                                                                                \
+  HOOK(strpbrk, reads_first_letter)                                                                                    \
+  HOOK(strcspn, reads_first_letter)                                                                                    \
   HOOK(makecontext, switches_stacks)
 
 enum {

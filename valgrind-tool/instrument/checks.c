@@ -4,8 +4,8 @@
 
 #include "instrument/floats.h"
 #include "linux/faults.h"
-#include "linux/libraries.h"
 #include "memory/access.h"
+#include "memory/code.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
 
@@ -36,9 +36,13 @@ static IRExpr *shadow_bits(IRSB *block, IRExpr *address, int size, uint8_t bits,
                    bits == SHADOW_STOPS_LOAD ? spare(block, SPARE_REGISTER(stops_load)) : ir_word(bits * EACH_BYTE));
 }
 
-static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, bool store) {
-  IRExpr **arguments = mkIRExprVec_2(address, ir_word(size));
-  IRDirty *call = store ? IR_CALL(block, access_store, arguments) : IR_CALL(block, access_load, arguments);
+static void *checker(bool store, Addr pc) {
+  if (!store) return access_load;
+  return code_owner(pc) == CODE_PROGRAM ? access_store_by_program : access_store;
+}
+
+static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, void *check) {
+  IRDirty *call = ir_call(block, "access", check, mkIRExprVec_2(address, ir_word(size)));
   call->guard = guard;
   call->fxState[0].fx = Ifx_Read;
   call->mFx = Ifx_None;
@@ -47,12 +51,12 @@ static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, bool 
 }
 
 static void check_load(IRSB *block, IRExpr *address, int size, Addr pc) {
-  if (libraries_is_c_library(pc) || machine_only_pushes_or_pops((const uint8_t *)pc) || is_constant_data(address))
+  if (code_owner(pc) == CODE_C_LIBRARY || machine_only_pushes_or_pops((const uint8_t *)pc) || is_constant_data(address))
     return;
   uint8_t bits = SHADOW_STOPS_LOAD | (shadow_tracks_loads ? SHADOW_TRACK_LOAD : 0);
   IRExpr *marked = ir_binary(block, Iop_CmpNE64, shadow_bits(block, address, size, bits, false), ir_word(0));
   if (shadow_tracks_loads)
-    call_if(block, marked, address, size, false);
+    call_if(block, marked, address, size, checker(false, pc));
   else
     ir_exit(block, marked, Ijk_SigSEGV, pc | (Addr)size << TAG_SHIFT);
 }
@@ -61,9 +65,11 @@ static void check_store(IRSB *block, IRExpr *address, int size, Addr pc) {
   uint8_t bits = shadow_tracks_loads ? (uint8_t)~SHADOW_IN_REGION : UINT8_MAX;
   IRExpr *marks =
       machine_only_pushes_or_pops((const uint8_t *)pc) ? ir_word(0) : shadow_bits(block, address, size, bits, true);
+  const uint8_t *table = code_owner(pc) == CODE_PROGRAM ? snapshots_dirty_and_public : snapshots_dirty;
   IRExpr *page = ir_binary(block, Iop_Shr64, address, IRExpr_Const(IRConst_U8(PAGE_BITS)));
-  IRExpr *dirty = ir_load(block, ir_binary(block, Iop_Add64, page, ir_word((Addr)snapshots_dirty)), 1);
-  call_if(block, ir_binary(block, Iop_CmpLE64U, dirty, marks), address, size, true); // not dirty, or with marks
+  IRExpr *dirty = ir_load(block, ir_binary(block, Iop_Add64, page, ir_word((Addr)table)), 1);
+  call_if(block, ir_binary(block, Iop_CmpLE64U, dirty, marks), address, size,
+          checker(true, pc)); // not dirty, or with marks
 }
 
 // The processor would fault too, but when Valgrind's program counter is out of date.
@@ -83,13 +89,14 @@ static int size_of(const IRSB *block, const IRExpr *value) {
 static void check_guarded_load(IRSB *block, const IRLoadG *load, Addr pc) {
   IRType widened, loaded;
   typeOfIRLoadGOp(load->cvt, &widened, &loaded);
-  if (!libraries_is_c_library(pc)) call_if(block, load->guard, load->addr, sizeofIRType(loaded), false);
+  if (code_owner(pc) != CODE_C_LIBRARY)
+    call_if(block, load->guard, load->addr, sizeofIRType(loaded), checker(false, pc));
 }
 
 static void check_helper(IRSB *block, const IRDirty *helper, Addr pc) {
   if (floats_checks_itself(helper)) return;
-  if (helper->mFx == Ifx_None || (helper->mFx == Ifx_Read && libraries_is_c_library(pc))) return;
-  call_if(block, helper->guard, helper->mAddr, helper->mSize, helper->mFx != Ifx_Read);
+  if (helper->mFx == Ifx_None || (helper->mFx == Ifx_Read && code_owner(pc) == CODE_C_LIBRARY)) return;
+  call_if(block, helper->guard, helper->mAddr, helper->mSize, checker(helper->mFx != Ifx_Read, pc));
 }
 
 void checks_add(IRSB *block, const IRStmt *statement, Addr pc) {
@@ -108,7 +115,7 @@ void checks_add(IRSB *block, const IRStmt *statement, Addr pc) {
   }
   case Ist_StoreG: {
     const IRStoreG *store = statement->Ist.StoreG.details;
-    call_if(block, store->guard, store->addr, size_of(block, store->data), true);
+    call_if(block, store->guard, store->addr, size_of(block, store->data), checker(true, pc));
     break;
   }
   case Ist_LoadG: check_guarded_load(block, statement->Ist.LoadG.details, pc); break;

@@ -37,6 +37,7 @@ static bool computes_exactly(void) {
 static _Noreturn void report_trap(unsigned flags) {
   static const char *const names[] = {"invalid operation", "subnormal operand", "division by zero",
                                       "overflow",          "underflow",         "inexact result"};
+  if (rank->handles_bad_arithmetic) step_note_bound(BOUND_FAULT_HANDLER);
   verdicts_finding(FINDING_SIGNAL, "SIGFPE: floating-point %s, for which the program has enabled a trap",
                    names[__builtin_ctz(flags)]);
   verdicts_die();

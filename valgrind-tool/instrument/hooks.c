@@ -1,9 +1,15 @@
 #include "instrument/hooks.h"
 
+#include <pub_tool_debuginfo.h>
+
 #include "base/bytes.h"
 #include "memory/access.h"
+#include "memory/code.h"
 #include "memory/mapped.h"
 #include "rank/rank.h"
+#include "snapshot/snapshots.h"
+#include "step/computing.h"
+#include "step/step.h"
 #include "step/verdicts.h"
 
 static void leave(Addr result) {
@@ -11,9 +17,16 @@ static void leave(Addr result) {
   machine_return();
 }
 
+// A store of the hooked function counts as one of its caller.
+static void *store(Addr start, size_t size) {
+  bool by_program = snapshots_is_private(start) && code_owner(*(const Addr *)machine_sp()) == CODE_PROGRAM;
+  computing_count(size / 2);
+  return by_program ? access_store_by_program(start, size) : access_store(start, size);
+}
+
 static void move(Addr to, Addr from, size_t size) {
   const void *source = access_load(from, size);
-  bytes_copy(access_store(to, size), source, size);
+  bytes_copy(store(to, size), source, size);
   leave(to);
 }
 
@@ -23,7 +36,7 @@ static void move_to_end(Addr to, Addr from, size_t size) {
 }
 
 static void fill(Addr to, uint8_t byte, size_t size) {
-  bytes_fill(access_store(to, size), byte, size);
+  bytes_fill(store(to, size), byte, size);
   leave(to);
 }
 
@@ -88,7 +101,18 @@ static void compares_strings(const char *left, const char *right) {
   compares_bounded_strings(left, right, SIZE_MAX);
 }
 
+// How far these functions read depends on more than is worth repeating here, so only what is certain counts.
+static void reads_first_letter(Addr text) {
+  if (!rank_is_of_first_edition()) access_load(text, 1);
+}
+
+static void reads_first_letters(Addr left, Addr right) {
+  reads_first_letter(left);
+  reads_first_letter(right);
+}
+
 static void switches_stacks(void) {
+  step_note_bound(BOUND_OWN_STACKS);
   rank->switches_stacks = true;
 }
 
@@ -103,7 +127,20 @@ static bool replaces_function(const void *handler) {
          handler == fill_within;
 }
 
+static void opens_parallel_region(void) {
+  step_note_bound(BOUND_ONE_THREAD);
+}
+
+// OpenMP's run-time libraries need not be loaded at the boot, so their functions are known by name.
+static bool is_parallel_region(Addr pc) {
+  const HChar *file = code_file_name(pc), *name;
+  if (!starts_with(file, "libgomp") && !starts_with(file, "libomp") && !starts_with(file, "libiomp")) return false;
+  return VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), pc, &name) &&
+         (starts_with(name, "GOMP_parallel") || starts_with(name, "__kmpc_fork_call"));
+}
+
 bool hooks_add(IRSB *block, Addr pc) {
+  if (is_parallel_region(pc)) IR_CALL(block, opens_parallel_region, mkIRExprVec_0());
   size_t hook = 0;
   while (hook < HOOK_COUNT && (Addr)guest.hooks[hook] != pc) hook++;
   if (hook == HOOK_COUNT) return false;

@@ -4,12 +4,13 @@
 #include "instrument/arithmetic.h"
 #include "instrument/checks.h"
 #include "instrument/hooks.h"
-#include "world/clocks.h"
-#include "world/chance.h"
 #include "memory/claims.h"
 #include "rank/frames.h"
 #include "snapshot/snapshots.h"
+#include "step/computing.h"
 #include "step/step.h"
+#include "world/chance.h"
+#include "world/clocks.h"
 
 // A temporary as another one plus a constant.
 struct sum {
@@ -97,9 +98,33 @@ static void replace_helper(IRDirty *call) {
       call->cee = mkIRCallee(0, helpers[i].name, helpers[i].replacement);
 }
 
+// What a jump from one instruction to another adds to the rank's computation. One far back is seldom a loop.
+static int64_t cost_of_jump(Addr from, Addr to) {
+  enum { LONGEST_LOOP = 1024, JUMP = 4, FAR_JUMP = 64 };
+  if (to > from) return 0;
+  return from - to <= LONGEST_LOOP ? (int64_t)(from - to) + JUMP : FAR_JUMP;
+}
+
+static void add_cost(IRSB *block, int64_t cost) {
+  if (!cost) return;
+  IRExpr *before = ir_let(block, IRExpr_Get(SPARE_REGISTER(computed), Ity_I64));
+  addStmtToIRSB(block, IRStmt_Put(SPARE_REGISTER(computed), ir_binary(block, Iop_Add64, before, ir_word(cost))));
+}
+
+// A jump counts exactly when it is taken, however Valgrind has cut and unrolled the block.
+static void add_exit(struct rewriting *rewriting, IRStmt *exit) {
+  bool is_jump = exit->Ist.Exit.jk == Ijk_Boring;
+  int64_t cost = is_jump ? cost_of_jump(rewriting->pc, exit->Ist.Exit.dst->Ico.U64) : 0;
+  prepare_exit(rewriting);
+  add_cost(rewriting->block, cost);
+  addStmtToIRSB(rewriting->block, exit);
+  add_cost(rewriting->block, -cost);
+}
+
 // Valgrind unrolls short loops, and leaves the program counter at the jump for the first instruction of each copy.
 static void begin_instruction(struct rewriting *rewriting, Addr pc) {
   if (pc <= rewriting->pc) addStmtToIRSB(rewriting->block, IRStmt_Put(REGISTER(RIP), ir_word(pc)));
+  add_cost(rewriting->block, cost_of_jump(rewriting->pc, pc));
   rewriting->pc = pc;
   rewriting->instructions++;
 }
@@ -111,7 +136,7 @@ static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
   case Ist_Put:
     if (statement->Ist.Put.offset == REGISTER(RSP)) follow_stack_pointer(rewriting, statement->Ist.Put.data);
     break;
-  case Ist_Exit: prepare_exit(rewriting); break;
+  case Ist_Exit: add_exit(rewriting, statement); return;
   case Ist_Dirty: replace_helper(statement->Ist.Dirty.details); break;
   case Ist_AbiHint: return;
   default: break;
@@ -133,10 +158,13 @@ static void end_with_syscall(IRSB *block) {
 
 static void after_return(Addr sp) {
   if (rank->owners || rank->regions) claims_check_return(sp);
+  computing_count(COMPUTING_PER_CALL);
   frames_clear_below(sp);
 }
 
-static void end_block(IRSB *block) {
+static void end_block(IRSB *block, Addr pc) {
+  if (block->jumpkind == Ijk_Boring && block->next->tag == Iex_Const)
+    add_cost(block, cost_of_jump(pc, block->next->Iex.Const.con->Ico.U64));
   switch (block->jumpkind) {
   case Ijk_Ret: IR_CALL(block, after_return, mkIRExprVec_1(ir_let(block, IRExpr_Get(REGISTER(RSP), Ity_I64)))); break;
   case Ijk_Sys_syscall: end_with_syscall(block); break;
@@ -163,6 +191,6 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
   for (int i = 0; i < original->tyenv->types_used; i++) rewriting.sums[i] = (struct sum){i, 0};
   for (int i = 0; i < original->stmts_used; i++) rewrite_statement(&rewriting, original->stmts[i]);
   prepare_exit(&rewriting);
-  end_block(rewriting.block);
+  end_block(rewriting.block, rewriting.pc);
   return rewriting.block;
 }

@@ -36,6 +36,7 @@ static bool is_code(Addr address) {
 }
 
 static _Noreturn void report_division(const char *fault) {
+  if (rank->handles_bad_arithmetic) step_note_bound(BOUND_FAULT_HANDLER);
   verdicts_finding(FINDING_SIGNAL, "SIGFPE: integer division %s", fault);
   verdicts_die();
 }

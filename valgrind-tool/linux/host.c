@@ -1,6 +1,7 @@
 // What src/world needs from the tool. host_world is in rank/rank.c.
 #include "linux/signals.h"
 #include "memory/access.h"
+#include "step/computing.h"
 #include "step/step.h"
 #include "step/verdicts.h"
 
@@ -14,7 +15,11 @@ void *host_store(uintptr_t start, size_t size) {
 
 uint64_t host_begin_reading(void) {
   step_note_bound(BOUND_CLOCKS);
-  return 0;
+  return computing_take();
+}
+
+void host_note_idle_timer(void) {
+  step_note_bound(BOUND_PROCESSOR_TIMER);
 }
 
 bool host_raise(int signal) {

@@ -54,13 +54,3 @@ long libraries_map(Addr fixed, size_t size, int protection, const struct open_fi
   mapping.end = mapping.start + size;
   return is_made(&mapping, path) ? (long)mapping.start : make(&mapping, protection, path, offset);
 }
-
-bool libraries_is_c_library(Addr pc) {
-  static Addr page;
-  static bool answer;
-  if (page == pc / PAGE) return answer;
-  const NSegment *segment = VG_(am_find_nsegment)(pc);
-  const char *path = segment ? VG_(am_get_filename)(segment) : NULL, *name = path ? VG_(basename)(path) : "";
-  page = pc / PAGE;
-  return answer = starts_with(name, "libc.so") || starts_with(name, "ld-linux");
-}

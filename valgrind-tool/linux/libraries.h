@@ -12,7 +12,4 @@ static inline bool libraries_hold(Addr address) {
 // `fixed` is 0 for the first mapping, which spans the library. `file` is NULL for its zeroed data.
 long libraries_map(Addr fixed, size_t size, int protection, const struct open_file *file, uint64_t offset);
 
-// Whether the code belongs to the C library or the dynamic linker.
-bool libraries_is_c_library(Addr pc);
-
 #endif

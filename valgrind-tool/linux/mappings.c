@@ -9,7 +9,10 @@
 #include "memory/access.h"
 #include "memory/blocks.h"
 #include "memory/claims.h"
+#include "memory/code.h"
 #include "memory/kept.h"
+#include "memory/mapped.h"
+#include "rank/frames.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
 #include "step/step.h"
@@ -35,6 +38,7 @@ static void protect(Addr start, size_t size, int protection) {
   uint8_t bits = protection & PROT_WRITE ? 0 : protection & PROT_READ ? SHADOW_READ_ONLY : SHADOW_FORBIDDEN;
   uint8_t all = SHADOW_READ_ONLY | SHADOW_FORBIDDEN;
   size_t first = bits ? 0 : bytes_find_bits(shadow_of(start), all, size);
+  if (bits && size > PROTECTED_BYTES) step_note_bound(BOUND_PROTECTION);
   shadow_change(start + first, least(size - first, PROTECTED_BYTES), all, bits);
 }
 
@@ -135,11 +139,23 @@ static long remap(Addr start, size_t old_size, size_t size, int flags) {
   return moved;
 }
 
-// Memory that is no mapping of the program's own keeps its protection.
+// Memory that is no mapping of the program's own keeps its protection. The dynamic linker can do without a change.
+static void keep_protection(Addr start, size_t size, int protection) {
+  if (!size || rank_is_of_first_edition() || starts_with(code_file_name(machine_pc()), "ld-linux")) return;
+  bool is_writable = mapped_length(start, size, true) == size;
+  if (protection & PROT_WRITE && !is_writable && mapped_length(start, size, false) == size)
+    verdicts_undecided("makes its code or its constants writable, which Aislinn does not model");
+  if (is_writable && !is_between(start, frames_bottom(), frames_top())) refuse_code(protection);
+  if (is_writable && !(protection & PROT_WRITE)) step_note_bound(BOUND_PROTECTION);
+}
+
 static long change_protection(Addr start, size_t size, int protection) {
   if (start % PAGE) return -EINVAL;
   if (is_between(start, HEAP_ZONE, DLOPEN_ZONE)) refuse_code(protection);
-  if (mapping_with(start, round_up(size, PAGE))) protect(start, round_up(size, PAGE), protection);
+  if (mapping_with(start, round_up(size, PAGE)))
+    protect(start, round_up(size, PAGE), protection);
+  else
+    keep_protection(start, size, protection);
   return 0;
 }
 

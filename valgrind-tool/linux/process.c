@@ -9,16 +9,16 @@
 
 #include "base/bytes.h"
 #include "linux/descriptors.h"
-#include "linux/libraries.h"
 #include "memory/access.h"
+#include "memory/code.h"
 #include "memory/leaks.h"
 #include "rank/frames.h"
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/step.h"
-#include "world/identity.h"
 #include "step/touches.h"
 #include "step/verdicts.h"
+#include "world/identity.h"
 
 enum { THREAD_ID = 1000 };
 
@@ -60,14 +60,31 @@ static long ask_linux(void) {
   return base_syscall(machine_syscall_number(), 0, 0, 0, 0, 0, 0);
 }
 
-// New limits are accepted, and have no effect.
-static long exchange_limit(int process, int resource, Addr new, Addr old) {
-  (void)process, (void)new;
-  rlim_t limit = resource == RLIMIT_STACK    ? channel->stack_size
-                 : resource == RLIMIT_NOFILE ? MOST_DESCRIPTORS
-                                             : RLIM_INFINITY;
-  if (old) STORE(struct rlimit, old) = (struct rlimit){limit, limit};
+static struct rlimit limit_of(int resource) {
+  if (resource == RLIMIT_STACK) return (struct rlimit){rank->stack_limit, rank->hard_stack_limit};
+  rlim_t limit = resource == RLIMIT_NOFILE ? MOST_DESCRIPTORS : RLIM_INFINITY;
+  return (struct rlimit){limit, limit};
+}
+
+// Others than that of the stack are accepted, and have no effect.
+static long set_limit(int resource, struct rlimit limit) {
+  if (limit.rlim_cur > limit.rlim_max) return -EINVAL;
+  if (resource == RLIMIT_STACK && limit.rlim_max > rank->hard_stack_limit) return -EPERM;
+  bool lowers = limit.rlim_cur < (resource == RLIMIT_STACK ? frames_size() : limit_of(resource).rlim_cur);
+  if (lowers && resource != RLIMIT_CORE) step_note_bound(BOUND_RESOURCE_LIMIT);
+  if (resource != RLIMIT_STACK) return 0;
+  rank->stack_limit = limit.rlim_cur;
+  rank->hard_stack_limit = limit.rlim_max;
+  frames_allow(most(limit.rlim_cur, frames_size()));
   return 0;
+}
+
+static long exchange_limit(int process, int resource, Addr new, Addr old) {
+  (void)process;
+  struct rlimit before = limit_of(resource);
+  long result = new && !rank_is_of_first_edition() ? set_limit(resource, LOAD(struct rlimit, new)) : 0;
+  if (old && !result) STORE(struct rlimit, old) = before;
+  return result;
 }
 
 static long use_futex(Addr word, int operation, uint32_t expected) {
@@ -96,7 +113,7 @@ static long start_task(uint64_t flags) {
 
 // The C library looks for local services, such as a cache of user names, and does without them.
 static long open_socket(int family) {
-  if (family == AF_UNIX && libraries_is_c_library(stacks_caller())) return -EAFNOSUPPORT;
+  if (family == AF_UNIX && code_owner(stacks_caller()) == CODE_C_LIBRARY) return -EAFNOSUPPORT;
   verdicts_undecided("opens a socket, and only MPI's communication is modelled: leave that part out for the check");
 }
 

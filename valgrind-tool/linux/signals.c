@@ -2,14 +2,14 @@
 
 #include <signal.h>
 
-#include "world/clocks.h"
-#include "world/identity.h"
 #include "memory/access.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
 #include "step/output.h"
 #include "step/verdicts.h"
+#include "world/clocks.h"
+#include "world/identity.h"
 
 enum { LAST_SIGNAL = 64 };
 
@@ -107,10 +107,17 @@ static uint64_t blockable(uint64_t signals) {
   return signals & ~(bit(SIGKILL) | bit(SIGSTOP));
 }
 
+static void note_handler(int signal) {
+  bool handles = actions[signal].handler != (Addr)SIG_DFL && actions[signal].handler != (Addr)SIG_IGN;
+  if (signal == SIGSEGV) rank->handles_bad_addresses = handles;
+  if (signal == SIGFPE) rank->handles_bad_arithmetic = handles;
+}
+
 static long set_action(int signal, Addr new, Addr old) {
   if (signal < 1 || signal > LAST_SIGNAL || (new && !blockable(bit(signal)))) return -EINVAL;
   struct action before = actions[signal];
   if (new) EDIT(actions[signal]) = LOAD(struct action, new);
+  note_handler(signal);
   if (old) STORE(struct action, old) = before;
   return 0;
 }

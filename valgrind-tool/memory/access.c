@@ -1,9 +1,10 @@
 #include "memory/access.h"
 
-#include <sys/mman.h>
+#include <pub_tool_debuginfo.h>
 
 #include "amd64/machine.h"
 #include "memory/claims.h"
+#include "memory/code.h"
 #include "memory/mapped.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
@@ -20,6 +21,10 @@ static bool in_program_heap(Addr address) {
   return is_between(address, HEAP_ZONE, DLOPEN_ZONE);
 }
 
+static bool in_library_heap(Addr address) {
+  return is_between(address, LIBRARY_ZONE, HEAP_ZONE);
+}
+
 static size_t shadow_allows(Addr start, size_t size, bool store) {
   size_t mapped = mapped_length(start, size, store);
   return bytes_find_bits(shadow_of(start), store ? SHADOW_STOPS_STORE : SHADOW_STOPS_LOAD, mapped);
@@ -27,7 +32,7 @@ static size_t shadow_allows(Addr start, size_t size, bool store) {
 
 // How many bytes from the start may be used. The shadow doesn't cover all of a huge gap or freed block.
 static size_t allowed(Addr start, size_t size, bool store, const struct block *block) {
-  if (in_program_heap(start)) {
+  if (in_program_heap(start) || (in_library_heap(start) && !rank_is_of_first_edition())) {
     bool inside = block && block->kind != BLOCK_FREED && is_between(start, block_start(block), block_end(block));
     size = inside ? least(size, block_end(block) - start) : 0;
   }
@@ -35,6 +40,7 @@ static size_t allowed(Addr start, size_t size, bool store, const struct block *b
 }
 
 static const struct block *block_with(Addr address) {
+  if (in_library_heap(address)) return heap_find(&rank->library_heap, address);
   return in_program_heap(address) ? heap_find(&rank->program_heap, address) : NULL;
 }
 
@@ -75,7 +81,6 @@ static void describe_block(const struct block *block, struct guest_verdict *verd
 bool access_check(Addr start, size_t size, bool store, struct guest_verdict *verdict) {
   const struct block *block = block_with(start);
   size_t fine = is_dead_stack(start) ? 0 : allowed(start, size, store, block);
-  if (is_between(start, LIBRARY_ZONE, HEAP_ZONE)) block = heap_find(&rank->library_heap, start);
   *verdict = (struct guest_verdict){0};
   describe_block(block, verdict);
   if (fine == size) return true;
@@ -119,6 +124,8 @@ const char *access_describe(Addr address) {
   if (fill_byte() && address >> 48 == fill_byte() * EACH_BYTE >> 48)
     return "reached through a pointer that was never written";
   if (in_program_heap(address)) return "in no live block of the heap: it may have been freed";
+  if (snapshots_is_private(address) || (in_library_heap(address) && mapped_length(address, 1, false)))
+    return "in the MPI library's own memory";
   if (is_between(address, frames_bottom(), frames_top())) return "on the stack";
   if (mapped_length(address, 1, true)) return "in static memory";
   return mapped_length(address, 1, false) ? "in read-only memory" : "in no memory of the program";
@@ -126,6 +133,7 @@ const char *access_describe(Addr address) {
 
 static void begin_invalid(Addr start, size_t size, bool store, Addr bad) {
   char amount[MOST_LETTERS] = "";
+  if (rank->handles_bad_addresses) step_note_bound(BOUND_FAULT_HANDLER);
   if (size) VG_(snprintf)(amount, sizeof amount, " of %lu byte%s", size, plural(size));
   verdicts_finding(store ? FINDING_MEM_INVALID_WRITE : FINDING_MEM_INVALID_READ, "%s%s at address %#lx%s %s%s",
                    store ? "write" : "read", amount, start, bad == start ? ", which is" : " runs on to",
@@ -133,8 +141,9 @@ static void begin_invalid(Addr start, size_t size, bool store, Addr bad) {
 }
 
 static _Noreturn void report_overflow(void) {
-  verdicts_finding(FINDING_STACK_OVERFLOW, "the stack outgrows its limit of %lu MB (SIGSEGV)",
-                   channel->stack_size >> 20);
+  if (rank->stack_limit > MOST_STACK)
+    verdicts_undecided("needs more than %lu MB of stack, which is all that it can get here", MOST_STACK >> 20);
+  verdicts_finding(FINDING_STACK_OVERFLOW, "the stack outgrows its limit of %lu MB (SIGSEGV)", frames_size() >> 20);
   verdicts_die();
 }
 
@@ -176,6 +185,19 @@ const void *access_load(Addr start, size_t size) {
 void *access_store(Addr start, size_t size) {
   require(start, size, true);
   return snapshots_edit((void *)start, size);
+}
+
+void *access_store_by_program(Addr start, size_t size) {
+  if (size && snapshots_is_private(start)) access_report(start, size, true);
+  return access_store(start, size);
+}
+
+void access_boot(void) {
+  for (const DebugInfo *object = NULL; !rank_is_of_first_edition() && (object = VG_(next_DebugInfo)(object));) {
+    Addr start = VG_(DebugInfo_get_got_avma)(object), zeros = VG_(DebugInfo_get_bss_avma)(object);
+    if (start && zeros && code_owner(VG_(DebugInfo_get_text_avma)(object)) == CODE_AISLINN)
+      snapshots_make_private(start, zeros + VG_(DebugInfo_get_bss_size)(object));
+  }
 }
 
 size_t access_scan(Addr start, size_t limit, uint8_t stop, uint8_t other_stop) {

@@ -15,6 +15,12 @@ bool access_check(Addr start, size_t size, bool store, struct guest_verdict *ver
 const void *access_load(Addr start, size_t size);
 void *access_store(Addr start, size_t size);
 
+// The same for the program's own code, which also has to keep off the static data of Aislinn's libraries.
+void *access_store_by_program(Addr start, size_t size);
+
+// Finds that data. To be called after rank_boot.
+void access_boot(void);
+
 // A load of the bytes up to and with the first that is `stop` or `other_stop`, and of at most `limit`. Returns the
 // number before that byte.
 size_t access_scan(Addr start, size_t limit, uint8_t stop, uint8_t other_stop);

@@ -17,14 +17,18 @@
 
 // Marks in a huge block or gap would cost as much memory as it has bytes, so only its start gets them.
 enum { GUARDED_GAP = 1 << 20, GUARDED_FREED = 16 << 20 };
+// Ranks whose heaps are about as large share their fences, so that a worker seldom has to move them.
+enum { FENCE_STRIDE = 256 << 10 };
+enum { ALWAYS_MOVED = 4096, SIZES_PER_DOUBLING_BITS = 3 };
 enum { QUARANTINE_BLOCKS = 1024, QUARANTINE_BYTES = 4 << 20 };
 
 static struct block **const quarantine = RANK_PART(PART_QUARANTINE);
 
 void blocks_init(void) {
-  heap_init(&rank->program_heap, HEAP_ZONE, DLOPEN_ZONE, channel->redzone_size, GUARDED_GAP);
-  heap_init(&rank->library_heap, LIBRARY_ZONE, HEAP_ZONE, 0, 0);
-  heap_init(&rank->tool_heap, (Addr)RANK_PART(PART_HEAP), LIBRARY_ZONE, 0, 0);
+  size_t stride = rank_is_of_first_edition() ? 1 : FENCE_STRIDE;
+  heap_init(&rank->program_heap, HEAP_ZONE, DLOPEN_ZONE, channel->redzone_size, GUARDED_GAP, stride);
+  heap_init(&rank->library_heap, LIBRARY_ZONE, HEAP_ZONE, 0, 0, stride);
+  heap_init(&rank->tool_heap, (Addr)RANK_PART(PART_HEAP), LIBRARY_ZONE, 0, 0, 1);
 }
 
 static void release_oldest(void) {
@@ -50,23 +54,35 @@ static _Noreturn void report_limit(size_t size) {
   verdicts_die();
 }
 
-struct block *blocks_allocate(size_t size, size_t alignment, enum block_kind kind) {
+static void check_limit(size_t size) {
+  if (rank->heap_bytes + size > (channel->heap_size ? channel->heap_size : DEFAULT_LIMIT)) report_limit(size);
+}
+
+static void count(struct block *block) {
+  block->allocated_at = stacks_remember();
+  rank->heap_bytes += block->size;
+  step_profile.allocations++;
+  step_profile.allocated_bytes += block->size;
+}
+
+static struct block *allocate(size_t size, size_t room, size_t alignment, enum block_kind kind) {
   if (most(size, alignment) >= IMPOSSIBLE_SIZE) return NULL;
   step_heed_interrupt();
-  if (rank->heap_bytes + size > (channel->heap_size ? channel->heap_size : DEFAULT_LIMIT)) report_limit(size);
-  struct block *block = heap_allocate(&rank->program_heap, size, alignment);
+  check_limit(size);
+  struct block *block = heap_allocate_roomy(&rank->program_heap, size, room, alignment);
   if (!block) {
     blocks_empty_quarantine();
-    block = heap_allocate(&rank->program_heap, size, alignment);
+    block = heap_allocate_roomy(&rank->program_heap, size, room, alignment);
   }
   if (!block) report_limit(size);
   block->kind = kind;
-  block->allocated_at = stacks_remember();
-  rank->heap_bytes += size;
   rank->heap_blocks++;
-  step_profile.allocations++;
-  step_profile.allocated_bytes += size;
+  count(block);
   return block;
+}
+
+struct block *blocks_allocate(size_t size, size_t alignment, enum block_kind kind) {
+  return allocate(size, size, alignment, kind);
 }
 
 void blocks_retire(struct block *block) {
@@ -90,12 +106,16 @@ static Addr payload_or_error(const struct block *block) {
   return 0;
 }
 
+static Addr allocate_filled(size_t size, size_t room, size_t alignment) {
+  const struct block *block = allocate(size, room, alignment, BLOCK_LIVE);
+  if (block) snapshots_fill(block_start(block), fill_byte(), fill_length(size));
+  return payload_or_error(block);
+}
+
 Addr blocks_malloc(size_t size, size_t alignment) {
   size_t power = HEAP_UNIT;
   while (power < least(alignment, IMPOSSIBLE_SIZE)) power *= 2;
-  const struct block *block = blocks_allocate(size, power, BLOCK_LIVE);
-  if (block) snapshots_fill(block_start(block), fill_byte(), fill_length(size));
-  return payload_or_error(block);
+  return allocate_filled(size, size, power);
 }
 
 Addr blocks_calloc(size_t count, size_t size) {
@@ -123,13 +143,38 @@ void blocks_free(Addr address) {
   if (address) blocks_retire(block_to_free(address, "free"));
 }
 
-// The block always moves, so that a stale pointer to it is found on every run.
+// A block moves, so that a stale pointer to it is found on every run. But if a large one moved for every element, the
+// time would be quadratic. So realloc gives it up to an eighth more room, and it stays while it would get the same.
+static size_t room_for(size_t size) {
+  if (size <= ALWAYS_MOVED || size >= IMPOSSIBLE_SIZE || rank_is_of_first_edition()) return size;
+  return round_up(size, 1UL << (63 - __builtin_clzl(size - 1) - SIZES_PER_DOUBLING_BITS));
+}
+
+// One that fills its room may come from malloc, and so moves too.
+static bool can_stay(const struct block *block, size_t size) {
+  size_t room = room_for(block->size);
+  return room_for(size) == room && room - block->size >= HEAP_UNIT && heap_room(&rank->program_heap, block) >= room;
+}
+
+static Addr resize(struct block *block, size_t size) {
+  size_t old_size = block->size;
+  claims_check_loss(block_start(block), old_size, block);
+  rank->heap_bytes -= old_size;
+  check_limit(size);
+  heap_resize(&rank->program_heap, block, size);
+  if (old_size < fill_length(size))
+    snapshots_fill(block_start(block) + old_size, fill_byte(), fill_length(size) - old_size);
+  count(block);
+  return block_start(block);
+}
+
 Addr blocks_realloc(Addr address, size_t size) {
   if (!address) return blocks_malloc(size, HEAP_UNIT);
   struct block *old = block_to_free(address, "realloc");
+  if (can_stay(old, size)) return resize(old, size);
   size_t old_size = old->size;
   rank->heap_bytes -= old_size;
-  Addr moved = size ? blocks_malloc(size, HEAP_UNIT) : 0;
+  Addr moved = size ? allocate_filled(size, room_for(size), HEAP_UNIT) : 0;
   rank->heap_bytes += old_size;
   if (moved) snapshots_copy(moved, address, least(size, old_size));
   if (moved || !size) blocks_retire(old);

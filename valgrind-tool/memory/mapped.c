@@ -1,10 +1,16 @@
 #include "memory/mapped.h"
 
 #include "rank/frames.h"
+#include "rank/rank.h"
+
+static Addr heap_end(Addr address) {
+  if (rank_is_of_first_edition()) return DLOPEN_ZONE;
+  return heap_reach(address < HEAP_ZONE ? &rank->library_heap : &rank->program_heap);
+}
 
 size_t mapped_length(Addr start, size_t size, bool store) {
   if (is_between(start, frames_bottom(), frames_top())) return least(size, frames_top() - start);
-  if (is_between(start, LIBRARY_ZONE, DLOPEN_ZONE)) return least(size, DLOPEN_ZONE - start);
+  if (is_between(start, LIBRARY_ZONE, DLOPEN_ZONE)) return least(size, most(heap_end(start), start) - start);
   Addr end = start;
   while (end - start < size && end < VALGRIND_ZONE) {
     const NSegment *segment = VG_(am_find_nsegment)(end);

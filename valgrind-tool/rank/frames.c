@@ -12,17 +12,34 @@
 // Deeper down, the dead stack holds zeros, which take no memory.
 enum { POISONED_DEPTH = 1 << 20 };
 
+enum { UNUSABLE = 2 * PAGE }; // at the bottom: Valgrind keeps them as a guard
+
 Addr frames_lowest;
-static Addr bottom, poisoned, base, top;
+static Addr mapped; // the lowest that any rank in this worker has had as its bottom
+static Addr poisoned, base, top;
 static Addr dead_at_start; // of the step: all was clear below
 
 void frames_init(void) {
   base = VG_(get_SP)(THE_THREAD);
   top = round_up(VG_(thread_get_stack_max)(THE_THREAD), PAGE);
-  bottom = top - channel->stack_size + 2 * PAGE;
-  if (!VG_(extend_stack)(THE_THREAD, bottom)) base_fail("cannot map a stack of %lu bytes", channel->stack_size);
-  poisoned = most(base - POISONED_DEPTH, bottom);
-  shadow_cover(bottom, top);
+  mapped = EDIT(rank->stack_bottom) = top;
+  EDIT(rank->stack_limit) = channel->stack_size;
+  EDIT(rank->hard_stack_limit) = rank_is_of_first_edition() ? channel->stack_size : channel->hard_stack_limit;
+  frames_allow(channel->stack_size);
+  poisoned = most(base - POISONED_DEPTH, rank->stack_bottom);
+}
+
+void frames_allow(size_t size) {
+  Addr bottom = top - round_up(least(size, MOST_STACK), PAGE) + UNUSABLE;
+  rank->stack_bottom = least(rank->stack_bottom, bottom);
+  if (bottom >= mapped) return;
+  if (!VG_(extend_stack)(THE_THREAD, bottom)) base_fail("cannot map a stack of %lu bytes", top - bottom);
+  shadow_cover(bottom, mapped);
+  mapped = bottom;
+}
+
+size_t frames_size(void) {
+  return top - rank->stack_bottom + UNUSABLE;
 }
 
 void frames_boot(void) {
@@ -40,7 +57,7 @@ void frames_begin_step(void) {
 }
 
 Addr frames_bottom(void) {
-  return bottom;
+  return rank->stack_bottom;
 }
 
 Addr frames_top(void) {
@@ -67,11 +84,11 @@ static void poison(Addr start, Addr end) {
 
 // A program that switches stacks may keep live ones inside its main stack, so nothing is cleared for it.
 void frames_clear_below(Addr address) {
-  if (!booted || rank->switches_stacks || !is_between(address, bottom, top)) return;
+  if (!booted || rank->switches_stacks || !is_between(address, rank->stack_bottom, top)) return;
   Addr start = least(frames_lowest, address) - RED_ZONE;
   frames_lowest = address;
   if (start < poisoned) {
-    start = most(start, bottom);
+    start = most(start, rank->stack_bottom);
     snapshots_fill(start, 0, least(poisoned, address) - start);
     start = least(poisoned, address);
   }

@@ -8,11 +8,15 @@
 // The lowest stack pointer since the last clearing. Translated code keeps it up to date.
 extern Addr frames_lowest;
 
-// Maps the whole stack. To be called before the first instruction.
+// Maps the stack. To be called before the first instruction.
 void frames_init(void);
 void frames_boot(void);
 void frames_refill(void); // for a rank that starts with another fill byte than the launch has
 void frames_begin_step(void);
+
+// Lets the rank's stack grow to this size, or to MOST_STACK. It never shrinks.
+void frames_allow(size_t size);
+size_t frames_size(void);
 
 Addr frames_bottom(void);
 Addr frames_top(void);

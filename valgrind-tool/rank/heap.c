@@ -112,24 +112,37 @@ static void paint(Addr start, Addr end, uint8_t bits) {
   if (start < end) snapshots_fill((Addr)shadow_of(start), bits, end - start);
 }
 
-void heap_init(struct heap *heap, Addr start, Addr end, uint32_t red_zone, uint64_t guarded) {
+// Of a gap that begins here. It rises with the address, so when a gap's start moves, so does the end of its guard.
+static Addr guard_end(const struct heap *heap, Addr gap_start) {
+  return round_up(gap_start + heap->guarded, heap->stride);
+}
+
+Addr heap_reach(const struct heap *heap) {
+  return least(guard_end(heap, address_of(heap, heap->top)), address_of(heap, heap->limit));
+}
+
+void heap_init(struct heap *heap, Addr start, Addr end, uint32_t red_zone, uint64_t guarded, uint64_t stride) {
   ASSERT((end - start) / HEAP_UNIT <= UINT32_MAX);
-  *heap = (struct heap){start, 0, FIRST_PLACE, (uint32_t)((end - start) / HEAP_UNIT), red_zone, guarded};
-  if (guarded) paint(start, address_of(heap, FIRST_PLACE) + guarded, SHADOW_FORBIDDEN);
+  *heap = (struct heap){start, 0, FIRST_PLACE, (uint32_t)((end - start) / HEAP_UNIT), red_zone, guarded, stride};
+  if (guarded) paint(start, heap_reach(heap), SHADOW_FORBIDDEN);
 }
 
 static void guard_new_block(const struct heap *heap, const struct block *block, Addr gap_end) {
-  Addr painted = (Addr)block + heap->guarded, end = (Addr)block + (Addr)block->length * HEAP_UNIT;
+  Addr painted = guard_end(heap, (Addr)block), end = (Addr)block + (Addr)block->length * HEAP_UNIT;
   paint(painted, block_start(block), SHADOW_FORBIDDEN);
   paint(block_start(block), least(block_end(block), painted), 0);
-  paint(most(block_end(block), painted), least(end + heap->guarded, gap_end), SHADOW_FORBIDDEN);
+  paint(most(block_end(block), painted), least(guard_end(heap, end), gap_end), SHADOW_FORBIDDEN);
 }
 
 struct block *heap_allocate(struct heap *heap, size_t size, size_t alignment) {
-  ASSERT(alignment >= HEAP_UNIT && !(alignment & (alignment - 1)));
-  if (size > (size_t)heap->limit * HEAP_UNIT || alignment > GIGABYTE) return NULL;
+  return heap_allocate_roomy(heap, size, size, alignment);
+}
+
+struct block *heap_allocate_roomy(struct heap *heap, size_t size, size_t room, size_t alignment) {
+  ASSERT(room >= size && alignment >= HEAP_UNIT && !(alignment & (alignment - 1)));
+  if (room > (size_t)heap->limit * HEAP_UNIT || alignment > GIGABYTE) return NULL;
   size_t lead = round_up(most(sizeof(struct block), heap->red_zone), HEAP_UNIT);
-  size_t body = round_up(most(size + heap->red_zone, 1), HEAP_UNIT);
+  size_t body = round_up(most(room + heap->red_zone, 1), HEAP_UNIT);
   uint32_t next = first_fit(heap, (lead + alignment - HEAP_UNIT + body) / HEAP_UNIT);
   uint32_t place = next ? next - at(heap, next)->gap : heap->top, gap_end = next ? next : heap->limit;
   struct block *block = at(heap, place);
@@ -141,9 +154,22 @@ struct block *heap_allocate(struct heap *heap, size_t size, size_t alignment) {
     set_gap(heap, heap->root, next, next - place - block->length);
   else
     heap->top += block->length;
+  fences_admit(round_up(heap_reach(heap), PAGE));
   heap->root = insert(heap, heap->root, place);
   if (heap->guarded) guard_new_block(heap, block, address_of(heap, gap_end));
   return block;
+}
+
+size_t heap_room(const struct heap *heap, const struct block *block) {
+  return (size_t)(block->length - block->lead) * HEAP_UNIT - heap->red_zone;
+}
+
+void heap_resize(const struct heap *heap, struct block *block, size_t size) {
+  ASSERT(size <= heap_room(heap, block));
+  Addr old_end = block_end(block), end = block_start(block) + size;
+  EDIT(*block).size = size;
+  if (end < old_end) snapshots_fill(end, 0, old_end - end);
+  if (heap->guarded) paint(least(end, old_end), most(end, old_end), end < old_end ? SHADOW_FORBIDDEN : 0);
 }
 
 void heap_release(struct heap *heap, struct block *block) {
@@ -158,10 +184,10 @@ void heap_release(struct heap *heap, struct block *block) {
     heap->top = gap_start;
   snapshots_fill(start, 0, end - start);
   if (!heap->guarded) return;
-  Addr painted = address_of(heap, gap_start) + heap->guarded,
+  Addr painted = guard_end(heap, address_of(heap, gap_start)),
        gap_end = next ? (Addr)next : address_of(heap, heap->limit);
   paint(start, least(end, painted), SHADOW_FORBIDDEN);
-  paint(most(start, painted), least(end + heap->guarded, gap_end), 0);
+  paint(most(start, painted), least(guard_end(heap, end), gap_end), 0);
 }
 
 // `end` is where the blocks before the subtree end. Returns where its own do.

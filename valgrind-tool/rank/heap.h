@@ -25,13 +25,22 @@ struct heap {
   uint32_t root, top, limit; // the last block ends at `top`
   uint32_t red_zone;
   uint64_t guarded; // if not 0, the shadow forbids the red zones, and this many bytes at the start of each gap
+  uint64_t stride;  // a power of two, to which the end of those bytes is rounded up
 };
 
-void heap_init(struct heap *heap, Addr start, Addr end, uint32_t red_zone, uint64_t guarded);
+void heap_init(struct heap *heap, Addr start, Addr end, uint32_t red_zone, uint64_t guarded, uint64_t stride);
+
+// The end of the blocks and of the guard after them, rounded up to the stride.
+Addr heap_reach(const struct heap *heap);
 
 // The payload is zeroed. Returns NULL if there is no room.
 struct block *heap_allocate(struct heap *heap, size_t size, size_t alignment);
 void heap_release(struct heap *heap, struct block *block);
+
+// A block with room to grow. What it doesn't use of that counts as its red zone.
+struct block *heap_allocate_roomy(struct heap *heap, size_t size, size_t room, size_t alignment);
+size_t heap_room(const struct heap *heap, const struct block *block);
+void heap_resize(const struct heap *heap, struct block *block, size_t size);
 
 // The block with this address in its payload, header or red zones; or NULL.
 struct block *heap_find(const struct heap *heap, Addr address);

@@ -13,6 +13,10 @@ struct rank {
   bool repeats_syscall; // the system call that ended the last step is made again, and now finds its reply
   Addr exit_hook;
 
+  Addr stack_bottom;
+  uint64_t stack_limit, hard_stack_limit; // as getrlimit tells them
+  uint64_t unread_time;                   // see computing.h
+
   struct heap program_heap, library_heap, tool_heap;
   uint64_t heap_bytes, heap_blocks; // live, in the program's heap
   uint64_t quarantined_bytes;
@@ -28,6 +32,7 @@ struct rank {
   bool computes_exactly; // see floats.h
 
   uint64_t blocked_signals, pending_signals;
+  bool handles_bad_addresses, handles_bad_arithmetic; // with handlers that are never run
 
   char *folder; // the working directory, once it has changed
   uint32_t file_mask;

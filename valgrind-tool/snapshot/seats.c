@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
+#include "snapshot/fences.h"
+
 static const struct {
   Addr start, end;
 } ranges[] = {{STATE_ZONE, DLOPEN_ZONE}, {SHADOW_DISTANCE + LIBRARY_ZONE, SHADOW_DISTANCE + DLOPEN_ZONE}};
@@ -40,6 +42,7 @@ static void move(Addr from, Addr to, size_t size) {
 }
 
 static void change(unsigned seat, struct tree *contents) {
+  fences_move(FENCES_OPEN); // only one whole mapping can be moved
   for (size_t i = 0; i < COUNT(ranges); i++) {
     Addr start = ranges[i].start, size = ranges[i].end - start;
     move(start, parking(present, start), size);

@@ -14,6 +14,8 @@
 // The pages that change with the seat (seats.h) have slots and a tree of their own.
 enum { FIXED, SEATED, AREAS };
 
+enum { MOST_PRIVATE = 16 };
+
 struct slot {
   Addr address;
   struct page *original;
@@ -25,11 +27,15 @@ struct snapshot {
   struct tree trees[AREAS];
   uint32_t seated_pages; // that have changed
   struct start_reply identity;
+  struct fences fences;
   bool is_held; // taken, and not yet released
 };
 
 bool booted;
-uint8_t snapshots_dirty[PAGE_COUNT];
+uint8_t snapshots_dirty[PAGE_COUNT], snapshots_dirty_and_public[PAGE_COUNT];
+
+static struct { Addr start, end; } private_ranges[MOST_PRIVATE];
+static size_t private_count;
 
 static uint32_t *slot_numbers; // by page: 1 + its slot's index, or 0
 static struct slot *slots[AREAS];
@@ -50,6 +56,18 @@ void snapshots_init(void) {
   marked = base_reserve(0, PAGE_COUNT * sizeof *marked);
   snapshots = base_reserve(0, MOST_SNAPSHOTS * sizeof *snapshots);
   free_numbers = base_reserve(0, MOST_SNAPSHOTS * sizeof *free_numbers);
+}
+
+void snapshots_make_private(Addr start, Addr end) {
+  ASSERT(private_count < MOST_PRIVATE && end <= STATE_ZONE);
+  private_ranges[private_count].start = start & -PAGE_BYTES;
+  private_ranges[private_count++].end = round_up(end, PAGE_BYTES);
+}
+
+bool snapshots_is_private(Addr address) {
+  for (size_t i = 0; address < STATE_ZONE && i < private_count; i++)
+    if (is_between(address, private_ranges[i].start, private_ranges[i].end)) return true;
+  return false;
 }
 
 void snapshots_boot(void) {
@@ -91,6 +109,7 @@ void snapshots_mark_page(Addr address) {
   snapshots_dirty[page] = 1;
   marked[marked_count++] = (uint32_t)page;
   if (!booted) return;
+  if (address < SHADOW_ZONE) snapshots_dirty_and_public[page] = !snapshots_is_private(address);
   struct slot *slot = slot_of(page);
   if (!slot->next && guest_can_write(slot->address + PAGE_BYTES)) slot->next = slot_of(page + 1);
 }
@@ -141,6 +160,7 @@ static size_t settle_marked(void) {
   for (size_t i = 0; i < marked_count; i++) {
     const struct slot *slot = slot_of(marked[i]);
     snapshots_dirty[marked[i]] = 0;
+    if (slot->address < SHADOW_ZONE) snapshots_dirty_and_public[marked[i]] = 0;
     if (!holds(slot, present_page(slot), PAGE_BYTES)) marked[changed++] = marked[i];
   }
   marked_count = 0;
@@ -187,6 +207,7 @@ static _Noreturn void report_unmarked(const struct slot *slot) {
 }
 
 static void check_all_slots(void) {
+  fences_move(FENCES_OPEN);
   hash128 sum = 0;
   uint32_t seated_pages = 0;
   EACH_SLOT(slot) {
@@ -207,13 +228,14 @@ static void release(const struct snapshot *snapshot) {
   for (int area = 0; area < AREAS; area++) tree_release(snapshot->trees[area]);
 }
 
-uint32_t snapshots_take(struct start_reply identity, hash128 *hash) {
+uint32_t snapshots_take(struct start_reply identity, struct fences fences, hash128 *hash) {
   for (size_t i = 0, changed = settle_marked(); i < changed; i += PAGES_AT_ONCE)
     commit_several(marked + i, least(changed - i, PAGES_AT_ONCE));
   if (channel->self_check) check_all_slots();
   if (snapshot_count == MOST_SNAPSHOTS) base_fail("there are more than %lu snapshots", MOST_SNAPSHOTS);
   uint32_t number = free_count ? free_numbers[--free_count] : snapshot_count++;
   present.identity = identity;
+  present.fences = fences;
   ASSERT(!snapshots[number].is_held);
   snapshots[number] = share(&present);
   snapshots[number].is_held = true;
@@ -235,6 +257,7 @@ void snapshots_restore(uint32_t number) {
   struct snapshot *snapshot = held(number);
   for (size_t i = 0, changed = settle_marked(); i < changed; i++)
     revert(slot_of(marked[i]), present_page(slot_of(marked[i])));
+  fences_widen(snapshot->fences);
   seats_take(snapshot->identity, most(snapshot->seated_pages, present.seated_pages), &present.trees[SEATED],
              &snapshot->trees[SEATED]);
   for (int area = 0; area < AREAS; area++)
@@ -242,6 +265,7 @@ void snapshots_restore(uint32_t number) {
   release(&present);
   present = share(snapshot);
   if (channel->self_check) check_all_slots();
+  fences_move(present.fences);
 }
 
 void snapshots_release(uint32_t number) {

@@ -6,12 +6,19 @@
 #define AISLINN_TOOL_SNAPSHOTS_H
 
 #include "protocol/records.h"
+#include "snapshot/fences.h"
 #include "snapshot/pages.h"
 
 extern bool booted; // snapshots_boot has been called
 
 // 1 for each page that was marked in this step.
 extern uint8_t snapshots_dirty[ZONES_END >> PAGE_BITS];
+
+// The same, but always 0 for private memory, so that each store to it which consults this table takes the slow way.
+extern uint8_t snapshots_dirty_and_public[ZONES_END >> PAGE_BITS];
+
+void snapshots_make_private(Addr start, Addr end);
+bool snapshots_is_private(Addr address);
 
 void snapshots_init(void);
 
@@ -35,8 +42,8 @@ static inline void *snapshots_edit(const void *start, size_t size) {
 void snapshots_fill(Addr start, uint8_t byte, size_t size);
 void snapshots_copy(Addr to, Addr from, size_t size);
 
-// The identity only says which seat suits the snapshot.
-uint32_t snapshots_take(struct start_reply identity, hash128 *hash);
+// The identity only says which seat suits the snapshot. All shadow that has changed must lie inside the fences.
+uint32_t snapshots_take(struct start_reply identity, struct fences fences, hash128 *hash);
 void snapshots_restore(uint32_t snapshot);
 void snapshots_release(uint32_t snapshot);
 

@@ -4,6 +4,7 @@
 #include "rank/frames.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
+#include "step/computing.h"
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/turns.h"
@@ -71,14 +72,20 @@ static void finish(uint32_t snapshot, hash128 hash) {
   begin();
 }
 
+static struct fences fences(void) {
+  if (rank_is_of_first_edition()) return FENCES_OPEN;
+  return (struct fences){heap_reach(&rank->library_heap), heap_reach(&rank->program_heap)};
+}
+
 static void save(Addr live_stack) {
   frames_clear_below(live_stack);
   for (size_t i = 0; i < COUNT(guest.last_printed); i++)
     if (*guest.last_printed[i]) EDIT(*guest.last_printed[i]) = 0;
+  computing_end_step();
   x87_settle(&rank->x87);
   machine_save(&EDIT(*saved));
   hash128 hash;
-  uint32_t snapshot = snapshots_take(rank->world.identity, &hash);
+  uint32_t snapshot = snapshots_take(rank->world.identity, fences(), &hash);
   finish(snapshot, hash);
 }
 

@@ -1,0 +1,34 @@
+// What the checked process accepts without carrying it out is said.
+// flags: -fopenmp
+// check: -p=1 -- openmp => bounded says:thread
+// check: -p=1 -- context => bounded says:stacks
+// check: -p=1 -- guard => bounded says:protection
+// check: -p=1 -- huge => bounded says:protection
+// check: -p=1 -- limit => bounded says:setrlimit
+// check: -p=1 -- timer => bounded says:timer
+#include <mpi.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <ucontext.h>
+
+static _Alignas(4096) char page[4096];
+
+static void nothing(void) {}
+
+int main(int argc, char **argv) {
+  ucontext_t context = {.uc_stack = {page, 0, sizeof page}};
+  MPI_Init(&argc, &argv);
+  switch (argv[1][0]) {
+  case 'c': makecontext(&context, nothing, 0); break;
+  case 'g': mprotect(page, sizeof page, PROT_NONE); break;
+  case 'h': mmap(NULL, 17 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); break;
+  case 'l': setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, 1 << 30}); break;
+  case 't': setitimer(ITIMER_PROF, &(struct itimerval){{1}, {1}}, NULL); break;
+  default:
+#pragma omp parallel
+    nothing();
+  }
+  MPI_Finalize();
+}

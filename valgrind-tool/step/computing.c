@@ -1,0 +1,26 @@
+#include "step/computing.h"
+
+#include "rank/rank.h"
+#include "snapshot/snapshots.h"
+#include "world/clocks.h"
+
+static uint64_t take_counted(void) {
+  uint64_t leap = rank->world.rules.leap,
+           leaps = leap ? machine_spares()->computed / COMPUTING_PER_NANOSECOND / leap : 0;
+  if (!leaps) return 0;
+  machine_spares()->computed = 0;
+  return leap << (63 - __builtin_clzl(leaps));
+}
+
+uint64_t computing_take(void) {
+  uint64_t time = booted ? rank->unread_time + take_counted() : 0;
+  rank->unread_time = 0;
+  return time;
+}
+
+// A clock that was never read stands still. And steps add up to a second at most, so that a loop which computes the
+// same again and again, and never reads the clock, is still a cycle.
+void computing_end_step(void) {
+  uint64_t time = rank->world.clock ? take_counted() : 0;
+  rank->unread_time = most(most(rank->unread_time, time), least(rank->unread_time + time, SECOND));
+}
