@@ -199,7 +199,7 @@ static void choose(struct expansion *expansion, uint32_t state, bool fully) {
   else
     stubborn_choose(&expansion->stubborn, expansion->cursor, choices);
   bool reduced = chosen->count < choices->transitions.count;
-  if (expansion->options.self_check && expansion->options.reduction) {
+  if (expansion->options.self_check && expansion->options.reduction && !fully) {
     audit_settled(&expansion->audit, words_of(expansion, state));
     if (reduced) audit_set(&expansion->audit, words_of(expansion, state), choices, chosen);
   }
