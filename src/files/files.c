@@ -10,20 +10,21 @@ enum { FIELD_REQUEST, FIELD_PATH, FIELD_DATA };
 struct files {
   const struct store *store;
   struct overlay overlay;
-  struct input input;
+  struct input own_input, *input;
   struct file_answer answer;
 };
 
-struct files *files_new(const struct store *store, struct images *images) {
+struct files *files_new(const struct store *store, struct images *images, const struct files *beside) {
   struct files *files = alloc_zeroed(1, sizeof *files);
   files->store = store;
+  files->input = beside ? beside->input : &files->own_input;
   overlay_init(&files->overlay, images);
   return files;
 }
 
 void files_free(struct files *files) {
   overlay_free(&files->overlay);
-  free(files->input.bytes.items);
+  free(files->own_input.bytes.items);
   free(files->answer.data.items);
   free(files->answer.uses.items);
   free(files->answer.refusal);
@@ -47,7 +48,7 @@ static int64_t perform(struct files *files, struct file_call *call, struct watch
   case FILE_RESIZE: return node ? nodes_resize(call, node, call->request.size) : paths_resize(call);
   case FILE_READ: return nodes_read(call);
   case FILE_WRITE: return nodes_write(call);
-  case FILE_INPUT: return input_read(&files->input, call, watch);
+  case FILE_INPUT: return input_read(files->input, call, watch);
   }
   UNREACHABLE();
 }

@@ -8,7 +8,8 @@
 #include "support/image.h"
 #include "support/watch.h"
 
-struct files *files_new(const struct store *store, struct images *images);
+// Standard input can be read only once, so it is shared with `beside`, unless that is NULL.
+struct files *files_new(const struct store *store, struct images *images, const struct files *beside);
 void files_free(struct files *files);
 
 // Answers a RECORD_FILE. `changes` is the image of what the ranks have changed in this state, 0 at the start. The watch

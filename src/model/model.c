@@ -8,7 +8,8 @@
 #include "model/state/lessons.h"
 #include "model/state/saving.h"
 
-struct model *model_new(struct model_options options, struct store *store, struct ranks *ranks, struct places *places) {
+static struct model *make(struct model_options options, struct store *store, struct ranks *ranks, struct places *places,
+                          const struct files *beside) {
   struct model *model = alloc_zeroed(1, sizeof *model);
   *model = (struct model){options, store, ranks, .places = places};
   intern_init(&model->parts);
@@ -20,9 +21,21 @@ struct model *model_new(struct model_options options, struct store *store, struc
   model->routes = routes_new();
   model->loops = loops_new(ranks);
   model->spins = spins_new();
-  model->files = files_new(store, &model->images);
+  model->files = files_new(store, &model->images, beside);
   model->file_users = file_users_new();
   return model;
+}
+
+struct model *model_new(struct model_options options, struct store *store, struct ranks *ranks, struct places *places) {
+  return make(options, store, ranks, places, NULL);
+}
+
+struct model *model_new_beside(const struct model *first, struct rules rules, struct ranks *ranks) {
+  struct model_options options = first->options;
+  options.restates_rules = memcmp(&rules, &options.rules, sizeof rules) != 0;
+  options.rules = rules;
+  assert(!first->options.restates_rules && !options.input.size);
+  return make(options, first->store, ranks, first->places, first->files);
 }
 
 void model_free(struct model *model) {

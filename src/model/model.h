@@ -13,6 +13,9 @@ struct ranks;
 struct store;
 
 struct model *model_new(struct model_options options, struct store *store, struct ranks *ranks, struct places *places);
+
+// For the same program under other rules. It shares standard input with the first, which must outlive it.
+struct model *model_new_beside(const struct model *first, struct rules rules, struct ranks *ranks);
 void model_free(struct model *model);
 
 // A saved state is this many words: one for each rank, and one for the rest. Equal states are equal words.

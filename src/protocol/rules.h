@@ -18,6 +18,8 @@ enum { FIRST_EDITION = 1, LATEST_EDITION = 2 };
   RULE(pieces, 0, 1)               /* user operations are called on pieces of their vectors */                         \
   RULE(reorder, 0, 1)              /* topologies reorder their ranks where they may */                                 \
   RULE(overtaking, 0, 1)           /* hints that give up order are used */                                             \
+  RULE(failed_polls, 0, 1000)      /* so many more polls of a loop say no, if it has no clock */                       \
+  RULE(timed_polls, 0, 1000)       /* likewise if it reads its clock or sleeps; and its time-out expires */            \
   RULE(keeps_contents, 0, 1)       /* a pending receive leaves its buffer as it was, since overlaps may be ignored */  \
   RULE(first_second, 0, INT32_MAX) /* the date at which the clocks start, in seconds since 1970 */                     \
   RULE(tick, 1, 1000000000)        /* the nanoseconds that a reading of the clock takes */                             \

@@ -62,6 +62,8 @@ bool clocks_were_read(void) {
 // Until the clock is first read, nobody can tell its time. It stands still, so that a loop that sleeps is a cycle.
 uint64_t clocks_sleep(uint64_t nanoseconds) {
   struct world *world = host_world();
+  // A loop that sleeps between its polls measures time by counting them, so its polls are timed ones.
+  world->clock_was_read |= world->rules.failed_polls || world->rules.timed_polls;
   if (!world->clock && !world->timer_deadline) return 0;
   uint64_t first = world->timer_deadline ? least(nanoseconds, clocks_timer_left()) : nanoseconds;
   if (pass(world, first)) return nanoseconds - first;

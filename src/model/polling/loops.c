@@ -9,7 +9,7 @@ enum {
 };
 
 struct outlook {
-  bool known, cyclic;
+  bool known, cyclic, repeats;
   uint32_t parked_calls; // a list
 };
 
@@ -98,13 +98,20 @@ static struct outlook outlook_of(const struct cursor *cursor, int rank) {
   words path = {0};
   bool silent = true;
   size_t cycle = find_cycle(cursor, rank, &path, &silent);
+  bool repeats = false;
+  for (size_t i = 1; i < path.count; i++)
+    repeats |= ranks_call(cursor->model->ranks, path.items[i]) == view(cursor, rank)->call;
   uint32_t parked_calls = cycle != NONE && silent ? list_parked_calls(cursor, &path, cycle) : 0;
   free(path.items);
-  return loops->outlooks.items[local] = (struct outlook){true, cycle == 0, parked_calls};
+  return loops->outlooks.items[local] = (struct outlook){true, cycle == 0, repeats, parked_calls};
 }
 
 bool loops_is_cyclic(const struct cursor *cursor, int rank) {
   return outlook_of(cursor, rank).cyclic;
+}
+
+bool loops_repeats(const struct cursor *cursor, int rank) {
+  return outlook_of(cursor, rank).repeats;
 }
 
 struct word_list loops_parked_calls(const struct cursor *cursor, int rank) {

@@ -17,6 +17,9 @@ struct step loops_peek(const struct cursor *cursor, int rank, uint32_t local);
 // Whether the rank comes back to its local state, with nothing sent or received on the way.
 bool loops_is_cyclic(const struct cursor *cursor, int rank);
 
+// Whether it comes to the same poll again in another local state, likewise.
+bool loops_repeats(const struct cursor *cursor, int rank);
+
 // A rank is parked if it would go round a cycle of polls in which nobody can notice it. Its nos can then be put off
 // until a yes follows, so it acts as if it waited in all those polls at once. Returns their calls, beginning with the
 // present one and as they come after each no; none if the rank isn't parked.

@@ -6,7 +6,10 @@
 #include "model/requests/waits.h"
 #include "model/state/groups.h"
 
-enum { MOST_POLLS = 256 }; // different ones in a row that are counted each on its own
+enum {
+  MOST_POLLS = 256,   // different ones in a row that are counted each on its own
+  TIME_OUT_JUMP = 47, // a day and a half
+};
 
 bool polls_can_say_yes(struct cursor *cursor, int rank, uint32_t call) {
   switch (call_kind_of(record_kind(cursor->store, call))) {
@@ -28,17 +31,42 @@ static struct failed_poll *failures_of_call(const struct cursor *cursor, int ran
   return NULL;
 }
 
+// How many more nos than --max-polls the platform gives the rank's poll.
+static uint32_t extra_nos(const struct cursor *cursor, int rank) {
+  const struct rules *rules = &cursor->model->options.rules;
+  if (!(rules->timed_polls | rules->failed_polls) || view(cursor, rank)->call_kind == CALL_WINDOW_POLL) return 0;
+  return (uint32_t)(loops_poll_flags(cursor, view(cursor, rank)->call) & POLL_READ_CLOCK ? rules->timed_polls
+                                                                                         : rules->failed_polls);
+}
+
+static bool is_spent(const struct cursor *cursor, int rank, const struct failed_poll *failed) {
+  return failed->times > cursor->model->options.max_polls + extra_nos(cursor, rank);
+}
+
+// The second no, since a loop may note its start after the first.
+static bool times_out(const struct cursor *cursor, int rank) {
+  if (!cursor->model->options.rules.timed_polls || !extra_nos(cursor, rank)) return false;
+  const struct failed_poll *failed = failures_of_call(cursor, rank);
+  return failed && failed->times == 1 && loops_poll_flags(cursor, failed->call) & POLL_READ_CLOCK;
+}
+
+// The no that lets the rank leave its loop is a choice, so that a loop around this one isn't denied its yes for ever.
+bool polls_withholds_yes(const struct cursor *cursor, int rank) {
+  return extra_nos(cursor, rank) && loops_poll_flags(cursor, view(cursor, rank)->call) && loops_repeats(cursor, rank) &&
+         !loops_is_cyclic(cursor, rank) && !polls_is_cut(cursor, rank) && !times_out(cursor, rank);
+}
+
 bool polls_is_cut(const struct cursor *cursor, int rank) {
   const struct rank_state *state = view(cursor, rank);
   const struct failed_poll *failed = failures_of_call(cursor, rank);
-  bool spent = failed ? failed->times > cursor->model->options.max_polls : state->failed_polls.count == MOST_POLLS;
+  bool spent = failed ? is_spent(cursor, rank, failed) : state->failed_polls.count == MOST_POLLS;
   return spent && loops_poll_flags(cursor, state->call) && !loops_is_cyclic(cursor, rank);
 }
 
 void polls_count_no(struct cursor *cursor, int rank) {
   struct rank_state *state = change(cursor, rank);
   struct failed_poll *failed = failures_of_call(cursor, rank);
-  if (failed && failed->times <= cursor->model->options.max_polls) failed->times++;
+  if (failed && !is_spent(cursor, rank, failed)) failed->times++;
   if (!failed && state->failed_polls.count < MOST_POLLS) array_push(&state->failed_polls, {state->call, 1});
 }
 
@@ -48,7 +76,8 @@ void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choic
     return;
   }
   uint8_t flags = loops_is_cyclic(cursor, rank) ? TRANSITION_SPINS : 0;
-  array_push(&choices->transitions, {TRANSITION_NO, flags, rank, .group = call_group(rank)});
+  array_push(&choices->transitions, {TRANSITION_NO, flags, rank, call_group(rank),
+                                     .clock_jump = !flags && times_out(cursor, rank) ? TIME_OUT_JUMP : 0});
 }
 
 static bool cycle_can_say_yes(struct cursor *cursor, int rank) {

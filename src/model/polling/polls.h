@@ -11,6 +11,9 @@ bool polls_can_say_yes(struct cursor *cursor, int rank, uint32_t call);
 // Whether the rank's call is a poll whose no the bound holds back.
 bool polls_is_cut(const struct cursor *cursor, int rank);
 
+// Whether the platform has the rank's poll say no, whatever has arrived: see docs/platforms.md.
+bool polls_withholds_yes(const struct cursor *cursor, int rank);
+
 // For a rank whose call may say no: offers that, or adds the rank to `cut`.
 void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut);
 

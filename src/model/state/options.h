@@ -21,6 +21,7 @@ static inline enum readiness readiness_of_either(enum readiness one, enum readin
 
 struct model_options {
   struct rules rules;
+  bool restates_rules; // they aren't those of the launch, so each rank gets them in its start reply
   int size;
   uint64_t buffered_below, synchronous_from; // the bytes of a standard send
   enum readiness leeway;                     // of other calls that may return before their partners have come

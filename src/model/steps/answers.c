@@ -89,6 +89,7 @@ static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
 static void answer_start(struct cursor *cursor, int rank) {
   const struct model_options *options = &cursor->model->options;
   reply_add(&cursor->reply, &(struct start_reply){rank, cursor->size}, sizeof(struct start_reply));
+  if (options->restates_rules) reply_add(&cursor->reply, &options->rules, sizeof options->rules);
   reply_add(&cursor->reply, options->input.bytes, options->input.size);
 }
 

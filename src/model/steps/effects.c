@@ -126,6 +126,7 @@ static void apply(struct cursor *cursor, int rank, struct step step) {
     }
     // A step can have millions of effects. Its call always counts, since it may say where the check was stopped.
     if (i + 1 < effects.count && i > FEW_EFFECTS && watch_glance(cursor->watch)) continue;
+    if (cursor->observer.on_effect) cursor->observer.on_effect(cursor->observer.context, rank, record, state->event);
     footprint_note_effect(cursor, kind, record);
     apply_record(cursor, kind, (struct effect){rank, record, state->event, state->operations}, step.next);
   }

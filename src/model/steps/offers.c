@@ -56,7 +56,10 @@ static void offer_wait_or_probe(struct cursor *cursor, int rank, struct choices 
   if (parked.count) {
     offer_parked(cursor, rank, parked, choices);
   } else if (matching_freed_receive(cursor, rank) == NONE) {
-    offer_yes(cursor, rank, call, choices);
+    if (polls_withholds_yes(cursor, rank))
+      choices->open = true; // what can't end for want of that yes is no livelock
+    else
+      offer_yes(cursor, rank, call, choices);
     if (loops_poll_flags(cursor, call)) polls_offer_no(cursor, rank, choices, cut);
   }
 }
