@@ -216,6 +216,15 @@ static void starts_a_rank_under_the_rules_of_its_reply(void **state) {
   worker_stop(worker);
 }
 
+static void counts_the_owners_of_each_byte_and_leaves_no_trace(void **state) {
+  (void)state;
+  struct worker *worker;
+  struct outcome first = start(&worker, 0), shuffled = run(worker, first, "c.");
+  assert_string_equal(shuffled.text, "0 wrong");
+  assert_true(same_state(run(worker, shuffled, "p."), run(worker, first, "p.")));
+  worker_stop(worker);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(restores_any_snapshot),
                                      cmocka_unit_test(merges_equal_states_in_all_workers),
@@ -223,6 +232,7 @@ int main(void) {
                                      cmocka_unit_test(runs_errands_in_order_and_as_steps),
                                      cmocka_unit_test(drops_an_endless_errand_for_a_step),
                                      cmocka_unit_test(says_why_it_failed),
+                                     cmocka_unit_test(counts_the_owners_of_each_byte_and_leaves_no_trace),
                                      cmocka_unit_test(passes_a_failed_assertion_on_with_its_place),
                                      cmocka_unit_test(starts_a_rank_under_the_rules_of_its_reply)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,6 +22,37 @@ static void print_world(void) {
   free(block);
 }
 
+enum { OWNERS = 24, CLAIMED = 3000, ROUNDS = 3000 };
+
+static _Alignas(1024) char claimed[CLAIMED];
+
+// Owns and disowns random ranges, and prints how often the tool has disagreed with a look at each of them.
+static void shuffle_claims(void) {
+  struct {
+    int start, size;
+    bool exclusive;
+  } claims[OWNERS] = {{0}};
+  unsigned seed = 1, wrong = 0;
+  for (int round = 0; round < ROUNDS + OWNERS; round++) {
+    int owner = round < ROUNDS ? rand_r(&seed) % OWNERS : round - ROUNDS, grain = round % 2 ? 250 : 1;
+    guest_disown(owner);
+    int start = rand_r(&seed) % CLAIMED / grain * grain, size = rand_r(&seed) % (CLAIMED - start + 1) / grain * grain;
+    claims[owner] = (__typeof__(*claims)){start, round < ROUNDS && rand_r(&seed) % 3 ? size >> rand_r(&seed) % 3 : 0,
+                                          rand_r(&seed) % 9 == 0};
+    guest_own(owner, claimed + start, claims[owner].size, claims[owner].exclusive, "operation", 1);
+    for (int at = round % 7; at < CLAIMED; at += 37) {
+      bool is_owned = false, is_exclusive = false;
+      for (int i = 0; i < OWNERS; i++) {
+        bool holds = at >= claims[i].start && at < claims[i].start + claims[i].size;
+        is_owned |= holds, is_exclusive |= holds && claims[i].exclusive;
+      }
+      wrong += guest_check(claimed + at, 1, true, NULL) == is_owned ||
+               guest_check(claimed + at, 1, false, NULL) == is_exclusive;
+    }
+  }
+  printf("%u wrong", wrong);
+}
+
 static void obey(void) {
   char command[2];
   guest_take(command, sizeof command);
@@ -34,6 +65,7 @@ static void obey(void) {
     printf("rank %d: %ld %lx", guest_identity().rank, total, straddling);
     break;
   case 'w': print_world(); break;
+  case 'c': shuffle_claims(); break;
   case 'e': exit(command[1] - '0');
   case 'a': abort();
   case 'n': *(volatile int *)(uintptr_t)(command[1] - '0') = 1; break;

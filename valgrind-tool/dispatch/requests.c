@@ -10,6 +10,7 @@
 #include "memory/mapped.h"
 #include "rank/frames.h"
 #include "rank/shadow.h"
+#include "rank/tracked.h"
 #include "snapshot/snapshots.h"
 #include "step/output.h"
 #include "step/stacks.h"
@@ -157,8 +158,9 @@ static long on_guest_disown(uint32_t owner) {
 }
 
 static long on_guest_track(uint32_t region, Addr start, size_t size, uint64_t stack) {
+  bool was_lazy = tracked_lazily;
   claims_track(region, (struct claim){start, size, .stack = stack});
-  if (!shadow_tracks_loads) retranslates = true;
+  if (!shadow_tracks_loads || tracked_lazily != was_lazy) retranslates = true;
   shadow_tracks_loads = true;
   return 0;
 }

@@ -7,6 +7,7 @@
 #include "memory/access.h"
 #include "memory/code.h"
 #include "rank/shadow.h"
+#include "rank/tracked.h"
 #include "snapshot/snapshots.h"
 
 static bool is_constant_data(const IRExpr *address) {
@@ -25,6 +26,12 @@ static IRExpr *shadow_word(IRSB *block, IRExpr *address, int offset, int size) {
   return ir_load(block, ir_binary(block, Iop_Add64, ir_binary(block, Iop_Add64, address, zone), ir_word(offset)), size);
 }
 
+// In a table with a byte for each piece of memory of this size.
+static IRExpr *entry_for(IRSB *block, IRExpr *address, const uint8_t *table, uint8_t size_bits) {
+  IRExpr *index = ir_binary(block, Iop_Shr64, address, IRExpr_Const(IRConst_U8(size_bits)));
+  return ir_load(block, ir_binary(block, Iop_Add64, index, ir_word((Addr)table)), 1);
+}
+
 // The shadow of an access, folded into a word, with only the given bits.
 static IRExpr *shadow_bits(IRSB *block, IRExpr *address, int size, uint8_t bits, bool store) {
   addStmtToIRSB(block, IRStmt_Put(store ? SPARE_REGISTER(last_address[1]) : SPARE_REGISTER(last_address[0]), address));
@@ -32,8 +39,10 @@ static IRExpr *shadow_bits(IRSB *block, IRExpr *address, int size, uint8_t bits,
   for (int offset = 8; offset < size; offset += 8)
     word = ir_binary(block, Iop_Or64, word, shadow_word(block, address, offset, 8));
   if (bits == UINT8_MAX) return word;
-  return ir_binary(block, Iop_And64, word,
+  word = ir_binary(block, Iop_And64, word,
                    bits == SHADOW_STOPS_LOAD ? spare(block, SPARE_REGISTER(stops_load)) : ir_word(bits * EACH_BYTE));
+  return tracked_lazily ? ir_binary(block, Iop_Or64, word, entry_for(block, address, tracked_pending, CHUNK_BITS))
+                        : word;
 }
 
 static void *checker(bool store, Addr pc) {
@@ -66,8 +75,7 @@ static void check_store(IRSB *block, IRExpr *address, int size, Addr pc) {
   IRExpr *marks =
       machine_only_pushes_or_pops((const uint8_t *)pc) ? ir_word(0) : shadow_bits(block, address, size, bits, true);
   const uint8_t *table = code_owner(pc) == CODE_PROGRAM ? snapshots_dirty_and_public : snapshots_dirty;
-  IRExpr *page = ir_binary(block, Iop_Shr64, address, IRExpr_Const(IRConst_U8(PAGE_BITS)));
-  IRExpr *dirty = ir_load(block, ir_binary(block, Iop_Add64, page, ir_word((Addr)table)), 1);
+  IRExpr *dirty = entry_for(block, address, table, PAGE_BITS);
   call_if(block, ir_binary(block, Iop_CmpLE64U, dirty, marks), address, size,
           checker(true, pc)); // not dirty, or with marks
 }

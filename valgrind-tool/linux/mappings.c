@@ -37,7 +37,7 @@ static struct block *mapping_with(Addr start, size_t size) {
 static void protect(Addr start, size_t size, int protection) {
   uint8_t bits = protection & PROT_WRITE ? 0 : protection & PROT_READ ? SHADOW_READ_ONLY : SHADOW_FORBIDDEN;
   uint8_t all = SHADOW_READ_ONLY | SHADOW_FORBIDDEN;
-  size_t first = bits ? 0 : bytes_find_bits(shadow_of(start), all, size);
+  size_t first = bits ? 0 : shadow_find(start, all, size);
   if (bits && size > PROTECTED_BYTES) step_note_bound(BOUND_PROTECTION);
   shadow_change(start + first, least(size - first, PROTECTED_BYTES), all, bits);
 }

@@ -27,7 +27,7 @@ static bool in_library_heap(Addr address) {
 
 static size_t shadow_allows(Addr start, size_t size, bool store) {
   size_t mapped = mapped_length(start, size, store);
-  return bytes_find_bits(shadow_of(start), store ? SHADOW_STOPS_STORE : SHADOW_STOPS_LOAD, mapped);
+  return shadow_find(start, store ? SHADOW_STOPS_STORE : SHADOW_STOPS_LOAD, mapped);
 }
 
 // How many bytes from the start may be used. The shadow doesn't cover all of a huge gap or freed block.

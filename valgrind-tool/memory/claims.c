@@ -3,15 +3,17 @@
 
 #include "memory/kept.h"
 #include "memory/mapped.h"
+#include "memory/owned.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "rank/shadow.h"
+#include "rank/tracked.h"
 #include "snapshot/snapshots.h"
 #include "step/stacks.h"
 #include "step/touches.h"
 #include "step/verdicts.h"
 
-enum { OWNERSHIP = SHADOW_OWNED | SHADOW_EXCLUSIVE | SHADOW_OWNED_TWICE, LONGEST_LABEL = 128 };
+enum { LONGEST_LABEL = 128 };
 
 struct claim_list {
   struct claim *items;
@@ -92,20 +94,14 @@ static struct span unmark_list(const struct claim_list *list, marker *unmark) {
   return span;
 }
 
-static void mark_owned(Addr start, size_t size, const struct claim *claim) {
-  uint8_t bits = SHADOW_OWNED | (claim->exclusive ? SHADOW_EXCLUSIVE : 0), *shadow = shadow_of(start);
-  size_t first_shared = bytes_find_bits(shadow, SHADOW_OWNED, size);
-  snapshots_edit(shadow, size);
-  for (size_t i = first_shared; i < size; i++) shadow[i] |= shadow[i] & SHADOW_OWNED ? SHADOW_OWNED_TWICE : 0;
-  bytes_change_bits(shadow, 0, bits, size);
-}
-
-static bool overlap_seen;
+static bool lacks_exclusive_marks;
 
 static void unmark_owned(Addr start, size_t size, const struct claim *claim) {
-  (void)claim;
-  overlap_seen |= bytes_find_bits(shadow_of(start), SHADOW_OWNED_TWICE, size) < size;
-  shadow_change(start, size, OWNERSHIP, 0);
+  lacks_exclusive_marks |= owned_remove(start, size, claim->exclusive);
+}
+
+static void mark_exclusive(Addr start, size_t size, const struct claim *claim) {
+  if (claim->exclusive) shadow_change(start, size, 0, SHADOW_EXCLUSIVE);
 }
 
 static bool fits(struct claim *claim) {
@@ -117,44 +113,33 @@ static bool fits(struct claim *claim) {
 void claims_own(uint32_t owner, struct claim claim) {
   if (!fits(&claim)) return;
   rank->owners += add(owners, &rank->owner_end, owner, &claim);
-  mark_owned(claim.start, claim.size, &claim);
+  owned_add(claim.start, claim.size, claim.exclusive);
 }
 
-// If two others own the very same range, as when one buffer is sent to all ranks, the shadow stays as it is.
-static bool has_two_twins(uint32_t owner) {
-  const struct claim *own = owners[owner].items;
-  if (owners[owner].count > 1 || own->exclusive || !(*shadow_of(own->start) & SHADOW_OWNED_TWICE)) return false;
-  int twins = 0;
-  for (uint32_t other = rank->owner_end; other-- && twins < 2;) {
-    const struct claim *claim = owners[other].items;
-    twins += claim && claim != own && bytes_equal(claim, own, offsetof(struct claim, label));
-  }
-  return twins == 2;
-}
-
+// Only a program that has made an error shares the bytes of an exclusive claim, so the others are seldom looked at.
 void claims_disown(uint32_t owner) {
   if (owner >= rank->owner_end || !owners[owner].count) return;
-  overlap_seen = false;
-  struct span span = has_two_twins(owner) ? (struct span){0} : unmark_list(&owners[owner], unmark_owned);
+  lacks_exclusive_marks = false;
+  struct span span = unmark_list(&owners[owner], unmark_owned);
   clear(owners, &rank->owner_end, owner);
   rank->owners--;
-  if (overlap_seen) each_range_within(owners, rank->owner_end, span, unmark_owned);
-  if (overlap_seen) each_range_within(owners, rank->owner_end, span, mark_owned);
+  if (lacks_exclusive_marks) each_range_within(owners, rank->owner_end, span, mark_exclusive);
 }
 
 static void mark_tracked(Addr start, size_t size, const struct claim *claim) {
   (void)claim;
-  shadow_change(start, size, 0, SHADOW_TRACKED | SHADOW_IN_REGION);
+  tracked_add(start, size);
 }
 
 static void unmark_tracked(Addr start, size_t size, const struct claim *claim) {
   (void)claim;
-  shadow_change(start, size, SHADOW_TRACKED | SHADOW_IN_REGION, 0);
+  tracked_remove(start, size);
 }
 
 void claims_track(uint32_t region, struct claim claim) {
   if (!fits(&claim)) return;
   touches_report();
+  rank->regions_overlap |= tracked_find(claim.start, claim.size) < claim.size;
   rank->regions += add(regions, &rank->region_end, region, &claim);
   mark_tracked(claim.start, claim.size, &claim);
 }
@@ -165,7 +150,8 @@ void claims_untrack(uint32_t region) {
   struct span span = unmark_list(&regions[region], unmark_tracked);
   clear(regions, &rank->region_end, region);
   rank->regions--;
-  each_range_within(regions, rank->region_end, span, mark_tracked);
+  if (rank->regions_overlap) each_range_within(regions, rank->region_end, span, mark_tracked);
+  if (!rank->regions) rank->regions_overlap = false;
 }
 
 static const struct claim *find(const struct claim_list *lists, uint32_t count, Addr address, bool exclusive) {
@@ -202,7 +188,7 @@ bool claims_take_loss(struct guest_loss *loss) {
 
 // The rank goes on without these regions, so that a program can be checked which frees them just before their window.
 static void give_up_regions(Addr start, size_t size, const struct block *block) {
-  for (size_t offset; (offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size)) < size;) {
+  for (size_t offset; (offset = tracked_find(start, size)) < size;) {
     const struct claim *lost = find(regions, rank->region_end, start + offset, false);
     uint32_t region = 0;
     while (lost < regions[region].items || lost >= regions[region].items + regions[region].count) region++;
@@ -213,10 +199,12 @@ static void give_up_regions(Addr start, size_t size, const struct block *block) 
 
 void claims_check_loss(Addr start, size_t size, const struct block *block) {
   if (!rank->owners && !rank->regions) return;
-  if (bytes_find_bits(shadow_of(start), SHADOW_OWNED | SHADOW_IN_REGION, size) == size) return;
+  if (shadow_find(start, SHADOW_OWNED | SHADOW_IN_REGION, size) == size &&
+      (!tracked_lazily || tracked_find(start, size) == size))
+    return;
   const char *event = block ? "a block is freed" : "a function returns";
   const char *holder = block ? "it holds" : "its frame holds";
-  size_t offset = bytes_find_bits(shadow_of(start), SHADOW_OWNED, size);
+  size_t offset = shadow_find(start, SHADOW_OWNED, size);
   if (offset < size) {
     const struct claim *owner = claims_owner(start + offset, false);
     verdicts_finding(FINDING_MEM_OWNED_LOST, "%s while %s the buffer of an %s that has not completed", event, holder,
@@ -226,7 +214,7 @@ void claims_check_loss(Addr start, size_t size, const struct block *block) {
     verdicts_die();
   }
   if (rank_is_of_first_edition()) {
-    offset = bytes_find_bits(shadow_of(start), SHADOW_IN_REGION, size);
+    offset = tracked_find(start, size);
     verdicts_finding(FINDING_MEM_EXPOSED_LOST, "%s while %s memory that a window exposes", event, holder);
     verdicts_place("exposed here", find(regions, rank->region_end, start + offset, false)->stack);
     if (block) verdicts_block(block);
@@ -253,7 +241,12 @@ static void verify_owned(Addr start, size_t size, const struct claim *claim) {
 
 static void verify_tracked(Addr start, size_t size, const struct claim *claim) {
   (void)claim;
-  for (size_t i = 0; i < size; i++) ASSERT(!(~shadow_of(start)[i] & (SHADOW_TRACKED | SHADOW_IN_REGION)));
+  for (Addr at = start; at < start + size; at++) {
+    if (tracked_pending[at >> CHUNK_BITS])
+      at |= (1 << CHUNK_BITS) - 1;
+    else
+      ASSERT(!(~*shadow_of(at) & (SHADOW_TRACKED | SHADOW_IN_REGION)));
+  }
 }
 
 static void verify_lists(const struct claim_list *lists, uint32_t end, uint32_t used, marker *verify) {

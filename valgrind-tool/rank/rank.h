@@ -24,7 +24,8 @@ struct rank {
 
   uint32_t owners, regions; // how many claim memory
   uint32_t owner_end, region_end;
-  struct loss *losses; // of regions, which the MPI library has yet to take
+  bool regions_overlap; // or some have, since there last were none
+  struct loss *losses;  // of regions, which the MPI library has yet to take
   bool switches_stacks;
 
   struct x87 x87;
@@ -48,11 +49,16 @@ enum rank_part {
   PART_REGIONS,
   PART_SIGNALS,
   PART_DESCRIPTORS,
+  PART_PENDING_CHUNKS,
   PART_HEAP
 };
 
 #define PART_SIZE (64UL << 20)
 #define RANK_PART(part) ((void *)(STATE_ZONE + (part)*PART_SIZE))
+
+// The last table ends with the zone, and the tool's heap has all that lies between.
+#define SURPLUS_SIZE GIGABYTE
+#define SURPLUS_START (LIBRARY_ZONE - SURPLUS_SIZE)
 
 static struct rank *const rank = RANK_PART(PART_RANK);
 

@@ -22,6 +22,10 @@ void shadow_load_constants(void) {
                                                .stops_load = SHADOW_STOPS_LOAD * EACH_BYTE};
 }
 
+size_t shadow_find(Addr start, uint8_t bits, size_t size) {
+  return snapshots_find_bits((Addr)shadow_of(start), bits, size);
+}
+
 void shadow_change(Addr start, size_t size, uint8_t cleared, uint8_t set) {
   bytes_change_bits(snapshots_edit(shadow_of(start), size), cleared, set, size);
 }

@@ -33,6 +33,10 @@ void shadow_init(void);
 void shadow_load_constants(void);
 
 void shadow_cover(Addr start, Addr end);
+
+// The offset of the first byte whose shadow has one of the bits, or `size`.
+size_t shadow_find(Addr start, uint8_t bits, size_t size);
+
 void shadow_change(Addr start, size_t size, uint8_t cleared, uint8_t set);
 
 #endif

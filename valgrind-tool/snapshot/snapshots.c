@@ -128,6 +128,16 @@ static bool is_pristine(Addr address) {
          is_between(unshadowed(address), HEAP_ZONE + HEAP_START, DLOPEN_ZONE);
 }
 
+size_t snapshots_find_bits(Addr start, uint8_t bits, size_t size) {
+  if (size <= PAGE_BYTES) return bytes_find_bits((const void *)start, bits, size);
+  for (size_t done = 0, part; done < size; done += part) {
+    part = part_in_page(start + done, size - done);
+    size_t offset = is_pristine(start + done) ? part : bytes_find_bits((const void *)(start + done), bits, part);
+    if (offset < part) return done + offset;
+  }
+  return size;
+}
+
 void snapshots_fill(Addr start, uint8_t byte, size_t size) {
   for (size_t part; size; start += part, size -= part) {
     part = part_in_page(start, size);

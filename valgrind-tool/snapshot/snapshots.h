@@ -38,6 +38,9 @@ static inline void *snapshots_edit(const void *start, size_t size) {
 
 #define EDIT(place) (*(__typeof__(&(place)))snapshots_edit(&(place), sizeof(place)))
 
+// As bytes_find_bits, but it skips the pages of the heap and its shadow that nobody has written.
+size_t snapshots_find_bits(Addr start, uint8_t bits, size_t size);
+
 // Leaves the pages alone that hold these bytes already, so that large ranges of zeros stay unused.
 void snapshots_fill(Addr start, uint8_t byte, size_t size);
 void snapshots_copy(Addr to, Addr from, size_t size);

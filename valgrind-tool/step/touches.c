@@ -2,6 +2,7 @@
 
 #include "protocol/windows.h"
 #include "rank/shadow.h"
+#include "rank/tracked.h"
 #include "snapshot/snapshots.h"
 #include "step/output.h"
 #include "step/stacks.h"
@@ -36,6 +37,7 @@ static void add(Addr start, size_t size, bool store) {
 void touches_note(Addr start, size_t size, bool store) {
   uint8_t bit = store ? SHADOW_TRACK_STORE : SHADOW_TRACK_LOAD;
   const uint8_t *shadow = shadow_of(start);
+  tracked_settle(start, size);
   for (size_t first = 0, end; (first += bytes_find_bits(shadow + first, bit, size - first)) < size; first = end) {
     for (end = first; end < size && shadow[end] & bit;) end++;
     shadow_change(start + first, end - first, bit | SHADOW_TRACK_LOAD, 0);

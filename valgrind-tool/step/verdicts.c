@@ -58,7 +58,7 @@ void verdicts_finding_at(uint64_t stack, enum finding_kind kind, const char *for
 void verdicts_detail(const char *name, uint64_t value) {
   size_t room = sizeof draft.details - draft.details_size;
   ASSERT(room >= DETAIL_ROOM(sizeof value));
-  draft.details_size += VG_(snprintf)(draft.details + draft.details_size, (Int)room, "%s=%lu\n", name, value);
+  draft.details_size += detail_put_unsigned(draft.details + draft.details_size, room, name, value);
 }
 
 void verdicts_place(const char *label, uint64_t stack) {
