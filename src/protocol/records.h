@@ -99,10 +99,11 @@ struct receive_head {
   uint64_t context;
   uint32_t slot;
   int32_t source, tag;
-  uint16_t claimed;       // takes the message that a probe has claimed for this slot; source and tag are unused
-  uint8_t returns_errors; // truncation becomes an error code
-  uint8_t sets_aside;     // the buffer's former contents are in the record, and no longer in the rank
-  uint64_t capacity;      // in bytes
+  uint8_t claimed;         // takes the message that a probe has claimed for this slot; source and tag are unused
+  uint8_t wants_signature; // that of the message, in its completion
+  uint8_t returns_errors;  // truncation becomes an error code
+  uint8_t sets_aside;      // the buffer's former contents are in the record, and no longer in the rank
+  uint64_t capacity;       // in bytes
 };
 
 // Complete when the messages buffered in a pool have left it, which frees their room.
@@ -129,7 +130,8 @@ enum {
   JOIN_OPENS_EPOCH = 2,   // a fence: later accesses in EPOCH_FENCE, to the window with this context, wait for all
   JOIN_NO_PUT = 4,        // a fence that promises that nobody writes to this rank's window until the next one
   JOIN_FENCE = 8,
-  JOIN_NO_STORE = 16, // a fence that says that this rank hasn't stored to its window since the last one
+  JOIN_NO_STORE = 16,         // a fence that says that this rank hasn't stored to its window since the last one
+  JOIN_WANTS_SIGNATURES = 32, // those of the senders, in its completion
 };
 
 // The n-th join of each member with one context forms one collective.
@@ -186,6 +188,9 @@ enum completion_flag { COMPLETION_CANCELLED = 1, COMPLETION_TRUNCATED = 2, COMPL
 // The data of a receive is the message, cut to the capacity; the rest of what it has set aside follows, and doesn't
 // count in the size. That of a join is the data of each receive edge in turn, each of exactly the size that the edge's
 // signature describes. That of an access is what it fetched.
+//
+// A signature that is wanted is a uint64_t size and its bytes. It comes last for a receive, and doesn't count in the
+// size; for a join, it follows each edge's data, if there is any.
 struct completion {
   uint32_t index; // in the call's slots; with COMPLETION_RELEASED, the slot
   uint32_t flags;

@@ -75,10 +75,6 @@ uint64_t signature_bytes(struct signature signature) {
   return signature.size ? whole(signature)->count * whole(signature)->bytes : 0;
 }
 
-static uint64_t term_bytes(const struct term *term) {
-  return term->count * term->bytes;
-}
-
 // Of all bytes up to and including the one at this offset.
 static uint64_t hash_through(struct signature signature, uint64_t offset) {
   struct digest digest = EMPTY;
@@ -153,9 +149,9 @@ static void advance(struct reader *reader, uint64_t bytes) {
   descend(reader);
 }
 
-static struct reader start_reader(struct signature signature, struct level *levels, uint64_t offset) {
-  struct reader reader = {signature.bytes, levels, levels};
-  *levels = (struct level){whole(signature), offset, 0};
+static struct reader start_reader(struct signature_place place, struct level *levels) {
+  struct reader reader = {place.terms, levels, levels};
+  *levels = (struct level){place.term, place.offset, 0};
   descend(&reader);
   return reader;
 }
@@ -189,6 +185,14 @@ static enum signature_match compare_runs(struct reader *left, struct reader *rig
   }
 }
 
+enum signature_match signature_compare_from(struct signature_place left, struct signature_place right, uint64_t bytes,
+                                            struct signature_difference *difference) {
+  assert(bytes && left.offset + bytes <= term_bytes(left.term) && right.offset + bytes <= term_bytes(right.term));
+  struct level left_levels[left.term->depth + 1], right_levels[right.term->depth + 1];
+  struct reader readers[] = {start_reader(left, left_levels), start_reader(right, right_levels)};
+  return compare_runs(&readers[0], &readers[1], bytes, difference);
+}
+
 // Each repeats its unit, so after a common multiple of the two the same pairs of types come again.
 static uint64_t common_period(struct signature left, struct signature right) {
   uint64_t divisor = whole(left)->bytes, period;
@@ -196,17 +200,35 @@ static uint64_t common_period(struct signature left, struct signature right) {
   return __builtin_mul_overflow(whole(left)->bytes / divisor, whole(right)->bytes, &period) ? UINT64_MAX : period;
 }
 
-enum signature_match signature_compare(struct signature left, struct signature right,
-                                       struct signature_difference *difference) {
-  uint64_t end = least(signature_bytes(left), signature_bytes(right));
+static enum signature_match compare(struct signature left, struct signature right, uint64_t end,
+                                    struct signature_difference *difference) {
+  end = least(end, least(signature_bytes(left), signature_bytes(right)));
   if (!end || have_same_unit(left, right)) return SIGNATURE_AGREES;
   end = least(end, common_period(left, right));
   uint64_t same = common_prefix(left, right, end);
   if (same == end) return SIGNATURE_AGREES;
-  struct level left_levels[whole(left)->depth + 1], right_levels[whole(right)->depth + 1];
-  struct reader readers[] = {start_reader(left, left_levels, same), start_reader(right, right_levels, same)};
+  return signature_compare_from((struct signature_place){left.bytes, whole(left), same},
+                                (struct signature_place){right.bytes, whole(right), same}, end - same, difference);
+}
+
+static bool is_packed(struct signature signature) {
+  return signature.size && !whole(signature)->length && whole(signature)->first == ABI(MPI_PACKED);
+}
+
+// Programs also move packed data as characters or bytes, which says nothing about it.
+struct signature signature_contents(struct signature signature) {
+  if (is_packed(signature)) return (struct signature){signature.bytes, signature.size - sizeof(struct term)};
+  return signature.size && whole(signature)->bytes == 1 ? (struct signature){0} : signature;
+}
+
+enum signature_match signature_compare(struct signature left, struct signature right,
+                                       struct signature_difference *difference) {
   struct signature_difference unwanted;
-  return compare_runs(&readers[0], &readers[1], end - same, difference ? difference : &unwanted);
+  if (!difference) difference = &unwanted;
+  uint64_t end = least(signature_bytes(left), signature_bytes(right));
+  if (!is_packed(left) && !is_packed(right)) return compare(left, right, end, difference);
+  bool differs = compare(signature_contents(left), signature_contents(right), end, difference) == SIGNATURE_DIFFERS;
+  return differs ? SIGNATURE_DIFFERS : SIGNATURE_AGREES;
 }
 
 static void print_term(const struct term *terms, const struct term *term, bool outermost, int *budget, FILE *out) {

@@ -22,11 +22,15 @@ struct term {
   uint32_t first, length;   // the stretch; with a length of 0, `first` is the ABI value of a basic type
 };
 
+static inline uint64_t term_bytes(const struct term *term) {
+  return term->count * term->bytes;
+}
+
 // The term that has a stretch of terms, once, as its unit.
 struct term signature_group(const struct term *terms, uint32_t first, uint32_t length);
 
 enum signature_match {
-  SIGNATURE_AGREES,  // as far as the shorter one goes; MPI_PACKED agrees with anything
+  SIGNATURE_AGREES,  // as far as the shorter one goes; MPI_PACKED agrees with anything, unless its contents are known
   SIGNATURE_UNTYPED, // one has MPI_BYTE where the other has typed data, and nothing else differs
   SIGNATURE_DIFFERS,
 };
@@ -38,6 +42,20 @@ struct signature_difference {
 
 enum signature_match signature_compare(struct signature left, struct signature right,
                                        struct signature_difference *difference);
+
+// The signature of MPI_PACKED data may begin with that of what was packed, or of its first bytes. This gives those
+// contents, or the signature itself if it is typed; it is empty if they aren't known.
+struct signature signature_contents(struct signature signature);
+
+// A place in a term that refers to `terms`.
+struct signature_place {
+  const struct term *terms, *term;
+  uint64_t offset;
+};
+
+// Compares the next bytes at two places, run by run. The element of the difference counts from the left one's term.
+enum signature_match signature_compare_from(struct signature_place left, struct signature_place right, uint64_t bytes,
+                                            struct signature_difference *difference);
 
 // The size of the packed data that it describes.
 uint64_t signature_bytes(struct signature signature);

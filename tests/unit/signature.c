@@ -157,9 +157,23 @@ static void finds_a_difference_after_many_untyped_runs(void **state) {
   assert_int_equal(difference.element, 2 * pairs);
 }
 
+// An int and a double were packed. A message of the int alone suits a receive of ints, and one of both doesn't.
+static void compares_what_was_packed(void **state) {
+  (void)state;
+  struct sample packed = {{basic_term(ABI(MPI_INT), 1), basic_term(ABI(MPI_DOUBLE), 1)}, 2}, ints = {0}, chars = {0};
+  finish(&packed, signature_group(packed.terms, 0, 2));
+  struct signature sent = finish(&packed, basic_term(ABI(MPI_PACKED), sizeof(int)));
+  struct signature wanted = finish(&ints, basic_term(ABI(MPI_INT), 3));
+  assert_int_equal(signature_compare(sent, wanted, NULL), SIGNATURE_AGREES);
+  packed.terms[packed.count - 1].count += sizeof(double);
+  assert_int_equal(signature_compare(sent, wanted, NULL), SIGNATURE_DIFFERS);
+  assert_int_equal(signature_compare(sent, finish(&chars, basic_term(ABI(MPI_CHAR), 12)), NULL), SIGNATURE_AGREES);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(finds_the_first_difference), cmocka_unit_test(compares_without_expanding),
-      cmocka_unit_test(skips_untyped_bytes), cmocka_unit_test(finds_a_difference_after_many_untyped_runs)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(finds_the_first_difference),
+                                     cmocka_unit_test(compares_without_expanding),
+                                     cmocka_unit_test(skips_untyped_bytes), cmocka_unit_test(compares_what_was_packed),
+                                     cmocka_unit_test(finds_a_difference_after_many_untyped_runs)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,11 +11,19 @@ struct join *collectives_post(struct cursor *cursor, struct effect join) {
   return &state->joins.items[state->joins.count - 1];
 }
 
+// As a reply has it: its size, and itself.
+static void name_signature(struct cursor *cursor, uint32_t signature, uint32_t fields[2]) {
+  uint64_t size = store_field(cursor->store, signature).size;
+  fields[0] = intern_add(&cursor->store->fields, &size, sizeof size);
+  fields[1] = signature;
+}
+
 // Completes the member's request with the data of the peers that it needs, who have all joined. It learns what those
 // knew from whom it gets any bytes.
 static void complete(struct cursor *cursor, const struct gathering *gathering, int rank, struct request *request) {
   struct route_list receives = routes_of(cursor, request->record, JOIN_RECEIVES);
-  uint32_t *blocks = alloc_zeroed(receives.count, sizeof *blocks), clock = 0;
+  size_t each = join_head(cursor, request->record)->flags & JOIN_WANTS_SIGNATURES ? 3 : 1; // fields for a route
+  uint32_t *blocks = alloc_zeroed(each * receives.count, sizeof *blocks), clock = 0;
   for (size_t first = 0; first < receives.count;) {
     const struct member *peer = gathering_member(gathering, receives.items[first].peer);
     struct route_pairs pairs = {.receives = routes_with(receives, peer->rank)};
@@ -25,11 +33,13 @@ static void complete(struct cursor *cursor, const struct gathering *gathering, i
     for (struct route_pair pair; routes_next_pair(&pairs, &pair);) {
       uint32_t field = pair.receive ? route_data(cursor, peer->join->record, pair.send) : 0;
       if (!field) continue;
-      blocks[pair.receive->position] = field;
+      uint32_t *block = blocks + each * pair.receive->position;
+      block[0] = field;
+      if (each > 1) name_signature(cursor, route_signature_field(cursor, peer->join->record, pair.send), block + 1);
       clock = order_join(cursor, clock, peer->join->clock);
     }
   }
-  request->blocks = intern_add_words(&cursor->model->lists, blocks, receives.count);
+  request->blocks = intern_add_words(&cursor->model->lists, blocks, each * receives.count);
   request->clock = clock;
   request->complete = true;
   free(blocks);

@@ -119,6 +119,11 @@ static void add_receive(struct cursor *cursor, uint32_t position, const struct r
   if (completion.size)
     reply_add_field(&cursor->reply, record_field(cursor->store, receive->send, SEND_DATA), completion.size);
   aside_give_back(cursor, receive->record, completion.size);
+  if (!receive_head(cursor, receive->record)->wants_signature) return;
+  uint32_t signature = receive->cancelled ? 0 : record_field(cursor->store, receive->send, SEND_SIGNATURE);
+  uint64_t size = store_field(cursor->store, signature).size;
+  reply_add(&cursor->reply, &size, sizeof size);
+  reply_add_field(&cursor->reply, signature, size);
 }
 
 static void add_fields(struct cursor *cursor, uint32_t position, const struct request *request, struct word_list data) {

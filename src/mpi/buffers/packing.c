@@ -3,6 +3,7 @@
 
 #include "mpi/buffers/buffer_checks.h"
 #include "mpi/buffers/external32.h"
+#include "mpi/buffers/parcel.h"
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 
@@ -30,14 +31,18 @@ static struct buffer packed_buffer(const void *address, int64_t size, const char
 void mpi_pack(const struct buffer *data, void *packed, int64_t size, struct numbers position, struct comm *comm) {
   (void)comm;
   int64_t bytes = checked_product(data->count, data->type->size);
-  buffer_pack(data, reserve(data, USE_LOAD, packed_buffer(packed, size, "outbuf"), position, bytes));
+  char *start = reserve(data, USE_LOAD, packed_buffer(packed, size, "outbuf"), position, bytes);
+  buffer_pack(data, start);
+  parcel_add(packed, start - (char *)packed, data);
 }
 
 void mpi_unpack(const void *packed, int64_t size, struct numbers position, const struct buffer *data,
                 struct comm *comm) {
   (void)comm;
   int64_t bytes = checked_product(data->count, data->type->size);
-  buffer_unpack(data, reserve(data, USE_STORE, packed_buffer(packed, size, "inbuf"), position, bytes));
+  const char *start = reserve(data, USE_STORE, packed_buffer(packed, size, "inbuf"), position, bytes);
+  parcel_check(start, data);
+  buffer_unpack(data, start);
 }
 
 void mpi_pack_size(int64_t count, struct datatype *type, struct comm *comm, struct numbers size) {

@@ -15,6 +15,7 @@
 SINCE_EDITION(2, marks_handles)                 // so that a copy of a freed one is seen
 SINCE_EDITION(2, checks_arrays)                 // that are arguments, and owns those of a collective
 SINCE_EDITION(2, checks_displacements)          // of a collective, against the block of the heap that they start from
+SINCE_EDITION(2, follows_packed_data)           // to compare MPI_Unpack with what was packed
 SINCE_EDITION(2, checks_hints)                  // that assert something
 SINCE_EDITION(2, warns_of_unportable)           // large tags, and the order of MPI_Startall
 SINCE_EDITION(2, owns_partitions)               // of a receive, one by one

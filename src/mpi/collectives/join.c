@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "mpi/buffers/parcel.h"
 #include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
@@ -127,10 +128,21 @@ static void add_terms_field(const struct join *join, enum join_field scope) {
     if (term->scope == scope) guest_append(term->detail, term->size);
 }
 
+// Blocks of MPI_PACKED among others, which only MPI_Alltoallw can have, make no parcels.
+static bool wants_signatures(const struct join *join) {
+  bool wanted = false;
+  for (const struct buffer *block = join->taken.items; block < join->taken.items + join->taken.count; block++) {
+    if (buffer_bytes(block) && !parcel_is_wanted(block)) return false;
+    wanted |= parcel_is_wanted(block);
+  }
+  return wanted && !join->op;
+}
+
 static void start(struct request *request) {
   const struct join *join = request->join;
   struct join_head head = join->head;
   head.slot = request->slot;
+  if (wants_signatures(join)) head.flags |= JOIN_WANTS_SIGNATURES;
   if (join->arrays && head.mode == JOIN_NONBLOCKING) own_arrays(join->arrays, request->slot);
   entry_record(RECORD_JOIN, &head, sizeof head);
   group_field(join->comm->members);
@@ -139,7 +151,7 @@ static void start(struct request *request) {
   add_terms_field(join, JOIN_TERMS);
   add_terms_field(join, JOIN_SIDE_TERMS);
   for (size_t i = 0; i < join->given.count; i++) {
-    type_signature_field(&join->given.items[i]);
+    parcel_signature_field(&join->given.items[i]);
     guest_field("", 0);
     buffer_append(&join->given.items[i]);
   }
@@ -158,8 +170,12 @@ static void take(struct request *request, const struct completion *completion) {
     join->operands = op_take_operands(join->op, join->taken.items, join->margins, join->receives.count);
     return;
   }
-  for (size_t i = 0; i < join->receives.count; i++)
-    buffer_take(&join->taken.items[join->receives.items[i].part - join->given.count], SIZE_MAX);
+  bool with_signatures = wants_signatures(join);
+  for (size_t i = 0; i < join->receives.count; i++) {
+    const struct buffer *block = &join->taken.items[join->receives.items[i].part - join->given.count];
+    buffer_take(block, SIZE_MAX);
+    if (with_signatures && buffer_bytes(block)) parcel_take(block, buffer_bytes(block));
+  }
 }
 
 static void finish(struct request *request) {

@@ -1,5 +1,6 @@
 #include "mpi/messages/transfer.h"
 
+#include "mpi/buffers/parcel.h"
 #include "mpi/buffers/region.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/handler.h"
@@ -43,6 +44,7 @@ static void post_receive(struct request *request) {
                               transfer_source(request->comm, transfer->source),
                               transfer->receive_tag,
                               transfer->claimed,
+                              parcel_is_wanted(&request->receive),
                               handler_returns(&request->comm->base.object),
                               transfer->sets_aside,
                               buffer_bytes(&request->receive)};
@@ -65,7 +67,7 @@ static void post_send(struct request *request) {
     request->progress = COMPLETE;
   }
   entry_record(RECORD_SEND, &head, sizeof head);
-  type_signature_field(&request->send);
+  parcel_signature_field(&request->send);
   guest_field("", 0);
   buffer_append(&request->send);
 }
@@ -85,6 +87,7 @@ void transfer_take(struct request *request, const struct completion *completion)
     request->status = status_of_message(request->comm, completion);
     buffer_take(&request->receive, completion->size);
     if (request->transfer.sets_aside) buffer_take_back(&request->receive, completion->size);
+    if (parcel_is_wanted(&request->receive)) parcel_take(&request->receive, completion->size);
   } else if (!request->transfer.receives && completion->flags & COMPLETION_CANCELLED) {
     mpi_status_set_cancelled(&request->status, true);
   }

@@ -1,5 +1,6 @@
 #include "mpi/requests/reply.h"
 
+#include "mpi/buffers/parcel.h"
 #include "mpi/buffers/region.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
@@ -9,6 +10,7 @@ enum { FEW_REQUESTS = 8 };
 
 uint32_t reply_begin_call(bool poll) {
   region_report_losses(false);
+  parcel_sweep();
   return poll ? POLL | (guest_clock_was_read() ? POLL_READ_CLOCK : 0) : 0;
 }
 
