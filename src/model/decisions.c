@@ -1,5 +1,6 @@
 #include "model/decisions.h"
 
+#include "model/messages/matching.h"
 #include "model/polling/loops.h"
 #include "model/requests/waits.h"
 #include "model/state/groups.h"
@@ -25,6 +26,16 @@ static void describe_answer(struct cursor *cursor, struct answer answer, struct 
   UNREACHABLE();
 }
 
+static uint32_t count_overtaken(const struct cursor *cursor, const struct transition *match) {
+  const struct rank_state *state = view(cursor, match->rank);
+  struct pattern pattern = pattern_of(cursor, state->requests.items[match->request].record);
+  if (!pattern.overtakes) return 0;
+  pattern.source = state->inbox.items[match->message].sender;
+  uint32_t count = 0;
+  for (size_t at = NONE; (at = matching_next_candidate(cursor, match->rank, pattern, at)) < match->message;) count++;
+  return count;
+}
+
 struct decision decisions_describe(struct cursor *cursor, const struct transition *transition) {
   const struct rank_state *state = view(cursor, transition->rank);
   struct decision decision = {transition->kind, transition->rank, state->steps + 1, .peer = NO_RANK};
@@ -32,6 +43,7 @@ struct decision decisions_describe(struct cursor *cursor, const struct transitio
   case TRANSITION_MATCH:
     decision.number = state->requests.items[transition->request].number;
     decision.peer = state->inbox.items[transition->message].sender;
+    decision.overtaken = count_overtaken(cursor, transition);
     return decision;
   case TRANSITION_CANCEL: decision.number = state->requests.items[transition->request].number; return decision;
   case TRANSITION_ANSWER: describe_answer(cursor, transition->answer, &decision); return decision;
@@ -102,6 +114,7 @@ json_t *decisions_write(const struct model *model, struct decision decision) {
   json_t *stored = json_pack("{sssisI}", "kind", name_of(decision.kind), "rank", decision.rank, "number",
                              (json_int_t)decision.number);
   if (decision.peer != NO_RANK) json_object_set_new(stored, "peer", json_integer(decision.peer));
+  if (decision.overtaken) json_object_set_new(stored, "overtaken", json_integer(decision.overtaken));
   if (decision.failed_polls) json_object_set_new(stored, "failed_polls", json_integer(decision.failed_polls));
   struct word_list positions = intern_words(&model->lists, decision.positions);
   if (positions.count) json_object_set_new(stored, "positions", json_array());
@@ -127,13 +140,15 @@ static bool read_positions(struct model *model, const json_t *stored, uint32_t *
 
 bool decisions_read(struct model *model, json_t *stored, struct decision *decision) {
   const char *name;
-  json_t *number, *failed_polls = NULL, *positions = NULL;
+  json_t *number, *overtaken = NULL, *failed_polls = NULL, *positions = NULL;
   *decision = (struct decision){.peer = NO_RANK};
-  if (json_unpack(stored, "{ss si so s?i s?o s?o !}", "kind", &name, "rank", &decision->rank, "number", &number, "peer",
-                  &decision->peer, "failed_polls", &failed_polls, "positions", &positions))
+  if (json_unpack(stored, "{ss si so s?i s?o s?o s?o !}", "kind", &name, "rank", &decision->rank, "number", &number,
+                  "peer", &decision->peer, "overtaken", &overtaken, "failed_polls", &failed_polls, "positions",
+                  &positions))
     return false;
   while (name_of(decision->kind) && strcmp(name_of(decision->kind), name) != 0) decision->kind++;
   return name_of(decision->kind) && read_word(number, &decision->number) &&
+         (!overtaken || read_word(overtaken, &decision->overtaken)) &&
          (!failed_polls || read_word(failed_polls, &decision->failed_polls)) &&
          (!positions || read_positions(model, positions, &decision->positions));
 }

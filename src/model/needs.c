@@ -99,12 +99,30 @@ static void needs_of_wait(struct cursor *cursor, int rank, uint32_t call, struct
   }
 }
 
+// Any message that it accepts can be its own, and any receive of its rank can take one away, also one still to come.
+static void needs_of_overtaking(const struct cursor *cursor, int rank, uint32_t record, struct closure *closure) {
+  const struct rank_state *state = view(cursor, rank);
+  struct word_list senders = matching_senders(cursor, record);
+  need_rank(cursor, rank, closure);
+  for (size_t i = 0; i < senders.count; i++) need_rank(cursor, (int)senders.items[i], closure);
+  for (size_t i = 0; i < state->requests.count; i++)
+    if (is_open_receive(&state->requests.items[i])) need(closure, request_group(cursor, rank, i));
+  array_each(message, &state->inbox) {
+    if (matching_may_vanish(cursor, message))
+      need(closure, request_group(cursor, message->sender, matching_request_of(cursor, message)));
+  }
+}
+
 // For a receive or a probe, which comes after `earlier` requests of the rank. Messages don't overtake, so of each
 // sender only the first that it accepts can be its own. That changes only if a sender without one sends, if an earlier
 // receive takes it, or if its send is cancelled. A later receive can't take it while this one wants it.
 static void needs_of_pattern(const struct cursor *cursor, int rank, uint32_t record, size_t earlier, bool assuming,
                              struct closure *closure) {
   struct pattern pattern = pattern_of(cursor, record);
+  if (pattern.overtakes) {
+    needs_of_overtaking(cursor, rank, record, closure);
+    return;
+  }
   struct word_list senders = matching_senders(cursor, record);
   for (size_t i = 0; i < senders.count; i++) {
     pattern.source = (int32_t)senders.items[i];
@@ -189,7 +207,8 @@ static bool only_probes(const struct cursor *cursor, int rank) {
 }
 
 static bool has_no_late_sender_yet(const struct cursor *cursor, uint32_t record) {
-  return pattern_of(cursor, record).source == ANY_RANK && !lessons_cover(cursor, LESSON_LATE_SENDER, record);
+  struct pattern pattern = pattern_of(cursor, record);
+  return pattern.source == ANY_RANK && !pattern.overtakes && !lessons_cover(cursor, LESSON_LATE_SENDER, record);
 }
 
 bool needs_may_assume(struct cursor *cursor, const struct transition *transition) {

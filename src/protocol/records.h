@@ -99,11 +99,13 @@ struct receive_head {
   uint64_t context;
   uint32_t slot;
   int32_t source, tag;
-  uint8_t claimed;         // takes the message that a probe has claimed for this slot; source and tag are unused
-  uint8_t wants_signature; // that of the message, in its completion
-  uint8_t returns_errors;  // truncation becomes an error code
-  uint8_t sets_aside;      // the buffer's former contents are in the record, and no longer in the rank
-  uint64_t capacity;       // in bytes
+  uint32_t claimed : 1;         // takes the message that a probe has claimed for this slot; source and tag are unused
+  uint32_t wants_signature : 1; // that of the message, in its completion
+  uint32_t returns_errors : 1;  // truncation becomes an error code
+  uint32_t sets_aside : 1;      // the buffer's former contents are in the record, and no longer in the rank
+  uint32_t overtakes : 1;       // may take any message that it accepts, also before an earlier receive that overtakes
+  uint32_t unused : 27;
+  uint64_t capacity; // in bytes
 };
 
 // Complete when the messages buffered in a pool have left it, which frees their room.
@@ -115,11 +117,11 @@ struct drain_head {
 enum join_field {
   JOIN_HEAD,       // struct join_head
   JOIN_MEMBERS,    // int32_t ranks of all who join, in the same order on each of them
-  JOIN_SENDS,      // struct join_edge for each piece of data that this rank gives
-  JOIN_RECEIVES,   // struct join_edge for each piece that it gets; those of no bytes don't make it wait
+  JOIN_SENDS,      // struct join_route for each piece of data that this rank gives
+  JOIN_RECEIVES,   // struct join_route for each piece that it gets; those of no bytes don't make it wait
   JOIN_TERMS,      // details (details.h) that must be the same on all members
   JOIN_SIDE_TERMS, // likewise, among the members with the same side
-  JOIN_PARTS,      // from here, two fields for each part: signature; data (empty for a part that is only received)
+  JOIN_BLOCKS,     // from here, two fields for each block: signature; data (empty for a block that is only received)
 };
 
 enum join_mode { JOIN_BLOCKING, JOIN_NONBLOCKING, JOIN_PERSISTENT };
@@ -132,6 +134,7 @@ enum {
   JOIN_FENCE = 8,
   JOIN_NO_STORE = 16,         // a fence that says that this rank hasn't stored to its window since the last one
   JOIN_WANTS_SIGNATURES = 32, // those of the senders, in its completion
+  JOIN_ORDERS_NOTHING = 64,   // it waits as it otherwise would, but the standard gives its rank no order from that
 };
 
 // The n-th join of each member with one context forms one collective.
@@ -146,11 +149,11 @@ struct join_head {
   uint32_t unused;
 };
 
-// A send edge meets the peer's receive edge with the same tag; edges that are alike meet in order. An edge that meets
-// none counts as meeting one of no bytes.
-struct join_edge {
+// A send route meets the peer's receive route with the same tag; routes that are alike meet in order. A route that
+// meets none counts as meeting one of no bytes.
+struct join_route {
   int32_t peer;
-  uint32_t tag, part;
+  uint32_t tag, block;
 };
 
 enum wait_mode { WAIT_ALL, WAIT_ANY, WAIT_SOME };
@@ -186,11 +189,11 @@ struct reply_head {
 enum completion_flag { COMPLETION_CANCELLED = 1, COMPLETION_TRUNCATED = 2, COMPLETION_RELEASED = 4 };
 
 // The data of a receive is the message, cut to the capacity; the rest of what it has set aside follows, and doesn't
-// count in the size. That of a join is the data of each receive edge in turn, each of exactly the size that the edge's
-// signature describes. That of an access is what it fetched.
+// count in the size. That of a join is the data of each receive route in turn, each of exactly the size that the
+// route's signature describes. That of an access is what it fetched.
 //
 // A signature that is wanted is a uint64_t size and its bytes. It comes last for a receive, and doesn't count in the
-// size; for a join, it follows each edge's data, if there is any.
+// size; for a join, it follows each route's data, if there is any.
 struct completion {
   uint32_t index; // in the call's slots; with COMPLETION_RELEASED, the slot
   uint32_t flags;

@@ -77,13 +77,18 @@ static inline bool access_kind_is_atomic(enum access_kind kind) {
   return false;
 }
 
+// As accumulate_ordering names them: a read after a read, a read after a write, and so on.
+enum { ORDER_RAR = 1, ORDER_RAW = 2, ORDER_WAR = 4, ORDER_WAW = 8 };
+
 // Its slot completes when the access is complete at the origin.
 struct access_head {
   uint64_t window;
   uint32_t slot;
   int32_t target;
   uint32_t operation, type; // ABI values of the operation and of the predefined type, for the atomic kinds
-  uint32_t kind, epoch;
+  uint32_t kind;
+  uint16_t epoch;
+  uint16_t unordered; // the orders among its origin's atomic accesses that are given up
 };
 
 enum epoch_action {

@@ -22,7 +22,8 @@ static void name_signature(struct cursor *cursor, uint32_t signature, uint32_t f
 // knew from whom it gets any bytes.
 static void complete(struct cursor *cursor, const struct gathering *gathering, int rank, struct request *request) {
   struct route_list receives = routes_of(cursor, request->record, JOIN_RECEIVES);
-  size_t each = join_head(cursor, request->record)->flags & JOIN_WANTS_SIGNATURES ? 3 : 1; // fields for a route
+  unsigned flags = join_head(cursor, request->record)->flags;
+  size_t each = flags & JOIN_WANTS_SIGNATURES ? 3 : 1; // fields for a route
   uint32_t *blocks = alloc_zeroed(each * receives.count, sizeof *blocks), clock = 0;
   for (size_t first = 0; first < receives.count;) {
     const struct member *peer = gathering_member(gathering, receives.items[first].peer);
@@ -40,7 +41,7 @@ static void complete(struct cursor *cursor, const struct gathering *gathering, i
     }
   }
   request->blocks = intern_add_words(&cursor->model->lists, blocks, each * receives.count);
-  request->clock = clock;
+  request->clock = flags & JOIN_ORDERS_NOTHING ? 0 : clock;
   request->complete = true;
   free(blocks);
 }
@@ -68,7 +69,8 @@ void collectives_close(struct cursor *cursor, int rank, const struct gathering *
     if (!member->join->has_request) continue;
     struct request *request = state_open_request(cursor, member->rank, member->join->record);
     complete(cursor, gathering, member->rank, request);
-    if (join_head(cursor, request->record)->flags & JOIN_WAITS_FOR_ALL) request->clock = clock;
+    unsigned flags = join_head(cursor, request->record)->flags;
+    if (flags & JOIN_WAITS_FOR_ALL && !(flags & JOIN_ORDERS_NOTHING)) request->clock = clock;
   }
   array_each(member, &gathering->members) {
     join_list *joins = &change(cursor, member->rank)->joins;

@@ -26,12 +26,12 @@ static int compare_routes(const void *left_route, const void *right_route) {
 
 static uint32_t sort_field(const struct cursor *cursor, uint32_t field) {
   struct bytes bytes = store_field(cursor->store, field);
-  const struct join_edge *given = bytes.bytes;
+  const struct join_route *given = bytes.bytes;
   size_t count = bytes.size / sizeof *given;
   struct route *routes = alloc_zeroed(count, sizeof *routes);
   for (uint32_t i = 0; i < count; i++) {
     assert(given[i].peer >= 0 && given[i].peer < cursor->size);
-    routes[i] = (struct route){given[i].peer, given[i].tag, i, given[i].part};
+    routes[i] = (struct route){given[i].peer, given[i].tag, i, given[i].block};
   }
   qsort(routes, count, sizeof *routes, compare_routes);
   uint32_t list = intern_add(&cursor->model->lists, routes, count * sizeof *routes);

@@ -40,11 +40,11 @@ bool routes_next_pair(struct route_pairs *pairs, struct route_pair *pair);
 
 // A NULL route has no signature and no data.
 static inline uint32_t route_signature_field(const struct cursor *cursor, uint32_t record, const struct route *route) {
-  return route ? record_field(cursor->store, record, JOIN_PARTS + 2 * (size_t)route->block) : 0;
+  return route ? record_field(cursor->store, record, JOIN_BLOCKS + 2 * (size_t)route->block) : 0;
 }
 
 static inline uint32_t route_data(const struct cursor *cursor, uint32_t record, const struct route *route) {
-  return route ? record_field(cursor->store, record, JOIN_PARTS + 2 * (size_t)route->block + 1) : 0;
+  return route ? record_field(cursor->store, record, JOIN_BLOCKS + 2 * (size_t)route->block + 1) : 0;
 }
 
 static inline struct signature route_signature(const struct cursor *cursor, uint32_t record,

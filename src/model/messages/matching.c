@@ -15,9 +15,10 @@ struct word_list matching_senders(const struct cursor *cursor, uint32_t record) 
 size_t matching_next_candidate(const struct cursor *cursor, int rank, struct pattern pattern, size_t previous) {
   const message_list *inbox = &view(cursor, rank)->inbox;
   bool any = pattern.source == ANY_RANK;
-  if (previous != NONE && !any) return NONE;
-  size_t at = previous != NONE ? inbox_first_from(inbox, inbox->items[previous].sender + 1)
-                               : inbox_first_from(inbox, any ? 0 : pattern.source);
+  if (previous != NONE && !any && !pattern.overtakes) return NONE;
+  size_t at = previous == NONE    ? inbox_first_from(inbox, any ? 0 : pattern.source)
+              : pattern.overtakes ? previous + 1
+                                  : inbox_first_from(inbox, inbox->items[previous].sender + 1);
   for (; at < inbox->count && (any || inbox->items[at].sender == pattern.source); at++) {
     const struct message *message = &inbox->items[at];
     if (!message->claimed && pattern_accepts(pattern, message->sender, send_head(cursor, message->record))) return at;
@@ -34,17 +35,30 @@ size_t matching_first_taker(const struct cursor *cursor, int rank, size_t count,
   return NONE;
 }
 
+static bool has_prior_taker(const struct cursor *cursor, int rank, struct pattern pattern, size_t count,
+                            const struct message *message) {
+  if (!pattern.overtakes) return matching_first_taker(cursor, rank, count, message) != NONE;
+  const struct request *requests = view(cursor, rank)->requests.items;
+  for (size_t i = 0; i < count; i++) {
+    if (!is_open_receive(&requests[i])) continue;
+    struct pattern earlier = pattern_of(cursor, requests[i].record);
+    if (!earlier.overtakes && pattern_accepts(earlier, message->sender, send_head(cursor, message->record)))
+      return true;
+  }
+  return false;
+}
+
 size_t matching_next_available(const struct cursor *cursor, int rank, struct pattern pattern, size_t count,
                                size_t previous) {
   size_t at = previous;
   do at = matching_next_candidate(cursor, rank, pattern, at);
-  while (at != NONE && matching_first_taker(cursor, rank, count, &view(cursor, rank)->inbox.items[at]) != NONE);
+  while (at != NONE && has_prior_taker(cursor, rank, pattern, count, &view(cursor, rank)->inbox.items[at]));
   return at;
 }
 
 // Later messages of the source can't overtake it, later receives can't take it, and no earlier one wants it.
 size_t matching_certain(const struct cursor *cursor, int rank, struct pattern pattern, size_t count) {
-  if (pattern.source == ANY_RANK) return NONE;
+  if (pattern.source == ANY_RANK || pattern.overtakes) return NONE;
   size_t at = matching_next_available(cursor, rank, pattern, count, NONE);
   return at == NONE || matching_may_vanish(cursor, &view(cursor, rank)->inbox.items[at]) ? NONE : at;
 }

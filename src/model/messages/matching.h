@@ -25,17 +25,18 @@ static inline const struct receive_head *receive_head(const struct cursor *curso
 struct pattern {
   uint64_t context;
   int32_t source, tag;
+  bool overtakes; // a hint has given up the order of matching
 };
 
 // Of a RECORD_RECEIVE or a RECORD_PROBE.
 static inline struct pattern pattern_of(const struct cursor *cursor, uint32_t record) {
   if (record_kind(cursor->store, record) == RECORD_PROBE) {
     const struct probe_head *head = record_head(cursor->store, record);
-    return (struct pattern){head->context, head->source, head->tag};
+    return (struct pattern){head->context, head->source, head->tag, false};
   }
   assert(record_kind(cursor->store, record) == RECORD_RECEIVE);
   const struct receive_head *head = receive_head(cursor, record);
-  return (struct pattern){head->context, head->source, head->tag};
+  return (struct pattern){head->context, head->source, head->tag, head->overtakes};
 }
 
 static inline bool pattern_accepts(struct pattern pattern, int sender, const struct send_head *send) {
@@ -50,7 +51,8 @@ static inline bool is_open_receive(const struct request *request) {
 // The ranks that could send what the record's pattern accepts.
 struct word_list matching_senders(const struct cursor *cursor, uint32_t record);
 
-// Walks over the first message of each sender that the pattern accepts: pass NONE, then the previous result.
+// Walks over the first message of each sender that the pattern accepts, or over all if it overtakes: pass NONE, then
+// the previous result.
 size_t matching_next_candidate(const struct cursor *cursor, int rank, struct pattern pattern, size_t previous);
 
 // The first open receive, among the rank's first `count` requests, that accepts the message; or NONE. It has priority

@@ -66,6 +66,8 @@ static void trace_match(struct cursor *cursor, int rank, const struct request *r
   event.send = message->event;
   if (!message->claimed && pattern_of(cursor, receive->record).source == ANY_RANK)
     event.choice = alloc_format("rank %d's wildcard receive took rank %d's message", rank, message->sender);
+  else if (pattern_of(cursor, receive->record).overtakes)
+    event.choice = alloc_format("rank %d's receive took this message, in the free order that a hint allows", rank);
   trace_add(cursor->observer.trace, event);
 }
 

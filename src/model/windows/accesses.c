@@ -91,13 +91,22 @@ void accesses_retire(struct cursor *cursor, int rank, const struct request *requ
   state_remove_if(cursor, rank, open_uses, open, open->access == record);
 }
 
-// Atomic operations of one origin on the same bytes keep their order.
+static bool keeps_order(const struct use *earlier, const struct use *later, unsigned unordered) {
+  bool wrote = earlier->mode == USE_ATOMIC_UPDATE, writes = later->mode == USE_ATOMIC_UPDATE;
+  unsigned orders = (later->fetches && earlier->fetches ? ORDER_RAR : 0) | (later->fetches && wrote ? ORDER_RAW : 0) |
+                    (writes && earlier->fetches ? ORDER_WAR : 0) | (writes && wrote ? ORDER_WAW : 0);
+  return orders & ~unordered;
+}
+
+// Atomic operations of one origin on the same bytes keep their order, unless a hint has given that up.
 static bool is_next(const struct cursor *cursor, const struct access *earlier, size_t count,
                     const struct access *access) {
   const struct use *use = use_of(cursor, access->use);
   for (size_t i = count; use_is_atomic(use) && i--;) {
     const struct use *other = use_of(cursor, earlier[i].use);
-    if (use_is_atomic(other) && uses_overlap(cursor, other, use, NULL)) return false;
+    if (use_is_atomic(other) && keeps_order(other, use, access_head(cursor, access->record)->unordered) &&
+        uses_overlap(cursor, other, use, NULL))
+      return false;
   }
   return true;
 }
@@ -126,7 +135,7 @@ bool accesses_take_forced(struct cursor *cursor, int rank) {
   conflicts_batch(cursor, true);
   array_each(access, accesses) {
     if (goes_on(cursor) && !lessons_cover(cursor, LESSON_CONTENDED, access->record) &&
-        can_take_effect(cursor, rank, kept, access)) {
+        !access_head(cursor, access->record)->unordered && can_take_effect(cursor, rank, kept, access)) {
       change(cursor, rank);
       target_apply(cursor, rank, access);
       watch_look(cursor->watch);
@@ -148,7 +157,7 @@ void accesses_needs(const struct cursor *cursor, int rank, size_t index, struct 
     if (head->epoch != EPOCH_FENCE || !fences_is_closing(cursor, other, head->window))
       need_rank(cursor, other, closure);
     const access_list *accesses = &view(cursor, other)->accesses;
-    for (size_t i = 0; i < (other == rank ? index : accesses->count); i++)
+    for (size_t i = 0; i < (other == rank && !head->unordered ? index : accesses->count); i++)
       if (uses_overlap(cursor, use_of(cursor, access->use), use_of(cursor, accesses->items[i].use), NULL))
         need(closure, access_group(cursor, other, i));
   }

@@ -23,14 +23,14 @@ struct join_term {
 };
 
 struct join *join_new(struct comm *comm, size_t room) {
-  struct join *join = temporary(1, sizeof *join + 2 * room * (sizeof(struct buffer) + sizeof(struct join_edge)));
+  struct join *join = temporary(1, sizeof *join + 2 * room * (sizeof(struct buffer) + sizeof(struct join_route)));
   join->head =
       (struct join_head){comm->context, .function = entry_base_function(), .root = NO_RANK, .side = comm->side};
   join->comm = comm;
   join->room = room;
   join->given.items = (struct buffer *)(join + 1);
   join->taken.items = join->given.items + room;
-  join->sends.items = (struct join_edge *)(join->taken.items + room);
+  join->sends.items = (struct join_route *)(join->taken.items + room);
   join->receives.items = join->sends.items + room;
   return join;
 }
@@ -79,21 +79,26 @@ static void own_arrays(const struct join_arrays *arrays, uint32_t owner) {
     guest_own(owner, (const void *)range->address, range->size, false, entry_name(), entry_stack());
 }
 
-static void add_edge(const struct join *join, struct edges *edges, int32_t world_rank, uint32_t tag, uint32_t block) {
-  assert(edges->count < join->room);
-  edges->items[edges->count++] = (struct join_edge){world_rank, tag, block};
+static void add_route(const struct join *join, struct routes *routes, int32_t world_rank, uint32_t tag,
+                      uint32_t block) {
+  assert(routes->count < join->room);
+  routes->items[routes->count++] = (struct join_route){world_rank, tag, block};
 }
 
 void join_send(struct join *join, int peer, uint32_t tag, uint32_t block) {
-  add_edge(join, &join->sends, join->comm->peers->ranks[peer], tag, block);
+  add_route(join, &join->sends, join->comm->peers->ranks[peer], tag, block);
 }
 
 void join_receive(struct join *join, int peer, uint32_t tag, uint32_t block) {
-  add_edge(join, &join->receives, join->comm->peers->ranks[peer], tag, block);
+  add_route(join, &join->receives, join->comm->peers->ranks[peer], tag, block);
 }
 
 void join_send_to_all(struct join *join, uint32_t block) {
   for (int peer = 0; peer < join->comm->peers->size; peer++) join_send(join, peer, 0, block);
+}
+
+void join_withhold_order(struct join *join) {
+  if (edition_withholds_order()) join->head.flags |= JOIN_ORDERS_NOTHING;
 }
 
 void join_set_place(struct join *join, bool in_place) {
@@ -146,8 +151,8 @@ static void start(struct request *request) {
   if (join->arrays && head.mode == JOIN_NONBLOCKING) own_arrays(join->arrays, request->slot);
   entry_record(RECORD_JOIN, &head, sizeof head);
   group_field(join->comm->members);
-  guest_field(join->sends.items, join->sends.count * sizeof(struct join_edge));
-  guest_field(join->receives.items, join->receives.count * sizeof(struct join_edge));
+  guest_field(join->sends.items, join->sends.count * sizeof(struct join_route));
+  guest_field(join->receives.items, join->receives.count * sizeof(struct join_route));
   add_terms_field(join, JOIN_TERMS);
   add_terms_field(join, JOIN_SIDE_TERMS);
   for (size_t i = 0; i < join->given.count; i++) {
@@ -172,7 +177,7 @@ static void take(struct request *request, const struct completion *completion) {
   }
   bool with_signatures = wants_signatures(join);
   for (size_t i = 0; i < join->receives.count; i++) {
-    const struct buffer *block = &join->taken.items[join->receives.items[i].part - join->given.count];
+    const struct buffer *block = &join->taken.items[join->receives.items[i].block - join->given.count];
     buffer_take(block, SIZE_MAX);
     if (with_signatures && buffer_bytes(block)) parcel_take(block, buffer_bytes(block));
   }
@@ -214,7 +219,7 @@ void join_run(struct join *join, struct form form) {
   join->head.mode = form.mode;
   displacements_check(join->given, false);
   displacements_check(join->taken, true);
-  for (size_t i = 0; i < join->receives.count; i++) join->receives.items[i].part += join->given.count;
+  for (size_t i = 0; i < join->receives.count; i++) join->receives.items[i].block += join->given.count;
   if (form.mode == JOIN_PERSISTENT) prepare_persistent(join);
   launch(join, form);
   if (form.mode != JOIN_PERSISTENT || !join->arrays) return;
@@ -229,9 +234,9 @@ void *join_share(struct join *join, const void *bytes, size_t size, const size_t
   char *all = temporary(total, 1), *next = all;
   uint32_t own = join_give(join, buffer_of(bytes, size, MPI_BYTE));
   for (int i = 0; i < members->size; i++) {
-    add_edge(join, &join->sends, members->ranks[i], 0, own);
-    add_edge(join, &join->receives, members->ranks[i], 0,
-             join_take(join, buffer_of(next, sizes ? sizes[i] : size, MPI_BYTE)));
+    add_route(join, &join->sends, members->ranks[i], 0, own);
+    add_route(join, &join->receives, members->ranks[i], 0,
+              join_take(join, buffer_of(next, sizes ? sizes[i] : size, MPI_BYTE)));
     next += sizes ? sizes[i] : size;
   }
   join->internal = true;

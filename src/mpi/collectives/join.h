@@ -1,4 +1,4 @@
-// This rank's part in a collective, as the descriptor of records.h: blocks of data, and edges that say who gets them.
+// This rank's part in a collective, as the descriptor of records.h: blocks of data, and routes that say who gets them.
 //
 // A join lives among the call's temporaries, which its request takes over.
 #ifndef AISLINN_MPI_JOIN_H
@@ -8,8 +8,8 @@
 #include "mpi/collectives/op.h"
 #include "protocol/windows.h"
 
-struct edges {
-  struct join_edge *items;
+struct routes {
+  struct join_route *items;
   size_t count;
 };
 
@@ -27,13 +27,13 @@ struct join {
   struct comm *comm;
   size_t room;
   struct blocks given, taken;
-  struct edges sends, receives;
+  struct routes sends, receives;
   struct join_term *terms;
   struct join_arrays *arrays; // NULL if it has none
   bool in_place;              // the given blocks lie in the receive buffer
   bool internal;              // the blocks are the library's own memory
 
-  // A reduction combines all that it receives, in the order of the edges, into its one taken block.
+  // A reduction combines all that it receives, in the order of the routes, into its one taken block.
   struct op *op;
   struct margins margins;
   char *operands;
@@ -41,7 +41,7 @@ struct join {
   struct comm *creates; // which can't be used before this is complete
 };
 
-// With room for this many blocks and edges in each direction.
+// With room for this many blocks and routes in each direction.
 struct join *join_new(struct comm *comm, size_t room);
 
 // For a collective with a root, as the program gave it.
@@ -60,6 +60,9 @@ void join_add_array(struct join *join, struct numbers array, int count, const ch
 void join_send(struct join *join, int peer, uint32_t tag, uint32_t block);
 void join_receive(struct join *join, int peer, uint32_t tag, uint32_t block);
 void join_send_to_all(struct join *join, uint32_t block);
+
+// For a collective that waits here, but that another library could leave before the others have entered it.
+void join_withhold_order(struct join *join);
 
 // Notes whether this rank uses MPI_IN_PLACE, in a collective where all must or none.
 void join_set_place(struct join *join, bool in_place);

@@ -12,6 +12,7 @@ struct comm {
   struct group *peers;       // whom ranks in its calls name: the remote group of an intercommunicator, or else `group`
   struct group *members;     // both groups, in an order on which they agree
   uint8_t side;              // whether the local group comes second in that
+  bool probed;               // by a probe that claims nothing, while hints gave up order
   bool unfinished;           // until the request of its MPI_Comm_idup is complete
   struct topology *topology; // NULL if it has none
   struct pool *pool;         // NULL while no buffer is attached

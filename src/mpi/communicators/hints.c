@@ -21,6 +21,20 @@ bool hints_promise_exact_length(const struct comm *comm) {
   return asserts(comm, "mpi_assert_exact_length");
 }
 
+static const char OVERTAKING[] = "mpi_assert_allow_overtaking";
+
+bool hints_allow_overtaking(const struct comm *comm) {
+  if (!asserts(comm, OVERTAKING) || comm->probed) return false;
+  report_bound(BOUND_HINTS, OVERTAKING);
+  return guest_rules()->overtaking;
+}
+
+void hints_note_probe(struct comm *comm, bool claims) {
+  if (!asserts(comm, OVERTAKING)) return;
+  report_bound(BOUND_UNCHECKED_HINT, OVERTAKING);
+  comm->probed |= !claims;
+}
+
 void hints_note_persistent_collective(const struct comm *comm) {
   static const char key[] = "mpi_assert_strict_persistent_collective_ordering";
   if (asserts(comm, key)) report_bound(BOUND_UNCHECKED_HINT, key);

@@ -79,7 +79,9 @@ static MPI_Comm split(struct comm *comm, const struct wish *all, int color) {
       comm_new(context, select_color(comm->group, wishes_of(comm, all, false), color, session), remote, comm));
 }
 
+// A rank that stays out needs nothing from the others.
 static const struct wish *share_wishes(struct join *join, struct wish own) {
+  if (own.color == MPI_UNDEFINED) join_withhold_order(join);
   return join_share(join, &own, sizeof own, NULL);
 }
 
@@ -123,7 +125,9 @@ void mpi_comm_create(struct comm *comm, struct group *group, MPI_Comm *handle) {
   check_subgroup(comm, group);
   int color = group->rank == MPI_UNDEFINED ? MPI_UNDEFINED : comm_is_inter(comm) ? 0 : group->ranks[0];
   struct wish own = {color, group->rank, group_hash(group, true)};
-  const struct wish *all = share_wishes(join_new(comm, comm->members->size), own), *local = wishes_of(comm, all, false);
+  struct join *join = join_new(comm, comm->members->size);
+  if (!comm_is_inter(comm)) join_withhold_order(join);
+  const struct wish *all = share_wishes(join, own), *local = wishes_of(comm, all, false);
   const int *places = group_inverse(group);
   for (int rank = 0; rank < comm->group->size; rank++) {
     int world_rank = comm->group->ranks[rank];

@@ -12,12 +12,13 @@ struct message {
   struct request *request;
 };
 
-static bool probe(int source, int tag, const struct comm *comm, uint32_t slot, bool poll, MPI_Status *status) {
+static bool probe(int source, int tag, struct comm *comm, uint32_t slot, bool poll, MPI_Status *status) {
   if (source == MPI_PROC_NULL) {
     status_give(&NO_PROCESS_STATUS, status);
     return true;
   }
   hints_check_pattern(comm, source, tag);
+  hints_note_probe(comm, slot != NO_SLOT);
   status_clear(status, 1);
   struct probe_head head = {comm->context, slot, transfer_source(comm, source), tag, reply_begin_call(poll)};
   entry_record(RECORD_PROBE, &head, sizeof head);

@@ -47,7 +47,9 @@ static void post_receive(struct request *request) {
                               parcel_is_wanted(&request->receive),
                               handler_returns(&request->comm->base.object),
                               transfer->sets_aside,
-                              buffer_bytes(&request->receive)};
+                              transfer_is_class_of(request) && !request->internal && !transfer->claimed &&
+                                  hints_allow_overtaking(request->comm),
+                              .capacity = buffer_bytes(&request->receive)};
   if (head.source == ANY_RANK) choice_open();
   entry_record(RECORD_RECEIVE, &head, sizeof head);
   type_signature_field(&request->receive);

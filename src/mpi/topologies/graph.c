@@ -112,6 +112,7 @@ void mpi_dist_graph_create_adjacent(struct comm *comm, int in_count, const int *
   for (int i = 0; i < out_count; i++) join_send(join, destinations[i], 0, given);
   for (int i = 0; i < in_count; i++) join_receive(join, sources[i], 0, taken);
   join->internal = true;
+  join_withhold_order(join);
   add_graph_terms(join, topology->weighted, reorder);
   if (reorder && comm->group->size > 1) report_bound(BOUND_ADJACENT_ORDER, NULL);
   *handle = topology_create(join, comm->group->size, false, topology);

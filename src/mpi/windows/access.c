@@ -151,12 +151,25 @@ static void note_no_op(const struct window *window) {
   if (operations && !strcmp(operations, "same_op")) report_bound(BOUND_UNCHECKED_HINT, "accumulate_ops");
 }
 
+// The orders that the window's hint gives up, on a platform that makes use of that.
+static uint16_t orders_given_up(const struct window *window) {
+  const char *kept = info_look_up(window->base.hints, "accumulate_ordering");
+  if (!kept) return 0;
+  uint16_t unordered = (strstr(kept, "rar") ? 0 : ORDER_RAR) | (strstr(kept, "raw") ? 0 : ORDER_RAW) |
+                       (strstr(kept, "war") ? 0 : ORDER_WAR) | (strstr(kept, "waw") ? 0 : ORDER_WAW);
+  if (unordered) report_bound(BOUND_HINTS, "accumulate_ordering");
+  return guest_rules()->overtaking ? unordered : 0;
+}
+
 static void emit(const struct access *access, uint32_t slot, enum epoch_kind epoch, size_t bytes) {
   const struct comm *comm = access->window->comm;
   struct access_head head = {comm->context, slot, comm->group->ranks[access->rank], .kind = access->kind,
                              .epoch = epoch};
   if (access->op) head.operation = access->op->object.handle;
-  if (access->op || access->kind == ACCESS_SWAP) head.type = access->target.type->unit;
+  if (access_kind_is_atomic(access->kind)) {
+    head.type = access->target.type->unit;
+    head.unordered = orders_given_up(access->window);
+  }
   if (access_kind_is_atomic(access->kind) && access_kind_fetches(access->kind)) choice_open();
   if (access->op && is_no_op(access->op)) note_no_op(access->window);
   entry_record(RECORD_ACCESS, &head, sizeof head);

@@ -126,6 +126,7 @@ void mpi_win_free(MPI_Win *handle) {
   region_report_losses(true);
   struct join *join = join_new(window->comm, 0);
   join->head.flags = JOIN_WAITS_FOR_ALL;
+  if (window->targets[window->comm->group->rank].part.no_locks) join_withhold_order(join);
   join_run(join, BLOCKING);
   if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC)
     region_conceal_all(window->comm->context, true);
