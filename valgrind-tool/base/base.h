@@ -27,7 +27,7 @@
 
 // Valgrind puts the program and its libraries lowest, its own memory from 64 GB on, and the stack just below 128 GB.
 #define STATE_ZONE (8 * GIGABYTE)                    // what the tool keeps for the rank
-#define LIBRARY_ZONE (12 * GIGABYTE - (371UL << 20)) // guest_allocate; where no overflowed index is likely to lead
+#define LIBRARY_ZONE (12 * GIGABYTE - (370UL << 20)) // guest_allocate; where no overflowed index is likely to lead
 #define HEAP_ZONE (16 * GIGABYTE)                    // malloc and mmap
 #define DLOPEN_ZONE (48 * GIGABYTE)
 #define VALGRIND_ZONE (64 * GIGABYTE)
