@@ -21,7 +21,8 @@ SINCE_EDITION(2, warns_of_unportable)           // large tags, and the order of 
 SINCE_EDITION(2, owns_partitions)               // of a receive, one by one
 SINCE_EDITION(2, lets_intercomm_barrier_return) // before its own group has entered
 SINCE_EDITION(2, lets_session_finalize_wait)
-SINCE_EDITION(2, withholds_order)    // that only the way in which a collective is done here would give
-SINCE_EDITION(2, takes_short_origin) // in MPI_Get_accumulate
+SINCE_EDITION(2, withholds_order)             // that only the way in which a collective is done here would give
+SINCE_EDITION(2, polls_windows_in_idle_calls) // with which a program only makes progress
+SINCE_EDITION(2, takes_short_origin)          // in MPI_Get_accumulate
 
 #endif

@@ -106,6 +106,7 @@ static void finish(struct request *request) {
 }
 
 static void cancel(struct request *request) {
+  if (request->progress == COMPLETE) report_bound(BOUND_BUFFERED_CANCEL, NULL);
   if (request->progress == POSTED) entry_record(RECORD_CANCEL, &request->slot, sizeof request->slot);
 }
 

@@ -54,6 +54,7 @@ static int conclude(struct request *request, MPI_Request *handle, enum manner ma
 static bool complete_one(MPI_Request *handle, enum manner manner, MPI_Status *status) {
   struct request *request = check_request_or_null(*handle, "request");
   if (!request || request->progress == INACTIVE) {
+    if (manner != WAITING) reply_make_progress();
     status_set_empty(status);
     return true;
   }
@@ -93,6 +94,7 @@ static bool complete_all(struct list list, MPI_Status *statuses) {
 static bool complete_any(struct list list, int *index, MPI_Status *status) {
   *index = MPI_UNDEFINED;
   if (!list.active_count) {
+    if (list.manner != WAITING) reply_make_progress();
     status_set_empty(status);
     return true;
   }
@@ -109,6 +111,7 @@ static bool complete_any(struct list list, int *index, MPI_Status *status) {
 static void complete_some(struct list list, int *count, int *indices, MPI_Status *statuses) {
   check_array(indices, list.count, "array_of_indices");
   *count = list.active_count ? 0 : MPI_UNDEFINED;
+  if (!list.active_count && list.manner != WAITING) reply_make_progress();
   if (!list.active_count || !reply_await(list.active, list.active_count, WAIT_SOME, list.manner != WAITING)) return;
   int done = 0;
   for (int active = 0; active < list.active_count; active++) done += list.active[active]->chosen;

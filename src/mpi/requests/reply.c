@@ -2,6 +2,7 @@
 
 #include "mpi/buffers/parcel.h"
 #include "mpi/buffers/region.h"
+#include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
 #include "mpi/requests/choice.h"
@@ -55,6 +56,16 @@ bool reply_receive(struct completion *found) {
   return read_reply(NULL, 0, found);
 }
 
+void reply_poll_windows(void) {
+  uint32_t flags = reply_begin_call(true);
+  entry_record(RECORD_WINDOW_POLL, &flags, sizeof flags);
+  reply_receive(NULL);
+}
+
+void reply_make_progress(void) {
+  if (region_overlaps(ANY_WINDOW, 0, UINTPTR_MAX) && edition_polls_windows_in_idle_calls()) reply_poll_windows();
+}
+
 // For what only this rank could complete: a probe that nothing matches.
 static bool await_nothing(bool poll) {
   struct probe_head head = {.slot = NO_SLOT, .source = library.rank, .poll = reply_begin_call(poll)};
@@ -99,6 +110,7 @@ static bool decide(struct request *const *requests, size_t count, enum wait_mode
   }
   if (held) return ask_without_held(requests, count, mode, poll);
   if (asks) return ask(requests, count, mode, poll);
+  if (poll) reply_make_progress();
   for (size_t i = 0; i < count; i++) requests[i]->chosen = true;
   return true;
 }

@@ -13,4 +13,10 @@ uint32_t reply_begin_call(bool poll);
 // Ends the step with a probe or a window's poll as its last record. `found` gets a probe's message.
 bool reply_receive(struct completion *found);
 
+// Ends the step so that other ranks' writes can reach this rank's windows.
+void reply_poll_windows(void);
+
+// Likewise if it has any, in a call that has nothing else to do: a loop may poll a window with any such call.
+void reply_make_progress(void);
+
 #endif

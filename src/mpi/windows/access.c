@@ -37,7 +37,9 @@ static void start(struct request *request) {
     request->progress = REPORTED;
     return;
   }
-  struct request **head = &request->access.window->targets[request->access.target].accesses;
+  struct target *target = &request->access.window->targets[request->access.target];
+  struct request **head = &target->accesses;
+  target->unflushed = true;
   request->access.next = *head;
   request->access.link = head;
   if (*head) (*head)->access.link = &request->access.next;
@@ -64,7 +66,7 @@ static size_t list_posted(const struct window *window, const bool *targets, stru
   return count;
 }
 
-void access_await(struct window *window, const bool *targets, struct request *other) {
+size_t access_await(struct window *window, const bool *targets, struct request *other) {
   size_t count = list_posted(window, targets, NULL);
   struct keyed *order = temporary(count + 1, sizeof *order + sizeof(struct request *));
   struct request **requests = (struct request **)(order + count);
@@ -75,6 +77,7 @@ void access_await(struct window *window, const bool *targets, struct request *ot
   reply_await(requests, count + (other != NULL), WAIT_ALL, false);
   for (size_t i = 0; i < count; i++)
     if (requests[i]->object.hidden) request_retire(requests[i]);
+  return count;
 }
 
 // As if one side sent and the other received.

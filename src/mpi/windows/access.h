@@ -6,6 +6,7 @@
 #include "mpi/windows/window.h"
 
 // Completes this rank's accesses to the marked ranks of a window, together with another request unless that is NULL.
-void access_await(struct window *window, const bool *targets, struct request *other);
+// Returns their number.
+size_t access_await(struct window *window, const bool *targets, struct request *other);
 
 #endif

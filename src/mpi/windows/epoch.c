@@ -101,6 +101,7 @@ static void perform(struct window *window, enum epoch_action action, int asserti
   struct request request = {.class = &epoch_class, .progress = POSTED};
   emit(window, action, assertion, request.slot, peers);
   access_await(window, peers.includes, &request);
+  for (int rank = 0; rank < window->comm->group->size; rank++) window->targets[rank].unflushed &= !peers.includes[rank];
 }
 
 void mpi_win_fence(int assertion, struct window *window) {
@@ -242,25 +243,31 @@ void mpi_win_unlock_all(struct window *window) {
   window->locked_all = false;
 }
 
+static void flush(struct window *window, struct peers peers) {
+  bool idle = true;
+  for (int rank = 0; rank < window->comm->group->size; rank++)
+    idle &= !peers.includes[rank] || !window->targets[rank].unflushed;
+  perform(window, EPOCH_FLUSH, 0, peers);
+  if (idle) reply_make_progress();
+}
+
 void mpi_win_flush(int rank, struct window *window) {
-  if (rank != MPI_PROC_NULL) perform(window, EPOCH_FLUSH, 0, locked_peer(window, rank));
+  if (rank != MPI_PROC_NULL) flush(window, locked_peer(window, rank));
 }
 
 void mpi_win_flush_all(struct window *window) {
-  perform(window, EPOCH_FLUSH, 0, locked_peers(window));
+  flush(window, locked_peers(window));
 }
 
 void mpi_win_flush_local(int rank, struct window *window) {
-  if (rank != MPI_PROC_NULL) access_await(window, locked_peer(window, rank).includes, NULL);
+  if (rank != MPI_PROC_NULL && !access_await(window, locked_peer(window, rank).includes, NULL)) reply_make_progress();
 }
 
 void mpi_win_flush_local_all(struct window *window) {
-  access_await(window, locked_peers(window).includes, NULL);
+  if (!access_await(window, locked_peers(window).includes, NULL)) reply_make_progress();
 }
 
 void mpi_win_sync(struct window *window) {
   (void)window;
-  uint32_t flags = reply_begin_call(true);
-  entry_record(RECORD_WINDOW_POLL, &flags, sizeof flags);
-  reply_receive(NULL);
+  reply_poll_windows();
 }

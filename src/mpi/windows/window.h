@@ -16,6 +16,7 @@ struct target {
   struct window_part part;
   struct request *accesses; // to it, that are posted; newest first
   bool locked, started;     // it is in this rank's present epoch
+  bool unflushed;           // this rank has accessed it since the last call that completed accesses there
   bool fenced;              // this rank has accessed it since the last fence
 };
 
