@@ -17,8 +17,8 @@
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/step.h"
-#include "world/chance.h"
 #include "step/verdicts.h"
+#include "world/chance.h"
 
 enum { AVERAGE_TRANSLATION = 400 };
 

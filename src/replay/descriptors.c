@@ -15,7 +15,7 @@
 enum { MOST_DESCRIPTORS = 1024, LONGEST_NAME = 64 };
 
 struct stand_in {
-  ino_t inode; // of the file in memory, or 0
+  ino_t inode;         // of the file in memory, or 0
   enum open_kind kind; // OPEN_FILE also for a folder
   struct file_reply file;
   char name[LONGEST_NAME]; // the end of it
@@ -65,7 +65,8 @@ static long control(const struct trapped *call) {
 }
 
 static void fill(long descriptor, const struct stand_in *stand_in) {
-  struct answer answer = recording_answer(stand_in->kind == OPEN_INPUT ? FILE_INPUT : FILE_READ, NULL, stand_in->file.node);
+  struct answer answer =
+      recording_answer(stand_in->kind == OPEN_INPUT ? FILE_INPUT : FILE_READ, NULL, stand_in->file.node);
   if (!answer.found || answer.reply.result < 0) return;
   long flags = REAL(fcntl, descriptor, F_GETFL); // with O_APPEND, even pwrite appends
   REAL(fcntl, descriptor, F_SETFL, 0);
@@ -117,7 +118,10 @@ static long seek(const struct trapped *call) {
 
 long descriptors_status(long descriptor, uintptr_t status) {
   struct stand_in *stand_in = find(descriptor);
-  if (!stand_in) return descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO ? status_of_device((enum open_kind)descriptor, status) : REAL(fstat, descriptor, (long)status);
+  if (!stand_in)
+    return descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO
+               ? status_of_device((enum open_kind)descriptor, status)
+               : REAL(fstat, descriptor, (long)status);
   if (stand_in->kind != OPEN_FILE) return status_of_device(stand_in->kind, status);
   measure(descriptor, stand_in);
   struct stat real = {0};

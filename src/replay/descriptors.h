@@ -3,8 +3,8 @@
 #ifndef AISLINN_REPLAY_DESCRIPTORS_H
 #define AISLINN_REPLAY_DESCRIPTORS_H
 
-#include "world/status.h"
 #include "replay/linux.h"
+#include "world/status.h"
 
 extern const struct trap descriptors_traps[];
 

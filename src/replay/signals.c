@@ -62,4 +62,8 @@ static long await_signal(const struct trapped *call) {
   return -EINTR;
 }
 
-const struct trap signals_traps[] = {{SYS_rt_sigaction, set_action}, {SYS_rt_sigprocmask, linux_call}, {SYS_pause, await_signal}, {SYS_rt_sigsuspend, await_signal}, {0}};
+const struct trap signals_traps[] = {{SYS_rt_sigaction, set_action},
+                                     {SYS_rt_sigprocmask, linux_call},
+                                     {SYS_pause, await_signal},
+                                     {SYS_rt_sigsuspend, await_signal},
+                                     {0}};

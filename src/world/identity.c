@@ -57,4 +57,15 @@ static long change_nothing(void) {
   return 0;
 }
 
-const struct syscall_row identity_syscalls[] = {SYSCALL(getppid, parent_id), SYSCALL(getpgrp, parent_id), SYSCALL(getpgid, parent_id), SYSCALL(getsid, parent_id), SYSCALL(uname, get_names), SYSCALL(sysinfo, get_system), SYSCALL(sched_getaffinity, get_affinity), SYSCALL(sched_setaffinity, change_nothing), SYSCALL(getpriority, get_priority), SYSCALL(setpriority, change_nothing), SYSCALL(getcpu, get_processor), {0}};
+const struct syscall_row identity_syscalls[] = {SYSCALL(getppid, parent_id),
+                                                SYSCALL(getpgrp, parent_id),
+                                                SYSCALL(getpgid, parent_id),
+                                                SYSCALL(getsid, parent_id),
+                                                SYSCALL(uname, get_names),
+                                                SYSCALL(sysinfo, get_system),
+                                                SYSCALL(sched_getaffinity, get_affinity),
+                                                SYSCALL(sched_setaffinity, change_nothing),
+                                                SYSCALL(getpriority, get_priority),
+                                                SYSCALL(setpriority, change_nothing),
+                                                SYSCALL(getcpu, get_processor),
+                                                {0}};

@@ -7,7 +7,16 @@
 #include "world/world.h"
 
 // What a descriptor leads to. The values of the devices are their inode numbers, and 1 and 2 name the streams of text.
-enum open_kind { OPEN_INPUT = 0, OPEN_OUTPUT = 1, OPEN_ERROR = 2, OPEN_NULL = 3, OPEN_ZERO = 4, OPEN_RANDOM = 5, OPEN_FILE, OPEN_FOLDER };
+enum open_kind {
+  OPEN_INPUT = 0,
+  OPEN_OUTPUT = 1,
+  OPEN_ERROR = 2,
+  OPEN_NULL = 3,
+  OPEN_ZERO = 4,
+  OPEN_RANDOM = 5,
+  OPEN_FILE,
+  OPEN_FOLDER
+};
 
 extern const struct syscall_row status_syscalls[];
 

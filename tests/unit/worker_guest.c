@@ -17,8 +17,8 @@ static void add_through_heap(long value) {
 
 static void print_world(void) {
   unsigned char *block = malloc(1), *frame = __builtin_frame_address(0);
-  printf("rule %lx, heap %x, stack %x, clock %lu", guest_rules()->fill, *block, frame[-500000],
-         guest_clock_read()); // NOLINT
+  // NOLINTNEXTLINE: what was never written is read on purpose
+  printf("rule %lx, heap %x, stack %x, clock %lu", guest_rules()->fill, *block, frame[-500000], guest_clock_read());
   free(block);
 }
 

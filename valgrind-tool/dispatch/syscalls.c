@@ -1,9 +1,6 @@
 #include "dispatch/syscalls.h"
 
 #include "dispatch/requests.h"
-#include "world/times.h"
-#include "world/chance.h"
-#include "world/identity.h"
 #include "linux/descriptors.h"
 #include "linux/mappings.h"
 #include "linux/paths.h"
@@ -13,14 +10,18 @@
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
 #include "step/verdicts.h"
+#include "world/chance.h"
+#include "world/identity.h"
+#include "world/times.h"
 
 enum { SYSCALL_NUMBERS = 512 };
 
 static syscall_handler *handlers[SYSCALL_NUMBERS];
 
 void syscalls_init(void) {
-  const struct syscall_row *tables[] = {chance_syscalls, identity_syscalls, status_syscalls, times_syscalls,  descriptors_syscalls, mappings_syscalls, paths_syscalls,
-                                        process_syscalls, signals_syscalls,     transfers_syscalls};
+  const struct syscall_row *tables[] = {chance_syscalls,      identity_syscalls, status_syscalls, times_syscalls,
+                                        descriptors_syscalls, mappings_syscalls, paths_syscalls,  process_syscalls,
+                                        signals_syscalls,     transfers_syscalls};
   for (size_t i = 0; i < COUNT(tables); i++)
     for (const struct syscall_row *row = tables[i]; row->handler; row++) {
       ASSERT(row->number < SYSCALL_NUMBERS && !handlers[row->number]);

@@ -10,12 +10,12 @@
 
 #include "base/bytes.h"
 #include "linux/descriptors.h"
-#include "world/identity.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "memory/kept.h"
 #include "step/step.h"
 #include "step/verdicts.h"
+#include "world/identity.h"
 
 struct path {
   long error;

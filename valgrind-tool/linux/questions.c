@@ -1,11 +1,11 @@
 #include "linux/questions.h"
 
 #include "linux/handlers.h"
-#include "world/status.h"
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/step.h"
 #include "step/touches.h"
+#include "world/status.h"
 
 const struct file_reply *questions_ask(struct file_request request, const char *path, const struct iovec *data,
                                        size_t pieces) {

@@ -63,7 +63,7 @@ static void simplify(Addr page) {
   if (!surplus->is_array && first < PAGE_BYTES) return;
   uint64_t *array = surplus->is_array ? array_of(*surplus) : NULL,
            value = array && first < PAGE_BYTES ? array[first] : 0;
-  for (size_t i = first; i < PAGE_BYTES; i++)
+  for (size_t i = first; array && i < PAGE_BYTES; i++)
     if (array[i] != value && is_shared(page + i)) return;
   kept_free(array);
   EDIT(*surplus) = (struct surplus){.value = value};
