@@ -20,6 +20,17 @@ foreach(ranks 2 3)
   add_test(NAME on${ranks} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:average>)
 endforeach()
 """
+CMAKE_VARIABLES = """
+cmake_minimum_required(VERSION 3.16)
+project(variables C)
+find_package(MPI REQUIRED)
+link_libraries(MPI::MPI_C)
+add_executable(optimised optimised.c)
+add_executable(lifetimes lifetimes.c)
+enable_testing()
+add_test(NAME type COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:optimised> inlined)
+add_test(NAME life COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:lifetimes> helper)
+"""
 CONFIGURE_AC = """
 AC_INIT([average], [1])
 AM_INIT_AUTOMAKE([foreign])
@@ -60,6 +71,16 @@ def test_cmake_and_ctest(shell, tmp_path):
     shell('cmake -B build -DMPI_HOME="$MPI" -DCMAKE_BUILD_TYPE=Debug && cmake --build build')
     shell("ctest --test-dir build --no-tests=error -R on2")
     assert "average.c:26: error" in shell("ctest --test-dir build --output-on-failure -R on3", succeeds=False)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_the_manuals_cmake_recipe_keeps_the_checks_of_variables(shell, tmp_path, compiler):
+    (tmp_path / "CMakeLists.txt").write_text(CMAKE_VARIABLES)
+    for name in ("optimised.c", "lifetimes.c"):
+        shutil.copy(CASES / "variables" / name, tmp_path)
+    shell(f'CC={compiler} cmake -B checked -DMPI_HOME="$MPI" -DCMAKE_BUILD_TYPE=RelWithDebInfo; cmake --build checked')
+    printed = shell("ctest --test-dir checked --output-on-failure", succeeds=False)
+    assert "[mpi/variable-type]" in printed and "[mem/pending-buffer-lost]" in printed
 
 
 def test_autoconf(shell, tmp_path):

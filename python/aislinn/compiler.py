@@ -11,7 +11,14 @@ _GCC_FLAGS = [
     "-fstack-reuse=none",
     # Else a function's dead variables live on in its caller's frame, where they keep equal states apart.
     "-fno-inline-functions-called-once",
+    # Else equal calls in two branches become one, which has the line and the scope of only one of them.
+    "-fno-crossjumping", "-fno-tree-tail-merge",
 ]
+# Clang's back end gives each variable a place of its own, keeps the stack pointer steady, and tells where a variable
+# lies rather than what it holds. The explorer learns of this from the recorded options.
+_CLANG_FLAGS = ["-grecord-command-line"] + [
+    word for option in ("-no-stack-coloring", "-no-x86-call-frame-opt", "-instcombine-lower-dbg-declare=0")
+    for word in ("-Xclang", "-mllvm", "-Xclang", option)]
 
 
 def compile_flags() -> list[str]:
@@ -60,9 +67,16 @@ def _answer(compiler: str, arguments: list[str]) -> list[str] | None:
     return None
 
 
+def _own_flags(compiler: str, arguments: list[str]) -> list[str]:
+    """Clang warns of options that it has no use for, as when it only assembles."""
+    name = os.path.basename(compiler)
+    if "clang" in name:
+        return [] if any(word.endswith(".s") for word in arguments) else _CLANG_FLAGS
+    return _GCC_FLAGS if "gcc" in name or "g++" in name else []
+
+
 def _command(compiler: str, arguments: list[str], link: bool) -> list[str]:
-    is_gcc = any(name in os.path.basename(compiler) for name in ("gcc", "g++")) and "clang" not in compiler
-    return [compiler, *compile_flags(), *_GCC_FLAGS * is_gcc, *arguments, *(link_flags() if link else [])]
+    return [compiler, *compile_flags(), *_own_flags(compiler, arguments), *arguments, *(link_flags() if link else [])]
 
 
 def _run(variable: str, default: str) -> int:

@@ -1,30 +1,46 @@
-// Where the local variables of a frame lie, for each place in the code.
+// The local variables of a frame, for each place in the code.
 #ifndef AISLINN_DEBUGINFO_LOCALS_H
 #define AISLINN_DEBUGINFO_LOCALS_H
 
-#include "debuginfo/modules.h"
+#include "debuginfo/compilers.h"
 #include "debuginfo/shapes.h"
-#include "protocol/buffers.h"
+#include "debuginfo/unwinding.h"
 
-enum anchor { ANCHOR_NONE, ANCHOR_SP, ANCHOR_FP };
-
-// An address, as an offset from one of a frame's registers.
-struct position {
-  enum anchor anchor;
-  uint64_t offset;
+// A DWARF expression. It has no operations where the variable was optimised away.
+struct expression {
+  Dwarf_Attribute attribute;
+  Dwarf_Op *operations;
+  size_t count;
 };
+
+// That of an attribute, at an address in the file.
+struct expression expression_of(Dwarf_Die *entry, unsigned name, uint64_t pc);
 
 struct local {
-  const char *name;
+  const char *name; // NULL for one that the compiler has made
   const struct shape *shape;
-  struct position position;
+  struct expression location;
+  Dwarf_Die entry;
+  Dwarf_Die scope;    // the block or function that declares it
+  Dwarf_Die function; // which may be an inlined call
+  size_t inlining;    // how many inlined calls it is in: an index into places_at
+  bool in_scope;
+  bool stays; // has one location in all of its scope
 };
 
-// The variables that are in scope at one place, also those of inlined calls, if their addresses and sizes are certain.
 struct layout {
   uint64_t pc;
-  struct local *locals;
-  size_t count;
+  struct module *module; // NULL if the code is in none
+  struct unwinding unwinding;
+
+  bool is_described; // by debug information; the rest is zero otherwise
+  Dwarf_Die function;
+  Dwarf_Die call; // the entry of the call at this place; its addr is NULL if there is none
+  struct liberties liberties;
+  struct expression frame_base;
+  uint64_t fixed_size; // with liberties.ignores_pushes: see unwinding_fixed_size
+  // Those in scope, also of inlined calls. With liberties.merges_calls, also the others that stay in memory.
+  ARRAY(struct local) locals;
 };
 
 // Owns the layouts, and borrows the rest. `tree` starts as NULL.
@@ -36,6 +52,5 @@ struct locals {
 
 void locals_free(struct locals *locals);
 const struct layout *locals_at(struct locals *locals, uint64_t pc);
-uint64_t local_address(const struct local *local, const struct frame *frame);
 
 #endif

@@ -4,12 +4,11 @@
 // in others, such as lambdas. One walk over the entries serves instead.
 #include "debuginfo/modules.h"
 
-#include <dwarf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/alloc.h"
+#include "debuginfo/entries.h"
 #include "support/invariant.h"
 
 struct modules {
@@ -19,17 +18,19 @@ struct modules {
   size_t count;
 };
 
-// Separate debug files are those of system libraries, which are slow to read, or would come from the network.
-static int no_separate_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base, const char *file,
-                            const char *link, GElf_Word checksum, char **found) {
-  (void)module, (void)data, (void)name, (void)base, (void)file, (void)link, (void)checksum, (void)found;
-  return -1;
+// Those of system libraries are slow to read, and tell nothing about the user's code.
+static int find_separate_file(Dwfl_Module *handle, void **data, const char *name, Dwarf_Addr base, const char *file,
+                              const char *link, GElf_Word checksum, char **found) {
+  const struct module *module = *data;
+  if (!module || module->origin != MODULE_USER) return -1;
+  return dwfl_standard_find_debuginfo(handle, data, name, base, file, link, checksum, found);
 }
 
-static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf, .find_debuginfo = no_separate_file};
+static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf, .find_debuginfo = find_separate_file};
 
 struct modules *modules_open(const char *prefix, const char *executable) {
   struct modules *modules = alloc_zeroed(1, sizeof *modules);
+  unsetenv("DEBUGINFOD_URLS"); // or libdw would ask the network for separate files
   modules->session = alloc_checked(dwfl_begin(&callbacks));
   modules->prefix = realpath(prefix, NULL);
   modules->executable = realpath(executable, NULL);
@@ -38,8 +39,9 @@ struct modules *modules_open(const char *prefix, const char *executable) {
 
 void modules_close(struct modules *modules) {
   for (size_t i = 0; i < modules->count; i++) {
-    free(modules->items[i]->functions.items);
-    free(modules->items[i]->variables.items);
+    free(modules->items[i]->functions.all.items);
+    free(modules->items[i]->variables.all.items);
+    free(modules->items[i]->definitions.items);
     free(modules->items[i]);
   }
   dwfl_end(modules->session);
@@ -125,21 +127,17 @@ bool module_has_debug_info(struct module *module) {
 }
 
 static void add_span(struct spans *spans, uint64_t start, uint64_t end, Dwarf_Die *die) {
-  if (!start || start >= end) return; // The linker gives address 0 to what it drops.
-  if (spans->count == spans->room) {
-    spans->room = 2 * spans->room + 16;
-    spans->items = alloc_resize(spans->items, spans->room, sizeof *spans->items);
-  }
-  spans->items[spans->count++] = (struct span){start, end, *die};
+  if (start && start < end) array_push(&spans->all, {start, end, *die}); // The linker gives address 0 to what it drops.
 }
 
 static void index_function(struct module *module, Dwarf_Die *function) {
   Dwarf_Addr base, start, end;
+  array_push(&module->definitions, *function);
   for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;)
     add_span(&module->functions, start, end, function);
 }
 
-static uint64_t static_address(Dwarf_Die *variable) {
+uint64_t variable_static_address(Dwarf_Die *variable) {
   Dwarf_Attribute location, indirect;
   Dwarf_Op *operations;
   size_t count;
@@ -152,18 +150,16 @@ static uint64_t static_address(Dwarf_Die *variable) {
 }
 
 static void index_variable(struct module *module, Dwarf_Die *variable) {
-  uint64_t address = static_address(variable);
-  Dwarf_Attribute attribute;
+  uint64_t address = variable_static_address(variable);
   Dwarf_Die type;
   Dwarf_Word size;
-  if (address && dwarf_formref_die(dwarf_attr_integrate(variable, DW_AT_type, &attribute), &type) &&
-      !dwarf_aggregate_size(&type, &size))
+  if (address && entry_type(variable, &type) && !dwarf_aggregate_size(&type, &size))
     add_span(&module->variables, address, address + size, variable);
 }
 
 static void index_children(struct module *module, Dwarf_Die *parent) {
   Dwarf_Die die;
-  for (int end = dwarf_child(parent, &die); !end; end = dwarf_siblingof(&die, &die)) {
+  EACH_CHILD(die, parent) {
     int tag = dwarf_tag(&die);
     if (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_declaration)) continue;
     if (tag == DW_TAG_subprogram) index_function(module, &die);
@@ -179,7 +175,7 @@ static int compare_spans(const void *left, const void *right) {
 }
 
 static void sort_spans(struct spans *spans) {
-  if (spans->count) qsort(spans->items, spans->count, sizeof *spans->items, compare_spans);
+  if (spans->all.count) qsort(spans->all.items, spans->all.count, sizeof *spans->all.items, compare_spans);
 }
 
 void module_index(struct module *module) {
@@ -188,21 +184,22 @@ void module_index(struct module *module) {
   if (module->origin != MODULE_USER) return;
   module->dwarf = dwfl_module_getdwarf(module->handle, &module->bias);
   if (!module->dwarf) return;
-  Dwarf_Die root;
-  for (Dwarf_CU *unit = NULL; !dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &root, NULL);)
-    index_children(module, &root);
+  Dwarf_Die root, split;
+  uint8_t type;
+  for (Dwarf_CU *unit = NULL; !dwarf_get_units(module->dwarf, unit, &unit, NULL, &type, &root, &split);)
+    index_children(module, type == DW_UT_skeleton && split.addr ? &split : &root);
   sort_spans(&module->functions);
   sort_spans(&module->variables);
 }
 
 const struct span *spans_find(const struct spans *spans, uint64_t address) {
-  size_t low = 0, high = spans->count;
+  size_t low = 0, high = spans->all.count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
-    if (spans->items[middle].start <= address)
+    if (spans->all.items[middle].start <= address)
       low = middle + 1;
     else
       high = middle;
   }
-  return low && address < spans->items[low - 1].end ? &spans->items[low - 1] : NULL;
+  return low && address < spans->all.items[low - 1].end ? &spans->all.items[low - 1] : NULL;
 }

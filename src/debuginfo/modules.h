@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "support/array.h"
+
 enum module_origin { MODULE_USER, MODULE_SYSTEM, MODULE_INTERNAL };
 
 // A function's code or a static variable, by its addresses in the file.
@@ -16,8 +18,7 @@ struct span {
 };
 
 struct spans {
-  struct span *items; // sorted by start
-  size_t count, room;
+  ARRAY(struct span) all; // sorted by start
 };
 
 // Belongs to its struct modules, and lives as long.
@@ -31,6 +32,7 @@ struct module {
   Dwarf *dwarf;
   uint64_t bias; // loaded address minus address in the file
   struct spans functions, variables;
+  ARRAY(Dwarf_Die) definitions; // of functions, also of those that were inlined everywhere
 };
 
 struct modules *modules_open(const char *prefix, const char *executable);
@@ -52,6 +54,9 @@ bool module_has_debug_info(struct module *module);
 
 // Fills the index on the first call. It stays empty for all but the user's own modules.
 void module_index(struct module *module);
+
+// The address in the file, or 0 if the variable isn't static.
+uint64_t variable_static_address(Dwarf_Die *variable);
 
 // The last of the spans that start at or before an address in the file, if it covers that address.
 const struct span *spans_find(const struct spans *spans, uint64_t address);

@@ -1,7 +1,6 @@
 // Turns addresses into functions, files and lines. Each address is looked up once.
 #include "debuginfo/places.h"
 
-#include <dwarf.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "debuginfo/entries.h"
 #include "debuginfo/modules.h"
 #include "support/alloc.h"
 #include "support/invariant.h"
@@ -69,20 +69,14 @@ static char *readable_name(const char *symbol) {
   return demangled;
 }
 
-static const char *text_of(Dwarf_Die *die, unsigned name) {
-  Dwarf_Attribute attribute;
-  return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-}
-
 static Dwarf_Word number_of(Dwarf_Die *die, unsigned name) {
-  Dwarf_Attribute attribute;
   Dwarf_Word number;
-  return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) ? 0 : number;
+  return entry_constant(die, name, &number) ? number : 0;
 }
 
 static char *absolute_file(Dwarf_Die *unit, const char *file) {
   if (!file) return NULL;
-  const char *folder = text_of(unit, DW_AT_comp_dir);
+  const char *folder = entry_text(unit, DW_AT_comp_dir);
   if (file[0] == '/' || !folder) return alloc_checked(strdup(file));
   while (!strncmp(file, "./", 2)) file += 2;
   return alloc_format("%s/%s", folder, file);
@@ -95,8 +89,8 @@ static struct place *add_place(struct answer *answer, const char *symbol) {
 }
 
 static struct place *add_function(struct answer *answer, Dwarf_Die *function) {
-  const char *mangled = text_of(function, DW_AT_linkage_name);
-  return add_place(answer, mangled && !strncmp(mangled, "_Z", 2) ? mangled : text_of(function, DW_AT_name));
+  const char *mangled = entry_text(function, DW_AT_linkage_name);
+  return add_place(answer, mangled && !strncmp(mangled, "_Z", 2) ? mangled : entry_text(function, DW_AT_name));
 }
 
 static void place_at_call(struct place *place, Dwarf_Die *unit, Dwarf_Die *inlined) {
@@ -118,17 +112,16 @@ static void place_at_line(struct place *place, Dwarf_Die *unit, uint64_t address
 // Moves to the block or inlined call, directly in this scope, that covers the address.
 static bool enter_scope(Dwarf_Die *scope, uint64_t address) {
   Dwarf_Die die;
-  for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die))
-    if (dwarf_haspc(&die, address) > 0) {
-      *scope = die;
-      return true;
-    }
+  EACH_CHILD(die, scope) {
+    if (dwarf_haspc(&die, address) <= 0) continue;
+    *scope = die;
+    return true;
+  }
   return false;
 }
 
 static void add_from_debug_info(struct answer *answer, Dwarf_Die scope, uint64_t address) {
-  Dwarf_Die unit;
-  dwarf_diecu(&scope, &unit, NULL, NULL);
+  Dwarf_Die unit = entry_unit(&scope);
   struct place *place = add_function(answer, &scope);
   while (enter_scope(&scope, address))
     if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
@@ -142,6 +135,23 @@ static bool is_system_code(const struct place *place) {
   if (!place->file) return place->function && !strcmp(place->function, "_start");
   return strstr(place->file, "/usr/include/") || strstr(place->file, "/include/c++/") ||
          strstr(place->file, "/lib/gcc/") || strstr(place->file, "/lib/clang/");
+}
+
+// The attributes may stand in another unit than the entry, and the file's number is one of that unit.
+struct place places_declaration(Dwarf_Die *entry) {
+  struct place place = {0};
+  Dwarf_Attribute attribute;
+  Dwarf_Word number;
+  Dwarf_Files *files;
+  Dwarf_Die unit;
+  if (dwarf_formudata(dwarf_attr_integrate(entry, DW_AT_decl_file, &attribute), &number)) return place;
+  dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL);
+  if (!dwarf_getsrcfiles(&unit, &files, NULL))
+    place.file = absolute_file(&unit, dwarf_filesrc(files, number, NULL, NULL));
+  dwarf_decl_line(entry, &place.line);
+  dwarf_decl_column(entry, &place.column);
+  place.user = !is_system_code(&place);
+  return place;
 }
 
 static struct answer *look_up(struct module *module, uint64_t address) {
@@ -174,13 +184,6 @@ struct inlining places_at(struct places *places, uint64_t address) {
   if (!known) known = alloc_checked(tsearch(look_up(module, address), &places->answers, compare_answers));
   assert((*known)->count > 0);
   return (struct inlining){(*known)->places, (*known)->count};
-}
-
-size_t places_find(struct places *places, uint64_t address, struct place *found, size_t room) {
-  struct inlining inlining = places_at(places, address);
-  size_t count = inlining.count < room ? inlining.count : room;
-  for (size_t i = 0; i < count; i++) found[i] = inlining.places[inlining.count - 1 - i];
-  return count;
 }
 
 uint32_t places_key(struct places *places, const uint64_t *stack, size_t depth) {

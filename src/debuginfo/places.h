@@ -2,6 +2,7 @@
 #ifndef AISLINN_DEBUGINFO_PLACES_H
 #define AISLINN_DEBUGINFO_PLACES_H
 
+#include <elfutils/libdw.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -32,8 +33,8 @@ struct inlining {
 
 struct inlining places_at(struct places *places, uint64_t address);
 
-// The places of an address, innermost first: several where calls were inlined. Returns how many, at least 1.
-size_t places_find(struct places *places, uint64_t address, struct place *found, size_t room);
+// Where a variable or function is declared. The caller frees the place's file.
+struct place places_declaration(Dwarf_Die *entry);
 
 // A number for a stack that depends only on its frames outside Aislinn and the system's libraries, and not on where
 // they were loaded. Needs no debug information.

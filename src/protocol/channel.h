@@ -11,6 +11,7 @@
 #include "protocol/rules.h"
 
 enum { CHANNEL_DESCRIPTOR = 3 };
+enum { SETTLED_KEYS = 4093 };
 enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 
 #define CHANNEL_RELEASES (1UL << 22) // uint32_t snapshots
@@ -81,6 +82,9 @@ struct channel {
   uint32_t redzone_size;
   bool profile, self_check;
   struct rules rules;
+
+  // Written by the explorer at any time: keys of buffers (buffers.h), each at its remainder.
+  _Alignas(64) uint64_t settled[SETTLED_KEYS];
 
   _Alignas(64) struct errand errands[ERRANDS]; // a ring
 };

@@ -10,6 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "protocol/buffers.h"
 #include "protocol/records.h"
 #include "protocol/rules.h"
 
@@ -43,8 +44,8 @@ void guest_site(const void *call, size_t size);
 uint64_t guest_stack(void);
 void guest_stack_field(uint64_t stack);
 
-// Adds a field with a struct frame (buffers.h) for each frame of the present stack.
-void guest_frames_field(void);
+// Ends a RECORD_BUFFER with its key and its surroundings (buffers.h).
+void guest_surroundings(const struct buffer_head *head, const struct buffer_run *runs, size_t run_count);
 
 // Says that the next guest_wait can have several outcomes. States can only merge after such a choice, so that is where
 // the rank forgets its freed blocks. A wrong guess costs states or detail, and never a schedule.

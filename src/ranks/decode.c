@@ -1,6 +1,7 @@
 #include "ranks/decode.h"
 
 #include "ranks/worker.h"
+#include "support/invariant.h"
 
 static const uint8_t *read_fields(struct decoder *decoder, const uint8_t *at, uint32_t count) {
   decoder->fields.count = 0;
@@ -42,22 +43,51 @@ static uint32_t decode_text(struct decoder *decoder) {
   return stream != STREAM_DROPPED && fields[1].size ? intern_record(decoder, RECORD_TEXT, 0, fields, 2) : 0;
 }
 
+// A buffer that is released belongs to no site, so its finding has the stack of its frames.
+static uint32_t site_of_frames(struct decoder *decoder) {
+  const struct frame *frames = field(decoder, BUFFER_FRAMES).bytes;
+  size_t depth = field(decoder, BUFFER_FRAMES).size / sizeof *frames;
+  uint64_t *stack = alloc_zeroed(depth, sizeof *stack);
+  for (size_t i = 0; i < depth; i++) stack[i] = frames[i].pc;
+  uint32_t site[] = {intern_field(decoder, (struct bytes){stack, depth * sizeof *stack}), 0};
+  free(stack);
+  return tuples_add(&decoder->store->sites, site);
+}
+
+static uint32_t buffer_finding(struct decoder *decoder, uint32_t site, const struct verdict *verdict,
+                               enum buffer_event event) {
+  const char *label = event == BUFFER_EXPOSED ? "exposed here" : "began the operation";
+  struct finding_head head = {.kind = verdict->finding};
+  struct bytes fields[] = {{&head, sizeof head},
+                           {verdict->text, strlen(verdict->text)},
+                           {"", 0},
+                           {label, strlen(label)},
+                           field(decoder, BUFFER_RUNS)};
+  return intern_record(decoder, RECORD_FINDING, event == BUFFER_RELEASED ? site_of_frames(decoder) : site, fields,
+                       buffer_asks_lifetime(event) ? 5 : 2);
+}
+
 static uint32_t decode_buffer(struct decoder *decoder, uint32_t site) {
-  const struct call *call = site_call(decoder->store, site);
-  char parameter[64] = {0};
-  struct bytes name = field(decoder, 2);
-  memcpy(parameter, name.bytes, name.size < sizeof parameter ? name.size : sizeof parameter - 1);
-  struct buffer_use use = {field(decoder, 0).bytes, field(decoder, 1).bytes,
-                           field(decoder, 1).size / sizeof(struct frame), call ? function_name(call->function) : "MPI",
-                           parameter};
-  enum finding_kind kind;
-  char *message = variables_check(decoder->variables, &use, &kind);
-  if (!message) return 0;
-  struct finding_head head = {.kind = kind};
-  struct bytes fields[] = {{&head, sizeof head}, {message, strlen(message)}};
-  uint32_t record = intern_record(decoder, RECORD_FINDING, site, fields, 2);
-  free(message);
-  return record;
+  struct bytes fields[BUFFER_FIELDS];
+  for (size_t i = 0; i < BUFFER_FIELDS; i++) fields[i] = field(decoder, i);
+  enum buffer_event event = ((const struct buffer_head *)fields[BUFFER_HEAD].bytes)->event;
+  const struct call *call = event == BUFFER_RELEASED ? NULL : site_call(decoder->store, site);
+  const struct verdict *verdict = variables_judge(
+      decoder->variables, fields, call ? function_name(call->function) : "MPI", worker_pid(decoder->worker));
+  if (fields[BUFFER_FRAMES].size && !verdict->is_passing)
+    worker_settle(decoder->worker, ((const struct buffer_key *)fields[BUFFER_KEY].bytes)->key);
+  switch (verdict->outcome) {
+  case OUTCOME_FINE: return 0;
+  case OUTCOME_FINDING: return buffer_finding(decoder, site, verdict, event);
+  case OUTCOME_UNKNOWN: {
+    uint32_t stack =
+        buffer_asks_lifetime(event) ? intern_field(decoder, fields[BUFFER_RUNS]) : site_stack(decoder->store, site);
+    uint32_t subject = verdict->text ? intern_field(decoder, (struct bytes){verdict->text, strlen(verdict->text)}) : 0;
+    bounds_add(&decoder->bounds, (struct bound){verdict->bound, {NO_RANK, .stack = stack}, subject});
+    return 0;
+  }
+  }
+  UNREACHABLE();
 }
 
 static uint32_t decode_bound(struct decoder *decoder, uint32_t site) {

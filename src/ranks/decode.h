@@ -9,6 +9,7 @@
 struct decoder {
   struct store *store;
   struct variables *variables;
+  struct worker *worker;     // whose step is decoded
   uint32_t streams[STREAMS]; // where the text of each stream goes
   struct bounds bounds;      // of all steps so far
   words effects, record;

@@ -38,7 +38,8 @@ bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *l
   struct step_result result;
   if (!pool_boot(&ranks->pool, ranks->pool.runners, &result)) return false;
   ranks->places = places_open(worker_pid(ranks->pool.runners->worker), launch->prefix, launch->executable);
-  ranks->decoder.variables = variables_open(ranks->places);
+  ranks->decoder.variables = variables_open(ranks->places, launch->rules.edition);
+  ranks->decoder.worker = ranks->pool.runners->worker;
   ranks->boot = intern_result(ranks, (struct origin){0}, &result);
   return true;
 }
@@ -72,6 +73,7 @@ static void expand_reply(struct ranks *ranks, struct origin from) {
 static struct step accept(struct ranks *ranks, struct runner *runner, struct origin from,
                           const struct step_result *result, bool repeated) {
   ranks->steps_run++;
+  ranks->decoder.worker = runner->worker;
   struct step step = intern_result(ranks, from, result);
   if (result->snapshot != NO_SNAPSHOT) snapshots_add(&runner->snapshots, runner->worker, step.next, result->snapshot);
   snapshots_spend(&runner->snapshots, from.local);

@@ -250,6 +250,10 @@ void worker_interrupt(struct worker *worker) {
   __atomic_store_n(&worker->channel->interrupt, 1, __ATOMIC_RELAXED);
 }
 
+void worker_settle(struct worker *worker, uint64_t key) {
+  __atomic_store_n(&worker->channel->settled[key % SETTLED_KEYS], key, __ATOMIC_RELAXED);
+}
+
 void worker_release(struct worker *worker, uint32_t snapshot) {
   assert(snapshot != NO_SNAPSHOT);
   array_push(&worker->releases, snapshot);

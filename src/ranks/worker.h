@@ -57,6 +57,9 @@ enum worker_status worker_finish_errand(struct worker *worker, int milliseconds,
 // Makes the running step end soon, with a site and RECORD_UNDECIDED.
 void worker_interrupt(struct worker *worker);
 
+// Spares the worker the surroundings of buffers with this key (buffers.h), unless it forgets the key again.
+void worker_settle(struct worker *worker, uint64_t key);
+
 // Drops a reference. The memory is freed before the next step runs.
 void worker_release(struct worker *worker, uint32_t snapshot);
 

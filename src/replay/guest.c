@@ -149,7 +149,7 @@ bool guest_clock_was_read(void) {
 
 void guest_stack_field(uint64_t stack) {}
 void guest_expect_choice(void) {}
-void guest_frames_field(void) {}
+void guest_surroundings(const struct buffer_head *head, const struct buffer_run *runs, size_t run_count) {}
 void guest_set_aside(void *bytes, size_t size) {}
 void guest_own(uint32_t owner, const void *address, size_t size, bool exclusive, const char *label, uint64_t stack) {}
 void guest_disown(uint32_t owner) {}

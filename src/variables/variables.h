@@ -3,21 +3,16 @@
 #define AISLINN_VARIABLES_VARIABLES_H
 
 #include "debuginfo/places.h"
-#include "findings/kinds.h"
 #include "protocol/buffers.h"
+#include "support/intern.h"
+#include "variables/verdict.h"
 
-struct variables *variables_open(struct places *places);
+struct variables *variables_open(struct places *places, uint64_t edition);
 void variables_close(struct variables *variables);
 
-struct buffer_use {
-  const struct buffer_head *head;
-  const struct frame *frames;
-  size_t depth;
-  const char *function, *parameter; // such as "MPI_Send" and "buf"
-};
-
-// Returns NULL if the buffer fits its variable, or if that can't be known. Otherwise sets *kind and returns a message
-// that the caller frees. Cheap when the same question was asked before.
-char *variables_check(struct variables *variables, const struct buffer_use *use, enum finding_kind *kind);
+// The verdict on a RECORD_BUFFER in a call of `function`, from a worker's process. It stays valid until the next one is
+// asked for. Unless it is passing, its key is settled.
+const struct verdict *variables_judge(struct variables *variables, const struct bytes fields[BUFFER_FIELDS],
+                                      const char *function, pid_t worker);
 
 #endif

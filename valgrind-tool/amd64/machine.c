@@ -59,6 +59,13 @@ const uint64_t *machine_words(size_t *count) {
   return (const uint64_t *)&cpu->guest_RAX;
 }
 
+void machine_dwarf_registers(uint64_t words[16]) {
+  const uint64_t first[] = {cpu->guest_RAX, cpu->guest_RDX, cpu->guest_RCX, cpu->guest_RBX,
+                            cpu->guest_RSI, cpu->guest_RDI, cpu->guest_RBP, cpu->guest_RSP};
+  bytes_copy(words, first, sizeof first);
+  bytes_copy(words + COUNT(first), &cpu->guest_R8, REGISTER(CC_OP) - REGISTER(R8));
+}
+
 bool machine_only_pushes_or_pops(const uint8_t *instruction) {
   uint8_t opcode = instruction[instruction[0] == 0x41]; // the prefix for r8 to r15
   return (opcode >= 0x50 && opcode <= 0x5f) || opcode == 0xe8 || opcode == 0xc3 || opcode == 0xc9; // call, ret, leave

@@ -81,6 +81,9 @@ void machine_load(const registers *copy);
 // The general registers, as an array.
 const uint64_t *machine_words(size_t *count);
 
+// The same, in the order of their numbers in DWARF.
+void machine_dwarf_registers(uint64_t words[16]);
+
 // Whether the instruction accesses nothing but the top of the stack.
 bool machine_only_pushes_or_pops(const uint8_t *instruction);
 bool machine_is_trap(const uint8_t *instruction);

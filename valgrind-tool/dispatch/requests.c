@@ -8,6 +8,7 @@
 #include "memory/blocks.h"
 #include "memory/claims.h"
 #include "memory/mapped.h"
+#include "memory/surroundings.h"
 #include "rank/frames.h"
 #include "rank/shadow.h"
 #include "rank/tracked.h"
@@ -76,6 +77,7 @@ static long on_guest_record(enum record_kind kind, const struct guest_field *fie
 static long on_guest_site(const void *call, size_t size) {
   touches_report();
   stacks_add_site(call, size);
+  if (size) claims_ask_exposed();
   return 0;
 }
 
@@ -84,8 +86,8 @@ static long on_guest_stack_field(uint64_t stack) {
   return 0;
 }
 
-static long on_guest_frames_field(void) {
-  stacks_add_frames_field();
+static long on_guest_surroundings(const struct buffer_head *head, const struct buffer_run *runs, size_t run_count) {
+  surroundings_add(head, runs, run_count);
   return 0;
 }
 

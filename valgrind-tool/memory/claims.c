@@ -4,6 +4,7 @@
 #include "memory/kept.h"
 #include "memory/mapped.h"
 #include "memory/owned.h"
+#include "memory/surroundings.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "rank/shadow.h"
@@ -119,6 +120,8 @@ void claims_own(uint32_t owner, struct claim claim) {
 // Only a program that has made an error shares the bytes of an exclusive claim, so the others are seldom looked at.
 void claims_disown(uint32_t owner) {
   if (owner >= rank->owner_end || !owners[owner].count) return;
+  const struct claim *first = owners[owner].items;
+  surroundings_release(first->start, first->label, first->stack);
   lacks_exclusive_marks = false;
   struct span span = unmark_list(&owners[owner], unmark_owned);
   clear(owners, &rank->owner_end, owner);
@@ -142,6 +145,12 @@ void claims_track(uint32_t region, struct claim claim) {
   rank->regions_overlap |= tracked_find(claim.start, claim.size) < claim.size;
   rank->regions += add(regions, &rank->region_end, region, &claim);
   mark_tracked(claim.start, claim.size, &claim);
+}
+
+void claims_ask_exposed(void) {
+  enum { MOST_ASKED = 16 };
+  for (const struct claim_list *list = regions; list < regions + least(rank->region_end, MOST_ASKED); list++)
+    if (list->count) surroundings_expose(list->items->start, list->items->stack);
 }
 
 void claims_untrack(uint32_t region) {

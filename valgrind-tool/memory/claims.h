@@ -19,6 +19,9 @@ void claims_disown(uint32_t owner);
 void claims_track(uint32_t region, struct claim claim);
 void claims_untrack(uint32_t region);
 
+// Asks, after a site, whether the variables under the first few regions are still there.
+void claims_ask_exposed(void);
+
 // The claim of an operation that owns the byte. There must be one.
 const struct claim *claims_owner(Addr address, bool exclusive);
 

@@ -6,11 +6,10 @@
 
 #include "amd64/machine.h"
 #include "base/bytes.h"
-#include "protocol/buffers.h"
 #include "rank/frames.h"
 #include "step/output.h"
 
-enum { MOST_FRAMES = 64, REMEMBERED_FRAMES = 24, FEW_FRAMES = 4, RECENTS = 61 };
+enum { REMEMBERED_FRAMES = 24, FEW_FRAMES = 4, RECENTS = 61 };
 
 struct trace {
   size_t depth;
@@ -37,6 +36,7 @@ struct recent {
 static VgHashTable *known;
 static struct recent recents[RECENTS];
 static uint64_t step = 1;
+static struct trace site;
 
 void stacks_init(void) {
   known = VG_(HT_construct)("aislinn.stacks");
@@ -50,6 +50,10 @@ static void unwind(struct trace *trace, UInt most_frames) {
 
 void stacks_begin_step(void) {
   step++;
+}
+
+uint64_t stacks_step(void) {
+  return step;
 }
 
 static uint64_t remember(const struct trace *trace) {
@@ -100,19 +104,21 @@ void stacks_add_field(uint64_t name) {
 }
 
 void stacks_add_site(const void *call, size_t size) {
-  struct trace trace;
-  unwind(&trace, MOST_FRAMES);
+  unwind(&site, MOST_FRAMES);
   output_record(RECORD_SITE);
-  output_field(trace.pcs, trace.depth * sizeof(Addr));
+  output_field(site.pcs, site.depth * sizeof(Addr));
   output_field(call, size);
 }
 
-void stacks_add_frames_field(void) {
+uint64_t stacks_site_name(void) {
+  return (uint64_t)bytes_hash(site.pcs, site.depth * sizeof(Addr));
+}
+
+size_t stacks_frames(struct frame frames[MOST_FRAMES]) {
   struct trace trace;
-  struct frame frames[MOST_FRAMES];
   unwind(&trace, MOST_FRAMES);
   for (size_t i = 0; i < trace.depth; i++) frames[i] = (struct frame){trace.pcs[i], trace.sps[i], trace.fps[i]};
-  output_field(frames, trace.depth * sizeof *frames);
+  return trace.depth;
 }
 
 Addr stacks_caller(void) {

@@ -3,19 +3,30 @@
 #define AISLINN_TOOL_STACKS_H
 
 #include "base/base.h"
+#include "protocol/buffers.h"
+
+enum { MOST_FRAMES = 64 };
 
 void stacks_init(void);
 void stacks_begin_step(void);
 
+// A number that is new with each step.
+uint64_t stacks_step(void);
+
 // The present stack. Never 0.
 uint64_t stacks_remember(void);
 
-// These add a field to the last record: a remembered stack, which may be 0; the struct frames of the present one.
+// Adds a field to the last record: a remembered stack, which may be 0.
 void stacks_add_field(uint64_t stack);
-void stacks_add_frames_field(void);
+
+// The present frames. Returns how many.
+size_t stacks_frames(struct frame frames[MOST_FRAMES]);
 
 // Emits a RECORD_SITE with the present stack.
 void stacks_add_site(const void *call, size_t size);
+
+// A hash of the stack of the last site.
+uint64_t stacks_site_name(void);
 
 // An address in the caller of the running function, or 0.
 Addr stacks_caller(void);

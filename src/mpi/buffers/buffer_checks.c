@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "mpi/buffers/description.h"
 #include "mpi/buffers/overlap.h"
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/edition.h"
-#include "protocol/buffers.h"
 
 enum {
   NULL_PAGE = 4096,
@@ -94,60 +94,22 @@ static void check_written(struct blocks blocks) {
   }
 }
 
-// All blocks together, as the explorer compares them with a variable.
-struct summary {
-  struct buffer_head head;
-  size_t bytes;
-  bool uniform, anchored;
-  const char *name;
-};
-
-static void add_to_summary(struct summary *summary, const struct buffer *block) {
-  struct bounds bounds = buffer_bounds(block);
-  struct buffer_head *head = &summary->head;
-  bool first = !summary->bytes;
-  summary->uniform = block->type->unit && (first || (summary->uniform && head->type == block->type->unit));
-  if (first || bounds.first < head->first) {
-    head->first = bounds.first;
-    head->type = block->type->lowest_unit;
-    head->anchored_end = bounds.first + (block->type->true_upper - block->type->true_lower);
-  }
-  if (bounds.end > head->end) head->end = bounds.end;
-  summary->bytes += buffer_bytes(block);
-  summary->anchored |= block->type->anchored;
-  summary->name = block->name;
-}
-
-static void emit_summary(struct summary *summary, struct blocks blocks, bool store) {
-  struct buffer_head *head = &summary->head;
-  head->address = blocks.base ? (uintptr_t)blocks.base : head->first;
-  head->dense = summary->uniform && summary->bytes == head->end - head->first;
-  head->is_store = store;
-  if (blocks.anchored)
-    head->anchored_end = head->end;
-  else if (!summary->anchored && blocks.base)
-    head->anchored_end = head->first;
-  entry_record(RECORD_BUFFER, head, sizeof *head);
-  guest_frames_field();
-  guest_field(summary->name, strlen(summary->name));
-}
-
 void check_blocks(struct blocks blocks, enum use use) {
-  struct summary summary = {0};
+  bool is_empty = true;
   for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
     check_buffer_arguments(block, use);
-    if (buffer_bytes(block)) add_to_summary(&summary, block);
+    is_empty &= !buffer_bytes(block);
   }
-  if (!summary.bytes) return;
+  if (is_empty) return;
   struct inspection inspection = {.store = use == USE_STORE};
   bool faulty = false; // then a pending receive may have set the contents aside
   for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
     if (buffer_walk(block, SIZE_MAX, inspect_run, &inspection)) continue;
     faulty = true;
     report_fault(inspection.store ? FINDING_BAD_RECEIVE_BUFFER : FINDING_BAD_SEND_BUFFER, block->name,
-                 (struct bounds){summary.head.first, summary.head.end}, &inspection);
+                 description_bounds(blocks), &inspection);
   }
-  if (!inspection.on_heap) emit_summary(&summary, blocks, inspection.store);
+  description_emit(blocks, inspection.store, inspection.on_heap);
   if (use == USE_STORE) check_no_overlap(blocks);
   if (use == USE_SEND && !faulty) check_written(blocks);
 }
@@ -159,10 +121,7 @@ static void check_bytes(const void *address, int64_t size, bool store, bool may_
   if (!buffer_walk(&buffer, SIZE_MAX, inspect_run, &inspection) &&
       !(may_be_owned && inspection.verdict.fault == GUEST_OWNED))
     report_fault(FINDING_BAD_MEMORY, name, buffer_bounds(&buffer), &inspection);
-  if (inspection.on_heap) return;
-  struct summary summary = {0};
-  add_to_summary(&summary, &buffer);
-  emit_summary(&summary, blocks_of(&buffer), store || may_be_owned);
+  description_emit(blocks_of(&buffer), store || may_be_owned, inspection.on_heap);
 }
 
 void check_memory(const void *address, int64_t size, const char *name) {

@@ -24,8 +24,8 @@ static void share_numbers(void) {
   double halves[2] = {0}, total;
   __int128 huge = 0;
   real part = 1;
-  SHARE(&size, 1, MPI_LONG);
-  SHARE(&wide, 1, MPI_UINT64_T);
+  SHARE(&size, 1, MPI_UINT64_T);
+  SHARE(&wide, 1, MPI_LONG);
   SHARE(&colour, 1, MPI_INT);
   SHARE(&flag, 1, MPI_C_BOOL);
   SHARE(&flag, 1, MPI_CHAR);
@@ -45,7 +45,7 @@ static void share_aggregates(int length) {
   } pairs[2] = {{0}};
   struct {
     unsigned low : 4, high : 28;
-    int next;
+    unsigned next;
   } packed = {0};
   struct {
     float x, y;

@@ -1,0 +1,53 @@
+// GCC records its options. Clang marks the functions that it has optimised, and records its options on request.
+#include "debuginfo/compilers.h"
+
+#include <string.h>
+
+// Optimisation at link time keeps each function's own options, which stand in the unit that it came from.
+static const char *producer_of(Dwarf_Die *function) {
+  Dwarf_Die origin = *function, unit;
+  while (dwarf_hasattr(&origin, DW_AT_abstract_origin) && entry_follow(&origin, DW_AT_abstract_origin, &origin))
+    continue;
+  const char *producer = entry_text(dwarf_diecu(&origin, &unit, NULL, NULL), DW_AT_producer);
+  return producer ? producer : entry_text(dwarf_diecu(function, &unit, NULL, NULL), DW_AT_producer);
+}
+
+// What follows the last option that starts so, which is the one that counts; or NULL.
+static const char *last_option(const char *producer, const char *start) {
+  const char *last = NULL;
+  for (const char *at = producer; (at = strstr(at, start)); at++) last = at + strlen(start);
+  return last;
+}
+
+static bool turns_off(const char *producer, const char *off, const char *on) {
+  const char *last_off = last_option(producer, off), *last_on = last_option(producer, on);
+  return last_off && (!last_on || last_on < last_off);
+}
+
+static struct liberties of_gcc(const char *producer) {
+  const char *level = last_option(producer, " -O"), *reuse = last_option(producer, " -fstack-reuse=");
+  if (!level || *level == '0') return (struct liberties){0};
+  return (struct liberties){.shares_slots = !reuse || strncmp(reuse, "none", strlen("none")),
+                            .merges_calls = !turns_off(producer, " -fno-crossjumping", " -fcrossjumping") ||
+                                            !turns_off(producer, " -fno-tree-tail-merge", " -ftree-tail-merge")};
+}
+
+// Clang gives a merged call line 0. Options for its back end have no effect where the linker generates the code.
+static struct liberties of_clang(const char *producer, Dwarf_Die *function, uint64_t pc) {
+  if (!dwarf_hasattr(function, DW_AT_call_all_calls) && !dwarf_hasattr(function, DW_AT_GNU_all_call_sites))
+    return (struct liberties){0};
+  Dwarf_Die unit = entry_unit(function);
+  int line = 0;
+  dwarf_lineno(dwarf_getsrc_die(&unit, pc), &line);
+  bool linked = strstr(producer, " -flto");
+  return (struct liberties){.shares_slots = linked || !strstr(producer, " -no-stack-coloring"),
+                            .merges_calls = !line,
+                            .ignores_pushes = linked || !strstr(producer, " -no-x86-call-frame-opt")};
+}
+
+struct liberties compilers_liberties(Dwarf_Die *function, uint64_t pc) {
+  const char *producer = producer_of(function);
+  if (producer && strstr(producer, "clang")) return of_clang(producer, function, pc);
+  if (producer && !strncmp(producer, "GNU ", strlen("GNU ")) && strstr(producer, " -g")) return of_gcc(producer);
+  return (struct liberties){.shares_slots = true, .merges_calls = true};
+}

@@ -1,0 +1,19 @@
+// What a compiler may have done to a function, beyond what its debug information says.
+#ifndef AISLINN_DEBUGINFO_COMPILERS_H
+#define AISLINN_DEBUGINFO_COMPILERS_H
+
+#include "debuginfo/entries.h"
+
+struct liberties {
+  // A variable's slot may hold a temporary that DWARF doesn't list, while the variable is in scope but not in use.
+  bool shares_slots;
+  // The call may stand for several equal ones, of which DWARF tells the line and the scope of only one.
+  bool merges_calls;
+  // Arguments may have been pushed, and the stack pointer in a location means the one without them.
+  bool ignores_pushes;
+};
+
+// For the call at an address in the file.
+struct liberties compilers_liberties(Dwarf_Die *function, uint64_t pc);
+
+#endif

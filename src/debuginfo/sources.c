@@ -1,0 +1,148 @@
+// Splits C and C++ into names and single signs, and leaves out comments and literal text. Macros stay as they are.
+#include "debuginfo/sources.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "support/alloc.h"
+
+struct token {
+  const char *start;
+  size_t length; // 0 at the end of the file
+};
+
+// The caller frees it. NULL if it isn't a plain file.
+static char *read_source(const char *path) {
+  struct stat status;
+  FILE *file = path && !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+  if (!file) return NULL;
+  char *text = alloc_zeroed((size_t)status.st_size + 1, 1);
+  text[fread(text, 1, (size_t)status.st_size, file)] = 0;
+  fclose(file);
+  return text;
+}
+
+// An empty token just before the place.
+static struct token seek(const char *text, const struct place *place) {
+  if (!text || !place->line) return (struct token){"", 0};
+  for (int line = 1; line < place->line && *text; line += *text++ == '\n') continue;
+  for (int column = 1; column < place->column && *text && *text != '\n'; column++) text++;
+  return (struct token){text, 0};
+}
+
+static bool is_in_name(char letter) {
+  return isalnum((unsigned char)letter) || letter == '_' || (unsigned char)letter > 0x7f;
+}
+
+static const char *skip_literal(const char *at) {
+  char quote = *at++;
+  while (*at && *at != quote && *at != '\n') at += at[0] == '\\' && at[1] ? 2 : 1;
+  return at + (*at == quote);
+}
+
+static const char *skip_blanks(const char *at) {
+  for (;;) {
+    const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+    if (end)
+      at = end + 2;
+    else if (at[0] == '/' && at[1] == '/')
+      at += strcspn(at, "\n");
+    else if (*at == '"' || *at == '\'')
+      at = skip_literal(at);
+    else if (isspace((unsigned char)*at))
+      at++;
+    else
+      return at;
+  }
+}
+
+static struct token next_token(struct token before) {
+  struct token token = {skip_blanks(before.start + before.length), 0};
+  while (is_in_name(token.start[token.length])) token.length++;
+  if (!token.length && *token.start) token.length = 1;
+  return token;
+}
+
+static bool is(struct token token, const char *text) {
+  return token.length == strlen(text) && !strncmp(token.start, text, token.length);
+}
+
+static bool arguments_name(struct token token, const char *variable, bool by_address) {
+  int depth = 0;
+  struct token before = token; // the last that opens no parenthesis
+  while ((token = next_token(token)).length && !is(token, ";")) {
+    depth += is(token, "(") - is(token, ")");
+    if (is(token, ")") && depth <= 0) return false;
+    bool is_member = is(before, ".") || is(before, ">");
+    if (is(token, variable) && !is_member && (!by_address || is(before, "&"))) return true;
+    if (!is(token, "(")) before = token;
+  }
+  return false;
+}
+
+bool sources_call_names(const struct place *call, const char *variable, bool by_address) {
+  char *text = read_source(call->file);
+  bool names = arguments_name(seek(text, call), variable, by_address);
+  free(text);
+  return names;
+}
+
+// `token` is the parenthesis that opens the arguments. A cast may stand before the variable.
+static int find_argument(struct token token, const char *variable, bool by_address) {
+  struct token before = token;
+  for (int depth = 1, position = 0; depth > 0 && token.length;) {
+    struct token first = before;
+    before = token;
+    token = next_token(token);
+    depth +=
+        (is(token, "(") || is(token, "{") || is(token, "[")) - (is(token, ")") || is(token, "}") || is(token, "]"));
+    position += depth == 1 && is(token, ",");
+    if (depth != 1 || !is(token, variable) || (by_address && !is(before, "&"))) continue;
+    struct token start = by_address ? first : before, end = next_token(token);
+    if (strchr("(,)", *start.start) && (is(end, ",") || is(end, ")"))) return position;
+  }
+  return -1;
+}
+
+// The place of a call in C++ is that of its parenthesis.
+int sources_argument_position(const struct place *call, const char *callee, const char *variable, bool by_address) {
+  char *text = read_source(call->file);
+  struct token token = seek(text, call);
+  while (*token.start && token.start > text && is_in_name(token.start[-1])) token.start--;
+  while ((token = next_token(token)).length && !is(token, ";") && !is(token, callee)) continue;
+  bool is_call = is(token, callee) && is(next_token(token), "(");
+  int position = is_call ? find_argument(next_token(token), variable, by_address) : -1;
+  free(text);
+  return position;
+}
+
+static bool holds_for(struct token name, name_test *test, const void *context) {
+  char *copy = alloc_format("%.*s", (int)name.length, name.start);
+  bool holds = test(context, copy);
+  free(copy);
+  return holds;
+}
+
+// A parameter stands before the brace that opens its block.
+static bool block_calls_are(struct token token, bool is_parameter, name_test *is_harmless, const void *context) {
+  for (int depth = !is_parameter; token.length;) {
+    struct token name = token;
+    token = next_token(token);
+    if (is(token, "(") && is_in_name(*name.start) && !holds_for(name, is_harmless, context)) return false;
+    depth += is(token, "{") - is(token, "}");
+    if (is(token, "}") && depth <= 0) return true;
+  }
+  return false;
+}
+
+bool sources_calls_are(const struct place *declaration, const char *variable, bool is_parameter, name_test *is_harmless,
+                       const void *context) {
+  char *text = read_source(declaration->file);
+  struct token token = next_token(seek(text, declaration));
+  bool are = is(token, variable) && block_calls_are(token, is_parameter, is_harmless, context);
+  free(text);
+  return are;
+}

@@ -1,0 +1,20 @@
+// Asks the text of a source file what the debug information of optimised code leaves open. A file that can't be read
+// gives the answer that proves nothing.
+#ifndef AISLINN_DEBUGINFO_SOURCES_H
+#define AISLINN_DEBUGINFO_SOURCES_H
+
+#include "debuginfo/places.h"
+
+// Whether the arguments of the call at a place name a variable; with `by_address`, behind a &.
+bool sources_call_names(const struct place *call, const char *variable, bool by_address);
+
+// Which argument of the call at a place, from 0, is just the variable or with `by_address` its address; or -1.
+int sources_argument_position(const struct place *call, const char *callee, const char *variable, bool by_address);
+
+typedef bool name_test(const void *context, const char *name);
+
+// Whether `is_harmless` holds for each name that is called from a variable's declaration to the end of its block.
+bool sources_calls_are(const struct place *declaration, const char *variable, bool is_parameter, name_test *is_harmless,
+                       const void *context);
+
+#endif
