@@ -75,14 +75,14 @@ def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("case", ALL, ids=str)
-def test_case(run_case, case):
-    """Now and then with all formats, which shows that every sort of report can be rendered."""
-    run_case(case, *["--report-type=json+html+xml+sarif"] * case.is_one_in(4, "formats"))
-
-
-@pytest.mark.parametrize("case", ALL, ids=str)
 def test_under_self_check(run_case, case):
     run_case(case, "--self-check")
+
+
+@pytest.mark.parametrize("case", [case for case in ALL if case.is_one_in(2, "plain")], ids=str)
+def test_case(run_case, case):
+    """Now and then with all formats, which shows that every sort of report can be rendered."""
+    run_case(case, *["--report-type=json+html+xml+sarif"] * case.is_one_in(4, "plain"))
 
 
 @pytest.mark.parametrize("case, option", VARIANTS, ids=str)

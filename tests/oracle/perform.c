@@ -11,7 +11,7 @@ enum { MOST_INSTRUCTIONS = 1000 };
 
 struct script {
   struct {
-    int room, shared, comms, has_window, lengths[MOST_RANKS];
+    int room, shared, comms, windows, lengths[MOST_RANKS];
   } head;
   struct instruction code[MOST_INSTRUCTIONS];
 };
@@ -30,6 +30,13 @@ static void read_script(struct script *script, const char *path) {
   fclose(file);
 }
 
+static void join_even_with_odd(struct machine *machine) {
+  MPI_Comm half;
+  MPI_Comm_split(MPI_COMM_WORLD, machine->rank % 2, 0, &half);
+  MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, 1 - machine->rank % 2, 0, &machine->comms[INTER]);
+  MPI_Comm_free(&half);
+}
+
 static void set_up(struct machine *machine, const struct script *script) {
   MPI_Comm_rank(MPI_COMM_WORLD, &machine->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &machine->size);
@@ -40,14 +47,19 @@ static void set_up(struct machine *machine, const struct script *script) {
     MPI_Cart_create(MPI_COMM_WORLD, 1, &machine->size, &(int){0}, 0, &machine->comms[LINE]);
   if (script->head.comms & 1 << OTHERS)
     MPI_Comm_split(MPI_COMM_WORLD, machine->rank > 0, -machine->rank, &machine->comms[OTHERS]);
-  if (script->head.has_window)
-    MPI_Win_create(machine->cells, sizeof machine->cells, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &machine->window);
+  if (script->head.comms & 1 << INTER) join_even_with_odd(machine);
+  for (int i = 0; i < script->head.windows; i++)
+    MPI_Win_create(machine->cells[i], sizeof machine->cells[i], sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
+                   &machine->windows[i]);
   int bytes = script->head.room * (sizeof(int) + MPI_BSEND_OVERHEAD);
   if (bytes) MPI_Buffer_attach(malloc(bytes), bytes);
 }
 
+// Script.ending in scripts.py tells the interpreter of these calls.
 static void tear_down(struct machine *machine, const struct script *script) {
-  if (script->head.has_window) MPI_Win_free(&machine->window);
+  for (int i = 0; i < SLOTS; i++)
+    if (machine->slots[i].persistent) MPI_Request_free(&machine->slots[i].request);
+  for (int i = 0; i < script->head.windows; i++) MPI_Win_free(&machine->windows[i]);
   for (int comm = LINE; comm < COMMS; comm++)
     if (script->head.comms & 1 << comm) MPI_Comm_free(&machine->comms[comm]);
   if (!script->head.room) return;
@@ -60,11 +72,14 @@ static void tear_down(struct machine *machine, const struct script *script) {
 static int perform(struct machine *machine, const struct instruction *instruction) {
   const char *name = instruction->name;
   if (is(name, "goto")) return instruction->jump;
-  if (is(name, "if")) return machine->seen == instruction->value ? instruction->jump : 1;
-  if (is(name, "unless")) return machine->seen != instruction->value ? instruction->jump : 1;
+  if (is(name, "if")) return machine->seen == instruction->values[0] ? instruction->jump : 1;
+  if (is(name, "unless")) return machine->seen != instruction->values[0] ? instruction->jump : 1;
   if (is(name, "print"))
     printf("%d ", machine->seen);
-  else if (is(name, "abort") || !(perform_message(machine, instruction) || perform_window(machine, instruction)))
+  else if (is(name, "work"))
+    machine->work += machine->work < MOST_WORK;
+  else if (is(name, "abort") || !(perform_message(machine, instruction) || perform_request(machine, instruction) ||
+                                  perform_window(machine, instruction)))
     abort();
   return 1;
 }

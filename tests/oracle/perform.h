@@ -7,19 +7,21 @@
 #include <string.h>
 
 enum { ANY = -1, NOBODY = -2, LAST_SOURCE = -3, NONE = -1 };
-enum { MOST_RANKS = 4, SLOTS = 8, BLOCKING = SLOTS - 2, CELLS = 3, RESULTS = 8, DONE = 1, CANCELLED = 99 };
-enum { EMPTY = -1, FORMER = 60 };
-enum { WORLD, LINE, OTHERS, COMMS };
+enum { MOST_RANKS = 4, SLOTS = 8, BLOCKING = SLOTS - 2, CELLS = 3, RESULTS = 16, DONE = 1, CANCELLED = 99 };
+enum { EMPTY = -1, FORMER = 60, WINDOWS = 2, PARTITIONS = 2, MOST_WORK = 3 };
+enum { WORLD, LINE, OTHERS, INTER, COMMS };
 
 struct instruction {
-  char name[12], kind[24];
-  int peer, tag, comm, slot, value, value2, mask, poll, cell, result, jump;
+  char name[12], kind[24], type[12], asserts[36];
+  int peer, tag, comm, slot, values[2], mask, poll, cell, result, jump, count, window, persistent;
 };
 
 // What must live as long as a request.
 struct slot {
   enum { SLOT_OTHER, SLOT_RECEIVE, SLOT_COLLECTIVE } holds;
   int comm;
+  const struct instruction *persistent; // the one that made the request, if it is so
+  bool is_inactive;
   MPI_Request request;
   MPI_Message message;
   int out[MOST_RANKS], in[MOST_RANKS], counts[MOST_RANKS], own_counts[MOST_RANKS];
@@ -27,27 +29,42 @@ struct slot {
 
 struct machine {
   int rank, size;
-  int seen, source;
+  int seen, source, work;
   MPI_Comm comms[COMMS];
   struct slot slots[SLOTS];
-  MPI_Win window;
-  int cells[CELLS], results[RESULTS];
+  MPI_Win windows[WINDOWS];
+  int cells[WINDOWS][CELLS], results[RESULTS];
 };
 
 static inline bool is(const char *word, const char *other) {
   return !strcmp(word, other);
 }
 
-// Turns a world rank into a rank of the communicator, and back.
-static inline int translate(const struct machine *machine, int comm, int rank) {
-  return comm == OTHERS ? machine->size - 1 - rank : rank;
+static inline struct slot *slot_of(struct machine *machine, const struct instruction *instruction) {
+  return &machine->slots[instruction->slot == NONE ? BLOCKING : instruction->slot];
 }
+
+static inline int rank_in(const struct machine *machine, int comm, int world_rank) {
+  return comm == OTHERS ? machine->size - 1 - world_rank : comm == INTER ? world_rank / 2 : world_rank;
+}
+
+static inline int world_rank_of(const struct machine *machine, int comm, int peer) {
+  return comm == INTER ? 2 * peer + 1 - machine->rank % 2 : rank_in(machine, comm, peer);
+}
+
+// These fill the slot's buffers, before its operation starts.
+void prepare_receive(const struct machine *machine, struct slot *slot);
+void prepare_collective(const struct machine *machine, const struct instruction *instruction, struct slot *slot);
+
+// What a complete operation reports.
+int result_of(struct machine *machine, const struct slot *slot, const MPI_Status *status);
 
 void perform_collective(struct machine *machine, const struct instruction *instruction, struct slot *slot);
 int collective_result(const struct slot *slot);
 
-// Both return false if the instruction isn't theirs.
+// These return false if the instruction isn't theirs.
 bool perform_message(struct machine *machine, const struct instruction *instruction);
+bool perform_request(struct machine *machine, const struct instruction *instruction);
 bool perform_window(struct machine *machine, const struct instruction *instruction);
 
 #endif

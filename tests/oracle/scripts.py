@@ -3,38 +3,51 @@
 A rank has two registers. `seen` is a digest of what its last call reported, and 0 after a poll that said no. `source`
 is the sender of the message that it last received or probed. Only `print` prints. Peers and roots are world ranks.
 
-    send, recv        peer, tag, comm; `kind` is the send mode and `value` the payload; nonblocking if `slot` is set
+    send, recv        peer, tag, comm; `kind` is the send mode and `value` the payload; nonblocking if `slot` is set;
+                      `count` integers, as the `type` unsigned or byte if that is set
     sendrecv          sends to `peer`, and receives from `value2`
     probe             peer, tag, comm, poll; a matched probe if `slot` is set
     mrecv             receives the message claimed for `slot`, if there is one; nonblocking if `value` is 1
     wait              `kind` is all, any, some or status (MPI_Request_get_status); `mask` has the slots; poll
     cancel, free      slot
     collective        `kind`, comm; `peer` is the root; `mask` has the ranks whose count is 1, not 0; slot
-    fence             `kind` is an assertion, if any
+    launch            starts the requests in `mask`, each made by a send, recv or collective that is `persistent`
+    ready, arrived    MPI_Pready and MPI_Parrived of partition `value`; the request in `slot` is of the kind partitioned
+    fence             this and those below are about a `window`; the calls that open epochs have `asserts`
     lock, unlock      `peer`, or ANY for all; `kind` is shared or exclusive
     flush             `peer`, or ANY for all; `kind` is local, or empty
     post, start       `mask` is the group
     complete, drain   MPI_Win_complete; MPI_Win_wait, or with `poll` MPI_Win_test
-    access            `kind` (put, get, or an operation), peer, cell, value; fetches into `result` if that is set; slot
+    access            `kind` (put, get, or an operation), peer, slot; `count` cells from `cell` on, with `value` and
+                      `value2`; fetches into `result` if that is set
     load, store       one's own `cell`
     spin              calls MPI_Win_sync until one's own `cell` isn't 0
     show              sets `seen` to a `result`
     if, unless        go `jump` instructions on if `seen` is, or is not, `value`
+    work              changes the rank's memory the first few times, and nothing else
     goto, print, abort
 """
 
 import ast
+import functools
 import struct
 from typing import NamedTuple
 
 ANY, NOBODY, LAST_SOURCE = -1, -2, -3  # as a peer; ANY also as a tag
 NONE = -1  # as a slot or result
 SLOTS = 8  # the last two serve blocking calls
-CELLS, RESULTS = 3, 8
-WORLD, LINE, OTHERS = range(3)  # LINE has a Cartesian topology; OTHERS has all ranks but 0, in reverse
+CELLS, RESULTS, PARTITIONS = 3, 16, 2
+# LINE has a Cartesian topology, OTHERS has all ranks but 0 in reverse, and INTER joins the even ranks with the odd.
+WORLD, LINE, OTHERS, INTER = range(4)
 EMPTY = -1  # as the value of a send: its count is 0
 FORMER = 60  # a receive's buffer starts as this plus `seen` modulo 3
 DONE, CANCELLED = 1, 99  # what a request reports if it has no value
+
+ROOTED = ["bcast", "scatter", "scatterv", "gather", "gatherv", "reduce"]
+BETWEEN_GROUPS = ["barrier", "allreduce", "allgather", "allgatherv", "alltoall", "alltoallv", "alltoallw"]
+UNROOTED = BETWEEN_GROUPS + ["scan", "exscan", "reduce_scatter", "reduce_scatter_block"]
+NEIGHBOURLY = ["neighbor_allgather", "neighbor_allgatherv", "neighbor_alltoall", "neighbor_alltoallv",
+               "neighbor_alltoallw"]
 
 
 class Instruction(NamedTuple):
@@ -51,6 +64,11 @@ class Instruction(NamedTuple):
     cell: int = 0
     result: int = NONE
     jump: int = 0
+    count: int = 1
+    window: int = 0
+    persistent: int = 0
+    type: str = ""
+    asserts: str = ""  # such as "nostore+noput"
 
     def __str__(self):
         changed = (f"{field}={getattr(self, field)!r}" for field, default in self._field_defaults.items()
@@ -75,14 +93,26 @@ class Script(NamedTuple):
     def instructions(self):
         return (instruction for code in self.ranks for instruction in code)
 
+    def comms(self):
+        return sorted({instruction.comm for instruction in self.instructions()} - {WORLD})
+
+    def windows(self):
+        return max((call.window + 1 for call in self.instructions() if call.name in WINDOW_NAMES), default=0)
+
+    def ending(self, rank):
+        """What perform.c does after a rank's last instruction."""
+        yield from (Instruction("collective", "win_free", window=window) for window in range(self.windows()))
+        yield from (Instruction("collective", "comm_free", comm=comm) for comm in self.comms()
+                    if rank in members(comm, len(self.ranks)))
+        yield from [Instruction("detach")] * bool(self.room) + [Instruction("finalize")]
+
     def encode(self):
         """The bytes that perform.c reads."""
-        comms = sum({1 << instruction.comm for instruction in self.instructions()})
-        window = any(instruction.name in WINDOW_NAMES for instruction in self.instructions())
+        comms = sum(1 << comm for comm in self.comms())
         lengths = [len(code) for code in self.ranks] + [0] * (4 - len(self.ranks))
-        return struct.pack("8i", self.room, self.shared, comms, window, *lengths) + b"".join(
-            struct.pack("12s24s11i", name.encode(), kind.encode(), *numbers)
-            for name, kind, *numbers in self.instructions())
+        return struct.pack("8i", self.room, self.shared, comms, self.windows(), *lengths) + b"".join(
+            struct.pack("12s24s12s36s14i", *map(str.encode, (name, kind, datatype, asserts)), *numbers)
+            for name, kind, *numbers, datatype, asserts in self.instructions())
 
 
 WINDOW_NAMES = {"fence", "lock", "unlock", "flush", "post", "start", "complete", "drain", "access", "load", "store",
@@ -108,5 +138,11 @@ def members(comm, size):
     return list(range(size - 1, 0, -1) if comm == OTHERS else range(size))
 
 
+def peers(comm, rank, size):
+    """The ranks that this one can name."""
+    return [other for other in members(comm, size) if comm != INTER or (other - rank) % 2]
+
+
+@functools.cache
 def bits(mask):
-    return [bit for bit in range(SLOTS) if mask >> bit & 1]
+    return tuple(bit for bit in range(SLOTS) if mask >> bit & 1)

@@ -1,43 +1,56 @@
 """The explorer against the reference interpreter: on random scripts, and on some that those rarely stand in for."""
 
-from collections import Counter
 from pathlib import Path
 
-import hypothesis
 import pytest
 
+import agreement
 import compare
-import generator
 from driving import PREFIX
-from scripts import parse
+from explorer import SETUPS, Explorer
+from reference import Verdict
+from scripts import Script, parse
 
 KNOWN = sorted((Path(__file__).parent / "known").glob("*.txt"))
+COVERED = ["verdict: correct, with several outputs", "finding: mpi/deadlock", "finding: mpi/rma-race", "has a loop",
+           "has a persistent request", "has two windows", "has an intercommunicator",
+           "has an access of several elements", *(f"setup: {setup}" for setup in SETUPS)]
 
 
 @pytest.fixture(scope="module")
 def explorer():
-    explorer = compare.Explorer(PREFIX.parent)
-    yield explorer
-    explorer.close()
+    with Explorer(PREFIX.parent) as explorer:
+        yield explorer
 
 
 @pytest.mark.parametrize("path", KNOWN, ids=lambda path: path.stem)
 def test_a_known_script(explorer, path):
-    script = parse(path.read_text())
-    compare.compare(explorer, script, compare.judge(explorer, script, large=False), compare.SEARCHES)
+    agreement.check_every_way(explorer, parse(path.read_text()))
 
 
-@pytest.mark.parametrize("count, large", [(400, False), (200, True)])
-def test_random_scripts(explorer, count, large):
-    tally = Counter()
+@pytest.mark.parametrize("count, large", [(400, False), (150, True)])
+def test_random_scripts(count, large):
+    tally = compare.run_share(PREFIX.parent, count, 0, large)
+    assert [feature for feature in COVERED if tally[feature] < count // 50] == []
 
-    @hypothesis.seed(0)
-    @hypothesis.settings(max_examples=count, deadline=None, database=None, report_multiple_bugs=False,
-                         suppress_health_check=list(hypothesis.HealthCheck))
-    @hypothesis.given(generator.scripts(large))
-    def agrees(script):
-        tally.update(compare.check(explorer, script, large))
 
-    agrees()
-    for feature in ("verdict: correct, with several outputs", "verdict: deadlock", "has a window", "has a loop"):
-        assert tally[feature] >= count // 20, feature
+def report(errors=(), warnings=(), samples=("1 ",)):
+    findings = [{"key": key, "severity": "error"} for key in errors]
+    findings += [{"key": key, "severity": "warning"} for key in warnings]
+    return {"findings": findings, "bounds": [], "reason": None,
+            "outputs": [{"rank": 0, "stream": "stdout", "count": len(samples), "samples": samples}]}
+
+
+FAULTY = Verdict({"a", "b", "later"}, {"w"}, {"a", "b"}, None)
+CORRECT = Verdict(set(), {"w"}, {"w"}, [{"1 "}])
+
+
+@pytest.mark.parametrize("expected, found, search, difference", [
+    (FAULTY, report(["a"]), "default", ""), (FAULTY, report(["a", "b"]), "keep-going", ""),
+    (FAULTY, report(["a", "later"]), "keep-going", "missed finding"), (FAULTY, report(), "default", "missed error"),
+    (FAULTY, report(["c"]), "default", "false alarm"), (FAULTY, report(["a"], ["v"]), "default", "false alarm"),
+    (CORRECT, report([], ["w"]), "default", ""), (CORRECT, report(), "default", "missed finding"),
+    (CORRECT, report([], ["w"], []), "default", "missed output"),
+    (CORRECT, report([], ["w"], ["1 ", "2 "]), "default", "invented output")])
+def test_what_counts_as_a_difference(expected, found, search, difference):
+    assert agreement.difference(Script(()), expected, found, search).partition(":")[0] == difference

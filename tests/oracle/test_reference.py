@@ -3,17 +3,21 @@
 import pytest
 
 from reference import judge
-from scripts import parse
+from scripts import INTER, parse
+
+DEADLOCK, RACE, BROKEN = {"mpi/deadlock"}, {"mpi/rma-race"}, {"mpi/rma-sync/broken-assertion"}
+BARRIER = "collective kind='barrier'"
 
 
 def verdict(*ranks, protocol="full"):
-    return judge(parse("".join("rank\n" + code.replace("; ", "\n") + "\n" for code in ranks)), protocol)
+    script = parse("".join("rank\n" + code.replace("; ", "\n") + "\n" for code in ranks))
+    return judge(script, [protocol])[protocol]
 
 
-@pytest.mark.parametrize("protocol, error", [("full", "deadlock"), ("rendezvous", "deadlock"), ("eager", "")])
-def test_an_exchange_that_relies_on_buffering(protocol, error):
+@pytest.mark.parametrize("protocol, errors", [("full", DEADLOCK), ("rendezvous", DEADLOCK), ("eager", set())])
+def test_an_exchange_that_relies_on_buffering(protocol, errors):
     assert verdict("send kind='standard' peer=1; recv peer=1", "send kind='standard'; recv",
-                   protocol=protocol).error == error
+                   protocol=protocol).errors == errors
 
 
 def test_messages_of_one_sender_keep_their_order():
@@ -32,14 +36,57 @@ def test_a_broadcast_need_not_synchronise(protocol, texts):
                    protocol=protocol).outputs[1] == texts
 
 
-@pytest.mark.parametrize("protocol, error", [("full", "livelock"), ("eager", "")])
-def test_polling_for_a_send_to_be_buffered(protocol, error):
+@pytest.mark.parametrize("protocol, errors", [("full", {"mpi/livelock"}), ("eager", set())])
+def test_polling_for_a_send_to_be_buffered(protocol, errors):
     assert verdict("send kind='standard' slot=0; wait kind='all' mask=1 poll=1; if jump=-1; recv",
-                   protocol=protocol).error == error
+                   protocol=protocol).errors == errors
 
 
-@pytest.mark.parametrize("kind, error", [("", ""), ("local", "a race on the window")])
-def test_a_message_orders_a_put_only_after_a_flush(kind, error):
+def test_an_error_that_only_follows_another_is_not_first():
+    found = verdict("send kind='standard' peer=1 type='unsigned'", "recv; abort")
+    assert (found.errors, found.first) == ({"mpi/type-mismatch", "base/abort"}, {"mpi/type-mismatch"})
+
+
+@pytest.mark.parametrize("comm, errors", [(0, set()), (INTER, {"mpi/early-ready-send"})])
+def test_a_barrier_between_groups_orders_nothing_within_one(comm, errors):
+    barrier = f"{BARRIER} comm={comm}"
+    assert verdict(f"recv peer=2 slot=0; {barrier}; wait kind='all' mask=1", barrier,
+                   f"{barrier}; send kind='ready'").errors == errors
+
+
+def test_persistent_collectives_match_as_they_were_made():
+    both = "collective kind='bcast' mask=15 slot=0 persistent=1; collective kind='barrier' slot=1 persistent=1"
+    assert not verdict(f"{both}; launch mask=1; launch mask=2; wait kind='all' mask=3",
+                       f"{both}; launch mask=2; launch mask=1; wait kind='all' mask=3").errors
+
+
+@pytest.mark.parametrize("second, errors", [("ready slot=0 value=1", set()), ("print", DEADLOCK)])
+def test_a_partitioned_send_needs_all_its_partitions(second, errors):
+    made = "kind='partitioned' slot=0 persistent=1; launch mask=1"
+    assert verdict(f"send peer=1 {made}; ready slot=0; {second}; wait kind='all' mask=1",
+                   f"recv {made}; wait kind='all' mask=1").errors == errors
+
+
+@pytest.mark.parametrize("flush, errors", [("", set()), ("kind='local'", RACE), ("window=1", RACE)])
+def test_a_message_orders_a_put_only_after_a_flush_of_its_window(flush, errors):
     assert verdict("recv peer=1; load",
-                   f"lock kind='shared'; access kind='put'; flush kind='{kind}'; send kind='standard'; unlock"
-                   ).error == error
+                   f"lock kind='shared'; lock kind='shared' window=1; access kind='put'; flush {flush}; "
+                   "send kind='standard'; unlock window=1; unlock").errors == errors
+
+
+@pytest.mark.parametrize("count, errors", [(1, set()), (2, RACE)])
+def test_an_access_races_on_any_of_its_elements(count, errors):
+    assert verdict("fence; load cell=1; fence", f"fence; access kind='put' count={count}; fence").errors == errors
+
+
+@pytest.mark.parametrize("target, origin, errors", [
+    ("fence asserts='noput'; fence", "fence; access kind='get' result=0; fence", set()),
+    ("fence asserts='noput'; fence", "fence; access kind='put'; fence", BROKEN),
+    ("store; fence asserts='nostore'", "fence", {"mpi/rma-sync/false-assertion"}),
+    ("post mask=2 asserts='nocheck'; drain", "start mask=1 asserts='nocheck'; complete", BROKEN),
+    (f"post mask=2 asserts='nocheck'; {BARRIER}; drain", f"{BARRIER}; start mask=1 asserts='nocheck'; complete", set()),
+    ("lock kind='exclusive'; unlock", "lock kind='shared' asserts='nocheck'; unlock", BROKEN),
+    (f"lock kind='exclusive'; unlock; {BARRIER}", f"{BARRIER}; lock kind='shared' asserts='nocheck'; unlock", set()),
+    ("post; drain", "lock kind='shared'; unlock", {"mpi/rma-sync/locked-and-exposed"})])
+def test_the_assertions_of_epochs(target, origin, errors):
+    assert verdict(target, origin).errors == errors

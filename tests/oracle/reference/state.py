@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from scripts import DONE, EMPTY, NONE, RESULTS, SLOTS
 
+DEAD = -1  # as a rank's place in its code
 
-class ProgramError(Exception):
-    """The script breaks a rule on some schedule."""
+
+class Fatal(Exception):
+    """The key of an error after which the rank can't go on."""
 
 
 class Outcome(NamedTuple):
@@ -28,43 +30,59 @@ class Request(NamedTuple):
     cancelling: bool = False
 
 
-class State:
-    """The lists have an immutable value for each rank."""
-
-    __slots__ = ("script", "size", "pc", "seen", "source", "known", "output", "requests", "sends", "receives", "claims",
-                 "buffered", "joins", "accesses", "results", "window", "has_ready_sends", "has_empty_sends")
+class Program:
+    """What all states of a script have in common."""
 
     def __init__(self, script):
-        self.script, self.size, self.window = script, len(script.ranks), {}
-        self.has_ready_sends = any(instruction.kind == "ready" for instruction in script.instructions())
-        self.has_empty_sends = any(instruction.value == EMPTY for instruction in script.instructions())
+        instructions = list(script.instructions())
+        self.room, self.windows = script.room, script.windows()
+        self.code = [(*code, *script.ending(rank), None) for rank, code in enumerate(script.ranks)]
+        self.persistent = [[call for call in code if call.persistent] for code in script.ranks]
+        self.has_ready_sends = any(instruction.kind == "ready" for instruction in instructions)
+        self.has_empty_sends = any(instruction.value == EMPTY for instruction in instructions)
+        self.facts = {}
+
+
+class State:
+    """The lists have an immutable value for each rank. `findings` are those of the transition that led here."""
+
+    __slots__ = ("program", "size", "findings", "pc", "seen", "source", "known", "output", "requests", "sends",
+                 "receives", "claims", "buffered", "joins", "accesses", "results", "windows")
+
+    def __init__(self, script):
+        self.program, self.size, self.findings = Program(script), len(script.ranks), ()
         self.pc, self.seen, self.source, self.known, self.buffered = ([0] * self.size for _ in range(5))
         self.sends, self.receives, self.joins, self.accesses = ([()] * self.size for _ in range(4))
         self.requests, self.claims = ([(None,) * SLOTS] * self.size for _ in range(2))
         self.results = [(0,) * RESULTS] * self.size
         self.output = [""] * self.size
+        self.windows = [{} for _ in range(self.program.windows)]
 
     def copy(self):
         other = State.__new__(State)
-        other.script, other.size, other.window = self.script, self.size, self.window.copy()
-        other.has_ready_sends, other.has_empty_sends = self.has_ready_sends, self.has_empty_sends
+        other.program, other.size, other.findings = self.program, self.size, ()
         other.pc, other.seen, other.source, other.known = self.pc[:], self.seen[:], self.source[:], self.known[:]
         other.output, other.requests, other.sends = self.output[:], self.requests[:], self.sends[:]
         other.receives, other.claims, other.buffered = self.receives[:], self.claims[:], self.buffered[:]
         other.joins, other.accesses, other.results = self.joins[:], self.accesses[:], self.results[:]
+        other.windows = list(map(dict.copy, self.windows))
         return other
 
     def key(self):
         return (*self.pc, *self.seen, *self.source, *self.known, *self.output, *self.requests, *self.sends,
                 *self.receives, *self.claims, *self.buffered, *self.joins, *self.accesses, *self.results,
-                frozenset(self.window.items()))
+                *map(frozenset, map(dict.items, self.windows)))
 
     def instruction(self, rank):
-        code = self.script.ranks[rank]
-        return code[self.pc[rank]] if self.pc[rank] < len(code) else None
+        """None once the rank has ended or died."""
+        return self.program.code[rank][self.pc[rank]]
 
-    def fact(self, rank):
-        return 1 << self.pc[rank] * self.size + rank
+    def fact(self, rank, slot=NONE):
+        facts = self.program.facts
+        return facts.setdefault((rank, self.pc[rank], slot), 1 << len(facts))
+
+    def find(self, key):
+        self.findings += (key,)
 
     def set_request(self, rank, slot, request):
         self.requests[rank] = replaced(self.requests[rank], slot, request)

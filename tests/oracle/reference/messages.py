@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from reference_state import Outcome, ProgramError, Request, replaced, without
+from reference.state import Outcome, Request, replaced, without
 from scripts import ANY, CANCELLED, EMPTY, FORMER, LAST_SOURCE, NOBODY, NONE
+
+EARLY_READY_SEND = "mpi/early-ready-send"
 
 
 class Send(NamedTuple):
@@ -11,6 +13,8 @@ class Send(NamedTuple):
     destination: int
     tag: int
     value: int
+    count: int
+    type: str
     mode: str
     slot: int
     known: int
@@ -22,13 +26,15 @@ class Receive(NamedTuple):
     source: int
     tag: int
     slot: int
+    type: str = ""
+    count: int = 1
     known: int = 0
     posting: int = 0  # the fact that it was posted
     former: int = 0  # what its buffer held
 
 
 def former_contents(state, rank):
-    return FORMER + state.seen[rank] % 3 if state.has_empty_sends else 0
+    return FORMER + state.seen[rank] % 3 if state.program.has_empty_sends else 0
 
 
 def peer_of(state, rank, peer):
@@ -36,7 +42,8 @@ def peer_of(state, rank, peer):
 
 
 def post_send(state, rank, instruction, slot):
-    destination, mode, receipt = peer_of(state, rank, instruction.peer), instruction.kind, 0
+    destination, mode = peer_of(state, rank, instruction.peer), instruction.kind
+    receipt = state.fact(rank, slot) if mode == "buffered" else 0
     if destination == NOBODY or mode == "buffered":
         state.set_request(rank, slot, Request("local", Outcome()))
         slot = NONE
@@ -45,12 +52,15 @@ def post_send(state, rank, instruction, slot):
     if destination == NOBODY:
         return
     if mode == "buffered":
-        receipt = state.fact(rank)
         state.buffered[rank] |= receipt
-        if (state.buffered[rank] & ~state.known[rank]).bit_count() > state.script.room:
-            raise ProgramError("no room for a buffered send")
-    state.sends[rank] += (Send(instruction.comm, destination, instruction.tag, instruction.value, mode, slot,
-                               state.known[rank], receipt),)
+        if (state.buffered[rank] & ~state.known[rank]).bit_count() > state.program.room:
+            state.find("mpi/buffered-send-overflow")
+    send = Send(instruction.comm, destination, instruction.tag, instruction.value,
+                0 if instruction.value == EMPTY else instruction.count, instruction.type, mode, slot, state.known[rank],
+                receipt)
+    if mode == "ready" and not any(fits(rank, send, destination, receive) for receive in state.receives[destination]):
+        state.find(EARLY_READY_SEND)
+    state.sends[rank] += (send,)
 
 
 def post_receive(state, rank, instruction, source, slot):
@@ -58,11 +68,11 @@ def post_receive(state, rank, instruction, source, slot):
     if source == NOBODY:
         state.set_request(rank, slot, Request("local", Outcome()))
         return
-    posting = state.fact(rank) if state.has_ready_sends else 0
+    posting = state.fact(rank, slot) if state.program.has_ready_sends else 0
     state.known[rank] |= posting
     state.set_request(rank, slot, Request("recv"))
-    state.receives[rank] += (Receive(instruction.comm, source, instruction.tag, slot, state.known[rank], posting,
-                                     former_contents(state, rank)),)
+    state.receives[rank] += (Receive(instruction.comm, source, instruction.tag, slot, instruction.type,
+                                     instruction.count, state.known[rank], posting, former_contents(state, rank)),)
 
 
 def fits(sender, send, rank, receive):
@@ -82,7 +92,11 @@ def offers(state, rank, receive, earlier):
 
 def deliver(state, sender, send, rank, receive):
     if send.mode == "ready" and not send.known & receive.posting:
-        raise ProgramError("a ready send may start before its receive")
+        state.find(EARLY_READY_SEND)
+    if send.count and send.type != receive.type:
+        state.find("mpi/type-mismatch/byte" if "byte" in (send.type, receive.type) else "mpi/type-mismatch")
+    if send.count > receive.count:
+        state.find("mpi/message-truncated")
     state.finish_request(sender, send.slot, Outcome(known=receive.known if send.mode == "synchronous" else 0))
     value = receive.former if send.value == EMPTY else send.value
     state.finish_request(rank, receive.slot, Outcome(value, send.known | send.receipt, sender))
@@ -125,6 +139,12 @@ def detach_receive(state, rank, slot):
                                  for receive in state.receives[rank])
 
 
+def has_buffered(state, rank):
+    """Section 3.6.1: MPI_Buffer_detach may wait until the messages in the buffer are received."""
+    claimed = [claim[1] for claims in state.claims for claim in claims if claim and claim[0] == rank]
+    return any(send.mode == "buffered" for send in (*state.sends[rank], *claimed))
+
+
 def probes(state, rank, instruction):
     """Section 3.8.1: a probe finds what a receive posted now would get."""
     pattern = Receive(instruction.comm, instruction.peer, instruction.tag, NONE)
@@ -138,10 +158,11 @@ def probes(state, rank, instruction):
         yield after
 
 
-def receive_claimed(state, rank, claimed, slot):
+def receive_claimed(state, rank, instruction, slot):
     """Section 3.8.2: a synchronous send ends only now, not at the matched probe."""
-    sender, send = state.claims[rank][claimed]
-    state.claims[rank] = replaced(state.claims[rank], claimed, None)
+    sender, send = state.claims[rank][instruction.slot]
+    state.claims[rank] = replaced(state.claims[rank], instruction.slot, None)
     state.set_request(rank, slot, Request("recv"))
-    receive = Receive(send.comm, sender, send.tag, slot, state.known[rank], former=former_contents(state, rank))
+    receive = Receive(send.comm, sender, send.tag, slot, instruction.type, instruction.count, state.known[rank],
+                      former=former_contents(state, rank))
     deliver(state, sender, send, rank, receive)

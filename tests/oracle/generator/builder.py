@@ -1,6 +1,8 @@
 """A script under construction, and the random choices that make it. A choice is a byte, and 0 is the simplest."""
 
-from scripts import NONE, SLOTS, Instruction, Script
+from scripts import NONE, SLOTS, WORLD, Instruction, Script, members, peers
+
+PRINT = Instruction("print")
 
 
 class Builder:
@@ -9,8 +11,8 @@ class Builder:
     def __init__(self, choices):
         self.choices = iter(choices)
         self.size = self.pick([2, 3, 3, 3, 3, 4])
-        self.chunks, self.open, self.payloads = ([[] for _ in range(self.size)] for _ in range(3))
-        self.slots_used = [0] * self.size
+        self.prologues, self.chunks, self.open, self.payloads = ([[] for _ in range(self.size)] for _ in range(4))
+        self.slots_used, self.results_used = [0] * self.size, [0] * self.size
         self.wildness = [self.pick([0, 100, 100, 50, 50]) for _ in range(self.size)]  # how many receives in 100
         self.any_tag = self.chance(30)
         self.comm = None
@@ -38,6 +40,15 @@ class Builder:
         """A sender and a receiver. Rank 0 receives most, so that messages compete."""
         receiver = self.rank() if self.chance(60) else 0
         return (receiver + 1 + self.number(self.size - 1)) % self.size, receiver
+
+    def comm_between(self, sender, receiver):
+        inside = sender in members(self.comm, self.size) and receiver in peers(self.comm, sender, self.size)
+        return self.comm if self.chance(50) and inside else WORLD
+
+    def loop(self, poll):
+        """Polls until the answer is yes. A loop that works meanwhile is one that --max-polls can cut."""
+        body = [Instruction("work")] * self.chance(25) + [poll._replace(poll=1)]
+        return [*body, Instruction("if", value=0, jump=-len(body))]
 
     def payload(self, receiver):
         """A value that no other message has."""
@@ -67,7 +78,7 @@ class Builder:
     def finish(self):
         for rank, used in enumerate(self.slots_used):
             if used:
-                self.add(rank, Instruction("wait", "all", mask=(1 << used) - 1), Instruction("print"))
-        ranks = tuple(tuple(instruction for chunk in chunks for instruction in chunk) for chunks in self.chunks)
-        buffered = max(sum(instruction.kind == "buffered" for instruction in code) for code in ranks)
+                self.add(rank, Instruction("wait", "all", mask=(1 << used) - 1), PRINT)
+        ranks = tuple(tuple(sum(chunks, prologue)) for prologue, chunks in zip(self.prologues, self.chunks))
+        buffered = max(sum(1 + call.persistent for call in code if call.kind == "buffered") for code in ranks)
         return Script(ranks, buffered - (buffered > 1 and self.chance(60)), shared=self.chance(20))

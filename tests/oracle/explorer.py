@@ -1,0 +1,46 @@
+"""Searches scripts with Aislinn's explorer, by way of batch.c, which keeps its Valgrind processes for many searches."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
+from aislinn import options  # noqa: E402
+
+MOST_STATES = 20000
+EXACT_POLLS = 1000  # more than any script makes
+SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_STATES, "stdout_samples": 100000}
+
+# Each setup has a process of its own, and each search is a change of settings within it.
+SETUPS = {"one worker": {"workers": 1}, "two workers": {"workers": 2}, "self-check": {"workers": 1, "self_check": True}}
+THOROUGH = {"keep_going": True, "max_polls": EXACT_POLLS}
+SEARCHES = {"default": {}, "keep-going": THOROUGH, "unreduced": THOROUGH | {"reduction": False},
+            "breadth-first": THOROUGH | {"search": "bfs"}}
+
+
+class Explorer:
+    def __init__(self, build):
+        build = Path(build).resolve()
+        self.command = [build / "oracle/batch", build / "prefix", build / "oracle/perform"]
+        self.processes = {}
+
+    def search(self, script, protocol, search, setup):
+        """Returns the report, or None if the explorer died."""
+        if setup not in self.processes:
+            self.processes[setup] = subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        process, code = self.processes[setup], script.encode()
+        settings = SETTINGS | SETUPS[setup] | SEARCHES[search] | {"ranks": len(script.ranks), "protocol": protocol}
+        process.stdin.write(f"{len(code)} {json.dumps(settings)}\n".encode() + code)
+        process.stdin.flush()
+        if line := process.stdout.readline():
+            return json.loads(line)
+        self.processes.pop(setup).communicate()
+        return None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        while self.processes:
+            self.processes.popitem()[1].communicate()
