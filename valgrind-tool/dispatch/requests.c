@@ -103,6 +103,7 @@ static long on_guest_wait(void) {
     step_end_rank();
     return ELSEWHERE;
   }
+  if (clocks_timer_left()) step_note_bound(BOUND_WAITING_TIMER);
   if (channel->self_check) {
     blocks_verify();
     claims_verify();
@@ -181,6 +182,8 @@ static long on_guest_find_unwritten(const uint8_t *bytes, size_t size, size_t wi
   if (!fill) return (long)size; // zeros are ordinary data
   for (size_t offset = 0; width && offset + width <= size; offset += width)
     if (bytes[offset] == fill && bytes_all(bytes + offset, fill, width)) return (long)offset;
+  bool ends_with_zero = width && size >= width && bytes_all(bytes + size - width, 0, width);
+  if (ends_with_zero && blocks_may_be_unfilled((Addr)bytes + size - 1)) step_note_bound(BOUND_UNFILLED);
   return (long)size;
 }
 
@@ -213,6 +216,12 @@ static long on_memalign(size_t alignment, size_t size) {
 
 static long on_free(Addr address) {
   blocks_free(address);
+  return 0;
+}
+
+// Libraries stay loaded, as POSIX allows: their mappings are shared by all the states of a worker.
+static long on_dlclose(void) {
+  step_note_bound(BOUND_KEPT_LIBRARY);
   return 0;
 }
 

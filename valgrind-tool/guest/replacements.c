@@ -1,6 +1,5 @@
 // The functions of the C library that are replaced, apart from those that are plain requests.
 #include <assert.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
 #include <stdbool.h>
@@ -55,10 +54,4 @@ void setbuf(FILE *stream, char *buffer) {
 
 void setlinebuf(FILE *stream) {
   setvbuf(stream, NULL, _IOLBF, 0);
-}
-
-// Libraries stay loaded, as POSIX allows: their mappings are shared by all the states of a worker.
-int dlclose(void *handle) {
-  (void)handle;
-  return 0;
 }

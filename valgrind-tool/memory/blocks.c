@@ -186,6 +186,14 @@ size_t blocks_usable_size(Addr address) {
   return block && block->kind == BLOCK_LIVE ? block->size : 0;
 }
 
+bool blocks_may_be_unfilled(Addr address) {
+  const struct block *block = heap_find(&rank->program_heap, address);
+  if (!block) return false;
+  Addr filled_end = block_start(block) + fill_length(block->size);
+  return is_between(address, filled_end, block_end(block)) &&
+         bytes_all((const void *)(filled_end - HEAP_UNIT), fill_byte(), HEAP_UNIT);
+}
+
 void blocks_verify(void) {
   const struct heap *heap = &rank->program_heap;
   heap_verify(heap);

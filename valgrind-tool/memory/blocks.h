@@ -23,6 +23,9 @@ Addr blocks_realloc(Addr address, size_t size);
 void blocks_free(Addr address);
 size_t blocks_usable_size(Addr address);
 
+// Whether it lies beyond the filled start of a huge block, the end of which has never been written either.
+bool blocks_may_be_unfilled(Addr address);
+
 // Asserts the invariants of all three heaps, in a time that grows with their blocks.
 void blocks_verify(void);
 
