@@ -77,21 +77,34 @@ static void report_fault(enum finding_kind kind, const char *name, struct bounds
   }
 }
 
+struct scan {
+  size_t element;
+  bool in_doubt; // a narrow number has the mark, among others that don't
+};
+
+// The others are text, or bytes of any meaning, of which programs rightly send more than they have written.
+static bool is_number(uint32_t type) {
+  return basic_type(type)->family != FAMILY_NONE && basic_type(type)->family != FAMILY_BYTE;
+}
+
 static bool find_unwritten(void *context, struct run run) {
-  size_t *element = context, width = basic_type(run.basic)->width;
-  size_t telling = width >= TELLING_WIDTH ? width : run.size;
+  struct scan *scan = context;
+  size_t width = basic_type(run.basic)->width, telling = width >= TELLING_WIDTH ? width : run.size;
   size_t offset = telling >= TELLING_WIDTH ? guest_find_unwritten(run.address, run.size, telling) : run.size;
-  *element += offset / width;
+  if (width < TELLING_WIDTH && is_number(run.basic) && !scan->in_doubt)
+    scan->in_doubt = guest_find_unwritten(run.address, run.size, width) < run.size;
+  scan->element += offset / width;
   return offset == run.size;
 }
 
 static void check_written(struct blocks blocks) {
-  size_t element = 0;
+  struct scan scan = {0};
   for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
-    if (buffer_walk_elements(block, find_unwritten, &element)) continue;
-    report(FINDING_NEVER_WRITTEN, "element %zu of the data in %s was never written", element, block->name);
+    if (buffer_walk_elements(block, find_unwritten, &scan)) continue;
+    report(FINDING_NEVER_WRITTEN, "element %zu of the data in %s was never written", scan.element, block->name);
     return;
   }
+  if (scan.in_doubt) report_bound(BOUND_NARROW_NUMBERS, NULL);
 }
 
 void check_blocks(struct blocks blocks, enum use use) {
