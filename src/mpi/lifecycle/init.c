@@ -50,6 +50,7 @@ void mpi_init(const int *argc, char ***argv) {
   }
   init_start();
   library.phase = INITIALIZED;
+  if (library.sessions && library.size > 1) report_bound(BOUND_WORLD_AMID_SESSIONS, NULL);
 }
 
 // Any level is granted, since a second thread ends the search anyway.
@@ -70,6 +71,7 @@ void mpi_finalize(void) {
   pool_drop(&comm_self.pool);
   pool_drop(&comm_world.pool);
   library.phase = FINALIZED;
+  if (library.sessions && library.size > 1) report_bound(BOUND_WORLD_AMID_SESSIONS, NULL);
   init_stop();
 }
 

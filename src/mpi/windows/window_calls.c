@@ -53,7 +53,9 @@ static MPI_Win create(struct comm *comm, int flavor, struct window_part own, con
   info_add_hints(&window->base, info);
   own.no_locks = edition_checks_hints() && info_is_true(info, "no_locks");
   if (own.size) region_expose(window->comm->context, window->memory, own.size);
-  const struct window_part *parts = join_share(join_new(comm, size), &own, sizeof own, NULL);
+  struct join *join = join_new(comm, size);
+  if (flavor == MPI_WIN_FLAVOR_DYNAMIC) join_withhold_order(join);
+  const struct window_part *parts = join_share(join, &own, sizeof own, NULL);
   for (int rank = 0; rank < size; rank++) window->targets[rank].part = parts[rank];
   if (edition_checks_hints()) check_hints_of_parts(window);
   return object_hand_out(window);

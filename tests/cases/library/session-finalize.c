@@ -1,5 +1,6 @@
 // MPI_Session_finalize may wait for the ranks of its communicators, unless those were disconnected.
 // check: -p=2 -- disconnect => ok
+// check: -p=2 -- outlives => bounded says:MPI_Finalize
 // check: -p=2 -- free => mpi/deadlock
 #include <assert.h>
 #include <mpi.h>
@@ -21,7 +22,8 @@ int main(int argc, char **argv) {
   MPI_Group_free(&group);
   (IS("free") ? MPI_Comm_free : MPI_Comm_disconnect)(&comm);
   if (rank == 1) MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  MPI_Session_finalize(&session); /* HERE */
+  if (!IS("outlives")) MPI_Session_finalize(&session); /* HERE */
   if (rank == 0) MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
   MPI_Finalize();
+  if (IS("outlives")) MPI_Session_finalize(&session);
 }

@@ -2,6 +2,7 @@
 // check: -p=2 -- split => ok
 // check: -p=2 -- stay-out => mpi/early-ready-send
 // check: -p=2 -- create => mpi/early-ready-send
+// check: -p=2 -- dynamic => mpi/early-ready-send
 // check: -p=2 -- window => ok
 // check: -p=2 -- no_locks => mpi/early-ready-send
 #include <assert.h>
@@ -29,8 +30,10 @@ int main(int argc, char **argv) {
   if (IS("window") || IS("no_locks")) MPI_Win_free(&win);
   if (IS("split") || IS("stay-out")) MPI_Comm_split(world, IS("split") ? 0 : MPI_UNDEFINED, 0, &comm);
   if (IS("create")) MPI_Comm_create(world, group, &comm);
+  if (IS("dynamic")) MPI_Win_create_dynamic(info, world, &win);
   if (rank == 1) MPI_Rsend(&value, 1, MPI_INT, 0, 0, world); /* HERE */
   MPI_Wait(&request, MPI_STATUS_IGNORE);
+  if (IS("dynamic")) MPI_Win_free(&win);
   if (comm != MPI_COMM_NULL) MPI_Comm_free(&comm);
   MPI_Info_free(&info);
   MPI_Group_free(&group);
