@@ -32,9 +32,13 @@ $(PREFIX)/lib/libmpi_abi.so.1: $(MPI_OBJECTS) src/mpi/bindings/exports.map
 $(PREFIX)/lib/libmpi_abi.so: $(PREFIX)/lib/libmpi_abi.so.1
 	ln -sf $(<F) $@
 
-UNIT_TESTS += $(BUILD)/unit/signature
+UNIT_TESTS += $(BUILD)/unit/signature $(BUILD)/unit/spans
 
 $(BUILD)/unit/signature: tests/unit/signature.c $(addprefix src/protocol/,signature.c basic_types.c functions.c) \
     $(GENERATED)/explorer/function_table.c
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(SANITIZE) $(filter %.c,$^) -lcmocka -o $@
+
+$(BUILD)/unit/spans: tests/unit/spans.c src/mpi/calls/spans.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(SANITIZE) $(filter %.c,$^) -lcmocka -o $@

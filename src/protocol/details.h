@@ -36,6 +36,7 @@ static inline size_t detail_put(void *to, size_t room, const char *name, enum de
   }
   if (DETAIL_ROOM(size) > room) __builtin_trap();
   char *at = to;
+  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it loses track of the bytes of a whole struct
   for (size_t i = 0; i < sizeof head; i++) *at++ = ((const char *)&head)[i];
   for (size_t i = 0; i < DETAIL_ROOM(size) - sizeof head; i++) *at++ = (char)(i < size ? ((const char *)value)[i] : 0);
   return DETAIL_ROOM(size);

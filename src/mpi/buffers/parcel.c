@@ -60,6 +60,7 @@ static void extend_and_insert(struct parcel *parcel, size_t bytes) {
 
 // A term's stretch moves up by `shift`.
 static void push(struct terms *terms, struct term term, size_t shift) {
+  assert(terms->items || (!terms->count && !terms->room));
   if (terms->count == terms->room) {
     terms->room = terms->room ? 2 * terms->room : 4;
     if (terms->room > INT32_MAX) entry_undecided("the program packs more than a billion items into one buffer");
@@ -107,8 +108,11 @@ static bool is_there(const struct parcel *parcel) {
 
 static bool is_intact(const struct parcel *parcel) {
   size_t size = parcel->span.end - parcel->span.first;
-  return guest_check((const void *)parcel->span.first, size, false, NULL) &&
-         XXH64((const void *)parcel->span.first, size, 0) == XXH64_digest(&parcel->hash);
+  if (!guest_check((const void *)parcel->span.first, size, false, NULL)) return false;
+  XXH64_state_t now;
+  XXH64_reset(&now, 0);
+  XXH64_update(&now, (const void *)parcel->span.first, size);
+  return XXH64_digest(&now) == XXH64_digest(&parcel->hash);
 }
 
 // The place of a byte of the parcel. Unpacking in order passes each item once.
