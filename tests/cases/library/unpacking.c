@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
     MPI_Bcast(packed, size, MPI_PACKED, 0, world);
   } else { // rank 1 passes it on
     if (rank == 2 && IS("typed-receive"))
-      MPI_Recv(items, 2, wrong ? MPI_LONG_INT : MPI_DOUBLE_INT, 1, 0, world, MPI_STATUS_IGNORE); /* HERE:receive */
+      MPI_Recv(packed, 2, wrong ? MPI_LONG_INT : MPI_DOUBLE_INT, 1, 0, world, MPI_STATUS_IGNORE); /* HERE:receive */
     else if (rank > 0)
       MPI_Recv(packed, sizeof packed, MPI_PACKED, MPI_ANY_SOURCE, 0, world, MPI_STATUS_IGNORE);
     if (rank == 0 && IS("typed-send"))
