@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include "findings/report.h"
+#include "platforms/passes.h"
 #include "protocol/recording.h"
 #include "search/stored.h"
 #include "search/strategies/breadth_first.h"
@@ -77,6 +78,18 @@ static struct model *begin(struct check *check, const struct check_options *chos
   return model_new(options, &check->store, &check->ranks, check->ranks.places);
 }
 
+// What the ranks print there is not the program's output.
+static void try_platforms(struct check *check, const struct check_options *options, const struct search *search) {
+  struct lab lab = {search->expansion.model, &check->ranks, &check->watch, search->expansion.findings};
+  array_each(bound, &check->ranks.decoder.bounds.all) findings_take_bound(lab.findings, *bound);
+  check->ranks.on_text = NULL;
+  if (options->all_platforms)
+    passes_run(&lab, search);
+  else
+    passes_skip(&lab);
+  check->ranks.on_text = check->setup.on_text ? tell_text : NULL;
+}
+
 json_t *check_run(struct check *check, const struct check_options *options) {
   struct findings findings;
   struct model *model = begin(check, options, options->policy, &findings);
@@ -85,9 +98,11 @@ json_t *check_run(struct check *check, const struct check_options *options) {
               options->breadth_first ? breadth_first_new() : depth_first_new(&check->ranks));
   check->search = &search;
   search_run(&search);
+  struct first_search first = summary_note(&search, &check->ranks, check->boot_seconds);
+  try_platforms(check, options, &search);
   check->search = NULL;
   if (options->dot) graph_print(&search.expansion.graph, options->dot);
-  json_t *report = summary_report(&search, &check->ranks, options, check->boot_seconds);
+  json_t *report = summary_report(&search, &check->ranks, &options->model, options->samples, first);
   search_free(&search);
   model_free(model);
   findings_free(&findings);
@@ -137,6 +152,8 @@ json_t *check_replay(struct check *check, const struct check_options *options, c
   bool followed = stored_follow(model, &follower, replay->schedule);
   if (followed && !strcmp(replay->key, finding_type(FINDING_LIVELOCK)->key) && follower.choices.transitions.count)
     cursor_raise_livelock(follower.cursor);
+  if (followed)
+    passes_repeat(&(struct lab){model, &check->ranks, &check->watch, &findings}, replay->schedule, replay->key);
   json_t *outcome = report_of_replay(&findings, replay_failure(check, followed, out));
   follower_free(&follower);
   free(recorder.pieces.items);

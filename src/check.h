@@ -27,7 +27,7 @@ struct check_setup {
 struct check_options {
   struct model_options model;
   struct search_options search;
-  bool breadth_first;
+  bool breadth_first, all_platforms;
   struct finding_policy policy;
   size_t samples[STREAMS]; // how many distinct texts of each rank the report holds
   FILE *dot;               // gets the graph of states, unless NULL

@@ -107,6 +107,7 @@ static void read_options(struct reader *reader, struct check_options *options) {
   options->model.max_polls = (uint32_t)take_integer(reader, "max_polls", 0, INT32_MAX);
   read_protocol(reader, &options->model);
   options->breadth_first = take_word(reader, "search", (const char *[]){"dfs", "bfs", NULL});
+  options->all_platforms = take_word(reader, "platforms", (const char *[]){"first", "all", NULL});
   options->search.reduction = take_flag(reader, "reduction");
   options->search.max_states = take_limit(reader, "max_states");
 }

@@ -70,7 +70,6 @@ static json_t *message_sizes_json(const struct store *store) {
 }
 
 static json_t *stats_json(const struct search *search, const struct ranks *ranks, double boot_seconds) {
-  watch_measure_memory(search->expansion.watch);
   const struct {
     const char *name;
     uint64_t value;
@@ -80,35 +79,43 @@ static json_t *stats_json(const struct search *search, const struct ranks *ranks
                 {"steps_cached", ranks->steps_cached},
                 {"depth", search->expansion.deepest},
                 {"mpi_calls", cursor_calls(search->expansion.cursor)},
-                {"restarts", search->restarts},
-                {"peak_memory", search->expansion.watch->peak_memory}};
+                {"restarts", search->restarts}};
   json_t *stats = json_pack("{sososf}", "schedules", runs_count(search), "message_sizes",
                             message_sizes_json(ranks->store), "init_seconds", boot_seconds);
   for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
     json_object_set_new(stats, counts[i].name, json_integer((json_int_t)counts[i].value));
-  json_object_set_new(stats, "seconds", json_real(watch_seconds(search->expansion.watch)));
   return stats;
 }
 
-json_t *summary_report(const struct search *search, struct ranks *ranks, const struct check_options *options,
-                       double boot_seconds) {
-  const char *stopped = search->finished ? NULL : search->expansion.watch->reason;
+struct first_search summary_note(const struct search *search, const struct ranks *ranks, double boot_seconds) {
+  return (struct first_search){stats_json(search, ranks, boot_seconds),
+                               search->finished ? NULL : search->expansion.watch->reason};
+}
+
+static json_t *with_cost(json_t *stats, struct watch *watch) {
+  watch_measure_memory(watch);
+  json_object_set_new(stats, "peak_memory", json_integer((json_int_t)watch->peak_memory));
+  json_object_set_new(stats, "seconds", json_real(watch_seconds(watch)));
+  return stats;
+}
+
+json_t *summary_report(const struct search *search, struct ranks *ranks, const struct model_options *model,
+                       const size_t samples[STREAMS], struct first_search first) {
+  const char *stopped = first.stopped;
   locations where = {0};
   if (stopped) cursor_locate_ranks(search->expansion.cursor, &where);
   ranks_refresh_places(ranks);
   runs_classify_leaks(search);
-  array_each(bound, &ranks->decoder.bounds.all) bounds_add(&search->expansion.findings->bounds, *bound);
   struct report report;
   report_init(&report, search->expansion.findings, search->finished, stopped, &where);
   free(where.items);
   json_t *document = report.document;
   json_object_set_new(document, "program", json_pack("{sb}", "debug_info", places_has_debug_info(ranks->places)));
   json_object_set_new(document, "rules", rules_to_json(&ranks->pool.launch->rules));
-  json_object_set_new(document, "bounds",
-                      bounds_json(&search->expansion.findings->bounds, &report, options->model.max_polls));
-  json_object_set_new(document, "outputs", outputs_report(search, options->model.size, options->samples));
+  json_object_set_new(document, "bounds", bounds_json(&search->expansion.findings->bounds, &report, model->max_polls));
+  json_object_set_new(document, "outputs", outputs_report(search, model->size, samples));
   json_object_set_new(document, "choice_sites", choice_sites_json(search, &report));
-  if (ranks->pool.launch->profile) json_object_set_new(document, "profile", runs_profile(search, options->model.size));
-  json_object_set_new(document, "stats", stats_json(search, ranks, boot_seconds));
+  if (ranks->pool.launch->profile) json_object_set_new(document, "profile", runs_profile(search, model->size));
+  json_object_set_new(document, "stats", with_cost(first.stats, search->expansion.watch));
   return report_finish(&report);
 }

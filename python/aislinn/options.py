@@ -14,9 +14,11 @@ ALL = -1
 
 _COMPARED = 2  # outputs of a rank, on the page
 _LARGEST = 2**62
+_LARGEST_REDZONE = 16 * 2**20
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30}
-_SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "time_limit", "memory_limit", "workers",
-             "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile", "stdout", "stderr")
+_SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "platforms", "time_limit", "memory_limit",
+             "workers", "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile", "stdout",
+             "stderr")
 
 _EXAMPLES = """\
 examples:
@@ -58,6 +60,12 @@ def _limit(text: str) -> int:
     raise argparse.ArgumentTypeError("the size must be more than 0")
 
 
+def _redzone(text: str) -> int:
+    if (size := _size(text)) <= _LARGEST_REDZONE:
+        return size
+    raise argparse.ArgumentTypeError(f"'{text}' is more than {_LARGEST_REDZONE >> 20}M")
+
+
 def _seconds(text: str) -> float:
     if re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,9}", text) and float(text) > 0:
         return float(text)
@@ -96,12 +104,15 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
     add("--max-polls", metavar="K", type=_integer(0, 2**31 - 1), default=1,
         help="idle rounds of a polling loop that changes its state, while anything else can happen "
              "(default: %(default)s)")
+    add("--platforms", choices=("all", "first"), default="all",
+        help="all (default): also try other libraries' and machines' behaviour, where the program touches it; "
+             "first: don't")
     add("--strict", action="store_true", help="treat warnings as errors")
     add("--ignore", metavar="WHAT", action="append",
         help="leave out findings with this key or class, or in this function or file; can be repeated")
     add("--keep-going", action="store_true", help="go on after an error, and report each distinct one")
     add("--heap-size", metavar="SIZE", type=_limit, help="limit on each rank's heap")
-    add("--redzone-size", metavar="N", type=_integer(0, 4096), default=16,
+    add("--redzone-size", metavar="SIZE", type=_redzone, default=16,
         help="guard bytes around heap blocks (default: %(default)s)")
 
     add = parser.add_argument_group("search").add_argument

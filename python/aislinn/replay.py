@@ -53,8 +53,9 @@ def _regenerate(report: Report, finding: Finding, rank: int, command: list[str],
     """Has the explorer follow the schedule, and write down the rank's replies. Returns the findings on the way."""
     settings = options.default_settings()
     settings |= {name: value for name, value in report.run.settings.items() if name not in _SETTINGS_OF_THE_SEARCH}
+    rules = finding.platform.rules if finding.platform else report.rules
     settings |= {"memory_limit": memory.default_limit(),
-                 "replay": {"rules": report.rules, "schedule": finding.schedule, "key": finding.key,
+                 "replay": {"rules": rules, "schedule": finding.schedule, "key": finding.key,
                             "rank": rank, "fd": replies.fileno()}}
     with Explorer(settings, command, variables, [replies.fileno()]) as explorer:
         outcome = explorer.finish(lambda event: None)
@@ -97,7 +98,7 @@ def _stop(story: Story, rank: int) -> dict[str, object]:
         return place | {"stop": "call", "call": call}
     if location.event is not None or _heap_variables(story.report, story.finding, rank):
         return {"stop": "end"}
-    stops = {"leak": "made", "memory": "line", "buffer": "line", "rma-race": "line"}
+    stops = {"leak": "made", "memory": "line", "buffer": "line", "rma-race": "line", "uninitialized": "line"}
     return place | {"stop": stops.get(story.finding.class_, "end")}
 
 

@@ -81,6 +81,12 @@ class Side:
 
 
 @dataclass
+class Platform:
+    differences: list[str]
+    rules: dict[str, int] = field(repr=False)
+
+
+@dataclass
 class Finding:
     class_: str
     key: str
@@ -97,6 +103,7 @@ class Finding:
     sides: list[Side] = field(default_factory=list, repr=False)
     differing: list[str] = field(default_factory=list, repr=False)
     cycle: int | None = field(default=None, repr=False)
+    platform: Platform | None = field(default=None, repr=False)
 
 
 @dataclass

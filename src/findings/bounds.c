@@ -28,7 +28,7 @@ void bounds_add(struct bounds *bounds, struct bound bound) {
 
 bool bounds_have(const struct bounds *bounds, enum bound_kind kind) {
   array_each(bound, &bounds->all) {
-    if (bound->kind == kind) return true;
+    if (bound->kind == kind) return !bounds->lifted[kind];
   }
   return false;
 }

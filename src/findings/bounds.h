@@ -21,11 +21,17 @@ struct bound {
 struct bounds {
   ARRAY(struct bound) all; // in the order of their arrival
   struct tuples seen;
+  bool lifted[BOUND_KINDS];
 };
 
 void bounds_free(struct bounds *bounds);
 
 void bounds_add(struct bounds *bounds, struct bound bound);
 bool bounds_have(const struct bounds *bounds, enum bound_kind kind);
+
+// Says that the kind no longer applies, whatever was added or will be.
+static inline void bounds_lift(struct bounds *bounds, enum bound_kind kind) {
+  bounds->lifted[kind] = true;
+}
 
 #endif

@@ -1,7 +1,9 @@
 #include "findings/findings.h"
 
+#include "debuginfo/modules.h"
 #include "findings/ignore.h"
 #include "findings/wording.h"
+#include "support/invariant.h"
 
 void findings_init(struct findings *findings, struct finding_policy policy, struct store *store,
                    struct places *places) {
@@ -39,6 +41,7 @@ static void finding_free(struct finding *finding) {
   free(finding->stuck.items);
   free(finding->sides.items);
   json_decref(finding->schedule);
+  json_decref(finding->platform);
   trace_free(&finding->trace);
   free(finding);
 }
@@ -50,6 +53,7 @@ void findings_free(struct findings *findings) {
   free(findings->draft.locations.items);
   free(findings->undecided);
   free(findings->undecided_at.items);
+  free(findings->own_stacks.items);
   bounds_free(&findings->bounds);
 }
 
@@ -63,12 +67,27 @@ void findings_locate(struct findings *findings, struct location location) {
   array_push(&findings->draft.locations, location);
 }
 
+uint32_t findings_own_stack(struct findings *findings, uint32_t stack) {
+  array_extend(&findings->own_stacks, (size_t)stack + 1);
+  if (findings->own_stacks.items[stack]) return findings->own_stacks.items[stack];
+  struct bytes field = store_field(findings->store, stack);
+  const uint64_t *frames = field.bytes;
+  ARRAY(uint64_t) own = {0};
+  for (size_t i = 0; i < field.size / sizeof *frames; i++) {
+    const struct module *module = modules_find_code(places_modules(findings->places), frames[i]);
+    if (!module || module->origin != MODULE_INTERNAL) array_push(&own, frames[i]);
+  }
+  uint32_t id = own.count ? intern_add(&findings->store->fields, own.items, own.count * sizeof *frames) : stack;
+  free(own.items);
+  return findings->own_stacks.items[stack] = id;
+}
+
 // The same kind at the same set of stacks is the same finding, whichever ranks are there.
 static uint32_t identify(struct findings *findings) {
   const locations *at = &findings->draft.locations;
   uint32_t key[at->count + 1];
   key[0] = 2 * findings->draft.kind + findings->draft_returned;
-  for (size_t i = 0; i < at->count; i++) key[i + 1] = at->items[i].stack;
+  for (size_t i = 0; i < at->count; i++) key[i + 1] = findings_own_stack(findings, at->items[i].stack);
   words stacks = {key + 1, at->count, at->count};
   words_sort(&stacks);
   return intern_add_words(&findings->identities, key, stacks.count + 1) - 1;
@@ -129,7 +148,12 @@ void findings_undecided(struct findings *findings, char *reason, struct location
 
 void findings_bound(struct findings *findings, enum bound_kind kind, struct location where, const char *subject) {
   uint32_t field = subject ? intern_add(&findings->store->fields, subject, strlen(subject)) : 0;
-  bounds_add(&findings->bounds, (struct bound){kind, where, field});
+  findings_take_bound(findings, (struct bound){kind, where, field});
+}
+
+void findings_take_bound(struct findings *findings, struct bound bound) {
+  bound.where.stack = findings_own_stack(findings, bound.where.stack);
+  bounds_add(&findings->bounds, bound);
 }
 
 void findings_reclassify(struct findings *findings, struct finding *finding, enum finding_kind kind) {
@@ -149,6 +173,31 @@ void findings_end_schedule(struct findings *findings) {
                      alloc_format("a schedule can't be followed past the %s '%s'",
                                   finding->ignored ? "ignored finding" : "warning", finding_type(finding->kind)->name),
                      finding->locations.items[0]);
+}
+
+bool finding_is_like(const struct finding *finding, const struct finding *other) {
+  if (finding->kind != other->kind || !finding->locations.count != !other->locations.count) return false;
+  return !finding->locations.count || finding->locations.items[0].stack == other->locations.items[0].stack;
+}
+
+bool findings_have_like(const struct findings *findings, const struct finding *other) {
+  array_each(finding, &findings->all) {
+    if (finding_is_like(*finding, other)) return true;
+  }
+  return false;
+}
+
+struct finding *findings_adopt(struct findings *findings, struct findings *from, uint32_t index) {
+  struct finding *finding = from->all.items[index];
+  assert(findings->store == from->store && !finding->ignored);
+  findings_draft(findings, finding->kind, false);
+  array_each(location, &finding->locations) findings_locate(findings, *location);
+  if (findings_have_like(findings, finding) || identify(findings) < findings->all.count) return NULL;
+  from->all.items[index] = alloc_zeroed(1, sizeof *finding);
+  from->all.items[index]->ignored = true;
+  finding->is_error |= findings->policy.strict;
+  array_push(&findings->all, finding);
+  return finding;
 }
 
 bool findings_have_error(const struct findings *findings) {

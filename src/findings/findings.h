@@ -41,6 +41,7 @@ struct finding {
   json_t *differing; // an array of names, or NULL
 
   json_t *schedule; // NULL until the search has explained it
+  json_t *platform; // NULL on the first
   struct trace trace;
   uint32_t cycle;
 };
@@ -67,6 +68,7 @@ struct findings {
 
   ARRAY(struct finding *) all; // by identity, less 1
   struct intern identities;
+  words own_stacks; // by stack: what findings_own_stack has given, or 0
   struct finding draft;
   bool draft_returned;
   uint32_t latest; // the index of the finding that was raised last
@@ -83,6 +85,9 @@ void findings_init(struct findings *findings, struct finding_policy policy, stru
 void findings_init_beside(struct findings *findings, struct finding_policy policy, const struct findings *others);
 void findings_free(struct findings *findings);
 
+// The stack without its frames inside Aislinn, by which one call of the program may have several.
+uint32_t findings_own_stack(struct findings *findings, uint32_t stack);
+
 // `returned`: the program gets an error code, so this is only a warning.
 void findings_draft(struct findings *findings, enum finding_kind kind, bool returned);
 void findings_locate(struct findings *findings, struct location location);
@@ -93,6 +98,7 @@ void findings_undecided(struct findings *findings, char *reason, struct location
 
 // Says that something was assumed or skipped there. The subject may be NULL.
 void findings_bound(struct findings *findings, enum bound_kind kind, struct location where, const char *subject);
+void findings_take_bound(struct findings *findings, struct bound bound);
 
 // Gives a finding another kind of the same severity.
 void findings_reclassify(struct findings *findings, struct finding *finding, enum finding_kind kind);
@@ -101,6 +107,13 @@ bool findings_latest_is_ignored(const struct findings *findings);
 
 // Says that a schedule ends with the finding that was raised last. If that is ignored, the check is incomplete.
 void findings_end_schedule(struct findings *findings);
+
+// The same kind at the same first place.
+bool finding_is_like(const struct finding *finding, const struct finding *other);
+bool findings_have_like(const struct findings *findings, const struct finding *other);
+
+// Takes a finding over from others of the same store, which then ignore it. Returns NULL if there is one like it.
+struct finding *findings_adopt(struct findings *findings, struct findings *from, uint32_t index);
 
 bool findings_have_error(const struct findings *findings);
 

@@ -174,6 +174,7 @@ static json_t *finding_json(struct report *report, const struct finding *finding
   json_object_set_new(entry, "locations", locations_json(report, &finding->locations));
   json_object_set_new(entry, "details", finding->details ? json_incref(finding->details) : json_object());
   json_object_set(entry, "schedule", finding->schedule ? finding->schedule : json_null());
+  json_object_set(entry, "platform", finding->platform ? finding->platform : json_null());
   json_object_set_new(entry, "trace", trace_json(report, &finding->trace));
   json_object_set_new(entry, "output", printed_json(store, &finding->trace));
   json_object_set_new(entry, "waits", waits_json(store, finding));

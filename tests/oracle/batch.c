@@ -38,6 +38,7 @@ static bool answer(struct check **check, char **argv) {
   struct settings settings;
   json_error_t error;
   if (!settings_read(&settings, text, &error)) fail(error.text);
+  settings.options.all_platforms = false; // the reference knows only the first
   input.rules = settings.setup.launch.rules;
   settings.options.model.input = (struct bytes){&input, sizeof input.rules + size};
   if (!*check) *check = open_check(settings.setup, argv);

@@ -1,0 +1,184 @@
+#include "platforms/passes.h"
+
+#include "platforms/budget.h"
+#include "platforms/fill.h"
+#include "platforms/needs.h"
+#include "platforms/samples.h"
+
+enum {
+  SEARCH_FRACTION = 8, // of the first search, for a pass
+  SAMPLE_FRACTION = 16,
+  LEAST_WORK = 200, // so that a small program is searched in full
+  LEAST_EDGES = 1000,
+  POLLING_WORK = 3000, // for failed polls, on one schedule
+  FEWEST_POLLS = 8,
+  MOST_POLLS = 300,
+};
+
+// A slow rank's reading of the clock takes 100 s; after a watchdog has fired, 10 ms.
+static const uint64_t LONG_DRIFT = 100000000, SHORT_DRIFT = 10000;
+
+// One step may never end on another platform. So the passes get this many seconds, or times the first search's.
+static const double LEAST_SECONDS = 20, MOST_TIMES = 8;
+
+struct passes {
+  const struct lab *lab;
+  const struct search *first;
+  uint64_t work; // of the first search
+  struct samples samples;
+  struct platform platform;
+  bool finished; // the last pass
+};
+
+static void note(const struct lab *lab, enum bound_kind kind, const char *subject) {
+  findings_bound(lab->findings, kind, (struct location){.rank = NO_RANK}, subject);
+}
+
+static uint32_t failed_polls(const struct passes *passes) {
+  uint64_t polls = (POLLING_WORK + passes->work / SEARCH_FRACTION) / (samples_choices(&passes->samples) + 1);
+  return polls < FEWEST_POLLS ? FEWEST_POLLS : polls > MOST_POLLS ? MOST_POLLS : (uint32_t)polls;
+}
+
+// Says whether some schedule has ended.
+static bool search_platform(struct passes *passes, struct run *run) {
+  const struct lab *lab = passes->lab;
+  const struct expansion *first = &passes->first->expansion;
+  uint64_t polling = platform_has(passes->platform, DIFFERENCE_POLLS) ? POLLING_WORK : 0;
+  struct budget budget = {passes->work / SEARCH_FRACTION + LEAST_WORK + polling,
+                          first->graph.edges.count / SEARCH_FRACTION + LEAST_EDGES + polling,
+                          .most_work = 2 * passes->work + 10 * (uint64_t)POLLING_WORK};
+  json_t *lessons = model_lessons(lab->first);
+  bool adopted = model_adopt_lessons(run->model, lessons);
+  assert(adopted);
+  json_decref(lessons);
+  struct search_options options = first->options;
+  options.max_states = 0;
+  struct search search;
+  search_init(&search, options, run->model, &run->findings, lab->watch, budget_strategy(lab, &budget));
+  search_run(&search);
+  passes->finished = search.finished;
+  search_free(&search);
+  return passes->finished || budget.has_ended || findings_have_error(&run->findings);
+}
+
+enum pass_end { PASS_TRIED, PASS_WATCHDOG, PASS_FAILED };
+
+static enum pass_end make_pass(struct passes *passes) {
+  const struct lab *lab = passes->lab;
+  struct run run;
+  run_open(&run, lab, platform_rules(passes->platform, lab_first_rules(lab)));
+  enum pass_end outcome = search_platform(passes, &run) ? PASS_TRIED : PASS_FAILED;
+  if (outcome == PASS_FAILED && !lab->watch->reason) note(lab, BOUND_UNFINISHED, "no schedule came to an end");
+  if (run.findings.undecided && !lab->watch->reason) note(lab, BOUND_UNFINISHED, run.findings.undecided);
+  for (uint32_t i = 0; i < run.findings.all.count; i++) {
+    const struct finding *error = run.findings.all.items[i];
+    if (!error->is_error || error->ignored || findings_have_like(lab->findings, error)) continue;
+    struct location where = error->locations.count ? error->locations.items[0] : (struct location){.rank = NO_RANK};
+    if (needs_settle(lab, passes->platform, &run, i)) continue;
+    findings_bound(lab->findings, BOUND_WATCHDOG, where, NULL);
+    outcome = PASS_WATCHDOG;
+  }
+  run_close(&run);
+  return outcome;
+}
+
+// A watchdog ends the pass, and would hide what else the platform shows. Each further pass leaves the ranks more time.
+static void relent(struct platform *platform) {
+  assert(platform_hurries(*platform));
+  if (platform->drift == SHORT_DRIFT) *platform = platform_without(*platform, DIFFERENCE_SPEEDS);
+  *platform = platform_without(*platform, DIFFERENCE_TIMEOUTS);
+  platform->drift = SHORT_DRIFT;
+}
+
+static bool must_stop(const struct lab *lab) {
+  return lab->watch->reason || (findings_have_error(lab->findings) && !lab->findings->policy.keep_going);
+}
+
+// The first search's schedules are followed on the pass's platform, whose steps are cached by now, and only a suspect
+// one with the fill byte as the sole difference. Other polls or ranks would make every schedule suspect.
+static void compare_fills(struct passes *passes) {
+  const struct lab *lab = passes->lab;
+  struct platform platform = passes->platform;
+  bool screens = platform_without(platform, DIFFERENCE_FILL).contrary && !platform_has(platform, DIFFERENCE_POLLS) &&
+                 !platform_has(platform, DIFFERENCE_REORDER);
+  uint64_t until = lab_work(lab) + passes->work / SAMPLE_FRACTION + LEAST_WORK;
+  for (json_t *stored; !must_stop(lab) && lab_work(lab) < until && (stored = samples_next(&passes->samples));) {
+    screens = screens && !fill_is_suspect(lab, platform, stored);
+    if (!screens) fill_examine(lab, stored);
+    json_decref(stored);
+  }
+}
+
+// The polling bound stays, since no pass covers all that it has cut. Whether the fill byte was touched can't be known.
+static void lift_bounds(const struct passes *passes, struct platform tried) {
+  for (enum difference difference = 0; difference < DIFFERENCES; difference++) {
+    enum bound_kind kind = difference_bound(difference);
+    if (!platform_has(tried, difference) || kind == BOUND_POLLING) continue;
+    bounds_lift(&passes->lab->findings->bounds, kind);
+    if (!passes->finished && difference != DIFFERENCE_FILL && !findings_have_error(passes->lab->findings))
+      note(passes->lab, BOUND_PARTLY, difference_name(difference));
+  }
+}
+
+static void try_contraries(const struct lab *lab, const struct search *first) {
+  note(lab, BOUND_FILL, NULL);
+  struct platform touched = platform_touched(&lab->findings->bounds);
+  struct passes passes = {lab, first, lab_work(lab), samples_of(first), .platform = touched};
+  passes.platform.drift = LONG_DRIFT;
+  passes.platform.failed_polls = failed_polls(&passes);
+  enum pass_end outcome;
+  while ((outcome = make_pass(&passes)) == PASS_WATCHDOG && !must_stop(lab)) relent(&passes.platform);
+  compare_fills(&passes);
+  if (!lab->watch->reason)
+    lift_bounds(&passes, outcome == PASS_FAILED ? (struct platform){.contrary = 1U << DIFFERENCE_FILL} : touched);
+  samples_free(&passes.samples);
+}
+
+// An error that is gone if never-written memory is zero has that memory as its cause.
+static void blame_first_error(const struct lab *lab) {
+  for (size_t i = 0; i < lab->findings->all.count; i++) {
+    struct finding *error = lab->findings->all.items[i];
+    if (!error->is_error || error->ignored) continue;
+    const struct finding *branch = fill_blame(lab, lab_first_rules(lab), error->schedule);
+    error->ignored = branch && !lab->findings->policy.keep_going;
+    return;
+  }
+}
+
+// The first search stands, so a limit that ends the passes is a bound. But who interrupts a check gets no verdict.
+static void note_stop(const struct lab *lab, bool by_own_limit) {
+  const struct watch *watch = lab->watch;
+  if (watch->interrupted && *watch->interrupted)
+    findings_undecided(lab->findings, alloc_format("%s", watch->reason), (struct location){.rank = NO_RANK});
+  else
+    note(lab, BOUND_UNFINISHED, by_own_limit ? "it took far longer than the first" : watch->reason);
+}
+
+static void hide_untried(const struct lab *lab) {
+  for (enum difference difference = 0; difference < DIFFERENCES; difference++)
+    if (difference_bound(difference) != BOUND_POLLING)
+      bounds_lift(&lab->findings->bounds, difference_bound(difference));
+}
+
+void passes_run(const struct lab *lab, const struct search *first) {
+  struct watch *watch = lab->watch;
+  if (watch->reason) return;
+  double given = watch->time_limit, own = LEAST_SECONDS + MOST_TIMES * watch_seconds(watch);
+  if (given <= 0 || own < given) watch->time_limit = own;
+  blame_first_error(lab);
+  bool tries = first->finished && !lab->findings->undecided && !must_stop(lab);
+  if (tries) try_contraries(lab, first);
+  if (tries && watch->reason) note_stop(lab, watch_seconds(watch) >= own);
+  if (!first->finished) hide_untried(lab); // an error has ended the check, which claims nothing else
+  watch->time_limit = given;
+}
+
+void passes_skip(const struct lab *lab) {
+  note(lab, BOUND_FILL, NULL);
+}
+
+void passes_repeat(const struct lab *lab, json_t *stored, const char *key) {
+  bool is_branch = !strcmp(key, finding_type(FINDING_UNINITIALIZED)->key);
+  if (!is_branch && strcmp(key, finding_type(FINDING_NEVER_WRITTEN)->key) != 0) return;
+  fill_examine(lab, stored);
+}
