@@ -14,6 +14,7 @@
 #include "rank/frames.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
+#include "step/branches.h"
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/step.h"
@@ -65,6 +66,7 @@ static void start(void) {
   VG_(clo_vex_control).guest_chase = False; // following jumps would translate much code twice
   base_open_channel();
   output_init(verdicts_undecided);
+  branches_init();
   snapshots_init();
   shadow_init();
   rank_init();

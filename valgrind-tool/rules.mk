@@ -52,7 +52,7 @@ UNIT_TESTS += $(BUILD)/tests/test_worker
 
 $(BUILD)/tests/worker_guest: tests/unit/worker_guest.c $(GUEST)
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) -g -O0 -Wno-maybe-uninitialized $< -L$(PREFIX)/lib -laislinn-guest -o $@
+	$(CC) $(COMMON_FLAGS) -g -O0 -Wno-uninitialized -Wno-maybe-uninitialized $< -L$(PREFIX)/lib -laislinn-guest -o $@
 
 $(BUILD)/tests/test_worker: tests/unit/test_worker.c $(wildcard src/ranks/worker*.c) src/support/alloc.c \
   $(BUILD)/tests/worker_guest $(TOOL)

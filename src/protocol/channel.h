@@ -10,7 +10,7 @@
 
 #include "protocol/rules.h"
 
-enum { CHANNEL_DESCRIPTOR = 3 };
+enum { CHANNEL_DESCRIPTOR = 3, BRANCHES_DESCRIPTOR = 4 };
 enum { SETTLED_KEYS = 4093 };
 enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 
@@ -25,6 +25,11 @@ enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 
 // The size of the records of an errand that was too large, or was in the way for too long.
 #define ERRAND_DROPPED UINT64_MAX
+
+// What a worker does with the outcomes of the program's branches: see valgrind-tool/step/branches.h.
+enum branch_mode { BRANCHES_IGNORE, BRANCHES_KEEP, BRANCHES_COMPARE };
+
+#define BRANCHES_SIZE (1UL << 38) // of the sparse file that holds them
 
 #define NO_SNAPSHOT UINT32_MAX
 
@@ -81,6 +86,7 @@ struct channel {
   uint64_t stack_size, hard_stack_limit;
   uint32_t redzone_size;
   bool profile, self_check;
+  enum branch_mode branches;
   struct rules rules;
 
   // Written by the explorer at any time: keys of buffers (buffers.h), each at its remainder.

@@ -42,6 +42,7 @@ static void set_stack(struct channel *channel) {
 
 static struct channel *open_channel(int file, const struct launch *launch) {
   if (file < 0 || ftruncate(file, CHANNEL_SIZE)) return NULL;
+  if (launch->branches.mode == BRANCHES_KEEP && ftruncate(launch->branches.file, BRANCHES_SIZE)) return NULL;
   struct channel *channel = mmap(NULL, CHANNEL_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
   if (channel == MAP_FAILED) return NULL;
   channel->heap_size = launch->heap_size;
@@ -49,23 +50,27 @@ static struct channel *open_channel(int file, const struct launch *launch) {
   channel->redzone_size = launch->redzone_size;
   channel->profile = launch->profile;
   channel->self_check = launch->self_check;
+  channel->branches = launch->branches.mode;
   channel->rules = launch->rules;
   return channel;
 }
 
 // In its own process group, the worker doesn't get the terminal's Ctrl-C.
-static _Noreturn void become_worker(const struct worker_command *command, pid_t parent, int channel, int log) {
+static _Noreturn void become_worker(const struct worker_command *command, pid_t parent, int channel, int log,
+                                    int branches) {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != parent) _exit(EXIT_FAILURE);
   setpgid(0, 0);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-  channel = fcntl(channel, F_DUPFD, CHANNEL_DESCRIPTOR + 1);
-  log = fcntl(log, F_DUPFD, CHANNEL_DESCRIPTOR + 1);
+  channel = fcntl(channel, F_DUPFD, BRANCHES_DESCRIPTOR + 1);
+  log = fcntl(log, F_DUPFD, BRANCHES_DESCRIPTOR + 1);
+  if (branches >= 0) branches = fcntl(branches, F_DUPFD, BRANCHES_DESCRIPTOR + 1);
   for (int standard = 0; standard <= STDERR_FILENO; standard++) dup2(log, standard);
   dup2(channel, CHANNEL_DESCRIPTOR);
-  closefrom(CHANNEL_DESCRIPTOR + 1);
+  if (branches >= 0) dup2(branches, BRANCHES_DESCRIPTOR);
+  closefrom(BRANCHES_DESCRIPTOR + (branches >= 0));
   execve(command->arguments.items[0], command->arguments.items, command->environment.items);
   dprintf(STDERR_FILENO, "cannot run '%s': %s\n", command->arguments.items[0], strerror(errno));
   _exit(EXIT_FAILURE);
@@ -73,9 +78,10 @@ static _Noreturn void become_worker(const struct worker_command *command, pid_t 
 
 static bool spawn(struct worker *worker, const struct launch *launch, int channel) {
   struct worker_command command = worker_command_make(launch);
+  int branches = launch->branches.mode == BRANCHES_IGNORE ? -1 : launch->branches.file;
   pid_t parent = getpid();
   worker->pid = fork();
-  if (!worker->pid) become_worker(&command, parent, channel, worker->log);
+  if (!worker->pid) become_worker(&command, parent, channel, worker->log, branches);
   worker_command_free(&command);
   worker->alive = worker->pid > 0;
   return worker->alive;

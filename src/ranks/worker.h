@@ -10,6 +10,14 @@
 
 #include "protocol/channel.h"
 
+// With BRANCHES_KEEP, a worker writes the outcome of each branch in the program's own code to the file, which must be
+// empty and able to be sparse. With BRANCHES_COMPARE, another that is given the same steps ends a rank with
+// FINDING_UNINITIALIZED where it first goes another way.
+struct branch_log {
+  enum branch_mode mode;
+  int file; // stays the caller's
+};
+
 struct launch {
   const char *prefix;     // Aislinn's installation
   const char *executable; // absolute
@@ -19,6 +27,7 @@ struct launch {
   bool profile;    // emit a RECORD_PROFILE in each step
   bool self_check; // rehash all pages after each step, and fail if a change was missed
   struct rules rules;
+  struct branch_log branches;
 };
 
 struct step_result {

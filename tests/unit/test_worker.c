@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "protocol/channel.h"
 #include "protocol/records.h"
@@ -51,26 +53,35 @@ static struct outcome finish(struct worker *worker) {
   return outcome;
 }
 
-static struct worker *launch(const char *executable) {
+static struct worker *launch_with(const char *executable, struct rules rules, struct branch_log branches) {
   char *error;
   struct worker *worker = worker_start(&(struct launch){.prefix = PREFIX,
                                                         .executable = executable,
                                                         .arguments = (char *[]){NULL},
                                                         .redzone_size = 16,
                                                         .self_check = true,
-                                                        .rules = rules_of_edition(LATEST_EDITION)},
+                                                        .rules = rules,
+                                                        .branches = branches},
                                        &error);
   assert_non_null(worker);
   return worker;
 }
 
-static struct outcome start(struct worker **worker, int rank) {
-  *worker = launch(GUEST_PROGRAM);
+static struct worker *launch(const char *executable) {
+  return launch_with(executable, rules_of_edition(LATEST_EDITION), (struct branch_log){BRANCHES_IGNORE, -1});
+}
+
+static struct outcome start_rank(struct worker **worker, int rank) {
   struct outcome boot = finish(*worker);
   assert_int_equal(boot.call, RECORD_START);
   worker_begin(*worker, boot.result.snapshot,
                &(struct iovec){&(struct start_reply){rank, 2}, sizeof(struct start_reply)}, 1);
   return finish(*worker);
+}
+
+static struct outcome start(struct worker **worker, int rank) {
+  *worker = launch(GUEST_PROGRAM);
+  return start_rank(worker, rank);
 }
 
 // Each command is two letters, and takes a step.
@@ -225,6 +236,26 @@ static void counts_the_owners_of_each_byte_and_leaves_no_trace(void **state) {
   worker_stop(worker);
 }
 
+static struct outcome watch_branches(struct branch_log log, uint64_t fill, const char *commands) {
+  struct rules rules = rules_of_edition(LATEST_EDITION);
+  rules.fill = fill;
+  struct worker *worker = launch_with(GUEST_PROGRAM, rules, log);
+  struct outcome last = run(worker, start_rank(&worker, 1), commands);
+  worker_stop(worker);
+  return last;
+}
+
+static void finds_the_first_branch_on_never_written_memory(void **state) {
+  (void)state;
+  int file = memfd_create("branches", MFD_CLOEXEC);
+  struct branch_log comparing = {BRANCHES_COMPARE, file};
+  assert_int_equal(watch_branches((struct branch_log){BRANCHES_KEEP, file}, 0, "b.+3b.").call, RECORD_WAIT);
+  assert_int_equal(watch_branches(comparing, 0xf5, "b.+3").call, RECORD_WAIT);
+  assert_non_null(strstr(watch_branches(comparing, 0xf5, "b.+3b.").finding, "never written"));
+  assert_int_equal(watch_branches(comparing, 0, "b.+3b.b.").call, RECORD_WAIT);
+  close(file);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(restores_any_snapshot),
                                      cmocka_unit_test(merges_equal_states_in_all_workers),
@@ -232,6 +263,7 @@ int main(void) {
                                      cmocka_unit_test(runs_errands_in_order_and_as_steps),
                                      cmocka_unit_test(drops_an_endless_errand_for_a_step),
                                      cmocka_unit_test(says_why_it_failed),
+                                     cmocka_unit_test(finds_the_first_branch_on_never_written_memory),
                                      cmocka_unit_test(counts_the_owners_of_each_byte_and_leaves_no_trace),
                                      cmocka_unit_test(passes_a_failed_assertion_on_with_its_place),
                                      cmocka_unit_test(starts_a_rank_under_the_rules_of_its_reply)};

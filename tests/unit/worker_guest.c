@@ -53,6 +53,14 @@ static void shuffle_claims(void) {
   printf("%u wrong", wrong);
 }
 
+static void branch_on_garbage(void) {
+  int *block = malloc(2 * sizeof *block), copy[2];
+  memcpy(copy, block, sizeof copy);
+  free(block);
+  printf("%d", copy[0]);         // NOLINT
+  if (total && copy[1]) total++; // NOLINT
+}
+
 static void obey(void) {
   char command[2];
   guest_take(command, sizeof command);
@@ -66,6 +74,7 @@ static void obey(void) {
     break;
   case 'w': print_world(); break;
   case 'c': shuffle_claims(); break;
+  case 'b': branch_on_garbage(); break;
   case 'e': exit(command[1] - '0');
   case 'a': abort();
   case 'n': *(volatile int *)(uintptr_t)(command[1] - '0') = 1; break;

@@ -41,10 +41,15 @@ void base_break(const char *condition, const char *file, int line) {
   VG_(exit)(1);
 }
 
-void base_open_channel(void) {
+void *base_share(int descriptor, size_t size) {
   struct vg_stat status;
-  if (VG_(fstat)(CHANNEL_DESCRIPTOR, &status) || status.size != CHANNEL_SIZE)
+  if (VG_(fstat)(descriptor, &status) || (size_t)status.size != size)
     base_fail("this tool is a part of Aislinn, and only runs when that starts it");
-  channel = map(0, CHANNEL_SIZE, MAP_SHARED, CHANNEL_DESCRIPTOR);
-  VG_(close)(CHANNEL_DESCRIPTOR);
+  void *memory = map(0, size, MAP_SHARED, descriptor);
+  VG_(close)(descriptor);
+  return memory;
+}
+
+void base_open_channel(void) {
+  channel = base_share(CHANNEL_DESCRIPTOR, CHANNEL_SIZE);
 }

@@ -80,6 +80,9 @@ _Noreturn void base_break(const char *condition, const char *file, int line);
 #define ASSERT(condition) (__builtin_expect(!(condition), 0) ? base_break(#condition, __FILE__, __LINE__) : (void)0)
 #define UNREACHABLE() base_break("unreachable", __FILE__, __LINE__)
 
+// Maps a file that the explorer has handed over, and closes it.
+void *base_share(int descriptor, size_t size);
+
 void base_open_channel(void);
 
 #endif

@@ -5,8 +5,10 @@
 #include "instrument/checks.h"
 #include "instrument/hooks.h"
 #include "memory/claims.h"
+#include "memory/code.h"
 #include "rank/frames.h"
 #include "snapshot/snapshots.h"
+#include "step/branches.h"
 #include "step/computing.h"
 #include "step/step.h"
 #include "world/chance.h"
@@ -111,11 +113,20 @@ static void add_cost(IRSB *block, int64_t cost) {
   addStmtToIRSB(block, IRStmt_Put(SPARE_REGISTER(computed), ir_binary(block, Iop_Add64, before, ir_word(cost))));
 }
 
+// Libraries branch on what they are merely asked to print or to copy.
+static void watch_branch(IRSB *block, Addr pc, void *note, IRExpr *outcome) {
+  if (channel->branches == BRANCHES_IGNORE || code_owner(pc) != CODE_PROGRAM) return;
+  if (typeOfIRExpr(block->tyenv, outcome) == Ity_I1) outcome = ir_let(block, IRExpr_Unop(Iop_1Uto64, outcome));
+  addStmtToIRSB(block, IRStmt_Put(REGISTER(RIP), ir_word(pc)));
+  ir_call(block, "branch", note, mkIRExprVec_1(outcome));
+}
+
 // A jump counts exactly when it is taken, however Valgrind has cut and unrolled the block.
 static void add_exit(struct rewriting *rewriting, IRStmt *exit) {
   bool is_jump = exit->Ist.Exit.jk == Ijk_Boring;
   int64_t cost = is_jump ? cost_of_jump(rewriting->pc, exit->Ist.Exit.dst->Ico.U64) : 0;
   prepare_exit(rewriting);
+  if (is_jump) watch_branch(rewriting->block, rewriting->pc, branches_note_condition, exit->Ist.Exit.guard);
   add_cost(rewriting->block, cost);
   addStmtToIRSB(rewriting->block, exit);
   add_cost(rewriting->block, -cost);
@@ -165,6 +176,8 @@ static void after_return(Addr sp) {
 static void end_block(IRSB *block, Addr pc) {
   if (block->jumpkind == Ijk_Boring && block->next->tag == Iex_Const)
     add_cost(block, cost_of_jump(pc, block->next->Iex.Const.con->Ico.U64));
+  if (block->jumpkind == Ijk_Boring && block->next->tag != Iex_Const)
+    watch_branch(block, pc, branches_note_target, block->next);
   switch (block->jumpkind) {
   case Ijk_Ret: IR_CALL(block, after_return, mkIRExprVec_1(ir_let(block, IRExpr_Get(REGISTER(RSP), Ity_I64)))); break;
   case Ijk_Sys_syscall: end_with_syscall(block); break;

@@ -4,6 +4,7 @@
 #include "rank/frames.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
+#include "step/branches.h"
 #include "step/computing.h"
 #include "step/output.h"
 #include "step/stacks.h"
@@ -34,6 +35,7 @@ static void begin(void) {
   shadow_load_constants();
   frames_begin_step();
   stacks_begin_step();
+  branches_begin_step(task.reply_size);
   output_reset();
   step_profile = (struct profile_head){0};
   reply_taken = 0;
