@@ -40,11 +40,6 @@ static json_t *value_json(enum detail_type type, const char *value, size_t size)
 
 json_t *details_read(struct bytes field) {
   json_t *details = json_object();
-  for (const char *at = field.bytes, *end = at + field.size; at < end && *at >= ' '; field.size = 0) {
-    const char *sign = strchr(at, '='), *stop = strchr(at, '\n');
-    json_object_setn_new(details, at, (size_t)(sign - at), text_json(sign + 1, (size_t)(stop - sign - 1)));
-    at = stop + 1;
-  }
   for (size_t at = 0; at < field.size;) {
     const char *start = (const char *)field.bytes + at;
     struct detail detail;

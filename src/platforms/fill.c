@@ -4,6 +4,7 @@
 
 #include "findings/allowance.h"
 #include "findings/wording.h"
+#include "platforms/branches.h"
 #include "platforms/transcript.h"
 
 static void add_effect(void *transcript, int rank, uint32_t record, uint32_t event) {
@@ -16,9 +17,11 @@ static void compare_effect(void *transcript, int rank, uint32_t record, uint32_t
   transcript_compare(transcript, rank, record);
 }
 
+// It goes on after an error, to see how the rank ends.
 static bool follow(const struct lab *lab, struct rules rules, json_t *stored, struct observer observer) {
   struct run run;
   run_open(&run, lab, rules);
+  run.findings.policy.keep_going = true;
   bool followed = run_follow(&run, stored, observer);
   run_close(&run);
   return followed;
@@ -114,7 +117,7 @@ void fill_examine(const struct lab *lab, json_t *stored) {
   struct rules first = lab_first_rules(lab), zeroed = platform_zeroed(first);
   struct comparison found = compare(lab, first, zeroed, stored);
   if (found.call.record) {
-    raise_call(lab, first, stored, found.call);
+    if (!branches_find(lab, first, zeroed, stored)) raise_call(lab, first, stored, found.call);
   } else if (found.data.record && !has_warned(lab)) {
     raise_at(lab, first, stored, FINDING_NEVER_WRITTEN, found.data,
              alloc_format("%s: element %" PRIu64 " of the data is computed from memory that was never written.",
@@ -127,5 +130,6 @@ void fill_examine(const struct lab *lab, json_t *stored) {
 struct finding *fill_blame(const struct lab *lab, struct rules rules, json_t *stored) {
   struct comparison found = compare(lab, rules, platform_zeroed(rules), stored);
   if (!found.call.record) return NULL;
-  return found.call_fails ? NULL : raise_call(lab, rules, stored, found.call);
+  struct finding *branch = branches_find(lab, rules, platform_zeroed(rules), stored);
+  return branch || found.call_fails ? branch : raise_call(lab, rules, stored, found.call);
 }

@@ -1,5 +1,6 @@
 #include "platforms/passes.h"
 
+#include "platforms/branches.h"
 #include "platforms/budget.h"
 #include "platforms/fill.h"
 #include "platforms/needs.h"
@@ -180,5 +181,6 @@ void passes_skip(const struct lab *lab) {
 void passes_repeat(const struct lab *lab, json_t *stored, const char *key) {
   bool is_branch = !strcmp(key, finding_type(FINDING_UNINITIALIZED)->key);
   if (!is_branch && strcmp(key, finding_type(FINDING_NEVER_WRITTEN)->key) != 0) return;
-  fill_examine(lab, stored);
+  struct rules rules = lab_first_rules(lab);
+  if (!is_branch || !branches_find(lab, rules, platform_zeroed(rules), stored)) fill_examine(lab, stored);
 }

@@ -4,7 +4,11 @@
 // check: -p=3 -- ignored-argument => ok
 // check: -p=3 -- tag => mem/uninitialized-branch at:tag
 // check: -p=3 -- silent => mem/uninitialized-branch at:silent
+// check: -p=3 -- late => mem/uninitialized-branch at:late
 // check: -p=3 -- fails-first => mem/uninitialized-branch at:fails-first
+// check: -p=3 -- aborts => mem/uninitialized-branch at:aborts
+// check: -p=3 --ignore=uninitialized -- silent => ok
+// check: -p=3 -- exits => mem/uninitialized-branch at:exits
 // check: -p=3 -- pointer => mem/invalid-read at:pointer
 // check: -p=3 -- divides => base/signal at:divides says:zero
 // check: -p=3 -- timed-sum => warn:mpi/never-written-data at:timed-sum
@@ -30,7 +34,7 @@ static int last_sender(int rank) {
 }
 
 int main(int argc, char **argv) {
-  int rank, all[3];
+  int rank, all[3] = {0};
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank);
   struct unset *u = malloc(sizeof *u);
@@ -39,9 +43,12 @@ int main(int argc, char **argv) {
   if (IS("prints")) printf("%d %s\n", u->number, u->number ? "set" : "clear");
   if (IS("ignored-argument")) MPI_Gather(&rank, 1, MPI_INT, all, rank ? u->number : 1, MPI_INT, 0, WORLD);
   if (IS("tag")) MPI_Sendrecv_replace(&rank, 1, MPI_INT, rank, u->number & 7, rank, MPI_ANY_TAG, WORLD, MPI_STATUS_IGNORE); /* HERE:tag */
-  if (IS("silent") && u->number) MPI_Barrier(WORLD); /* HERE:silent */
+  if (IS("silent") && u->number) all[0] = 1; /* HERE:silent */
+  if (IS("silent") && all[0]) MPI_Barrier(WORLD);
   if (IS("late") && last_sender(rank) == 1 && !u->number) MPI_Barrier(MPI_COMM_SELF); /* HERE:late */
   if (IS("fails-first") && rank == 1 && u->number) MPI_Barrier(WORLD); /* HERE:fails-first */
+  if (IS("aborts") && !u->number) abort(); /* HERE:aborts */
+  if (IS("exits") && u->number) exit(1); /* HERE:exits */
   if (IS("pointer")) rank = *u->pointer; /* HERE:pointer */
   if (IS("divides")) rank = 100 / u->number; /* HERE:divides */
   if (IS("timed-sum")) u->sum *= 0.75 + 0 * MPI_Wtime(), MPI_Allreduce(MPI_IN_PLACE, &u->sum, 1, MPI_DOUBLE, MPI_SUM, WORLD); /* HERE:timed-sum */
