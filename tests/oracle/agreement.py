@@ -3,7 +3,7 @@
 import zlib
 
 import reference
-from explorer import MOST_STATES, SEARCHES, SETUPS
+from explorer import MOST_STATES, SEARCHES, SETUPS, Died
 from scripts import EMPTY, INTER
 
 PROTOCOLS = ["full", "eager", "rendezvous"]
@@ -58,8 +58,6 @@ def difference(script, expected, report, search):
 
     --max-polls cuts only loops that do nothing else. So it loses nothing, unless several polls share their place.
     """
-    if report is None:
-        return "the explorer died"
     is_cut = any(bound["kind"] == "polling" for bound in report["bounds"])
     if report["reason"] or (is_cut and "max_polls" in SEARCHES[search]):
         return f"undecided: {report['reason'] or 'polls were cut'}"
@@ -68,13 +66,20 @@ def difference(script, expected, report, search):
             or ("" if expected.errors else difference_of_outputs(expected, report, is_whole)))
 
 
+def report_of(explorer, script, *where):
+    try:
+        return explorer.search(script, *where)
+    except Died as death:
+        raise Disagreement(script, where, f"the explorer died: {death}") from None
+
+
 def unreduced_verdict(explorer, script, protocol, setup):
     """For scripts that are too large for the reference. It can't tell which errors come first."""
-    report = explorer.search(script, protocol, "unreduced", setup)
-    if report and report["stats"]["states"] >= MOST_STATES:
+    report = report_of(explorer, script, protocol, "unreduced", setup)
+    if report["stats"]["states"] >= MOST_STATES:
         raise reference.TooLarge
-    if not report or report["reason"]:
-        raise Disagreement(script, (protocol, "unreduced", setup), difference(script, None, report, "unreduced"))
+    if report["reason"]:
+        raise Disagreement(script, (protocol, "unreduced", setup), f"undecided: {report['reason']}")
     errors, warnings = keys_of(report, "error"), keys_of(report, "warning")
     outputs = [set(output["samples"]) for output in report["outputs"] if output["stream"] == "stdout"]
     return reference.Verdict(errors, warnings, set() if errors else warnings, outputs)
@@ -90,7 +95,7 @@ def judge(explorer, script, protocols, setup, large):
 def compare(explorer, script, verdicts, searches, setup):
     for protocol, expected in verdicts.items():
         for search in searches:
-            if what := difference(script, expected, explorer.search(script, protocol, search, setup), search):
+            if what := difference(script, expected, report_of(explorer, script, protocol, search, setup), search):
                 raise Disagreement(script, (protocol, search, setup), what)
 
 

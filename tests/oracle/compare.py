@@ -61,8 +61,11 @@ def show(explorer, path):
     for protocol, expected in reference.judge(script, agreement.PROTOCOLS).items():
         print(f"{protocol}: {expected}")
         for search, setup in ((search, setup) for search in SEARCHES for setup in SETUPS):
-            report = explorer.search(script, protocol, search, setup)
-            print(f"  {search}, {setup}: {agreement.difference(script, expected, report, search) or 'agrees'}")
+            try:
+                agreement.compare(explorer, script, {protocol: expected}, [search], setup)
+                print(f"  {search}, {setup}: agrees")
+            except agreement.Disagreement as disagreement:
+                print(f"  {search}, {setup}: {disagreement.what}")
     print(f"aislinn -p={len(script.ranks)} --keep-going --max-polls={EXACT_POLLS} {explorer.command[-1]} {encoded}")
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
@@ -19,16 +20,21 @@ SEARCHES = {"default": {}, "keep-going": THOROUGH, "unreduced": THOROUGH | {"red
             "breadth-first": THOROUGH | {"search": "bfs"}}
 
 
+class Died(Exception):
+    """With the explorer's last words, such as the assertion that failed."""
+
+
 class Explorer:
-    def __init__(self, build):
+    def __init__(self, build, batch=None):
         build = Path(build).resolve()
-        self.command = [build / "oracle/batch", build / "prefix", build / "oracle/perform"]
-        self.processes = {}
+        self.command = [batch or build / "oracle/batch", build / "prefix", build / "oracle/perform"]
+        self.processes, self.errors = {}, tempfile.TemporaryFile("a+", errors="replace")
 
     def search(self, script, protocol, search, setup):
-        """Returns the report, or None if the explorer died."""
+        """Returns the report, or raises Died."""
         if setup not in self.processes:
-            self.processes[setup] = subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self.processes[setup] = subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                                     stderr=self.errors)
         process, code = self.processes[setup], script.encode()
         settings = SETTINGS | SETUPS[setup] | SEARCHES[search] | {"ranks": len(script.ranks), "protocol": protocol}
         process.stdin.write(f"{len(code)} {json.dumps(settings)}\n".encode() + code)
@@ -36,7 +42,10 @@ class Explorer:
         if line := process.stdout.readline():
             return json.loads(line)
         self.processes.pop(setup).communicate()
-        return None
+        self.errors.seek(0)
+        words = self.errors.read().strip()
+        self.errors.truncate(0)
+        raise Died(words or f"exit status {process.returncode}")
 
     def __enter__(self):
         return self
@@ -44,3 +53,4 @@ class Explorer:
     def __exit__(self, *_):
         while self.processes:
             self.processes.popitem()[1].communicate()
+        self.errors.close()

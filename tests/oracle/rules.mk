@@ -16,3 +16,8 @@ $(PERFORM_OBJECTS): $(BUILD)/%.o: tests/%.c $(PREFIX)/include/mpi.h
 
 $(BUILD)/oracle/perform: $(PERFORM_OBJECTS) | $(PREFIX)/lib/libmpi_abi.so
 	bin/aislinn-cc $^ -o $@
+
+# Takes some minutes; docs/evidence.md has its table.
+.PHONY: mutants
+mutants: oracle
+	$(PYTHON) tests/oracle/mutants.py $(BUILD)

@@ -31,6 +31,7 @@ is the sender of the message that it last received or probed. Only `print` print
 import ast
 import functools
 import struct
+from pathlib import Path
 from typing import NamedTuple
 
 ANY, NOBODY, LAST_SOURCE = -1, -2, -3  # as a peer; ANY also as a tag
@@ -132,6 +133,11 @@ def parse(text):
             fields = (word.split("=") for word in words)
             ranks[-1].append(Instruction(name, **{field: ast.literal_eval(value) for field, value in fields}))
     return Script(tuple(map(tuple, ranks)), room, shared)
+
+
+def known_scripts():
+    """Those that random ones rarely stand in for, by name."""
+    return {path.stem: parse(path.read_text()) for path in sorted((Path(__file__).parent / "known").glob("*.txt"))}
 
 
 def members(comm, size):

@@ -1,7 +1,5 @@
 """The explorer against the reference interpreter: on random scripts, and on some that those rarely stand in for."""
 
-from pathlib import Path
-
 import pytest
 
 import agreement
@@ -9,9 +7,9 @@ import compare
 from driving import PREFIX
 from explorer import SETUPS, Explorer
 from reference import Verdict
-from scripts import Script, parse
+from scripts import Script, known_scripts
 
-KNOWN = sorted((Path(__file__).parent / "known").glob("*.txt"))
+KNOWN = known_scripts()
 COVERED = ["verdict: correct, with several outputs", "finding: mpi/deadlock", "finding: mpi/rma-race", "has a loop",
            "has a persistent request", "has two windows", "has an intercommunicator",
            "has an access of several elements", *(f"setup: {setup}" for setup in SETUPS)]
@@ -23,11 +21,11 @@ def explorer():
         yield explorer
 
 
-@pytest.mark.parametrize("path", KNOWN, ids=lambda path: path.stem)
-def test_a_known_script(explorer, path, request):
-    if path.stem == "wait-needs-window":
+@pytest.mark.parametrize("name", KNOWN)
+def test_a_known_script(explorer, name, request):
+    if name == "wait-needs-window":
         request.applymarker(pytest.mark.xfail(reason="the audit tells equal states apart"))
-    agreement.check_every_way(explorer, parse(path.read_text()))
+    agreement.check_every_way(explorer, KNOWN[name])
 
 
 @pytest.mark.xfail(reason="the audit tells equal states apart, and a fence orders too much")
