@@ -8,7 +8,6 @@ from scripts import EMPTY, INTER
 
 PROTOCOLS = ["full", "eager", "rendezvous"]
 MOST_REFERENCE_STATES = 1500  # larger scripts are passed over
-SETUP_SHARES = ["one worker"] * 5 + ["two workers"] * 2 + ["self-check"]
 COMPARED, PASSED_OVER = "compared", "passed over as too large"
 
 
@@ -117,6 +116,7 @@ def features(script, verdicts):
         "has two windows": script.windows() > 1, "has an intercommunicator": INTER in script.comms(),
         "has an empty message": any(call.name == "send" and call.value == EMPTY for call in calls),
         "has an access of several elements": any(call.name == "access" and call.count > 1 for call in calls),
+        "has a message buffer in a window": any(call.exposed for call in calls),
         "has a persistent request": any(call.persistent for call in calls)}
     yield from (name for name, holds in facts.items() if holds)
     yield from {f"has {call.name} {call.kind}".strip() for call in calls}
@@ -124,11 +124,14 @@ def features(script, verdicts):
 
 
 def check(explorer, script, large):
-    """Returns the script's features, or raises Disagreement. The script itself decides on its setup."""
-    setup = SETUP_SHARES[zlib.crc32(script.encode()) % len(SETUP_SHARES)]
+    """Returns the script's features, or raises Disagreement. The script itself decides on its setups."""
+    share = zlib.crc32(script.encode()) % 8
+    setup = "two workers" if share < 2 else "one worker"
     try:
         verdicts = judge(explorer, script, PROTOCOLS, setup, large)
     except reference.TooLarge:
         return [PASSED_OVER]
     compare(explorer, script, verdicts, ["breadth-first" if large else "unreduced", "keep-going", "default"], setup)
-    return [COMPARED, f"setup: {setup}", *features(script, verdicts)]
+    if share == 7:
+        compare(explorer, script, verdicts, ["keep-going"], "self-check")
+    return [COMPARED, f"setup: {setup}", *["setup: self-check"] * (share == 7), *features(script, verdicts)]

@@ -8,23 +8,25 @@
 
 enum { ANY = -1, NOBODY = -2, LAST_SOURCE = -3, NONE = -1 };
 enum { MOST_RANKS = 4, SLOTS = 8, BLOCKING = SLOTS - 2, CELLS = 3, RESULTS = 16, DONE = 1, CANCELLED = 99 };
-enum { EMPTY = -1, FORMER = 60, WINDOWS = 2, PARTITIONS = 2, MOST_WORK = 3 };
+enum { EMPTY = -1, FORMER = 60, WINDOWS = 2, PARTITIONS = 2, MOST_WORK = 3, UNUSED_TAG = 9 };
 enum { WORLD, LINE, OTHERS, INTER, COMMS };
 
 struct instruction {
   char name[12], kind[24], type[12], asserts[36];
-  int peer, tag, comm, slot, values[2], mask, poll, cell, result, jump, count, window, persistent;
+  int peer, tag, comm, slot, values[2], mask, poll, cell, result, jump, count, window, persistent, exposed;
 };
 
 // What must live as long as a request.
 struct slot {
   enum { SLOT_OTHER, SLOT_RECEIVE, SLOT_COLLECTIVE } holds;
   int comm;
+  const int *received;
   const struct instruction *persistent; // the one that made the request, if it is so
   bool is_inactive;
   MPI_Request request;
   MPI_Message message;
   int out[MOST_RANKS], in[MOST_RANKS], counts[MOST_RANKS], own_counts[MOST_RANKS];
+  unsigned unsigned_out[2];
 };
 
 struct machine {

@@ -18,11 +18,12 @@ int result_of(struct machine *machine, const struct slot *slot, const MPI_Status
   if (cancelled) return CANCELLED;
   if (slot->holds != SLOT_RECEIVE || status->MPI_SOURCE == MPI_PROC_NULL) return DONE;
   machine->source = world_rank_of(machine, slot->comm, status->MPI_SOURCE);
-  return slot->in[0];
+  return *slot->received;
 }
 
 void prepare_receive(const struct machine *machine, struct slot *slot) {
   slot->holds = SLOT_RECEIVE;
+  slot->received = slot->in;
   slot->in[0] = FORMER + machine->seen % 3;
 }
 
@@ -32,6 +33,14 @@ static MPI_Datatype type_of(const struct instruction *instruction) {
 
 static int count_of(const struct instruction *instruction) {
   return instruction->count * (is(instruction->type, "byte") ? (int)sizeof(int) : 1);
+}
+
+static const void *send_buffer(struct machine *machine, const struct instruction *instruction, struct slot *slot) {
+  if (instruction->exposed) return &machine->cells[instruction->window][instruction->cell];
+  if (is(instruction->type, "unsigned"))
+    return memcpy(slot->unsigned_out, instruction->values, sizeof instruction->values);
+  if (instruction->slot == NONE) return instruction->values;
+  return memcpy(slot->out, instruction->values, sizeof instruction->values);
 }
 
 static void send(struct machine *machine, const struct instruction *instruction, struct slot *slot) {
@@ -48,12 +57,13 @@ static void send(struct machine *machine, const struct instruction *instruction,
   while (!is(modes[mode].kind, instruction->kind)) mode++;
   MPI_Comm comm = machine->comms[instruction->comm];
   int count = instruction->values[0] == EMPTY ? 0 : count_of(instruction);
+  const void *buffer = send_buffer(machine, instruction, slot);
   if (instruction->slot != NONE) {
     (instruction->persistent ? modes[mode].persistent : modes[mode].nonblocking)(
-        instruction->values, count, type_of(instruction), peer, instruction->tag, comm, &slot->request);
+        buffer, count, type_of(instruction), peer, instruction->tag, comm, &slot->request);
     return;
   }
-  modes[mode].blocking(instruction->values, count, type_of(instruction), peer, instruction->tag, comm);
+  modes[mode].blocking(buffer, count, type_of(instruction), peer, instruction->tag, comm);
   machine->seen = DONE;
 }
 
@@ -62,13 +72,15 @@ static void receive(struct machine *machine, const struct instruction *instructi
   MPI_Comm comm = machine->comms[instruction->comm];
   prepare_receive(machine, slot);
   slot->comm = instruction->comm;
+  int *buffer = instruction->exposed ? &machine->cells[instruction->window][instruction->cell] : slot->in;
+  slot->received = buffer;
   if (instruction->slot != NONE) {
-    (instruction->persistent ? MPI_Recv_init : MPI_Irecv)(slot->in, count_of(instruction), type_of(instruction), peer,
+    (instruction->persistent ? MPI_Recv_init : MPI_Irecv)(buffer, count_of(instruction), type_of(instruction), peer,
                                                           tag_of(instruction), comm, &slot->request);
     return;
   }
   MPI_Status status;
-  MPI_Recv(slot->in, count_of(instruction), type_of(instruction), peer, tag_of(instruction), comm, &status);
+  MPI_Recv(buffer, count_of(instruction), type_of(instruction), peer, tag_of(instruction), comm, &status);
   machine->seen = result_of(machine, slot, &status);
 }
 

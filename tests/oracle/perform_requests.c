@@ -79,6 +79,8 @@ bool perform_request(struct machine *machine, const struct instruction *instruct
     MPI_Pready(instruction->values[0], *request);
   else if (is(name, "arrived"))
     ask_for_partition(machine, *request, instruction->values[0]);
+  else if (is(name, "reuse"))
+    slot_of(machine, instruction)->out[0] = 0;
   else if (is(name, "free"))
     MPI_Request_free(request);
   else if (!is(name, "cancel"))

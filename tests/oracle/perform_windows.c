@@ -66,6 +66,16 @@ static void drain(struct machine *machine, const struct instruction *instruction
   machine->seen = !!done;
 }
 
+static void make_progress(const char *kind, MPI_Win window) {
+  int found;
+  if (is(kind, "probe"))
+    MPI_Iprobe(MPI_ANY_SOURCE, UNUSED_TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  else if (is(kind, "flush"))
+    MPI_Win_flush_all(window);
+  else
+    MPI_Win_sync(window);
+}
+
 bool perform_window(struct machine *machine, const struct instruction *instruction) {
   const char *name = instruction->name, *kind = instruction->kind;
   int peer = instruction->peer;
@@ -79,7 +89,7 @@ bool perform_window(struct machine *machine, const struct instruction *instructi
   else if (is(name, "store"))
     machine->cells[instruction->window][instruction->cell] = instruction->values[0];
   else if (is(name, "spin"))
-    while (!machine->cells[instruction->window][instruction->cell]) MPI_Win_sync(window);
+    while (!machine->cells[instruction->window][instruction->cell]) make_progress(kind, window);
   else if (is(name, "fence"))
     MPI_Win_fence(assertion_of(instruction), window);
   else if (is(name, "lock"))

@@ -12,7 +12,7 @@ PERFORM_OBJECTS := $(patsubst tests/%.c,$(BUILD)/%.o,$(wildcard tests/oracle/per
 
 $(PERFORM_OBJECTS): $(BUILD)/%.o: tests/%.c $(PREFIX)/include/mpi.h
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) -I$(PREFIX)/include -O0 -g1 -c $< -o $@
+	$(CC) $(COMMON_FLAGS) -I$(PREFIX)/include -O0 -g -c $< -o $@
 
 $(BUILD)/oracle/perform: $(PERFORM_OBJECTS) | $(PREFIX)/lib/libmpi_abi.so
 	bin/aislinn-cc $^ -o $@

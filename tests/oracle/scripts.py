@@ -4,12 +4,14 @@ A rank has two registers. `seen` is a digest of what its last call reported, and
 is the sender of the message that it last received or probed. Only `print` prints. Peers and roots are world ranks.
 
     send, recv        peer, tag, comm; `kind` is the send mode and `value` the payload; nonblocking if `slot` is set;
-                      `count` integers, as the `type` unsigned or byte if that is set
+                      `count` integers, as the `type` unsigned or byte if that is set; with `exposed`,
+                      the buffer is one's own `cell`
     sendrecv          sends to `peer`, and receives from `value2`
     probe             peer, tag, comm, poll; a matched probe if `slot` is set
     mrecv             receives the message claimed for `slot`, if there is one; nonblocking if `value` is 1
     wait              `kind` is all, any, some or status (MPI_Request_get_status); `mask` has the slots; poll
     cancel, free      slot
+    reuse             stores to the buffer of the send in `slot`
     collective        `kind`, comm; `peer` is the root; `mask` has the ranks whose count is 1, not 0; slot
     launch            starts the requests in `mask`, each made by a send, recv or collective that is `persistent`
     ready, arrived    MPI_Pready and MPI_Parrived of partition `value`; the request in `slot` is of the kind partitioned
@@ -21,7 +23,7 @@ is the sender of the message that it last received or probed. Only `print` print
     access            `kind` (put, get, or an operation), peer, slot; `count` cells from `cell` on, with `value` and
                       `value2`; fetches into `result` if that is set
     load, store       one's own `cell`
-    spin              calls MPI_Win_sync until one's own `cell` isn't 0
+    spin              calls MPI_Win_sync, or by `kind` a probe or a flush, until one's own `cell` isn't 0
     show              sets `seen` to a `result`
     if, unless        go `jump` instructions on if `seen` is, or is not, `value`
     work              changes the rank's memory the first few times, and nothing else
@@ -68,6 +70,7 @@ class Instruction(NamedTuple):
     count: int = 1
     window: int = 0
     persistent: int = 0
+    exposed: int = 0
     type: str = ""
     asserts: str = ""  # such as "nostore+noput"
 
@@ -98,7 +101,8 @@ class Script(NamedTuple):
         return sorted({instruction.comm for instruction in self.instructions()} - {WORLD})
 
     def windows(self):
-        return max((call.window + 1 for call in self.instructions() if call.name in WINDOW_NAMES), default=0)
+        return max((call.window + 1 for call in self.instructions() if call.name in WINDOW_NAMES or call.exposed),
+                   default=0)
 
     def ending(self, rank):
         """What perform.c does after a rank's last instruction."""
@@ -112,7 +116,7 @@ class Script(NamedTuple):
         comms = sum(1 << comm for comm in self.comms())
         lengths = [len(code) for code in self.ranks] + [0] * (4 - len(self.ranks))
         return struct.pack("8i", self.room, self.shared, comms, self.windows(), *lengths) + b"".join(
-            struct.pack("12s24s12s36s14i", *map(str.encode, (name, kind, datatype, asserts)), *numbers)
+            struct.pack("12s24s12s36s15i", *map(str.encode, (name, kind, datatype, asserts)), *numbers)
             for name, kind, *numbers, datatype, asserts in self.instructions())
 
 

@@ -90,3 +90,30 @@ def test_an_access_races_on_any_of_its_elements(count, errors):
     ("post; drain", "lock kind='shared'; unlock", {"mpi/rma-sync/locked-and-exposed"})])
 def test_the_assertions_of_epochs(target, origin, errors):
     assert verdict(target, origin).errors == errors
+
+
+@pytest.mark.parametrize("first, texts", [("probe peer=1", {"11 "}), ("probe peer=1 poll=1", {"0 ", "11 "})])
+def test_a_poll_does_not_deny_a_probed_message(first, texts):
+    assert verdict(f"{first}; probe peer=1 poll=1; print; recv peer=1", "send kind='standard'").outputs[0] == texts
+
+
+@pytest.mark.parametrize("receiver, errors", [("recv; send kind='buffered'", set()),
+                                              ("send kind='buffered'; recv", {"mem/write-to-pending-buffer"})])
+def test_only_an_answer_gives_back_the_buffer_of_a_freed_send(receiver, errors):
+    assert verdict("room 1; send kind='standard' peer=1 slot=0; free slot=0; recv peer=1; reuse slot=0",
+                   receiver).errors == errors
+
+
+@pytest.mark.parametrize("order, errors", [(f"wait kind='all' mask=1; {BARRIER}", set()),
+                                           (f"{BARRIER}; wait kind='all' mask=1", RACE)])
+def test_a_receive_uses_its_part_of_a_window_until_the_wait(order, errors):
+    assert verdict(f"recv peer=1 slot=0 exposed=1; {order}",
+                   f"send kind='synchronous'; {BARRIER}; lock kind='shared'; access kind='get' result=0; unlock"
+                   ).errors == errors
+
+
+@pytest.mark.parametrize("tag, warnings", [(0, {"mpi/startall-order"}), (1, set())])
+def test_the_order_of_a_joint_start(tag, warnings):
+    send = "send kind='standard' peer=1 persistent=1"
+    assert verdict(f"{send} slot=0; {send} slot=1 tag={tag}; launch mask=3; wait kind='all' mask=3",
+                   f"recv; recv tag={tag}").warnings == warnings

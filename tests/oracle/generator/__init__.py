@@ -4,20 +4,20 @@ A script is a sequence of episodes, each of which adds matching calls to a few r
 errors come from wildcards that take the wrong message, from calls that change places, and from a few slips.
 """
 
-from generator import patterns
+from generator import patterns, persistent
 from generator.builder import Builder
 from generator.collectives import add_collective
 from generator.messages import add_completion, add_message
-from generator.persistent import add_partitioned, add_persistent_collective, add_persistent_messages
 from generator.windows import add_window_phases
 from scripts import INTER, LINE, OTHERS, WORLD
 
 CHOICES = 400  # the bytes that make a script
 
 FOR_TWO = ([add_message] * 8 + [add_completion] * 3 + [add_collective] * 4 + [patterns.add_branch] * 7
-           + [patterns.add_burst, patterns.add_cancel, patterns.add_assertion, add_persistent_messages] * 2
-           + [patterns.add_exchange, patterns.add_ready_send, patterns.add_nobody, add_persistent_collective,
-              add_partitioned])
+           + [patterns.add_burst, patterns.add_cancel, patterns.add_assertion, persistent.add_persistent_messages] * 2
+           + [patterns.add_exchange, patterns.add_ready_send, patterns.add_nobody, patterns.add_freed_send,
+              patterns.add_second_probe, persistent.add_persistent_collective, persistent.add_joint_launch,
+              persistent.add_partitioned])
 FOR_THREE = FOR_TWO + [patterns.add_late_sender] * 8 + [patterns.add_service] + [patterns.add_endless_loop] * 2
 
 

@@ -2,7 +2,7 @@
 
 from generator.builder import PRINT
 from generator.collectives import add_collective
-from generator.messages import add_message, add_send
+from generator.messages import add_message, add_receive, add_send
 from scripts import ANY, CANCELLED, LAST_SOURCE, NOBODY, NONE, WORLD, Instruction as Do
 
 LOOP_TAG, STOP_TAG, SIGNAL_TAG = 2, 3, 4
@@ -52,6 +52,28 @@ def add_ready_send(builder):
                   lambda _: add_message(builder, receiver, sender),
                   lambda _: add_message(builder, sender, receiver)])(builder)
     add_send(builder, sender, receiver, SIGNAL_TAG, WORLD, "ready")
+
+
+def add_freed_send(builder):
+    """Its buffer is used again after something that may show that the message has arrived."""
+    sender, receiver = builder.pair()
+    if (slot := builder.request(sender)) == NONE:
+        return
+    mode = builder.pick(["standard", "standard", "synchronous", "buffered"])
+    builder.add(sender, Do("send", mode, receiver, slot=slot, value=builder.payload(receiver)), Do("free", slot=slot))
+    add_receive(builder, receiver, sender, 0, WORLD)
+    builder.pick([add_collective, add_message] + [lambda _: add_message(builder, receiver, sender)] * 3)(builder)
+    builder.add(sender, Do("reuse", slot=slot))
+
+
+def add_second_probe(builder):
+    """A poll for a message that a probe may have found already."""
+    sender, receiver = builder.pair()
+    add_send(builder, sender, receiver, 0, WORLD)
+    first, second = (Do("probe", "", builder.pick([sender, ANY]), builder.pick([0, 0, ANY])) for _ in range(2))
+    builder.add(receiver, first._replace(poll=builder.number(2)), PRINT)
+    builder.add(receiver, second._replace(poll=1), PRINT)
+    add_receive(builder, receiver, sender, 0, WORLD)
 
 
 def add_cancel(builder):

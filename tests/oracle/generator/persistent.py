@@ -3,7 +3,7 @@
 from generator.builder import PRINT
 from generator.collectives import pick_collective
 from generator.messages import add_message, add_receive, add_send
-from scripts import ANY, PARTITIONS, Instruction as Do, members
+from scripts import ANY, PARTITIONS, WORLD, Instruction as Do, members
 
 PARTITIONED_TAG = 0  # as most messages have, which must not match these
 
@@ -40,6 +40,23 @@ def add_persistent_messages(builder):
             add_launch(builder, rank, slots, again) if slots else add_plain(builder, rank, peer, 0, comm)
         if len(sending) > 1:
             add_send(builder, receiver, sender, 0, comm)
+
+
+def add_joint_launch(builder):
+    """Two messages, whose sends or whose receives are started by one call."""
+    sender, receiver = builder.pair()
+    tags, sends = [0, builder.number(2)], builder.chance(50)
+    rank, slots = sender if sends else receiver, []
+    for tag in tags if builder.slots_used[rank] <= 2 else ():
+        if sends:
+            call = Do("send", "standard", receiver, tag, value=builder.payload(receiver))
+            add_receive(builder, receiver, sender, tag, WORLD)
+        else:
+            call = Do("recv", "", builder.pick([sender, ANY]), builder.pick([tag, tag, ANY]))
+            add_send(builder, sender, receiver, tag, WORLD)
+        slots.append(make(builder, rank, call))
+    if slots:
+        add_launch(builder, rank, slots, again=False)
 
 
 def add_persistent_collective(builder):

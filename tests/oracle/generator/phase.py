@@ -3,9 +3,10 @@
 from generator.builder import PRINT
 from generator.collectives import add_collective
 from generator.messages import add_completion, add_message
-from scripts import ANY, RESULTS, Instruction as Do
+from scripts import ANY, NONE, RESULTS, Instruction as Do
 
 FLAG, FLAG_RESULT = 2, RESULTS - 1  # the cell that loops poll, and that nothing else touches; and what they fetch into
+EXPOSED_TAG = 5
 AMONG_EPOCHS = [add_message] * 4 + [add_collective, add_completion]
 
 
@@ -17,6 +18,7 @@ class Phase:
         self.atomic_share = builder.pick([30, 60, 100, 100])
         self.assertive = builder.chance(25)
         self.fetching = [[] for _ in range(builder.size)]  # accesses whose results are still to be shown
+        self.occupied = [False] * builder.size  # whether cell 0 may be the buffer of a pending message
         self.guests = []  # functions that add a phase on another window, in an interlude of this one
 
     def call(self, name, kind="", peer=0, **fields):
@@ -49,7 +51,7 @@ class Phase:
         builder.add(rank, access)
 
     def local_access(self, rank):
-        load = self.call("load", cell=int(self.builder.chance(40)))
+        load = self.call("load", cell=int(self.builder.chance(40) or self.occupied[rank]))
         self.builder.add(rank, *self.builder.pick([[load, PRINT], [load._replace(name="store", value=9)]]))
 
     def complete(self, rank, call, target=ANY):
@@ -60,8 +62,23 @@ class Phase:
                 for result in range(access.result, access.result + access.count):
                     self.builder.add(rank, Do("show", result=result), PRINT)
 
+    def add_exposed_message(self):
+        """One end has its buffer in the window. Its rank then leaves that cell alone until it has waited."""
+        builder = self.builder
+        sender, receiver = builder.pair()
+        calls = {sender: Do("send", builder.pick(["standard", "synchronous"]), receiver, EXPOSED_TAG, value=7),
+                 receiver: Do("recv", "", sender, EXPOSED_TAG)}
+        rank = builder.pick([sender, receiver, receiver])
+        if self.occupied[rank] or self.assertive:
+            return
+        slot = builder.request(rank) if builder.chance(60) else NONE
+        calls[rank] = calls[rank]._replace(exposed=1, window=self.window, slot=slot)
+        self.occupied[rank] = slot != NONE
+        for rank, call in calls.items():
+            builder.add(rank, call)
+
     def add_other(self):
-        self.builder.pick(AMONG_EPOCHS)(self.builder)
+        self.builder.pick(AMONG_EPOCHS + [lambda _: self.add_exposed_message()] * 2)(self.builder)
 
     def interlude(self):
         if self.guests and self.builder.chance(50):

@@ -119,7 +119,7 @@ def add_turns(phase, flags):
         if style == "mutex":
             builder.add(rank, flag._replace(value=1), *spin, Do("if", value=1, jump=-3))
         elif style == "flag" and rank == second == target and builder.chance(70):
-            builder.add(rank, flags.call("spin", cell=FLAG))
+            builder.add(rank, flags.call("spin", builder.pick(["", "", "probe", "flush"]), cell=FLAG))
         elif style == "flag" and rank == second:
             builder.add(rank, flag._replace(kind="no_op"), *spin, Do("if", value=0, jump=-3))
         elif style == "message" and rank == second:
@@ -166,4 +166,4 @@ def add_window_phases(builder, large):
         builder.pick(kinds)(phase)
     if builder.chance(40):
         add_barrier(builder)
-        builder.add(0, Do("load"), PRINT)
+        builder.add(0, Do("load", cell=int(phase.occupied[0])), PRINT)

@@ -78,6 +78,21 @@ def store(state, rank, call):
     assertions.note_store(state, rank, call)
 
 
+def occupy(state, rank, call, kind):
+    """A message's buffer in a window is in use from the start of its operation until its rank knows that it is over.
+
+    Returns what the buffer holds, and what the request keeps.
+    """
+    own = Instruction(kind, kind, rank, cell=call.cell, window=call.window)
+    olds, _ = touch(state, rank, own, state.fact(rank), state.known[rank])
+    return olds[0], (own, state.fact(rank))
+
+
+def fill(state, rank, call, value):
+    state.windows[call.window]["cell", rank, call.cell] = (value, 0)
+    assertions.note_store(state, rank, call)
+
+
 def issue(state, rank, call):
     window, fences = state.windows[call.window], collectives.joins_in(state, rank, collectives.of_window(call))
     if ("lock", rank, call.peer) in window:

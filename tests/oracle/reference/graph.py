@@ -5,7 +5,7 @@ from typing import NamedTuple
 from reference import steps
 from reference.state import DEAD, State
 
-WARNINGS = {"mpi/type-mismatch/byte", "mpi/rma-sync/between-fences"}
+WARNINGS = {"mpi/type-mismatch/byte", "mpi/rma-sync/between-fences", "mpi/startall-order"}
 DEADLOCK, LIVELOCK = "mpi/deadlock", "mpi/livelock"
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from reference import accesses
 from reference.state import Outcome, Request, replaced, without
 from scripts import ANY, CANCELLED, EMPTY, FORMER, LAST_SOURCE, NOBODY, NONE
 
@@ -18,7 +19,8 @@ class Send(NamedTuple):
     mode: str
     slot: int
     known: int
-    receipt: int  # for a buffered send, the fact that it was received
+    receipt: int  # the fact that it was received, if its sender has to know that
+    probed: bool = False
 
 
 class Receive(NamedTuple):
@@ -41,21 +43,28 @@ def peer_of(state, rank, peer):
     return state.source[rank] if peer == LAST_SOURCE else peer
 
 
+def receipt_of(state, rank, slot):
+    return state.program.fact(rank, "received", slot) if state.program.reuses and slot != NONE else 0
+
+
 def post_send(state, rank, instruction, slot):
     destination, mode = peer_of(state, rank, instruction.peer), instruction.kind
-    receipt = state.fact(rank, slot) if mode == "buffered" else 0
+    receipt = state.fact(rank, slot) if mode == "buffered" else receipt_of(state, rank, instruction.slot)
+    value, occupies = instruction.value, ()
+    if instruction.exposed:
+        value, occupies = accesses.occupy(state, rank, instruction, "load")
     if destination == NOBODY or mode == "buffered":
-        state.set_request(rank, slot, Request("local", Outcome()))
+        state.set_request(rank, slot, Request("local", Outcome(), occupies=occupies))
         slot = NONE
     else:
-        state.set_request(rank, slot, Request(mode))
+        state.set_request(rank, slot, Request(mode, occupies=occupies))
     if destination == NOBODY:
         return
     if mode == "buffered":
         state.buffered[rank] |= receipt
         if (state.buffered[rank] & ~state.known[rank]).bit_count() > state.program.room:
             state.find("mpi/buffered-send-overflow")
-    send = Send(instruction.comm, destination, instruction.tag, instruction.value,
+    send = Send(instruction.comm, destination, instruction.tag, value,
                 0 if instruction.value == EMPTY else instruction.count, instruction.type, mode, slot, state.known[rank],
                 receipt)
     if mode == "ready" and not any(fits(rank, send, destination, receive) for receive in state.receives[destination]):
@@ -70,7 +79,8 @@ def post_receive(state, rank, instruction, source, slot):
         return
     posting = state.fact(rank, slot) if state.program.has_ready_sends else 0
     state.known[rank] |= posting
-    state.set_request(rank, slot, Request("recv"))
+    _, occupies = accesses.occupy(state, rank, instruction, "store") if instruction.exposed else (0, ())
+    state.set_request(rank, slot, Request("recv", occupies=occupies))
     state.receives[rank] += (Receive(instruction.comm, source, instruction.tag, slot, instruction.type,
                                      instruction.count, state.known[rank], posting, former_contents(state, rank)),)
 
@@ -99,6 +109,8 @@ def deliver(state, sender, send, rank, receive):
         state.find("mpi/message-truncated")
     state.finish_request(sender, send.slot, Outcome(known=receive.known if send.mode == "synchronous" else 0))
     value = receive.former if send.value == EMPTY else send.value
+    if receive.slot != NONE and (occupies := state.requests[rank][receive.slot].occupies):
+        accesses.fill(state, rank, occupies[0], value)
     state.finish_request(rank, receive.slot, Outcome(value, send.known | send.receipt, sender))
 
 
@@ -155,7 +167,16 @@ def probes(state, rank, instruction):
         if instruction.slot != NONE:
             after.sends[sender] = without(state.sends[sender], index)
             after.claims[rank] = replaced(state.claims[rank], instruction.slot, (sender, send))
+        else:
+            after.sends[sender] = replaced(state.sends[sender], index, send._replace(probed=True))
         yield after
+
+
+def probe_may_say_no(state, rank, instruction):
+    """Section 3.8.1: not if it would find a message that an earlier probe has shown to be there."""
+    pattern = Receive(instruction.comm, instruction.peer, instruction.tag, NONE)
+    found = offers(state, rank, pattern, state.receives[rank])
+    return not any(state.sends[sender][index].probed for sender, index in found)
 
 
 def receive_claimed(state, rank, instruction, slot):

@@ -3,9 +3,11 @@
 An inactive request counts as none. Partitions arrive together, which the standard allows and the manual assumes.
 """
 
+from itertools import combinations
+
 from reference import collectives, messages
 from reference.state import Fatal, Outcome, Request
-from scripts import DONE, PARTITIONS, bits
+from scripts import ANY, DONE, PARTITIONS, bits
 
 ALL_PARTITIONS = (1 << PARTITIONS) - 1
 
@@ -32,10 +34,21 @@ def paired(call, number):
     return call._replace(comm=(call.comm, number), kind="standard")
 
 
+def order_matters(call, other):
+    """Section 3.9: MPI_Startall starts its requests in some arbitrary order. Here they go in the array's."""
+    if (call.name, call.comm) != (other.name, other.comm) or "partitioned" in (call.kind, other.kind):
+        return False
+    are_a_pool = (call.peer, call.tag) == (other.peer, other.tag) and call.peer == ANY  # of which any takes any message
+    return call.name != "collective" and not are_a_pool and all(
+        ours == theirs or ANY in (ours, theirs) for ours, theirs in ((call.peer, other.peer), (call.tag, other.tag)))
+
+
 def launch(state, rank, instruction):
     slots = bits(instruction.mask)
     if any(state.requests[rank][slot] for slot in slots):
         raise Fatal("mpi/invalid-arg/already-active-persistent-request")
+    if any(order_matters(*pair) for pair in combinations((made_by(state, rank, slot)[0] for slot in slots), 2)):
+        state.find("mpi/startall-order")
     for slot in slots:
         call, number = made_by(state, rank, slot)
         if call.name == "collective":

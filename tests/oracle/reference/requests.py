@@ -13,10 +13,23 @@ def cancel(state, rank, instruction):
         state.set_request(rank, instruction.slot, request._replace(cancelling=True))
 
 
+def is_pending(request):
+    return request and request.kind != "local"
+
+
 def free(state, rank, instruction):
+    if is_pending(state.requests[rank][instruction.slot]):
+        state.freed[rank] |= messages.receipt_of(state, rank, instruction.slot)
     messages.detach_send(state, rank, instruction.slot)
     messages.detach_receive(state, rank, instruction.slot)
     state.set_request(rank, instruction.slot, None)
+
+
+def reuse(state, rank, instruction):
+    """Section 3.7.3: a freed send has its buffer until its rank knows that the message has arrived."""
+    unacknowledged = state.freed[rank] & ~state.known[rank] & messages.receipt_of(state, rank, instruction.slot)
+    if unacknowledged or is_pending(state.requests[rank][instruction.slot]):
+        state.find("mem/write-to-pending-buffer")
 
 
 def outcome_of(state, rank, request):
@@ -34,7 +47,8 @@ def report(state, rank, slots, outcomes, keep):
     after, seen = state.copy(), 0
     for slot, outcome in outcomes:
         seen += outcome.value * 7 ** slots.index(slot)
-        after.known[rank] |= outcome.known
+        occupies = state.requests[rank][slot].occupies
+        after.known[rank] |= outcome.known | (occupies[1] if occupies else 0)
         if outcome.source != NONE:
             after.source[rank] = outcome.source
         if outcome.early:

@@ -28,6 +28,7 @@ class Request(NamedTuple):
     outcome: Outcome = None
     subject: object = None
     cancelling: bool = False
+    occupies: tuple = ()  # if its buffer is in a window: the call, and the fact that it is complete
 
 
 class Program:
@@ -40,18 +41,22 @@ class Program:
         self.persistent = [[call for call in code if call.persistent] for code in script.ranks]
         self.has_ready_sends = any(instruction.kind == "ready" for instruction in instructions)
         self.has_empty_sends = any(instruction.value == EMPTY for instruction in instructions)
+        self.reuses = any(instruction.name == "reuse" for instruction in instructions)
         self.facts = {}
+
+    def fact(self, *name):
+        return self.facts.setdefault(name, 1 << len(self.facts))
 
 
 class State:
     """The lists have an immutable value for each rank. `findings` are those of the transition that led here."""
 
     __slots__ = ("program", "size", "findings", "pc", "seen", "source", "known", "output", "requests", "sends",
-                 "receives", "claims", "buffered", "joins", "accesses", "results", "windows")
+                 "receives", "claims", "buffered", "freed", "joins", "accesses", "results", "windows")
 
     def __init__(self, script):
         self.program, self.size, self.findings = Program(script), len(script.ranks), ()
-        self.pc, self.seen, self.source, self.known, self.buffered = ([0] * self.size for _ in range(5))
+        self.pc, self.seen, self.source, self.known, self.buffered, self.freed = ([0] * self.size for _ in range(6))
         self.sends, self.receives, self.joins, self.accesses = ([()] * self.size for _ in range(4))
         self.requests, self.claims = ([(None,) * SLOTS] * self.size for _ in range(2))
         self.results = [(0,) * RESULTS] * self.size
@@ -65,21 +70,20 @@ class State:
         other.output, other.requests, other.sends = self.output[:], self.requests[:], self.sends[:]
         other.receives, other.claims, other.buffered = self.receives[:], self.claims[:], self.buffered[:]
         other.joins, other.accesses, other.results = self.joins[:], self.accesses[:], self.results[:]
-        other.windows = list(map(dict.copy, self.windows))
+        other.freed, other.windows = self.freed[:], list(map(dict.copy, self.windows))
         return other
 
     def key(self):
         return (*self.pc, *self.seen, *self.source, *self.known, *self.output, *self.requests, *self.sends,
                 *self.receives, *self.claims, *self.buffered, *self.joins, *self.accesses, *self.results,
-                *map(frozenset, map(dict.items, self.windows)))
+                *self.freed, *map(frozenset, map(dict.items, self.windows)))
 
     def instruction(self, rank):
         """None once the rank has ended or died."""
         return self.program.code[rank][self.pc[rank]]
 
     def fact(self, rank, slot=NONE):
-        facts = self.program.facts
-        return facts.setdefault((rank, self.pc[rank], slot), 1 << len(facts))
+        return self.program.fact(rank, self.pc[rank], slot)
 
     def find(self, key):
         self.findings += (key,)
@@ -89,7 +93,7 @@ class State:
 
     def finish_request(self, rank, slot, outcome):
         if slot != NONE:
-            self.set_request(rank, slot, Request(self.requests[rank][slot].kind, outcome))
+            self.set_request(rank, slot, self.requests[rank][slot]._replace(outcome=outcome, cancelling=False))
 
 
 def replaced(items, index, item):

@@ -46,7 +46,7 @@ def finalize(state, rank, _):
 # The calls that never wait.
 ENTRIES = {"cancel": requests.cancel, "free": requests.free, "launch": persistent.launch, "ready": persistent.ready,
            "access": accesses.issue, "load": accesses.load, "store": accesses.store, "abort": abort,
-           "finalize": finalize}
+           "reuse": requests.reuse, "finalize": finalize}
 
 
 def run(state, rank):
@@ -79,6 +79,7 @@ def returns(state, rank, instruction):
         may_say_no = may_say_no and requests.may_say_no(state, rank, instruction)
     elif name == "probe":
         yield from ((after, False) for after in messages.probes(state, rank, instruction))
+        may_say_no = may_say_no and messages.probe_may_say_no(state, rank, instruction)
     elif name == "arrived":
         yield from persistent.arrivals(state, rank, instruction)
         may_say_no = persistent.may_say_no(state, rank, instruction)
