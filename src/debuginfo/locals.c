@@ -113,6 +113,8 @@ static void describe(struct layout *layout, const struct span *function, struct 
 static struct layout *read_layout(struct locals *locals, uint64_t pc) {
   struct layout *layout = alloc_zeroed(1, sizeof *layout);
   layout->pc = pc;
+  if (!modules_find_code(locals->modules, pc))
+    modules_read(locals->modules, locals->worker); // it may have been loaded since
   struct module *module = layout->module = modules_find_code(locals->modules, pc);
   if (!module) return layout;
   module_index(module);

@@ -47,6 +47,7 @@ struct layout {
 struct locals {
   struct modules *modules;
   struct shapes *shapes;
+  pid_t worker; // that has mapped the code which is asked for
   void *tree;
 };
 

@@ -67,15 +67,6 @@ static struct verdict judge_variables(const struct use *use) {
   return verdict;
 }
 
-// A library may have been loaded since the modules were read.
-static void find_modules(struct variables *variables, const struct scene *scene, pid_t worker) {
-  for (size_t i = 0; i < scene->depth; i++) {
-    if (modules_find_code(variables->locals.modules, scene->frames[i].pc)) continue;
-    places_refresh(variables->places, worker);
-    return;
-  }
-}
-
 static struct verdict judge(struct use *use, const struct bytes fields[BUFFER_FIELDS]) {
   const struct buffer_key *key = fields[BUFFER_KEY].bytes;
   struct bytes runs = fields[BUFFER_RUNS], links = fields[BUFFER_LINKS];
@@ -119,7 +110,7 @@ const struct verdict *variables_judge(struct variables *variables, const struct 
       .scene = {&variables->locals, frames.bytes, frames.size / sizeof(struct frame), memory.bytes, memory.size},
       .places = variables->places,
       .first_edition = variables->first_edition};
-  find_modules(variables, &use.scene, worker);
+  variables->locals.worker = worker;
   struct verdict verdict = judge(&use, fields);
   free(parameter);
   return remember(variables, key, verdict);

@@ -90,9 +90,11 @@ void description_emit(struct blocks blocks, bool store, bool on_heap) {
   if (on_heap && (is_untyped || !checks_all_types())) return;
   struct runs runs = checks_all_types() ? first_runs(blocks, &summary) : (struct runs){0};
   summary.head.event = store ? BUFFER_STORED : BUFFER_LOADED;
-  entry_record(RECORD_BUFFER, &summary.head, sizeof summary.head);
-  guest_field(summary.name, strlen(summary.name));
-  guest_field(runs.items, runs.count * sizeof *runs.items);
+  struct guest_field fields[] = {[BUFFER_HEAD] = {&summary.head, sizeof summary.head},
+                                 [BUFFER_NAME] = {summary.name, strlen(summary.name)},
+                                 [BUFFER_RUNS] = {runs.items, runs.count * sizeof *runs.items}};
+  entry_site();
+  guest_record(RECORD_BUFFER, fields, sizeof fields / sizeof *fields);
   guest_surroundings(&summary.head, runs.items, runs.count);
   if (runs.items) guest_free(runs.items);
 }
