@@ -3,10 +3,11 @@
 #include "model/collectives/gathering.h"
 #include "model/explain/pending.h"
 #include "model/explain/stuck.h"
-#include "model/order/conflicts.h"
+#include "model/order/nearby.h"
 #include "model/requests/waits.h"
 #include "model/sanity.h"
 #include "model/state/groups.h"
+#include "model/state/lookup.h"
 #include "model/state/saving.h"
 #include "model/steps/effects.h"
 #include "model/steps/footprint.h"
@@ -17,7 +18,8 @@ struct cursor *cursor_new(struct model *model, enum cursor_role role, struct fin
   struct cursor *cursor = alloc_zeroed(1, sizeof *cursor);
   *cursor = (struct cursor){model, model->store, model->options.size, role, findings, .watch = watch};
   state_init(cursor);
-  cursor->conflicts = conflicts_new();
+  cursor->lookups = lookups_new();
+  cursor->nearby = nearby_new();
   cursor->gathering = gathering_new();
   cursor->waits = waits_new();
   return cursor;
@@ -26,7 +28,8 @@ struct cursor *cursor_new(struct model *model, enum cursor_role role, struct fin
 void cursor_free(struct cursor *cursor) {
   waits_free(cursor->waits);
   gathering_free(cursor->gathering);
-  conflicts_free(cursor->conflicts);
+  nearby_free(cursor->nearby);
+  lookups_free(cursor->lookups);
   state_free(cursor);
   free(cursor);
 }
@@ -37,10 +40,12 @@ void cursor_observe(struct cursor *cursor, struct observer observer) {
 
 void cursor_start(struct cursor *cursor) {
   state_clear(cursor);
+  lookups_forget(cursor->lookups);
   for (int rank = 0; rank < cursor->size; rank++) effects_boot(cursor, rank);
 }
 
 void cursor_save(struct cursor *cursor, uint32_t *state) {
+  moves_collect(cursor);
   if (cursor->model->options.self_check && goes_on(cursor)) sanity_check(cursor);
   saving_save(cursor, state);
 }
@@ -60,6 +65,10 @@ uint64_t cursor_fingerprint(const struct cursor *cursor) {
     hash ^= hash >> 29;
   }
   return hash;
+}
+
+size_t cursor_weight(const struct cursor *cursor) {
+  return state_weight(cursor);
 }
 
 bool cursor_round(struct cursor *cursor) {
@@ -106,6 +115,7 @@ uint32_t cursor_choice_site(const struct cursor *cursor, const struct transition
   case TRANSITION_CANCEL: return record_site(cursor->store, state->requests.items[transition->request].record);
   case TRANSITION_ANSWER:
   case TRANSITION_NO:
+  case TRANSITION_NEWS:
   case TRANSITION_IDLE: return record_site(cursor->store, state->call);
   case TRANSITION_GRANT: return record_site(cursor->store, state->epochs.items[transition->epoch].record);
   case TRANSITION_ACCESS: return record_site(cursor->store, state->accesses.items[transition->access].record);

@@ -31,6 +31,9 @@ void cursor_load(struct cursor *cursor, const uint32_t *state, bool settled);
 // A hash of the ranks' local states alone.
 uint64_t cursor_fingerprint(const struct cursor *cursor);
 
+// The length of the state's longest list, with which the cost of saving it grows.
+size_t cursor_weight(const struct cursor *cursor);
+
 // Takes the forced transitions that are enabled, and says whether there were any.
 bool cursor_round(struct cursor *cursor);
 

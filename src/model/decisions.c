@@ -48,6 +48,7 @@ struct decision decisions_describe(struct cursor *cursor, const struct transitio
   case TRANSITION_CANCEL: decision.number = state->requests.items[transition->request].number; return decision;
   case TRANSITION_ANSWER: describe_answer(cursor, transition->answer, &decision); return decision;
   case TRANSITION_NO:
+  case TRANSITION_NEWS:
   case TRANSITION_IDLE: return decision;
   case TRANSITION_GRANT:
     decision.number = state->epochs.items[transition->epoch].number;
@@ -74,6 +75,7 @@ static enum group_kind group_kind_of(enum transition_kind kind) {
   case TRANSITION_CANCEL: return GROUP_REQUEST;
   case TRANSITION_ANSWER:
   case TRANSITION_NO:
+  case TRANSITION_NEWS:
   case TRANSITION_IDLE: return GROUP_CALL;
   case TRANSITION_GRANT: return GROUP_EPOCH;
   case TRANSITION_ACCESS: return GROUP_ACCESS;
@@ -87,15 +89,6 @@ bool decisions_are_alternatives(struct decision one, struct decision other) {
          (kind != GROUP_EPOCH || one.peer == other.peer);
 }
 
-void decisions_renumber(struct cursor *cursor) {
-  for (struct rank_state *state = cursor->rank; state < cursor->rank + cursor->size; state++) {
-    state->steps = state->operations = 0;
-    array_each(request, &state->requests) request->number = ++state->operations;
-    array_each(access, &state->accesses) access->number = ++state->operations;
-    array_each(epoch, &state->epochs) epoch->number = ++state->operations;
-  }
-}
-
 // Stored reports hold these words. NULL for a number that is no kind.
 static const char *name_of(enum transition_kind kind) {
   switch (kind) {
@@ -103,6 +96,7 @@ static const char *name_of(enum transition_kind kind) {
   case TRANSITION_CANCEL: return "cancel";
   case TRANSITION_ANSWER: return "answer";
   case TRANSITION_NO: return "no";
+  case TRANSITION_NEWS: return "news";
   case TRANSITION_IDLE: return "idle";
   case TRANSITION_GRANT: return "grant";
   case TRANSITION_ACCESS: return "access";

@@ -1,7 +1,7 @@
 // A decision says what a transition chooses, in terms that outlast the state that offers it: "rank 0's fifth operation
 // takes rank 2's message". Stored schedules are made of them, and the self-check follows them from state to state.
 //
-// Calls and operations are counted from the start of the program, or from decisions_renumber.
+// Calls and operations are counted from the start of the program, or else anew from the state that was loaded.
 #ifndef AISLINN_MODEL_DECISIONS_H
 #define AISLINN_MODEL_DECISIONS_H
 
@@ -26,9 +26,6 @@ const struct transition *decisions_find(struct cursor *cursor, const struct choi
 
 // Whether the two belong to one group.
 bool decisions_are_alternatives(struct decision one, struct decision other);
-
-// Counts anew in a state that was loaded, where the numbers from the start aren't known.
-void decisions_renumber(struct cursor *cursor);
 
 // docs/report-format.md has the form. Reading fails if it is damaged.
 json_t *decisions_write(const struct model *model, struct decision decision);

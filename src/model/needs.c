@@ -143,10 +143,8 @@ static void needs_of_call(struct cursor *cursor, int rank, uint32_t call, bool a
   switch (call_kind_of(record_kind(cursor->store, call))) {
   case CALL_WAIT: needs_of_wait(cursor, rank, call, closure); return;
   case CALL_PROBE: needs_of_pattern(cursor, rank, call, view(cursor, rank)->requests.count, assuming, closure); return;
-  case CALL_WINDOW_POLL:
-    if (spin_is_polling(cursor, rank)) accesses_need_writers(cursor, rank, closure);
-    return;
-  case CALL_FILE: // guaranteed order decides its answer, or else the check is incomplete
+  case CALL_WINDOW_POLL: // what it spins on is a need of its rank
+  case CALL_FILE:        // guaranteed order decides its answer, or else the check is incomplete
   case CALL_START:
   case CALL_PAUSE:
   case CALL_NONE: return;
@@ -157,6 +155,7 @@ static void needs_of_call(struct cursor *cursor, int rank, uint32_t call, bool a
 static void needs_of_rank(struct cursor *cursor, int rank, bool assuming, struct closure *closure) {
   size_t freed = matching_freed_receive(cursor, rank);
   if (freed != NONE) need(closure, request_group(cursor, rank, freed));
+  if (spin_is_polling(cursor, rank)) accesses_need_writers(cursor, rank, closure);
   struct word_list calls = loops_calls(cursor, rank);
   for (size_t i = 0; i < calls.count; i++) needs_of_call(cursor, rank, calls.items[i], assuming, closure);
 }
@@ -199,11 +198,11 @@ void needs_add(struct cursor *cursor, uint32_t number, bool assuming, struct clo
   UNREACHABLE();
 }
 
-static bool only_probes(const struct cursor *cursor, int rank) {
+static bool only_probes(struct cursor *cursor, int rank) {
   struct word_list calls = loops_calls(cursor, rank);
   for (size_t i = 1; i < calls.count; i++)
     if (calls.items[i] != calls.items[0]) return false;
-  return view(cursor, rank)->call_kind == CALL_PROBE;
+  return view(cursor, rank)->call_kind == CALL_PROBE && !spin_is_polling(cursor, rank);
 }
 
 static bool has_no_late_sender_yet(const struct cursor *cursor, uint32_t record) {
@@ -221,6 +220,7 @@ bool needs_may_assume(struct cursor *cursor, const struct transition *transition
   case TRANSITION_ANSWER: return only_probes(cursor, transition->rank) && has_no_late_sender_yet(cursor, state->call);
   case TRANSITION_CANCEL:
   case TRANSITION_NO:
+  case TRANSITION_NEWS:
   case TRANSITION_IDLE:
   case TRANSITION_GRANT:
   case TRANSITION_ACCESS: return false;

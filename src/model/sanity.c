@@ -4,6 +4,7 @@
 #include "model/messages/matching.h"
 #include "model/order/order.h"
 #include "model/order/uses.h"
+#include "model/state/lookup.h"
 #include "model/windows/accesses.h"
 
 // No clock knows of a fact that isn't there.
@@ -26,7 +27,9 @@ static void check_order(const struct cursor *cursor, int rank) {
 // The functions that find the other end assert that it is there.
 static void check_request(struct cursor *cursor, int rank, const struct request *request) {
   assert(request->record && request->slot != NO_SLOT);
-  assert(request->complete ? !request->cancelling : !request->cancelled && !request->assumed && !request->holds_room);
+  assert(request->complete ? !request->cancelling
+                           : !request->cancelled && !request->assumed && !request->awaits_receipt);
+  assert(request->keeps_slot ? request->freed : !request->known_over);
   if (request->complete) return;
   switch (request->kind) {
   case REQUEST_SEND: matching_message_of(cursor, rank, request); return;
@@ -49,7 +52,7 @@ static void check_communication(struct cursor *cursor, int rank) {
   }
   array_each(join, &state->joins) {
     assert(!join->disagrees && !gathering_is_full(gathering_of(cursor, rank, join)));
-    if (join->has_request) state_open_request(cursor, rank, join->record);
+    if (join->has_request) lookup_open_request(cursor, rank, join->record);
   }
 }
 
@@ -58,7 +61,7 @@ static void check_windows(const struct cursor *cursor, int rank) {
   assert(cursor->features & HAS_WINDOWS || !(state->regions.count || state->accesses.count || state->epochs.count));
   assert(state->regions.count || !state->memory);
   array_each(access, &state->accesses) {
-    if (access->has_request) state_open_request(cursor, rank, access->record);
+    if (access->has_request) lookup_open_request(cursor, rank, access->record);
   }
   array_each(open, &state->open_uses) assert(open == state->open_uses.items || open[-1].use <= open->use);
   array_each(write, &state->remote_writes) {

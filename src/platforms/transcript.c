@@ -18,6 +18,7 @@ static enum likeness likeness_of(const struct store *store, uint32_t record) {
   case RECORD_PROFILE:
   case RECORD_BOUND:
   case RECORD_TOUCH:
+  case RECORD_OCCUPY:
   case RECORD_START:
   case RECORD_FINDING: // one that stops the rank is followed by a call of its own
   case RECORD_FILE: return LEFT_OUT;

@@ -27,13 +27,17 @@ enum record_kind {
   RECORD_JOIN,    // the fields of enum join_field
   RECORD_DRAIN,   // struct drain_head
   RECORD_CANCEL,  // uint32_t slot
-  RECORD_RELEASE, // uint32_t slot: nobody will wait for it. The slot is free at once unless it holds a receive
+  // uint32_t slot: nobody will wait for it; a byte if it holds one send, never cancelled, and is to stay taken. That
+  // one,
+  // and one that holds a receive, get a COMPLETION_RELEASED once the rank can know that they are over. Others are free.
+  RECORD_RELEASE,
 
-  RECORD_EXPOSE, // this and the next four: see windows.h
+  RECORD_EXPOSE, // this and the next five: see windows.h
   RECORD_CONCEAL,
   RECORD_ACCESS,
   RECORD_EPOCH,
   RECORD_TOUCH,
+  RECORD_OCCUPY,
 
   // Calls.
   RECORD_START,       // no fields; the reply is a struct start_reply, then struct rules if not those of the launch
@@ -179,7 +183,7 @@ struct probe_head {
 //
 // For a wait, the completions of each request that is reported come in the order of the call's slots, and within a
 // slot in the order of posting. A request given as NO_SLOT gets one completion without data. Completions of released
-// receives come first, in any MPI reply. A probe that finds a message gets one completion, whose data is left out.
+// requests come first, in any MPI reply. A probe that finds a message gets one completion, whose data is left out.
 struct reply_head {
   uint32_t yes; // 0 if a poll says no
   uint32_t patches, completions;

@@ -42,6 +42,14 @@ enum touch_field {
   TOUCH_DATA,   // of stores: the bytes as they are now
 };
 
+// RECORD_OCCUPY: the buffers of the operation that is posted next lie in regions, and are in use until its slot is
+// reported.
+enum occupy_field {
+  OCCUPY_SLOT,   // a uint32_t
+  OCCUPY_LOADED, // struct range
+  OCCUPY_STORED, // struct range
+};
+
 enum access_field {
   ACCESS_HEAD,    // struct access_head
   ACCESS_RANGES,  // struct range: the target's bytes, in the order of the data

@@ -1,12 +1,12 @@
 #include "search/audit.h"
 
+#include "model/likeness.h"
+
 enum { WALKS = 3, LONGEST_WALK = 24 };
 
 void audit_init(struct audit *audit, struct model *model, const struct findings *heard, struct watch *watch) {
-  *audit = (struct audit){.width = model_width(model)};
+  *audit = (struct audit){0};
   trial_init(&audit->trial, model, heard, watch);
-  audit->before = alloc_zeroed(audit->width, sizeof(uint32_t));
-  audit->after = alloc_zeroed(audit->width, sizeof(uint32_t));
 }
 
 void audit_free(struct audit *audit) {
@@ -15,8 +15,8 @@ void audit_free(struct audit *audit) {
   free(audit->set.items);
   free(audit->walk.items);
   free(audit->outside.items);
-  free(audit->before);
-  free(audit->after);
+  free(audit->before.items);
+  free(audit->after.items);
 }
 
 static size_t random_below(struct audit *audit, size_t count) {
@@ -31,7 +31,6 @@ static bool list_choices(struct audit *audit) {
 
 static bool go_back(struct audit *audit, const uint32_t *state) {
   trial_load(&audit->trial, state, true);
-  decisions_renumber(audit->trial.cursor);
   return list_choices(audit);
 }
 
@@ -76,13 +75,14 @@ static bool walk_outside(struct audit *audit) {
 static void walk_once(struct audit *audit, const uint32_t *state) {
   struct decision member = audit->set.items[random_below(audit, audit->set.count)];
   if (!go_back(audit, state) || !walk_outside(audit) || !take(audit, member)) return;
-  cursor_save(audit->trial.cursor, audit->after);
+  likeness_of(audit->trial.cursor, &audit->after);
   if (!go_back(audit, state) || !take(audit, member)) return;
   array_each(decision, &audit->walk) {
     if (!take(audit, *decision)) return;
   }
-  cursor_save(audit->trial.cursor, audit->before);
-  bool commutes = !memcmp(audit->before, audit->after, audit->width * sizeof(uint32_t));
+  likeness_of(audit->trial.cursor, &audit->before);
+  bool commutes = audit->before.count == audit->after.count &&
+                  !memcmp(audit->before.items, audit->after.items, audit->after.count * sizeof(uint32_t));
   assert(commutes);
 }
 

@@ -1,6 +1,6 @@
 // Tests a stubborn set against the model itself, for --self-check. From its state, random walks take transitions
 // outside the set. All along a walk, the set's transitions must stay enabled and get no new alternative; and one of
-// them must lead to the same state whether it comes before the walk or after it.
+// them must lead to a like state whether it comes before the walk or after it.
 #ifndef AISLINN_SEARCH_AUDIT_H
 #define AISLINN_SEARCH_AUDIT_H
 
@@ -16,8 +16,7 @@ struct audit {
   decision_list set, walk;
   const struct decision *assumed; // a member of the set that may get a late sender, or NULL
   words outside;
-  uint32_t *before, *after;
-  size_t width;
+  words before, after; // the likenesses of the states that the two orders lead to
   unsigned short random[3];
 };
 

@@ -8,6 +8,9 @@
 // merge. Where it does so depends on the state, so that they agree on the places.
 enum { SHORTEST_STRETCH = 64, CHECKPOINT_ODDS = 64, LONGEST_STRETCH = 1024 };
 
+// A large state is stored less often, so that the time for that stays in proportion to the rounds.
+enum { LARGE_STATE = 256 };
+
 void expansion_init(struct expansion *expansion, struct search_options options, struct model *model,
                     struct findings *findings, struct watch *watch, struct strategy *strategy) {
   *expansion = (struct expansion){options, model, findings, watch, .strategy = strategy};
@@ -69,20 +72,27 @@ static void store(struct expansion *expansion, uint32_t from, struct arrival arr
   uint32_t to = tuples_add(&graph->states, expansion->state);
   graph_connect(graph, from, to, arrival.refusable, arrival.label);
   if (to < graph->nodes.count) return;
-  assert(to == graph->nodes.count && arrival.move.rounds <= LONGEST_STRETCH);
-  array_push(&graph->nodes, {from, arrival.move.choice, (uint16_t)arrival.move.rounds,
-                             arrival.checkpoint ? NODE_CHECKPOINT : 0, 0, 0});
+  assert(to == graph->nodes.count && arrival.move.rounds <= LONGEST_MOVE);
+  array_push(&graph->nodes,
+             {from, arrival.move.choice, arrival.move.rounds, arrival.checkpoint ? NODE_CHECKPOINT : 0, 0, 0});
   expansion->strategy->add(expansion->strategy, (struct pending){to, expansion->depth + 1});
+}
+
+// Says whether a checkpoint is due after so many rounds. `extra` is 0 at the first.
+static bool ends_stretch(const struct cursor *cursor, uint32_t rounds, size_t *extra) {
+  if (rounds == SHORTEST_STRETCH && cursor_weight(cursor) >= LARGE_STATE) *extra = cursor_weight(cursor);
+  if (rounds < SHORTEST_STRETCH + *extra) return rounds == LONGEST_MOVE;
+  return rounds == LONGEST_STRETCH + *extra || rounds == LONGEST_MOVE ||
+         cursor_fingerprint(cursor) % CHECKPOINT_ODDS == 0;
 }
 
 // Runs the rounds of the move that the cursor has begun, and makes an edge of it.
 static void finish_move(struct expansion *expansion, uint32_t from, struct arrival *arrival) {
   struct cursor *cursor = expansion->cursor;
-  uint32_t *rounds = &arrival->move.rounds;
+  size_t extra = 0;
   while (expansion->options.reduction && !arrival->checkpoint && !watch_glance(expansion->watch) &&
          cursor_round(cursor))
-    arrival->checkpoint = ++*rounds >= SHORTEST_STRETCH &&
-                          (*rounds == LONGEST_STRETCH || cursor_fingerprint(cursor) % CHECKPOINT_ODDS == 0);
+    arrival->checkpoint = ends_stretch(cursor, ++arrival->move.rounds, &extra);
   if (expansion_must_stop(expansion)) return;
   cursor_save(cursor, expansion->state);
   arrival->label = graph_add_label(&expansion->graph, cursor_label(cursor));

@@ -25,9 +25,11 @@ enum {
   NODE_EXPANDED = 16,
 };
 
+enum { LONGEST_MOVE = (1 << 24) - 1 }; // in rounds
+
 struct node {
   uint32_t parent, choice; // by which it was first reached
-  uint16_t rounds, flags;
+  uint32_t rounds : 24, flags : 8;
   uint32_t first_edge, edge_count;
 };
 

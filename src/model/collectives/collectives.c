@@ -2,12 +2,14 @@
 
 #include "model/collectives/routes.h"
 #include "model/order/order.h"
+#include "model/state/lookup.h"
 
 struct join *collectives_post(struct cursor *cursor, struct effect join) {
   uint32_t slot = join_head(cursor, join.record)->slot;
   if (slot != NO_SLOT) state_post(cursor, join, REQUEST_JOIN, slot);
   struct rank_state *state = change(cursor, join.rank);
-  array_push(&state->joins, {join.record, state->clock, .has_request = slot != NO_SLOT, .event = join.event});
+  deque_push(&state->joins,
+             {join.record, state->clock, .has_request = slot != NO_SLOT, .event = join.event, .number = join.number});
   return &state->joins.items[state->joins.count - 1];
 }
 
@@ -67,15 +69,16 @@ void collectives_close(struct cursor *cursor, int rank, const struct gathering *
     assert(member->join && !member->join->disagrees);
     change(cursor, member->rank);
     if (!member->join->has_request) continue;
-    struct request *request = state_open_request(cursor, member->rank, member->join->record);
+    struct request *request = lookup_open_request(cursor, member->rank, member->join->record);
     complete(cursor, gathering, member->rank, request);
     unsigned flags = join_head(cursor, request->record)->flags;
     if (flags & JOIN_WAITS_FOR_ALL && !(flags & JOIN_ORDERS_NOTHING)) request->clock = clock;
   }
   array_each(member, &gathering->members) {
     join_list *joins = &change(cursor, member->rank)->joins;
-    array_remove(joins, (size_t)(member->join - joins->items));
+    deque_remove(joins, (size_t)(member->join - joins->items));
   }
+  if (cursor->mismatch_pending) lookups_forget(cursor->lookups); // it may have ended before an earlier one
 }
 
 static bool waits_for_all(const struct cursor *cursor, const struct request *request) {

@@ -29,6 +29,9 @@ const struct gathering *gathering_of(struct cursor *cursor, int rank, const stru
 // The same for an incomplete request.
 const struct gathering *gathering_of_request(struct cursor *cursor, int rank, const struct request *request);
 
+// One member's join in that collective, or NULL.
+const struct join *gathering_partner(const struct cursor *cursor, int rank, const struct join *join, int member);
+
 static inline const struct member *gathering_member(const struct gathering *gathering, int rank) {
   size_t place = gathering->places.items[rank];
   assert(place < gathering->members.count && gathering->members.items[place].rank == rank);

@@ -73,9 +73,10 @@ void narration_answer(struct cursor *cursor, const struct transition *answer) {
     if (polls_can_say_yes(cursor, rank, state->call))
       event.choice =
           alloc_format("rank %d's %s found nothing yet, as a poll may", rank, function_of(cursor, state->call));
-  } else if (state->call_kind == CALL_WAIT) {
+  } else if (answer->kind == TRANSITION_ANSWER && state->call_kind == CALL_WAIT) {
     narrate_wait(cursor, rank, &event);
-  } else if (state->call_kind == CALL_PROBE && pattern_of(cursor, state->call).source == ANY_RANK) {
+  } else if (answer->kind == TRANSITION_ANSWER && state->call_kind == CALL_PROBE &&
+             pattern_of(cursor, state->call).source == ANY_RANK) {
     event.choice = alloc_format("rank %d's wildcard probe found rank %d's message", rank,
                                 state->inbox.items[answer->answer.which].sender);
   }

@@ -16,10 +16,10 @@ static uint64_t room_in_use(const struct cursor *cursor, int sender, uint64_t po
   for (int rank = 0; rank < cursor->size; rank++) {
     const struct rank_state *state = view(cursor, rank);
     array_each(message, &state->inbox) {
-      if (message->holds_room && message->sender == sender) used += room_in(cursor, message->record, pool);
+      if (message->awaits_receipt && message->sender == sender) used += room_in(cursor, message->record, pool);
     }
     array_each(receive, &state->requests) {
-      if (receive->holds_room && receive->peer == sender) used += room_in(cursor, receive->send, pool);
+      if (receive->awaits_receipt && receive->peer == sender) used += room_in(cursor, receive->send, pool);
     }
     for (size_t i = order_known(cursor, view(cursor, sender)->clock, rank); i < state->facts.count; i++) {
       const struct fact *fact = &state->facts.items[i];
@@ -32,9 +32,18 @@ static uint64_t room_in_use(const struct cursor *cursor, int sender, uint64_t po
 void buffering_take_room(struct cursor *cursor, struct message *message) {
   const struct send_head *head = send_head(cursor, message->record);
   assert(head->mode == SEND_BUFFERED);
-  message->holds_room = true;
-  if (head->pool_size == UINT64_MAX) return;
-  uint64_t used = room_in_use(cursor, message->sender, head->pool);
+  message->awaits_receipt = true;
+  if (head->pool_size == UINT64_MAX) {
+    cursor->rank[message->sender].memo.buffering.most_in_use = 0;
+    return;
+  }
+  // Only the sender's own sends take more room, so it needn't be counted again while even all of those fit.
+  __auto_type memo = &cursor->rank[message->sender].memo.buffering;
+  bool fits = memo->most_in_use && memo->pool == head->pool && memo->most_in_use + head->room <= head->pool_size;
+  uint64_t used = fits ? memo->most_in_use : room_in_use(cursor, message->sender, head->pool);
+  assert(!cursor->model->options.self_check || used >= room_in_use(cursor, message->sender, head->pool));
+  memo->pool = head->pool;
+  memo->most_in_use = used + head->room;
   if (used + head->room <= head->pool_size) return;
   struct finding *finding =
       state_raise(cursor, FINDING_NO_ROOM, entry_location(cursor, message->sender, message, "sends"));
@@ -45,11 +54,6 @@ void buffering_take_room(struct cursor *cursor, struct message *message) {
                    message->sender, state_function(cursor, message->record, "call"), head->room, head->pool_size, used);
 }
 
-void buffering_note_received(struct cursor *cursor, int rank, const struct request *receive) {
-  if (receive->holds_room)
-    order_add(cursor, rank, (struct fact){.kind = FACT_RECEIVED, .record = receive->send, .sender = receive->peer});
-}
-
 static uint64_t pool_of(const struct cursor *cursor, const struct request *drain) {
   assert(drain->kind == REQUEST_DRAIN);
   return ((const struct drain_head *)record_head(cursor->store, drain->record))->pool;
@@ -57,7 +61,8 @@ static uint64_t pool_of(const struct cursor *cursor, const struct request *drain
 
 bool buffering_holds_up(const struct cursor *cursor, int rank, const struct request *drain,
                         const struct message *message) {
-  return message->holds_room && message->sender == rank &&
+  return message->awaits_receipt && message->sender == rank &&
+         send_head(cursor, message->record)->mode == SEND_BUFFERED &&
          send_head(cursor, message->record)->pool == pool_of(cursor, drain);
 }
 
@@ -77,12 +82,12 @@ void buffering_drain(struct cursor *cursor, int sender, const struct request *dr
   uint64_t pool = pool_of(cursor, drain);
   for (int rank = 0; rank < cursor->size; rank++) {
     array_each(message, change_inbox(cursor, rank, sender)) {
-      if (buffering_holds_up(cursor, sender, drain, message)) message->holds_room = false;
+      if (buffering_holds_up(cursor, sender, drain, message)) message->awaits_receipt = false;
     }
     struct rank_state *state = change(cursor, rank);
     array_each(receive, &state->requests) {
-      if (receive->holds_room && receive->peer == sender && room_in(cursor, receive->send, pool))
-        receive->holds_room = false;
+      if (receive->awaits_receipt && receive->peer == sender && room_in(cursor, receive->send, pool))
+        receive->awaits_receipt = false;
     }
     array_each(fact, &state->facts) {
       if (fact->kind == FACT_RECEIVED && fact->sender == sender && room_in(cursor, fact->record, pool))

@@ -8,9 +8,6 @@
 // Before the message of a buffered send enters the inbox.
 void buffering_take_room(struct cursor *cursor, struct message *message);
 
-// When the rank learns that its receive is complete.
-void buffering_note_received(struct cursor *cursor, int rank, const struct request *receive);
-
 // The rest is for the request of a RECORD_DRAIN.
 bool buffering_holds_up(const struct cursor *cursor, int rank, const struct request *drain,
                         const struct message *message);

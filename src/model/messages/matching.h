@@ -70,6 +70,9 @@ size_t matching_certain(const struct cursor *cursor, int rank, struct pattern pa
 // match. Returns the index of such a request, or NONE.
 size_t matching_freed_receive(const struct cursor *cursor, int rank);
 
+// The last message with this record that the rank has from the sender, or NONE.
+size_t matching_latest(const struct cursor *cursor, int rank, int sender, uint32_t send);
+
 // The request of a message that has one, and the message of an incomplete send request.
 size_t matching_request_of(const struct cursor *cursor, const struct message *message);
 size_t matching_message_of(const struct cursor *cursor, int sender, const struct request *request);

@@ -3,13 +3,23 @@
 #include "model/messages/aside.h"
 #include "model/messages/buffering.h"
 #include "model/messages/delivery.h"
+#include "model/messages/freed.h"
 #include "model/messages/matching.h"
 #include "model/order/order.h"
 #include "model/state/groups.h"
 #include "model/state/lessons.h"
+#include "model/state/lookup.h"
 
 void messages_note_assumption(struct cursor *cursor, int rank, uint32_t record) {
   order_renew(cursor, rank, (struct fact){.kind = FACT_ASSUMED, .record = record});
+}
+
+void messages_retire_receive(struct cursor *cursor, int rank, const struct request *receive) {
+  assert(receive->complete);
+  if (!receive->cancelled) freed_forget_send(cursor, receive->peer, receive->clock);
+  if (receive->awaits_receipt)
+    order_add(cursor, rank, (struct fact){.kind = FACT_RECEIVED, .record = receive->send, .sender = receive->peer});
+  if (receive->assumed) messages_note_assumption(cursor, rank, receive->record);
 }
 
 // Notices a message that a wildcard or probe could have taken, had the search not decided it without waiting.
@@ -39,12 +49,18 @@ static void check_mode(struct cursor *cursor, struct message *message) {
 void messages_post_send(struct cursor *cursor, struct effect send) {
   const struct send_head *head = send_head(cursor, send.record);
   message_list *inbox = change_inbox(cursor, head->destination, send.rank);
-  struct message message = {send.record, view(cursor, send.rank)->clock, .sender = send.rank,
-                            .has_request = head->slot != NO_SLOT, .event = send.event};
+  bool awaits_receipt = freed_note_send(cursor, send);
+  struct message message = {send.record,
+                            view(cursor, send.rank)->clock,
+                            .sender = send.rank,
+                            .has_request = head->slot != NO_SLOT,
+                            .awaits_receipt = awaits_receipt,
+                            .event = send.event,
+                            .number = send.number};
   if (cursor->features & HAS_ASSUMED) check_assumptions(cursor, send.rank, head);
   check_mode(cursor, &message);
   if (message.has_request) state_post(cursor, send, REQUEST_SEND, head->slot)->peer = head->destination;
-  array_insert(inbox, inbox_first_from(inbox, send.rank + 1), message);
+  deque_insert(inbox, inbox_first_from(inbox, send.rank + 1), message);
   wake(cursor, head->destination);
 }
 
@@ -56,7 +72,7 @@ static void complete_send(struct cursor *cursor, const struct message *message, 
   send->cancelling = false;
   send->cancelled = cancelled;
   send->clock = clock;
-  if (send->freed) array_remove(requests, index);
+  if (send->freed) deque_remove(requests, index);
   wake_to_answer(cursor, message->sender);
 }
 
@@ -75,7 +91,7 @@ static struct message take_message(struct cursor *cursor, int rank, size_t index
   assert(index < view(cursor, rank)->inbox.count);
   struct message message = view(cursor, rank)->inbox.items[index];
   message_list *inbox = change_inbox(cursor, rank, message.sender);
-  array_remove(inbox, index);
+  deque_remove(inbox, index);
   return message;
 }
 
@@ -95,12 +111,12 @@ void messages_match(struct cursor *cursor, const struct transition *match) {
   receive->complete = true;
   receive->cancelling = false;
   receive->assumed = match->flags & TRANSITION_ASSUMES;
-  receive->holds_room = message.holds_room;
+  receive->awaits_receipt = message.awaits_receipt;
   receive->send = message.record;
   receive->peer = message.sender;
   receive->clock = message.clock;
   if (message.has_request) complete_send(cursor, &message, false, senders_clock);
-  if (message.holds_room) wake_to_answer(cursor, message.sender);
+  if (message.awaits_receipt) wake_to_answer(cursor, message.sender);
   wake(cursor, rank);
 }
 
@@ -115,6 +131,17 @@ static size_t find_claimed(const message_list *inbox, uint32_t slot) {
   UNREACHABLE();
 }
 
+// The receive may take them, so the rank no longer knows that they are there.
+static void forget_probes(struct cursor *cursor, struct effect receive) {
+  array_each(message, &view(cursor, receive.rank)->inbox) {
+    if (!message->probed ||
+        !pattern_accepts(pattern_of(cursor, receive.record), message->sender, send_head(cursor, message->record)))
+      continue;
+    change_inbox(cursor, receive.rank, message->sender);
+    message->probed = false;
+  }
+}
+
 void messages_post_receive(struct cursor *cursor, struct effect receive) {
   const struct receive_head *head = receive_head(cursor, receive.record);
   const struct rank_state *state = view(cursor, receive.rank);
@@ -122,6 +149,7 @@ void messages_post_receive(struct cursor *cursor, struct effect receive) {
   delivery_note_post(cursor, receive.rank, receive.record);
   state_post(cursor, receive, REQUEST_RECEIVE, head->slot)->clock = state->clock;
   wake(cursor, receive.rank);
+  if (cursor->features & HAS_PROBED && !head->claimed) forget_probes(cursor, receive);
   if (head->claimed)
     match_now(cursor, receive.rank, state->requests.count - 1, find_claimed(&state->inbox, head->slot));
 }
@@ -137,17 +165,32 @@ void messages_detach(struct cursor *cursor, int rank, const struct request *send
   if (lessons_any(cursor, LESSON_CANCELLED)) wake(cursor, send->peer); // the message can't vanish any more
 }
 
-bool messages_match_forced(struct cursor *cursor, int rank) {
+static bool match_if_certain(struct cursor *cursor, int rank, size_t index) {
+  const struct request *request = &view(cursor, rank)->requests.items[index];
+  if (!is_open_receive(request) || lessons_cover(cursor, LESSON_CANCELLED, request->record)) return false;
+  size_t found = matching_certain(cursor, rank, pattern_of(cursor, request->record), index);
+  if (found != NONE) match_now(cursor, rank, index, found);
+  return found != NONE;
+}
+
+// A match that is certain is that of a message with its first taker, so it can be found from either side.
+static bool match_from_inbox(struct cursor *cursor, int rank) {
   const struct rank_state *state = view(cursor, rank);
   bool matched = false;
-  for (size_t i = 0; state->inbox.count && i < state->requests.count; i++) {
-    const struct request *request = &state->requests.items[i];
-    if (!is_open_receive(request) || lessons_cover(cursor, LESSON_CANCELLED, request->record)) continue;
-    size_t found = matching_certain(cursor, rank, pattern_of(cursor, request->record), i);
-    if (found == NONE) continue;
-    match_now(cursor, rank, i, found);
-    matched = true;
+  for (size_t i = 0; i < state->inbox.count;) {
+    size_t taker = matching_first_taker(cursor, rank, state->requests.count, &state->inbox.items[i]);
+    bool matches = taker != NONE && match_if_certain(cursor, rank, taker);
+    i = matches ? 0 : i + 1;
+    matched |= matches;
   }
+  return matched;
+}
+
+bool messages_match_forced(struct cursor *cursor, int rank) {
+  const struct rank_state *state = view(cursor, rank);
+  if (state->inbox.count < LONG_LIST && state->requests.count > LONG_LIST) return match_from_inbox(cursor, rank);
+  bool matched = false;
+  for (size_t i = 0; state->inbox.count && i < state->requests.count; i++) matched |= match_if_certain(cursor, rank, i);
   return matched;
 }
 
@@ -183,6 +226,7 @@ void messages_cancel(struct cursor *cursor, const struct transition *cancel) {
   if (request->kind == REQUEST_SEND) {
     wake(cursor, request->peer);
     struct message message = take_message(cursor, request->peer, matching_message_of(cursor, rank, request));
+    freed_forget_send(cursor, rank, message.clock);
     complete_send(cursor, &message, true, 0);
     return;
   }

@@ -13,6 +13,9 @@ void messages_begin_cancelling(struct cursor *cursor, struct request *request);
 // Lets a send's message go on without its request, which the caller removes.
 void messages_detach(struct cursor *cursor, int rank, const struct request *send);
 
+// The rank learns that its receive is complete.
+void messages_retire_receive(struct cursor *cursor, int rank, const struct request *receive);
+
 // The rank learns that a wildcard or probe was decided as if no late message could come.
 void messages_note_assumption(struct cursor *cursor, int rank, uint32_t record);
 

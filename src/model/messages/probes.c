@@ -4,6 +4,7 @@
 #include "model/messages/messages.h"
 #include "model/order/order.h"
 #include "model/state/groups.h"
+#include "model/state/lessons.h"
 
 // Walks over the messages that the probe can find.
 static size_t next_visible(const struct cursor *cursor, int rank, uint32_t probe, size_t previous) {
@@ -16,6 +17,16 @@ static struct answer finding(size_t message) {
 
 bool probes_can_find(const struct cursor *cursor, int rank, uint32_t probe) {
   return next_visible(cursor, rank, probe, NONE) != NONE;
+}
+
+bool probes_must_find(const struct cursor *cursor, int rank, uint32_t probe) {
+  if (!(cursor->features & HAS_PROBED)) return false;
+  array_each(message, &view(cursor, rank)->inbox) {
+    if (message->probed &&
+        pattern_accepts(pattern_of(cursor, probe), message->sender, send_head(cursor, message->record)))
+      return true;
+  }
+  return false;
 }
 
 bool probes_forced(const struct cursor *cursor, int rank, uint32_t probe, struct answer *answer) {
@@ -39,7 +50,12 @@ struct completion probes_find(struct cursor *cursor, int rank, struct answer ans
   if (slot != NO_SLOT) {
     struct message *claimed = &change_inbox(cursor, rank, message->sender)->items[answer.which];
     claimed->claimed = true;
+    claimed->probed = false;
     claimed->claimed_for = slot;
+  } else if (cursor->model->options.rules.edition != FIRST_EDITION &&
+             !lessons_cover(cursor, LESSON_CANCELLED, message->record)) {
+    change_inbox(cursor, rank, message->sender)->items[answer.which].probed = true;
+    cursor->features |= HAS_PROBED;
   }
   return messages_describe(cursor, message->record, message->sender);
 }

@@ -6,6 +6,9 @@
 
 bool probes_can_find(const struct cursor *cursor, int rank, uint32_t probe);
 
+// Whether it accepts a message that an earlier probe has found, and so can't say no (MPI 4.1, 3.8.1).
+bool probes_must_find(const struct cursor *cursor, int rank, uint32_t probe);
+
 // Whether a blocking probe has only one answer, now and later.
 bool probes_forced(const struct cursor *cursor, int rank, uint32_t probe, struct answer *answer);
 

@@ -1,31 +1,7 @@
 #include "model/order/conflicts.h"
 
+#include "model/order/nearby.h"
 #include "model/order/order.h"
-
-struct concurrent_use {
-  struct traced_use traced;
-  uint64_t first, end; // for a quick look
-};
-
-struct conflicts {
-  words marks; // by use: `mark` if it is concurrent, and one less if the clock has observed it
-  uint32_t mark;
-  ARRAY(struct concurrent_use) concurrent;
-  uint32_t clock;
-  bool in_batch, up_to_date;
-  conflict_list found;
-};
-
-struct conflicts *conflicts_new(void) {
-  return alloc_zeroed(1, sizeof(struct conflicts));
-}
-
-void conflicts_free(struct conflicts *conflicts) {
-  free(conflicts->marks.items);
-  free(conflicts->concurrent.items);
-  free(conflicts->found.items);
-  free(conflicts);
-}
 
 // A bit for each mode that doesn't go with this one. Opening with O_CREAT gives the same result whichever rank comes
 // first, so those uses go together.
@@ -51,94 +27,78 @@ static bool modes_conflict(enum use_mode one, enum use_mode other) {
   return conflict;
 }
 
-static void add_concurrent(struct cursor *cursor, struct traced_use traced) {
-  struct conflicts *conflicts = cursor->conflicts;
-  assert(traced.use < conflicts->marks.count);
-  uint32_t *mark = &conflicts->marks.items[traced.use];
-  if (*mark == conflicts->mark || *mark == conflicts->mark - 1) return;
-  *mark = conflicts->mark;
-  const struct use *use = use_of(cursor, traced.use);
-  array_push(&conflicts->concurrent, {traced, use->first, use->end});
-}
-
-static void clear_marks(struct cursor *cursor) {
-  struct conflicts *conflicts = cursor->conflicts;
-  if (conflicts->mark >= UINT32_MAX - 2) conflicts->marks.count = conflicts->mark = 0;
-  conflicts->mark += 2;
-  conflicts->concurrent.count = 0;
-  array_extend(&conflicts->marks, cursor->model->uses.strings.count);
-}
-
-// Who has read what a write wrote comes after it, although its origin may not know yet that it is over.
-static void mark_observed(struct cursor *cursor, uint32_t clock) {
-  for (int rank = 0; rank < cursor->size; rank++) {
-    const struct fact *facts = view(cursor, rank)->facts.items;
-    for (size_t i = order_known(cursor, clock, rank); i--;)
-      if (facts[i].kind == FACT_OBSERVED) cursor->conflicts->marks.items[facts[i].use] = cursor->conflicts->mark - 1;
+size_t conflicts_first_open(const struct cursor *cursor, int rank, uint32_t use) {
+  const open_use_list *list = &view(cursor, rank)->open_uses;
+  size_t low = 0, high = list->count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (list->items[middle].use < use)
+      low = middle + 1;
+    else
+      high = middle;
   }
+  return low;
 }
 
-void conflicts_mark_concurrent(struct cursor *cursor, uint32_t clock) {
-  struct conflicts *conflicts = cursor->conflicts;
-  bool observes = cursor->features & HAS_OBSERVATIONS;
-  if (conflicts->up_to_date && conflicts->clock == clock && !observes) return;
-  clear_marks(cursor);
-  conflicts->clock = clock;
-  conflicts->up_to_date = conflicts->in_batch;
-  if (observes) mark_observed(cursor, clock);
-  for (int rank = 0; rank < cursor->size; rank++) {
-    array_each(open, &view(cursor, rank)->open_uses) {
-      if (open->until != UNTIL_OBSERVED) add_concurrent(cursor, (struct traced_use){open->use, open->event});
+// Whether the rank has the use open, or has ended it without the clock's knowledge. Then sets its event.
+static bool is_unended_at(const struct cursor *cursor, int rank, uint32_t clock, struct traced_use *traced) {
+  const struct rank_state *state = view(cursor, rank);
+  for (size_t i = conflicts_first_open(cursor, rank, traced->use); i < state->open_uses.count; i++) {
+    const struct open_use *open = &state->open_uses.items[i];
+    if (open->use != traced->use) break;
+    traced->event = open->event;
+    if (open->until != UNTIL_OBSERVED) return true;
+  }
+  size_t known = order_known(cursor, clock, rank);
+  if (known == state->facts.count) return false;
+  size_t last = order_last(cursor, rank, (struct fact){.kind = FACT_USE, .use = traced->use});
+  if (last != NONE) traced->event = state->facts.items[last].event;
+  return last != NONE && last >= known;
+}
+
+// Who has read what a write wrote comes after it, although its origin may not know yet that it is over. That holds for
+// the bytes that were read: the others of one write may land in any order.
+static uint32_t without_observed(struct cursor *cursor, uint32_t use, uint32_t clock) {
+  struct fact wanted = {.kind = FACT_OBSERVED, .use = use};
+  for (int rank = 0; rank < cursor->size && use; rank++) {
+    size_t known = order_known(cursor, clock, rank);
+    for (size_t at = 0; use && at < known && (at = order_next(cursor, rank, wanted, at)) < known; at++) {
+      uint32_t observer = view(cursor, rank)->facts.items[at].observer;
+      use = observer ? uses_without(cursor, use, observer) : 0;
     }
-    const fact_list *facts = &view(cursor, rank)->facts;
-    for (size_t i = order_known(cursor, clock, rank); i < facts->count; i++)
-      if (facts->items[i].kind == FACT_USE)
-        add_concurrent(cursor, (struct traced_use){facts->items[i].use, facts->items[i].event});
   }
+  return use;
 }
 
-bool conflicts_is_concurrent(const struct cursor *cursor, uint32_t use) {
-  const struct conflicts *conflicts = cursor->conflicts;
-  return use < conflicts->marks.count && conflicts->marks.items[use] == conflicts->mark;
+// Only its origin ends a use, or the target to which MPI_Win_complete has handed it.
+struct traced_use conflicts_concurrent(struct cursor *cursor, uint32_t id, uint32_t clock) {
+  const struct use *use = use_of(cursor, id);
+  struct traced_use traced = {.use = id};
+  if (!is_unended_at(cursor, use->origin, clock, &traced) &&
+      !(use->space == SPACE_MEMORY && is_unended_at(cursor, (int)use->object, clock, &traced)))
+    return (struct traced_use){0};
+  if (cursor->features & HAS_OBSERVATIONS) traced.use = without_observed(cursor, id, clock);
+  return traced;
 }
 
-const conflict_list *conflicts_find(struct cursor *cursor, struct traced_use later, uint32_t clock) {
-  struct conflicts *conflicts = cursor->conflicts;
+conflict_list conflicts_find(struct cursor *cursor, struct traced_use later, uint32_t clock) {
   const struct use *use = use_of(cursor, later.use);
-  conflicts_mark_concurrent(cursor, clock);
-  conflicts->found.count = 0;
-  array_each(concurrent, &conflicts->concurrent) {
-    if (concurrent->first >= use->end || use->first >= concurrent->end) continue;
-    const struct use *other = use_of(cursor, concurrent->traced.use);
-    struct overlap overlap;
-    if (modes_conflict(use->mode, other->mode) && uses_overlap(cursor, use, other, &overlap))
-      array_push(&conflicts->found, {later, concurrent->traced, overlap});
+  struct word_list nearby = nearby_find(cursor, use, clock, false);
+  conflict_list found = {0};
+  for (size_t i = 0; i < nearby.count; i++) {
+    if (!modes_conflict(use->mode, use_of(cursor, nearby.items[i])->mode)) continue;
+    struct conflict conflict = {later, .earlier = conflicts_concurrent(cursor, nearby.items[i], clock)};
+    if (conflict.earlier.use && uses_overlap(cursor, use, use_of(cursor, conflict.earlier.use), &conflict.overlap))
+      array_push(&found, conflict);
   }
-  return &conflicts->found;
-}
-
-void conflicts_batch(struct cursor *cursor, bool begins) {
-  assert(cursor->conflicts->in_batch != begins);
-  cursor->conflicts->in_batch = begins;
-  cursor->conflicts->up_to_date = false;
-}
-
-void conflicts_note_open(struct cursor *cursor, const struct open_use *open) {
-  if (cursor->conflicts->up_to_date && open->until != UNTIL_OBSERVED)
-    add_concurrent(cursor, (struct traced_use){open->use, open->event});
+  return found;
 }
 
 void conflicts_drop_repeats(struct cursor *cursor) {
-  struct conflicts *conflicts = cursor->conflicts;
-  assert(!conflicts->in_batch);
   for (int rank = 0; rank < cursor->size; rank++) {
     const fact_list *facts = &view(cursor, rank)->facts;
-    clear_marks(cursor);
-    for (size_t i = facts->count; i--;) {
-      if (facts->items[i].kind != FACT_USE) continue;
-      uint32_t *mark = &conflicts->marks.items[facts->items[i].use];
-      if (*mark == conflicts->mark) order_drop(cursor, rank, i);
-      *mark = conflicts->mark;
-    }
+    for (size_t i = 0; i + 1 < facts->count; i++)
+      if (facts->items[i].kind == FACT_USE && order_last(cursor, rank, facts->items[i]) != i)
+        order_drop(cursor, rank, i);
   }
 }

@@ -17,18 +17,14 @@ struct conflict {
 
 typedef ARRAY(struct conflict) conflict_list;
 
-struct conflicts *conflicts_new(void);
-void conflicts_free(struct conflicts *conflicts);
+// Those of a use that begins with this knowledge. The caller frees the items.
+conflict_list conflicts_find(struct cursor *cursor, struct traced_use use, uint32_t clock);
 
-// Those of a use that begins with this knowledge. Valid until the next call. Leaves the clock's concurrent uses marked.
-const conflict_list *conflicts_find(struct cursor *cursor, struct traced_use use, uint32_t clock);
+// What of the use is concurrent with the clock: all of it, the bytes of a write that the clock hasn't observed, or 0.
+struct traced_use conflicts_concurrent(struct cursor *cursor, uint32_t use, uint32_t clock);
 
-void conflicts_mark_concurrent(struct cursor *cursor, uint32_t clock);
-bool conflicts_is_concurrent(const struct cursor *cursor, uint32_t use); // with the clock that was last given
-
-// Within a batch, uses are only checked and opened, so the concurrent ones needn't be found anew for each.
-void conflicts_batch(struct cursor *cursor, bool begins);
-void conflicts_note_open(struct cursor *cursor, const struct open_use *open);
+// The index of the rank's first open use that is at least this one.
+size_t conflicts_first_open(const struct cursor *cursor, int rank, uint32_t use);
 
 // Drops each FACT_USE that a later one repeats: whoever doesn't know that a use was over the first time doesn't know it
 // of the second time either.

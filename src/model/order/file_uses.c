@@ -2,8 +2,10 @@
 
 #include "files/files.h"
 #include "model/order/conflicts.h"
+#include "model/order/nearby.h"
 #include "model/order/order.h"
 #include "model/state/lessons.h"
+#include "model/state/lookup.h"
 
 // Each is 1 + a rank, 0 for none, or SEVERAL_USERS.
 struct users {
@@ -101,6 +103,7 @@ static bool widen_fact(struct cursor *cursor, const struct use *use) {
     if (!can_absorb(old, use)) continue;
     struct range both[] = {{old->first, old->end - old->first}, {use->first, use->end - use->first}};
     change(cursor, use->origin)->facts.items[i].use = uses_intern(cursor, *old, (struct range_list){both, 2});
+    lookups_forget(cursor->lookups); // the fact has another key now
     return true;
   }
   return false;
@@ -113,9 +116,12 @@ static void check_and_record(struct cursor *cursor, int rank, const struct file_
   use.mode = mode_of(file_use->kind);
   struct range range = {file_use->start, file_use->end - file_use->start};
   uint32_t id = uses_intern(cursor, use, (struct range_list){&range, 1});
-  const conflict_list *conflicts = conflicts_find(cursor, (struct traced_use){.use = id}, view(cursor, rank)->clock);
-  if (conflicts->count && !cursor->halted) report(cursor, conflicts->items);
-  if (!widen_fact(cursor, use_of(cursor, id))) order_renew(cursor, rank, (struct fact){.kind = FACT_USE, .use = id});
+  conflict_list conflicts = conflicts_find(cursor, (struct traced_use){.use = id}, view(cursor, rank)->clock);
+  if (conflicts.count && !cursor->halted) report(cursor, conflicts.items);
+  free(conflicts.items);
+  if (widen_fact(cursor, use_of(cursor, id))) return;
+  order_renew(cursor, rank, (struct fact){.kind = FACT_USE, .use = id});
+  nearby_note(cursor, id);
 }
 
 void file_uses_answer(struct cursor *cursor, int rank) {

@@ -1,5 +1,7 @@
 #include "model/order/order.h"
 
+#include "model/state/lookup.h"
+
 // Loads a clock into the scratch words, one for each rank.
 static uint32_t *spread(struct cursor *cursor, uint32_t clock) {
   struct word_list counts = intern_words(&cursor->model->clocks, clock);
@@ -29,24 +31,47 @@ void order_add(struct cursor *cursor, int owner, struct fact fact) {
   struct rank_state *state = change(cursor, owner);
   uint32_t *counts = spread(cursor, state->clock);
   assert(counts[owner] == state->facts.count); // a rank knows all that it has done
-  array_push(&state->facts, fact);
+  deque_push(&state->facts, fact);
   counts[owner]++;
   state->clock = gather(cursor, counts);
   cursor->features |= HAS_FACTS;
 }
 
+static bool subject_of(const struct cursor *cursor, const void *entry, struct lookup_key *key) {
+  const struct fact *fact = entry;
+  (void)cursor;
+  *key = (struct lookup_key){{fact->kind, fact->record, fact->use, fact->sender}};
+  return fact->kind != FACT_DROPPED;
+}
+
+static struct lookup by_subject(const struct cursor *cursor, int owner) {
+  const fact_list *facts = &view(cursor, owner)->facts;
+  return (struct lookup){FACTS_BY_SUBJECT,     owner, NO_RANK,   facts->items, facts->count,
+                         sizeof *facts->items, NONE,  subject_of};
+}
+
+size_t order_last(const struct cursor *cursor, int owner, struct fact fact) {
+  struct lookup_key key;
+  subject_of(cursor, &fact, &key);
+  return lookup_last(cursor, by_subject(cursor, owner), key);
+}
+
+size_t order_next(const struct cursor *cursor, int owner, struct fact fact, size_t from) {
+  struct lookup_key key;
+  subject_of(cursor, &fact, &key);
+  return lookup_first(cursor, by_subject(cursor, owner), key, from);
+}
+
 void order_renew(struct cursor *cursor, int owner, struct fact fact) {
-  array_each(old, &change(cursor, owner)->facts) {
-    if (old->kind == fact.kind && old->record == fact.record && old->use == fact.use) old->kind = FACT_DROPPED;
-  }
+  for (size_t at = 0; (at = order_next(cursor, owner, fact, at)) != NONE; at++)
+    if (view(cursor, owner)->facts.items[at].observer == fact.observer) order_drop(cursor, owner, at);
   order_add(cursor, owner, fact);
 }
 
 size_t order_find(const struct cursor *cursor, int owner, enum fact_kind kind, uint32_t record) {
-  const fact_list *facts = &view(cursor, owner)->facts;
-  for (size_t i = facts->count; i--;)
-    if (facts->items[i].record == record && facts->items[i].kind == kind) return i;
-  UNREACHABLE();
+  size_t index = order_last(cursor, owner, (struct fact){.kind = kind, .record = record});
+  assert(index != NONE);
+  return index;
 }
 
 void order_drop(struct cursor *cursor, int owner, size_t index) {
@@ -92,6 +117,7 @@ static bool still_matters(const struct cursor *cursor, int owner, size_t index, 
   switch (fact->kind) {
   case FACT_DROPPED: return false;
   case FACT_POSTED:
+  case FACT_SENT:
   case FACT_OBSERVED: return true;
   case FACT_RECEIVED:
     return index >= order_known(cursor, view(cursor, fact->sender)->clock, owner) && !has_ended(cursor, fact->sender);
@@ -145,6 +171,7 @@ static void collect_owner(struct cursor *cursor, int owner) {
     kept[i + 1] = kept[i] + stays;
   }
   facts->count = kept[count];
+  lookups_forget(cursor->lookups);
   renumber_all(cursor, &(struct renumbering){owner, count, kept});
   free(kept);
 }

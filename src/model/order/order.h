@@ -27,6 +27,11 @@ void order_add(struct cursor *cursor, int owner, struct fact fact);
 // The same, in place of any that says the same: who doesn't know the old doesn't know the new.
 void order_renew(struct cursor *cursor, int owner, struct fact fact);
 
+// The index of the owner's last fact that says the same but for its observer, or of the first from some index on; or
+// NONE.
+size_t order_last(const struct cursor *cursor, int owner, struct fact fact);
+size_t order_next(const struct cursor *cursor, int owner, struct fact fact, size_t from);
+
 // The index of the owner's last fact with this kind and record, which must exist.
 size_t order_find(const struct cursor *cursor, int owner, enum fact_kind kind, uint32_t record);
 

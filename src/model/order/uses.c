@@ -30,6 +30,24 @@ uint32_t uses_intern(struct cursor *cursor, struct use use, struct range_list ra
   return intern_add(&cursor->model->uses, &use, sizeof use);
 }
 
+uint32_t uses_without(struct cursor *cursor, uint32_t use, uint32_t other) {
+  struct range_list ours = use_ranges(cursor, use_of(cursor, use)), theirs = use_ranges(cursor, use_of(cursor, other));
+  ARRAY(struct range) left = {0};
+  for (size_t i = 0, j = 0; i < ours.count; i++) {
+    for (uint64_t at = ours.items[i].address, end = range_end(ours.items[i]); at < end;) {
+      while (j < theirs.count && range_end(theirs.items[j]) <= at) j++;
+      bool meets = j < theirs.count && theirs.items[j].address < end;
+      uint64_t free_until = meets ? theirs.items[j].address : end;
+      if (at < free_until) array_push(&left, {at, free_until - at});
+      at = meets ? range_end(theirs.items[j]) : end;
+    }
+  }
+  uint32_t rest =
+      left.count ? uses_intern(cursor, *use_of(cursor, use), (struct range_list){left.items, left.count}) : 0;
+  free(left.items);
+  return rest;
+}
+
 // Both lists are sorted and apart. Of two ranges that don't meet, the lower can't meet any later one of the other list
 // either, so it is done with.
 bool uses_overlap(const struct cursor *cursor, const struct use *left, const struct use *right,

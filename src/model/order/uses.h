@@ -81,6 +81,9 @@ static inline struct use use_by(const struct cursor *cursor, int rank, uint32_t 
 // Fills in the use's ranges, which may come in any order.
 uint32_t uses_intern(struct cursor *cursor, struct use use, struct range_list ranges);
 
+// The first use with only the bytes that the other doesn't have; 0 if there are none.
+uint32_t uses_without(struct cursor *cursor, uint32_t use, uint32_t other);
+
 struct overlap {
   struct range common; // the first stretch that both have
   uint64_t shift;      // between the beginnings of the two ranges that have it

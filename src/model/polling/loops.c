@@ -118,8 +118,10 @@ struct word_list loops_parked_calls(const struct cursor *cursor, int rank) {
   if (!cursor->model->options.reduces || !loops_poll_flags(cursor, view(cursor, rank)->call))
     return (struct word_list){0};
   array_each(request, &view(cursor, rank)->requests) {
-    if (request->freed) return (struct word_list){0}; // a no could then bring its message
+    if (request->freed && !request->keeps_slot) return (struct word_list){0}; // a no could bring its message
   }
+  for (size_t i = 0; cursor->features & HAS_PROBED && i < view(cursor, rank)->inbox.count; i++)
+    if (view(cursor, rank)->inbox.items[i].probed) return (struct word_list){0}; // a poll may have no no
   return intern_words(&cursor->model->lists, outlook_of(cursor, rank).parked_calls);
 }
 

@@ -24,6 +24,12 @@ bool polls_can_say_yes(struct cursor *cursor, int rank, uint32_t call) {
   UNREACHABLE();
 }
 
+bool polls_may_say_no(const struct cursor *cursor, int rank) {
+  const struct rank_state *state = view(cursor, rank);
+  return loops_poll_flags(cursor, state->call) &&
+         !(state->call_kind == CALL_PROBE && probes_must_find(cursor, rank, state->call));
+}
+
 static struct failed_poll *failures_of_call(const struct cursor *cursor, int rank) {
   array_each(poll, &view(cursor, rank)->failed_polls) {
     if (poll->call == view(cursor, rank)->call) return poll;
@@ -52,7 +58,7 @@ static bool times_out(const struct cursor *cursor, int rank) {
 
 // The no that lets the rank leave its loop is a choice, so that a loop around this one isn't denied its yes for ever.
 bool polls_withholds_yes(const struct cursor *cursor, int rank) {
-  return extra_nos(cursor, rank) && loops_poll_flags(cursor, view(cursor, rank)->call) && loops_repeats(cursor, rank) &&
+  return extra_nos(cursor, rank) && polls_may_say_no(cursor, rank) && loops_repeats(cursor, rank) &&
          !loops_is_cyclic(cursor, rank) && !polls_is_cut(cursor, rank) && !times_out(cursor, rank);
 }
 
@@ -60,14 +66,14 @@ bool polls_is_cut(const struct cursor *cursor, int rank) {
   const struct rank_state *state = view(cursor, rank);
   const struct failed_poll *failed = failures_of_call(cursor, rank);
   bool spent = failed ? is_spent(cursor, rank, failed) : state->failed_polls.count == MOST_POLLS;
-  return spent && loops_poll_flags(cursor, state->call) && !loops_is_cyclic(cursor, rank);
+  return spent && polls_may_say_no(cursor, rank) && !loops_is_cyclic(cursor, rank);
 }
 
 void polls_count_no(struct cursor *cursor, int rank) {
   struct rank_state *state = change(cursor, rank);
   struct failed_poll *failed = failures_of_call(cursor, rank);
   if (failed && !is_spent(cursor, rank, failed)) failed->times++;
-  if (!failed && state->failed_polls.count < MOST_POLLS) array_push(&state->failed_polls, {state->call, 1});
+  if (!failed && state->failed_polls.count < MOST_POLLS) deque_push(&state->failed_polls, {state->call, 1});
 }
 
 void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut) {

@@ -8,6 +8,9 @@
 // Whether a poll, if the rank made it now, could get a yes that can't be refused.
 bool polls_can_say_yes(struct cursor *cursor, int rank, uint32_t call);
 
+// Whether the rank's call is a poll, and not one for a message that a probe has shown to be there.
+bool polls_may_say_no(const struct cursor *cursor, int rank);
+
 // Whether the rank's call is a poll whose no the bound holds back.
 bool polls_is_cut(const struct cursor *cursor, int rank);
 

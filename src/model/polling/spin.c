@@ -8,12 +8,18 @@
 enum {
   LONGEST_LAP = 16,  // polls
   MOST_LOADS = 4096, // ranges in a lap; a loop with more computes
+  WIDEST_FLAG = 8,   // bytes; without MPI_Win_sync, a loop that loads more in one piece computes
 };
 
 typedef ARRAY(struct range) ranges;
 
+struct spin {
+  uint32_t polled; // a use, or 0 if that isn't known yet
+  bool syncs;      // then it sees writes only in MPI_Win_sync
+};
+
 struct spins {
-  words polled; // by local state: a use, or 0 if that isn't known yet
+  ARRAY(struct spin) by_local;
 };
 
 struct spins *spins_new(void) {
@@ -21,7 +27,7 @@ struct spins *spins_new(void) {
 }
 
 void spins_free(struct spins *spins) {
-  free(spins->polled.items);
+  free(spins->by_local.items);
   free(spins);
 }
 
@@ -61,27 +67,32 @@ static bool add_loads(const struct cursor *cursor, struct step step, ranges *loa
   return loads->count <= MOST_LOADS;
 }
 
-// Follows polls that say no until the same call comes again. False unless it does, by way of MPI_Win_sync.
-static bool follow_lap(const struct cursor *cursor, int rank, uint32_t *local, ranges *loads) {
+// Follows polls that say no until the same call comes again. False unless it does.
+static bool follow_lap(const struct cursor *cursor, int rank, uint32_t *local, ranges *loads, bool *syncs) {
   uint32_t first = ranks_call(cursor->model->ranks, *local), call = first;
-  bool syncs = false;
-  for (int polls = 0; polls < LONGEST_LAP && can_peek(cursor, call); polls++) {
-    syncs |= record_kind(cursor->store, call) == RECORD_WINDOW_POLL;
+  bool polls = false;
+  *syncs = false;
+  for (int calls = 0; calls < LONGEST_LAP && can_peek(cursor, call); calls++) {
+    polls |= loops_poll_flags(cursor, call) != 0;
+    *syncs |= record_kind(cursor->store, call) == RECORD_WINDOW_POLL;
     struct step step = peek(cursor, rank, *local);
     if (!add_loads(cursor, step, loads)) return false;
     *local = step.next;
     call = ranks_call(cursor->model->ranks, *local);
-    if (record_site(cursor->store, call) == record_site(cursor->store, first)) return syncs;
+    if (record_site(cursor->store, call) == record_site(cursor->store, first))
+      return *syncs || (polls && cursor->model->options.rules.edition != FIRST_EDITION);
   }
   return false;
 }
 
-static uint32_t find_polled(struct cursor *cursor, int rank, uint32_t local) {
+static struct spin find_spin(struct cursor *cursor, int rank, uint32_t local) {
   ranges first = {0}, second = {0}, both = {0};
-  if (follow_lap(cursor, rank, &local, &first) && first.count && follow_lap(cursor, rank, &local, &second)) {
+  bool syncs;
+  if (follow_lap(cursor, rank, &local, &first, &syncs) && first.count &&
+      follow_lap(cursor, rank, &local, &second, &syncs)) {
     array_each(ours, &first) {
       array_each(theirs, &second) {
-        if (!memcmp(ours, theirs, sizeof *ours)) array_push(&both, *ours);
+        if (!memcmp(ours, theirs, sizeof *ours) && (syncs || ours->size <= WIDEST_FLAG)) array_push(&both, *ours);
       }
     }
   }
@@ -90,48 +101,51 @@ static uint32_t find_polled(struct cursor *cursor, int rank, uint32_t local) {
   free(first.items);
   free(second.items);
   free(both.items);
-  return id;
+  return (struct spin){id, syncs};
 }
 
-// The bytes that the loop polls, if the local state is in one.
-static const struct use *polled_in(struct cursor *cursor, int rank, uint32_t local) {
-  words *known = &cursor->model->spins->polled;
+static struct spin spin_in(struct cursor *cursor, int rank, uint32_t local) {
+  __auto_type known = &cursor->model->spins->by_local;
   array_extend(known, (size_t)local + 1);
-  if (!known->items[local]) known->items[local] = find_polled(cursor, rank, local);
-  return use_of(cursor, known->items[local]);
+  if (!known->items[local].polled) known->items[local] = find_spin(cursor, rank, local);
+  return known->items[local];
 }
 
 bool spin_is_polling(struct cursor *cursor, int rank) {
-  return polled_in(cursor, rank, view(cursor, rank)->local)->ranges;
+  const struct rank_state *state = view(cursor, rank);
+  if (!state->regions.count || !loops_poll_flags(cursor, state->call)) return false;
+  struct spin spin = spin_in(cursor, rank, state->local);
+  return use_of(cursor, spin.polled)->ranges && (!spin.syncs || state->call_kind == CALL_WINDOW_POLL);
 }
 
-static bool is_news(struct cursor *cursor, int rank, const struct remote_write *write) {
-  return write->undelivered &&
-         uses_overlap(cursor, polled_in(cursor, rank, view(cursor, rank)->local), use_of(cursor, write->use), NULL);
+static bool is_news(const struct cursor *cursor, uint32_t polled, const struct remote_write *write) {
+  return write->undelivered && uses_overlap(cursor, use_of(cursor, polled), use_of(cursor, write->undelivered), NULL);
 }
 
 bool spin_has_news(struct cursor *cursor, int rank) {
+  if (!spin_is_polling(cursor, rank)) return false;
+  uint32_t polled = spin_in(cursor, rank, view(cursor, rank)->local).polled;
   array_each(write, &view(cursor, rank)->remote_writes) {
-    if (is_news(cursor, rank, write)) return true;
+    if (is_news(cursor, polled, write)) return true;
   }
   return false;
 }
 
 // Since the rank could have looked between any two of the writes, their timing becomes a choice.
-bool spin_read_news(struct cursor *cursor, int rank) {
-  bool any = false;
+void spin_read_news(struct cursor *cursor, int rank) {
+  uint32_t polled = spin_in(cursor, rank, view(cursor, rank)->local).polled;
   array_each(write, &view(cursor, rank)->remote_writes) {
-    if (!is_news(cursor, rank, write)) continue;
+    if (!is_news(cursor, polled, write)) continue;
     races_note_contention(cursor, use_of(cursor, write->use));
-    open_uses_close(cursor, rank, &(struct open_use){write->use, .clock = write->clock, .until = UNTIL_OBSERVED});
-    any = true;
+    open_uses_close(cursor, rank,
+                    &(struct open_use){write->use, .observer = open_uses_observer(cursor, write->use, polled),
+                                       write->clock, .until = UNTIL_OBSERVED});
   }
-  return any;
 }
 
 static struct range_list polled_ranges(struct cursor *cursor, int rank, uint32_t local) {
   if (!can_peek(cursor, ranks_call(cursor->model->ranks, local))) return (struct range_list){0};
-  return use_ranges(cursor, polled_in(cursor, rank, local));
+  return use_ranges(cursor, use_of(cursor, spin_in(cursor, rank, local).polled));
 }
 
 // The length of the stretch at the beginning of the range that is wholly in the list, or wholly outside it.

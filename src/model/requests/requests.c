@@ -3,12 +3,15 @@
 #include "model/collectives/collectives.h"
 #include "model/messages/aside.h"
 #include "model/messages/buffering.h"
+#include "model/messages/freed.h"
 #include "model/messages/matching.h"
 #include "model/messages/messages.h"
 #include "model/order/order.h"
 #include "model/state/lessons.h"
+#include "model/state/lookup.h"
 #include "model/windows/accesses.h"
 #include "model/windows/completion.h"
+#include "model/windows/local.h"
 
 enum readiness requests_readiness(struct cursor *cursor, int rank, const struct request *request) {
   if (request->complete) return READY;
@@ -45,25 +48,28 @@ static uint32_t slot_of(const struct cursor *cursor, struct effect effect) {
 }
 
 void requests_cancel_slot(struct cursor *cursor, struct effect cancel) {
-  array_each(request, &change(cursor, cancel.rank)->requests) {
-    if (request->slot == slot_of(cursor, cancel) && !request->freed && can_be_cancelled(request->kind))
-      messages_begin_cancelling(cursor, request);
-  }
+  struct request *requests = change(cursor, cancel.rank)->requests.items;
+  for (size_t i = 0; (i = lookup_slot(cursor, cancel.rank, slot_of(cursor, cancel), i)) != NONE; i++)
+    if (can_be_cancelled(requests[i].kind)) messages_begin_cancelling(cursor, &requests[i]);
 }
 
-// Lets the operation go on alone. Says whether its request must stay, since a match or a cancellation is still to come.
-static bool free_request(struct cursor *cursor, int rank, struct request *request) {
+// Lets the operation go on alone. Says whether its request must stay, since its rank is still to hear of it.
+static bool free_request(struct cursor *cursor, int rank, struct request *request, bool keeps_slot) {
   // An assumption is watched through the answer that reports the match, which nothing will now wait for.
   if (request->assumed) lessons_note(cursor, LESSON_LATE_SENDER, request->record);
   request->freed = true;
-  if (request->complete) return request->kind == REQUEST_RECEIVE;
   switch (request->kind) {
-  case REQUEST_RECEIVE: return true;
+  case REQUEST_RECEIVE: freed_note_receive(cursor); return true;
   case REQUEST_SEND:
-    if (!request->cancelling) messages_detach(cursor, rank, request);
-    return request->cancelling;
-  case REQUEST_JOIN: collectives_detach(cursor, rank, request); return false;
-  case REQUEST_ACCESS: accesses_detach(cursor, rank, request); return false;
+    if (!request->complete && !request->cancelling) messages_detach(cursor, rank, request);
+    if (keeps_slot) freed_keep_slot(cursor, rank, request);
+    return keeps_slot || request->cancelling;
+  case REQUEST_JOIN:
+    if (!request->complete) collectives_detach(cursor, rank, request);
+    return false;
+  case REQUEST_ACCESS:
+    if (!request->complete) accesses_detach(cursor, rank, request);
+    return false;
   case REQUEST_DRAIN:
   case REQUEST_SYNCHRONISATION: return false;
   }
@@ -72,13 +78,9 @@ static bool free_request(struct cursor *cursor, int rank, struct request *reques
 
 void requests_free_slot(struct cursor *cursor, struct effect release) {
   request_list *requests = &change(cursor, release.rank)->requests;
-  for (size_t i = 0; i < requests->count;) {
-    struct request *request = &requests->items[i];
-    if (request->slot != slot_of(cursor, release) || request->freed || free_request(cursor, release.rank, request))
-      i++;
-    else
-      array_remove(requests, i);
-  }
+  bool keeps_slot = record_field(cursor->store, release.record, 1);
+  for (size_t i = 0; (i = lookup_slot(cursor, release.rank, slot_of(cursor, release), i)) != NONE;)
+    if (!free_request(cursor, release.rank, &requests->items[i], keeps_slot)) deque_remove(requests, i);
 }
 
 static void end_operation(struct cursor *cursor, int rank, struct request *request) {
@@ -86,7 +88,7 @@ static void end_operation(struct cursor *cursor, int rank, struct request *reque
   case REQUEST_SEND:
     if (!request->complete) messages_detach(cursor, rank, request);
     return;
-  case REQUEST_RECEIVE: assert(request->complete); return;
+  case REQUEST_RECEIVE: return;
   case REQUEST_JOIN:
     if (!request->complete) collectives_leave(cursor, rank, request);
     return;
@@ -97,12 +99,12 @@ static void end_operation(struct cursor *cursor, int rank, struct request *reque
   UNREACHABLE();
 }
 
-// A freed receive tells nothing, since no call waits for it.
+// A freed request tells nothing, since no call waits for it.
 void requests_retire(struct cursor *cursor, int rank, struct request *request) {
   end_operation(cursor, rank, request);
   if (!request->freed) order_learn(cursor, rank, request->clock);
-  buffering_note_received(cursor, rank, request);
-  if (request->assumed) messages_note_assumption(cursor, rank, request->record);
+  if (request->kind == REQUEST_RECEIVE) messages_retire_receive(cursor, rank, request);
+  if (cursor->features & HAS_OCCUPIED) local_vacate(cursor, rank, request->slot);
 }
 
 static void add_receive(struct cursor *cursor, uint32_t position, const struct request *receive) {
@@ -128,6 +130,7 @@ static void add_receive(struct cursor *cursor, uint32_t position, const struct r
 
 static void add_fields(struct cursor *cursor, uint32_t position, const struct request *request, struct word_list data) {
   struct completion completion = {position, .flags = request->cancelled ? COMPLETION_CANCELLED : 0};
+  if (request->freed) completion = (struct completion){request->slot, .flags = COMPLETION_RELEASED};
   for (size_t i = 0; i < data.count; i++) completion.size += store_field(cursor->store, data.items[i]).size;
   reply_add(&cursor->reply, &completion, sizeof completion);
   for (size_t i = 0; i < data.count; i++)

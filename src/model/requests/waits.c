@@ -2,6 +2,7 @@
 
 #include "model/requests/requests.h"
 #include "model/state/groups.h"
+#include "model/state/lookup.h"
 
 enum { WAIT_HEAD, WAIT_SLOTS };
 enum { LARGEST_SUBSET = 16 };
@@ -34,6 +35,32 @@ static void place_slots(struct waits *waits) {
   }
 }
 
+static inline void evaluate_request(struct cursor *cursor, int rank, size_t index, struct awaited *awaited) {
+  const struct request *request = &view(cursor, rank)->requests.items[index];
+  cursor->waits->cancelling |= request->cancelling;
+  enum readiness together = readiness_of_both(awaited->readiness, requests_readiness(cursor, rank, request));
+  if (together != awaited->readiness) *awaited = (struct awaited){.readiness = together, .laggard = (uint32_t)index};
+}
+
+static void evaluate_slot(struct cursor *cursor, int rank, uint32_t slot, struct awaited *awaited) {
+  for (size_t i = 0; slot != NO_SLOT && (i = lookup_slot(cursor, rank, slot, i)) != NONE; i++)
+    evaluate_request(cursor, rank, i, awaited);
+}
+
+static void evaluate_requests(struct cursor *cursor, int rank) {
+  struct waits *waits = cursor->waits;
+  const request_list *requests = &view(cursor, rank)->requests;
+  if (waits_are_for_few(waits, requests)) {
+    for (size_t i = 0; i < waits->slots.count; i++)
+      evaluate_slot(cursor, rank, waits->slots.items[i], &waits->awaited.items[i]);
+    return;
+  }
+  for (size_t i = 0; i < requests->count; i++) {
+    size_t position = requests->items[i].complete ? NONE : waits_position(waits, &requests->items[i]);
+    if (position != NONE) evaluate_request(cursor, rank, i, &waits->awaited.items[position]);
+  }
+}
+
 const struct waits *waits_evaluate(struct cursor *cursor, int rank, uint32_t call) {
   assert(record_kind(cursor->store, call) == RECORD_WAIT);
   struct waits *waits = cursor->waits;
@@ -43,16 +70,7 @@ const struct waits *waits_evaluate(struct cursor *cursor, int rank, uint32_t cal
   waits->is_test = head->poll;
   waits->cancelling = false;
   place_slots(waits);
-  const request_list *requests = &view(cursor, rank)->requests;
-  for (uint32_t i = 0; i < requests->count; i++) {
-    const struct request *request = &requests->items[i];
-    size_t position = request->complete ? NONE : waits_position(waits, request);
-    if (position == NONE) continue;
-    waits->cancelling |= request->cancelling;
-    struct awaited *awaited = &waits->awaited.items[position];
-    enum readiness together = readiness_of_both(awaited->readiness, requests_readiness(cursor, rank, request));
-    if (together != awaited->readiness) *awaited = (struct awaited){.readiness = together, .laggard = i};
-  }
+  evaluate_requests(cursor, rank);
   waits->of_all = READY;
   waits->of_any = BLOCKED;
   array_each(awaited, &waits->awaited) {
@@ -76,7 +94,20 @@ uint32_t waits_poll_flags(const struct cursor *cursor, uint32_t call) {
   return test_may_say_no(head->mode, complete_before, slots.count) ? head->poll : 0;
 }
 
+// A rank is woken for each request that completes, so a long wait goes on from the slot that held it up last time.
+static bool is_held_up(struct cursor *cursor, int rank) {
+  struct word_list slots = record_words(cursor->store, view(cursor, rank)->call, WAIT_SLOTS);
+  if (slots.count < LONG_LIST) return false;
+  for (size_t *ready = &cursor->rank[rank].memo.waits.ready_slots; *ready < slots.count; ++*ready) {
+    struct awaited awaited = {.readiness = READY};
+    evaluate_slot(cursor, rank, slots.items[*ready], &awaited);
+    if (awaited.readiness != READY) return true;
+  }
+  return false;
+}
+
 bool waits_forced(struct cursor *cursor, int rank) {
+  if (is_held_up(cursor, rank)) return false;
   const struct waits *waits = waits_evaluate(cursor, rank, view(cursor, rank)->call);
   return waits->of_all == READY && waits->mode == WAIT_ALL && !waits->cancelling &&
          !(waits->is_test && test_may_say_no(waits->mode, waits->complete_before, waits->slots.count));

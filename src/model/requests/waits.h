@@ -44,6 +44,11 @@ static inline size_t waits_position(const struct waits *waits, const struct requ
   return place.mark == waits->mark ? place.position : NONE;
 }
 
+// Whether the evaluated call's requests are better looked up by their slots than found among all.
+static inline bool waits_are_for_few(const struct waits *waits, const request_list *requests) {
+  return requests->count > 16 * (waits->slots.count + 1);
+}
+
 // Of the evaluated call: how far it is from a yes.
 static inline enum readiness waits_readiness(const struct waits *waits) {
   return waits->mode == WAIT_ALL ? waits->of_all : waits->of_any;

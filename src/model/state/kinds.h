@@ -35,6 +35,7 @@ static inline enum call_kind call_kind_of(enum record_kind kind) {
   case RECORD_CONCEAL:
   case RECORD_ACCESS:
   case RECORD_EPOCH:
+  case RECORD_OCCUPY:
   case RECORD_TOUCH: break; // no step ends with these
   }
   UNREACHABLE();
@@ -59,6 +60,7 @@ static inline unsigned record_traits(enum record_kind kind) {
   case RECORD_CONCEAL:
   case RECORD_ACCESS:
   case RECORD_EPOCH: return TRAIT_COMMUNICATES | TRAIT_WINDOWS;
+  case RECORD_OCCUPY:
   case RECORD_TOUCH: return TRAIT_WINDOWS;
   case RECORD_WAIT:
   case RECORD_PROBE:

@@ -71,7 +71,9 @@ static bool is_kind(int number) {
   case LESSON_READY_SENDS:
   case LESSON_CONTENDED:
   case LESSON_SHARED_FILE:
-  case LESSON_UNFILLED: return true;
+  case LESSON_UNFILLED:
+  case LESSON_FREED_SEND:
+  case LESSON_FREED_RECEIVES: return true;
   }
   return false;
 }

@@ -8,12 +8,14 @@
 
 // Stored reports hold these numbers.
 enum lesson_kind {
-  LESSON_CANCELLED = 1,   // a request from this stack is cancelled
-  LESSON_LATE_SENDER = 2, // a message that this stack's wildcard or probe could take may come after its decision
-  LESSON_READY_SENDS = 3, // the program has some
-  LESSON_CONTENDED = 4,   // this stack's lock or atomic operation competes with another's
-  LESSON_SHARED_FILE = 5, // one rank changes a file that another uses
-  LESSON_UNFILLED = 6,    // a receive from this stack may leave some of its buffer as it was (messages/aside.h)
+  LESSON_CANCELLED = 1,      // a request from this stack is cancelled
+  LESSON_LATE_SENDER = 2,    // a message that this stack's wildcard or probe could take may come after its decision
+  LESSON_READY_SENDS = 3,    // the program has some
+  LESSON_CONTENDED = 4,      // this stack's lock or atomic operation competes with another's
+  LESSON_SHARED_FILE = 5,    // one rank changes a file that another uses
+  LESSON_UNFILLED = 6,       // a receive from this stack may leave some of its buffer as it was (messages/aside.h)
+  LESSON_FREED_SEND = 7,     // the request of a send from this stack is freed while it is active (messages/freed.h)
+  LESSON_FREED_RECEIVES = 8, // the program frees those of some receives
 };
 
 struct lessons {

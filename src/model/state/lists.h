@@ -3,14 +3,14 @@
 //
 // Entries are saved and compared as bytes, so they have no padding. `record` is the record that made an entry, and
 // `clock` is a vector clock (order/order.h). The members from `event` on are no part of the state: the call in the
-// trace, and the operation's number (struct effect).
+// trace, and the operation's number (struct effect), which rises along a list that is in the order of posting.
 #ifndef AISLINN_MODEL_STATE_LISTS_H
 #define AISLINN_MODEL_STATE_LISTS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "support/array.h"
+#include "support/deque.h"
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wpadded"
@@ -38,10 +38,11 @@ struct request {
   bool complete : 1;
   bool cancelling : 1; // MPI_Cancel was called, and neither it nor a match has won yet
   bool cancelled : 1;
-  bool freed : 1;      // nobody will wait for it
-  bool assumed : 1;    // a wildcard that was decided as if no late message could come
-  bool holds_room : 1; // its message takes room in the sender's attached buffer
-  uint8_t unused : 2;
+  bool freed : 1;          // nobody will wait for it
+  bool assumed : 1;        // a wildcard that was decided as if no late message could come
+  bool awaits_receipt : 1; // of a receive: its message does
+  bool keeps_slot : 1;     // of a freed send: the rank is to be told when it is over
+  bool known_over : 1;     // and can be now
   uint32_t event, number;
 };
 
@@ -52,9 +53,10 @@ struct message {
   uint16_t sender;
   bool has_request; // its send is still among the sender's requests
   bool claimed : 1;
-  bool holds_room : 1;
-  uint8_t unused : 6;
-  uint32_t event;
+  bool awaits_receipt : 1; // it matters when its sender knows that it was received: it is buffered, or may be freed
+  bool probed : 1;         // a probe has found it, and no receive that accepts it was posted since
+  uint8_t unused : 5;
+  uint32_t event, number;
 };
 
 // The rank's share of a collective that not all have joined. In the order of joining.
@@ -63,7 +65,7 @@ struct join {
   bool has_request;
   bool disagrees; // with another, which is yet to be reported
   uint16_t unused;
-  uint32_t event;
+  uint32_t event, number;
 };
 
 // A poll that has said no since the rank last sent or received.
@@ -75,7 +77,8 @@ struct failed_poll {
 enum __attribute__((packed)) fact_kind {
   FACT_DROPPED,  // goes at the end of the round
   FACT_POSTED,   // the receive `record` is posted, as ready sends must know; goes when it is matched
-  FACT_RECEIVED, // the buffered message `record` has arrived; goes when its `sender` knows
+  FACT_SENT,     // the send `record` has begun, as a freed receive must know; goes when its receive is reported
+  FACT_RECEIVED, // the message `record` has arrived; goes when its `sender` knows
   FACT_ASSUMED,  // the wildcard or probe `record` was decided as if no late message could come
   FACT_EXPOSED,  // the MPI_Win_post `record` was called, with MPI_MODE_NOCHECK
   FACT_USE,      // `use` is over
@@ -85,6 +88,7 @@ enum __attribute__((packed)) fact_kind {
 // Something that the rank has done, of which it matters who knows. In the order of doing.
 struct fact {
   uint32_t record, use;
+  uint32_t observer; // of an observation: the use that has read, or 0 if that has all the bytes
   uint16_t sender;
   enum fact_kind kind;
   uint8_t unused;
@@ -136,6 +140,7 @@ enum __attribute__((packed)) open_until {
   UNTIL_FLUSH,      // a write or an update at its target
   UNTIL_COMPLETE,   // at its origin, which a flush also brings about
   UNTIL_OBSERVED,   // likewise; the access has read what this use wrote, which then becomes a FACT_OBSERVED
+  UNTIL_REPORTED,   // the buffer of a send, a receive or a collective
   UNTIL_WIN_WAIT,   // handed to the target by MPI_Win_complete
   UNTIL_EPOCH_ENDS, // a lock or an exposure
 };
@@ -143,9 +148,10 @@ enum __attribute__((packed)) open_until {
 // A use of a window (order/uses.h) that the rank doesn't know to be over. Sorted by use, end, peer and access.
 struct open_use {
   uint32_t use;
-  uint32_t access; // the record of the access whose local completion ends it, or 0
-  uint32_t clock;  // what its end teaches
-  uint16_t peer;   // the other rank
+  uint32_t access;   // the record of the access, or the RECORD_OCCUPY, whose local completion ends it; or 0
+  uint32_t observer; // as in its fact
+  uint32_t clock;    // what its end teaches
+  uint16_t peer;     // the other rank
   enum open_until until;
   uint8_t unused;
   uint32_t event;
@@ -155,7 +161,7 @@ struct open_use {
 struct remote_write {
   uint32_t use;
   uint32_t clock;       // what reading its bytes teaches
-  uint32_t undelivered; // whether the rank's real memory still lacks it
+  uint32_t undelivered; // a use with the bytes that the rank's real memory still lacks, or 0
 };
 
 #pragma GCC diagnostic pop
@@ -177,11 +183,11 @@ struct remote_write {
   X(fact, facts, offsetof(struct fact, event))                                                                         \
   X(region, regions, sizeof(struct region))
 
-#define DEFINE_LIST(type, name, saved) typedef ARRAY(struct type) type##_list;
+#define DEFINE_LIST(type, name, saved) typedef DEQUE(struct type) type##_list;
 LISTS(DEFINE_LIST)
 #undef DEFINE_LIST
 
-typedef ARRAY(struct message) message_list;
+typedef DEQUE(struct message) message_list;
 
 // An index in a list, for an entry that isn't there.
 #define NONE SIZE_MAX

@@ -1,5 +1,7 @@
 #include "model/state/saving.h"
 
+#include "model/state/lookup.h"
+
 // A part is this head; a count and the entries of each list that has any; and then for each inbox that holds messages
 // of the rank, in order, its owner, a count and those messages.
 struct part_head {
@@ -71,7 +73,7 @@ static uint32_t save_rank(struct cursor *cursor, int rank) {
 static struct message *resize_messages(message_list *inbox, int sender, size_t count) {
   size_t first = inbox_first_from(inbox, sender), before = count_from(inbox, first, sender);
   if (count != before) {
-    array_reserve(inbox, inbox->count + count);
+    deque_reserve(inbox, inbox->count + count);
     memmove(inbox->items + first + count, inbox->items + first + before,
             (inbox->count - first - before) * sizeof *inbox->items);
     inbox->count += count - before;
@@ -97,10 +99,19 @@ static void load_messages(struct cursor *cursor, int rank, const uint32_t *at, c
     bits_set(cursor->rank[rank].sent_to, to);
     struct message *messages = resize_messages(&cursor->rank[to].inbox, rank, count);
     at = load_entries(at, messages, count, sizeof *messages, SAVED_MESSAGE);
+    for (size_t i = 0; i < count; i++) messages[i].number = ++cursor->rank[rank].operations;
     next_inbox = to + 1;
   }
   assert(at == end);
   withdraw(cursor, rank, next_inbox, cursor->size);
+}
+
+static void number_anew(struct rank_state *state) {
+  state->steps = state->operations = 0;
+  array_each(request, &state->requests) request->number = ++state->operations;
+  array_each(join, &state->joins) join->number = ++state->operations;
+  array_each(access, &state->accesses) access->number = ++state->operations;
+  array_each(epoch, &state->epochs) epoch->number = ++state->operations;
 }
 
 static void load_rank(struct cursor *cursor, int rank, uint32_t id) {
@@ -113,14 +124,16 @@ static void load_rank(struct cursor *cursor, int rank, uint32_t id) {
   state->clock = head->clock;
   state->memory = head->memory;
   state->event = 0;
+  state->memo = (struct rank_memo){0};
 #define LOAD_LIST(type, name, saved)                                                                                   \
   state->name.count = 0;                                                                                               \
   if (head->lists >> LIST_##name & 1) {                                                                                \
+    deque_reserve(&state->name, *at);                                                                                  \
     state->name.count = *at++;                                                                                         \
-    array_reserve(&state->name, state->name.count);                                                                    \
     at = load_entries(at, state->name.items, state->name.count, sizeof(struct type), saved);                           \
   }
   LISTS(LOAD_LIST)
+  number_anew(state);
   load_messages(cursor, rank, at, part.items + part.count);
 }
 
@@ -135,7 +148,7 @@ static void recompute_parts(struct cursor *cursor) {
 }
 
 void saving_save(struct cursor *cursor, uint32_t *state) {
-  assert(!cursor->mismatch_pending);
+  assert(!cursor->mismatch_pending && !cursor->has_garbage);
   if (cursor->model->options.self_check) recompute_parts(cursor);
   for (int rank = 0; rank < cursor->size; rank++) {
     struct rank_state *own = &cursor->rank[rank];
@@ -148,10 +161,18 @@ void saving_save(struct cursor *cursor, uint32_t *state) {
 
 void saving_load(struct cursor *cursor, const uint32_t *state) {
   if (cursor->model->options.self_check) recompute_parts(cursor);
-  for (int rank = 0; rank < cursor->size; rank++)
-    if (cursor->rank[rank].part != state[rank]) load_rank(cursor, rank, state[rank]);
+  bool differs = false;
+  for (int rank = 0; rank < cursor->size; rank++) {
+    if (cursor->rank[rank].part == state[rank]) continue;
+    load_rank(cursor, rank, state[rank]);
+    differs = true;
+  }
+  if (differs) {
+    lookups_forget(cursor->lookups);
+    cursor->moves_until_collection = 0;
+  }
   cursor->files = state[cursor->size] >> 1;
   cursor->halted = state[cursor->size] & 1;
   cursor->features |= cursor->model->features;
-  cursor->mismatch_pending = false;
+  cursor->mismatch_pending = cursor->has_garbage = false;
 }

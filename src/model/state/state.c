@@ -18,9 +18,9 @@ void state_init(struct cursor *cursor) {
 
 void state_free(struct cursor *cursor) {
   for (struct rank_state *state = cursor->rank; state < cursor->rank + cursor->size; state++) {
-#define FREE_LIST(type, name, saved) free(state->name.items);
+#define FREE_LIST(type, name, saved) deque_free(&state->name);
     LISTS(FREE_LIST)
-    free(state->inbox.items);
+    deque_free(&state->inbox);
     free(state->sent_to);
   }
   free(cursor->rank);
@@ -43,19 +43,24 @@ void state_clear(struct cursor *cursor) {
 #define CLEAR_LIST(type, name, saved) state->name.count = 0;
     LISTS(CLEAR_LIST)
     state->inbox.count = 0;
+    state->memo = (struct rank_memo){0};
   }
   cursor->files = 0;
   cursor->features = cursor->model->features;
-  cursor->halted = cursor->mismatch_pending = false;
+  cursor->halted = cursor->mismatch_pending = cursor->has_garbage = false;
+  cursor->moves_until_collection = 0;
   cursor->label.count = 0;
   wake_all(cursor);
 }
 
-struct request *state_open_request(const struct cursor *cursor, int rank, uint32_t record) {
-  array_each(request, &view(cursor, rank)->requests) {
-    if (request->record == record && !request->complete) return request;
+size_t state_weight(const struct cursor *cursor) {
+  size_t longest = 0;
+  for (const struct rank_state *state = cursor->rank; state < cursor->rank + cursor->size; state++) {
+#define WEIGH_LIST(type, name, saved) longest = state->name.count > longest ? state->name.count : longest;
+    LISTS(WEIGH_LIST)
+    WEIGH_LIST(message, inbox, 0)
   }
-  UNREACHABLE();
+  return longest;
 }
 
 struct step state_step(const struct cursor *cursor, struct step_request request) {

@@ -22,6 +22,10 @@ enum feature {
   HAS_OBSERVATIONS = 1 << 3,
   HAS_IGNORED_EXIT_STATUS = 1 << 4,
   HAS_GIVEN_UP_POLLING = 1 << 5,
+  HAS_FREED_RECEIVES = 1 << 6,
+  HAS_FREED_SENDS = 1 << 7,
+  HAS_PROBED = 1 << 8,
+  HAS_OCCUPIED = 1 << 9,
 };
 
 struct model {
@@ -63,7 +67,20 @@ struct rank_state {
   uint32_t part;               // its word in the saved state, or CHANGED
   uint64_t *sent_to;           // a bit for each rank whose inbox may hold its messages
   uint32_t event, latest_call; // in the trace: of its call, and of its last MPI call
-  uint32_t steps, operations;  // since the start, if the cursor has come from there
+  uint32_t steps, operations;  // since the start, or since the rank was loaded
+
+  // What spares looking at a long list again. Each belongs to the module of its name, and is zero after a load.
+  struct rank_memo {
+    struct {
+      size_t ready_slots; // the first so many of the call
+    } waits;
+    struct {
+      uint64_t pool, most_in_use;
+    } buffering;
+    struct {
+      uint32_t clock, generation; // of the rank and the lookups, at the last reply
+    } patches;
+  } memo;
 };
 
 // A record that is being applied. Each that other ranks can notice is an operation, which its rank numbers from 1.
@@ -74,7 +91,7 @@ struct effect {
 
 // A request that an answer reports.
 struct reported {
-  size_t position; // of its slot in the call; NONE for a freed receive
+  size_t position; // of its slot in the call; NONE for a freed request
   size_t request;  // its index; NONE if it was complete before the call
 };
 
@@ -94,7 +111,9 @@ struct cursor {
   unsigned features;
   uint64_t *awake_to_match, *awake_to_answer; // the ranks at which one may have become forced: a bit for each
   bool mismatch_pending;
-  bool has_new_lesson; // of a cursor that only tries, and so keeps that to itself
+  bool has_garbage;              // that wasn't collected yet
+  size_t moves_until_collection; // a large state isn't collected after each
+  bool has_new_lesson;           // of a cursor that only tries, and so keeps that to itself
   struct pair pair;
   bool confined; // to the pair: see steps/footprint.h
   uint64_t calls;
@@ -107,7 +126,8 @@ struct cursor {
   step_requests departures;
   ARRAY(struct reported) reported;
   ARRAY(char) bytes;
-  struct conflicts *conflicts;
+  struct lookups *lookups;
+  struct nearby *nearby;
   struct gathering *gathering;
   struct waits *waits;
 };
@@ -161,12 +181,12 @@ static inline struct request *state_post(struct cursor *cursor, struct effect op
                                          uint32_t slot) {
   assert(slot != NO_SLOT);
   request_list *requests = &change(cursor, operation.rank)->requests;
-  array_push(requests, {operation.record, slot, .kind = kind, .event = operation.event, .number = operation.number});
+  deque_push(requests, {operation.record, slot, .kind = kind, .event = operation.event, .number = operation.number});
   return &requests->items[requests->count - 1];
 }
 
-// The rank's incomplete request with this record, which must exist. A record names its slot, so there is only one.
-struct request *state_open_request(const struct cursor *cursor, int rank, uint32_t record);
+// The length of the longest list.
+size_t state_weight(const struct cursor *cursor);
 
 // A rank's step, from the cache. Nothing is applied.
 struct step state_step(const struct cursor *cursor, struct step_request request);

@@ -11,6 +11,7 @@ enum __attribute__((packed)) transition_kind {
   TRANSITION_CANCEL, // a request is cancelled
   TRANSITION_ANSWER, // the rank's call returns
   TRANSITION_NO,     // its poll says no
+  TRANSITION_NEWS,   // likewise, and the rank sees what was written to the bytes of its window that it spins on
   TRANSITION_IDLE,   // nothing else can happen, so polls go on past their bound
   TRANSITION_GRANT,  // a lock is granted, or a start meets its post
   TRANSITION_ACCESS, // an access to a window takes effect

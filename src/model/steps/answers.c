@@ -1,39 +1,45 @@
 #include "model/steps/answers.h"
 
 #include "model/explain/narration.h"
+#include "model/messages/freed.h"
 #include "model/messages/messages.h"
 #include "model/messages/probes.h"
 #include "model/order/file_uses.h"
 #include "model/polling/spin.h"
 #include "model/requests/requests.h"
 #include "model/requests/waits.h"
+#include "model/state/lookup.h"
 #include "model/windows/patches.h"
 
-// Freed receives come first, and then the call's slots in their order.
+// Freed requests come first, and then the call's slots in their order.
 static int compare_reported(const void *left_item, const void *right_item) {
   const struct reported *left = left_item, *right = right_item;
   if (left->position != right->position) return left->position + 1 < right->position + 1 ? -1 : 1;
   return left->request < right->request ? -1 : 1;
 }
 
-// `waits` is NULL unless the answer is a wait's yes.
-static void list_reported(struct cursor *cursor, int rank, const struct waits *waits) {
-  const struct rank_state *state = view(cursor, rank);
-  cursor->reported.count = 0;
-  for (size_t i = 0; i < state->requests.count; i++) {
-    const struct request *request = &state->requests.items[i];
-    size_t position = waits ? waits_position(waits, request) : NONE;
-    bool has_arrived = request->freed && request->complete && state->call_kind != CALL_WINDOW_POLL;
-    if (position == NONE ? has_arrived : waits->awaited.items[position].chosen)
+static void list_chosen(struct cursor *cursor, int rank, const struct waits *waits) {
+  const request_list *requests = &view(cursor, rank)->requests;
+  bool few = waits_are_for_few(waits, requests);
+  for (size_t i = 0; !few && i < requests->count; i++) {
+    size_t position = waits_position(waits, &requests->items[i]);
+    if (position != NONE && waits->awaited.items[position].chosen) array_push(&cursor->reported, {position, i});
+  }
+  for (size_t position = 0; (few || waits->complete_before) && position < waits->slots.count; position++) {
+    uint32_t slot = waits->slots.items[position];
+    if (!waits->awaited.items[position].chosen) continue;
+    if (slot == NO_SLOT) array_push(&cursor->reported, {position, NONE});
+    for (size_t i = 0; few && slot != NO_SLOT && (i = lookup_slot(cursor, rank, slot, i)) != NONE; i++)
       array_push(&cursor->reported, {position, i});
   }
-  for (size_t i = 0; waits && waits->complete_before && i < waits->slots.count; i++)
-    if (waits->slots.items[i] == NO_SLOT && waits->awaited.items[i].chosen) array_push(&cursor->reported, {i, NONE});
+}
+
+static void sort_reported(struct cursor *cursor) {
   if (cursor->reported.count > 1)
     qsort(cursor->reported.items, cursor->reported.count, sizeof(struct reported), compare_reported);
 }
 
-static void retire_reported(struct cursor *cursor, int rank, bool synchronisations) {
+static void retire_chosen(struct cursor *cursor, int rank, bool synchronisations) {
   struct request *requests = change(cursor, rank)->requests.items;
   array_each(item, &cursor->reported) {
     if (item->request != NONE && (requests[item->request].kind == REQUEST_SYNCHRONISATION) == synchronisations)
@@ -42,19 +48,31 @@ static void retire_reported(struct cursor *cursor, int rank, bool synchronisatio
 }
 
 // Synchronisation calls come last, since they pass on what the rank has learnt from the others.
-static void retire(struct cursor *cursor, const struct transition *answer) {
-  const struct rank_state *state = view(cursor, answer->rank);
-  bool waits = answer->kind == TRANSITION_ANSWER && state->call_kind == CALL_WAIT;
-  if (waits) waits_choose(cursor, answer->rank, state->call, answer->answer);
-  if (cursor->observer.trace) narration_answer(cursor, answer);
-  list_reported(cursor, answer->rank, waits ? cursor->waits : NULL);
-  retire_reported(cursor, answer->rank, false);
-  if (cursor->features & HAS_WINDOWS) retire_reported(cursor, answer->rank, true);
+static void retire_wait(struct cursor *cursor, int rank) {
+  list_chosen(cursor, rank, cursor->waits);
+  sort_reported(cursor);
+  retire_chosen(cursor, rank, false);
+  if (cursor->features & HAS_WINDOWS) retire_chosen(cursor, rank, true);
+}
+
+// After all else that the rank learns from the answer. `clock` is what it knew before.
+static void retire_freed(struct cursor *cursor, int rank, uint32_t clock) {
+  struct rank_state *state = change(cursor, rank);
+  if (cursor->features & HAS_FREED_SENDS && state->clock != clock) freed_review_sends(cursor, rank);
+  if (state->call_kind == CALL_WINDOW_POLL) return;
+  for (size_t i = 0; i < state->requests.count; i++) {
+    struct request *request = &state->requests.items[i];
+    if (!request->freed || !freed_is_over(cursor, rank, request)) continue;
+    requests_retire(cursor, rank, request);
+    array_push(&cursor->reported, {NONE, i});
+  }
+  sort_reported(cursor);
 }
 
 // Adds their completions to the reply, and removes their requests.
 static void add_reported(struct cursor *cursor, int rank) {
   request_list *requests = &change(cursor, rank)->requests;
+  size_t first = requests->count, end = 0;
   array_each(item, &cursor->reported) {
     if (item->request == NONE) {
       reply_add(&cursor->reply, &(struct completion){.index = (uint32_t)item->position}, sizeof(struct completion));
@@ -62,21 +80,32 @@ static void add_reported(struct cursor *cursor, int rank) {
     }
     requests_add_completion(cursor, (uint32_t)item->position, &requests->items[item->request]);
     requests->items[item->request].record = 0;
+    if (item->request < first) first = item->request;
+    if (item->request >= end) end = item->request + 1;
   }
-  state_remove_if(cursor, rank, requests, request, !request->record);
+  for (size_t i = first; i < end; i++)
+    if (requests->items[i].record) requests->items[first++] = requests->items[i];
+  if (end) deque_remove_range(requests, first, end);
 }
 
 static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
   int rank = answer->rank;
   struct rank_state *state = change(cursor, rank);
-  bool yes = answer->kind == TRANSITION_ANSWER, found = yes && state->call_kind == CALL_PROBE,
-       spins = state->call_kind == CALL_WINDOW_POLL;
-  retire(cursor, answer);
+  uint32_t clock = state->clock;
+  bool yes = answer->kind == TRANSITION_ANSWER && state->call_kind != CALL_WINDOW_POLL;
+  bool waited = yes && state->call_kind == CALL_WAIT, found = yes && state->call_kind == CALL_PROBE;
+  cursor->reported.count = 0;
+  if (waited) waits_choose(cursor, rank, state->call, answer->answer);
+  if (cursor->observer.trace) narration_answer(cursor, answer);
+  if (waited) retire_wait(cursor, rank);
   struct completion probed = found ? probes_find(cursor, rank, answer->answer) : (struct completion){0};
   if (answer->flags & TRANSITION_ASSUMES) messages_note_assumption(cursor, rank, state->call);
-  if (yes && (!spins || spin_read_news(cursor, rank))) state->failed_polls.count = 0;
+  if (answer->kind == TRANSITION_NEWS) spin_read_news(cursor, rank);
+  if (cursor->features & (HAS_FREED_SENDS | HAS_FREED_RECEIVES)) retire_freed(cursor, rank, clock);
+  if (yes || answer->kind == TRANSITION_NEWS) state->failed_polls.count = 0;
 
-  struct reply_head head = {yes && !spins, 0, (uint32_t)cursor->reported.count + found, yes ? 0 : answer->clock_jump};
+  struct reply_head head = {yes, 0, (uint32_t)cursor->reported.count + found,
+                            answer->kind == TRANSITION_NO ? answer->clock_jump : 0};
   size_t head_at = reply_add(&cursor->reply, &head, sizeof head);
   if (cursor->features & HAS_WINDOWS) {
     head.patches = patches_add(cursor, rank);
@@ -94,7 +123,7 @@ static void answer_start(struct cursor *cursor, int rank) {
 }
 
 uint32_t answers_give(struct cursor *cursor, const struct transition *answer) {
-  assert(answer->kind == TRANSITION_ANSWER || answer->kind == TRANSITION_NO);
+  assert(answer->kind == TRANSITION_ANSWER || answer->kind == TRANSITION_NO || answer->kind == TRANSITION_NEWS);
   cursor->reply.words.count = 0;
   switch (view(cursor, answer->rank)->call_kind) {
   case CALL_START: answer_start(cursor, answer->rank); break;

@@ -4,7 +4,8 @@
 
 #include "model/state/state.h"
 
-// For TRANSITION_ANSWER and TRANSITION_NO. Returns the reply, with which the caller has the rank take its step.
+// For TRANSITION_ANSWER, TRANSITION_NO and TRANSITION_NEWS. Returns the reply, with which the caller has the rank take
+// its step.
 uint32_t answers_give(struct cursor *cursor, const struct transition *answer);
 
 #endif

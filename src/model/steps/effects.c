@@ -73,6 +73,7 @@ static void apply_record(struct cursor *cursor, enum record_kind kind, struct ef
   case RECORD_CONCEAL: local_conceal(cursor, effect); return;
   case RECORD_ACCESS: accesses_issue(cursor, effect); return;
   case RECORD_EPOCH: synchronisation_post(cursor, effect); return;
+  case RECORD_OCCUPY: local_occupy(cursor, effect); return;
   case RECORD_TOUCH: apply_touch(cursor, effect, next); return;
   case RECORD_TEXT: note_text(cursor, effect); return;
   case RECORD_PROFILE: array_push(&cursor->label, {LABEL_PROFILE, effect.rank, .record = effect.record}); return;
@@ -114,6 +115,7 @@ static void apply(struct cursor *cursor, int rank, struct step step) {
   struct rank_state *state = change(cursor, rank);
   struct word_list effects = ranks_effects(cursor->model->ranks, step);
   state->event = 0;
+  state->memo.waits.ready_slots = 0;
   for (size_t i = 0; i < effects.count && !cursor->findings->stop && !cursor->halted; i++) {
     uint32_t record = effect_record(effects.items[i]);
     if (record != effects.items[i]) enter_site(cursor, rank, effects.items[i]);

@@ -4,8 +4,9 @@
 #include "model/state/lessons.h"
 
 bool footprint_can_be_small(const struct cursor *cursor) {
-  return !(cursor->features & (HAS_FACTS | HAS_WINDOWS | HAS_ASSUMED)) && !lessons_any(cursor, LESSON_CANCELLED) &&
-         !lessons_any(cursor, LESSON_READY_SENDS) && !cursor->model->options.rules.overtaking;
+  return !(cursor->features & (HAS_FACTS | HAS_WINDOWS | HAS_ASSUMED | HAS_FREED_SENDS | HAS_PROBED)) &&
+         !lessons_any(cursor, LESSON_CANCELLED) && !lessons_any(cursor, LESSON_READY_SENDS) &&
+         !cursor->model->options.rules.overtaking;
 }
 
 static bool is_in_pair(const struct cursor *cursor, int rank) {

@@ -14,7 +14,7 @@ enum {
 
 void idling_say_no(struct cursor *cursor, const struct transition *no) {
   assert(loops_poll_flags(cursor, view(cursor, no->rank)->call));
-  if (!(no->flags & TRANSITION_SPINS)) polls_count_no(cursor, no->rank);
+  if (no->kind == TRANSITION_NO && !(no->flags & TRANSITION_SPINS)) polls_count_no(cursor, no->rank);
   effects_step(cursor, no->rank, answers_give(cursor, no));
 }
 

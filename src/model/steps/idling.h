@@ -4,6 +4,7 @@
 
 #include "model/state/state.h"
 
+// For TRANSITION_NO and TRANSITION_NEWS.
 void idling_say_no(struct cursor *cursor, const struct transition *no);
 
 // A TRANSITION_IDLE: the polls that the bound has cut go on.

@@ -13,7 +13,11 @@
 #include "model/windows/grants.h"
 #include "model/windows/windows.h"
 
-enum { MISMATCH_ROUNDS = 64 }; // for other members to arrive at a collective with a mismatch
+enum {
+  MISMATCH_ROUNDS = 64,   // for other members to arrive at a collective with a mismatch
+  LARGE_STATE = 256,      // entries in a list
+  COLLECTED_PER_MOVE = 2, // entries of such a list, on average
+};
 
 static bool match_forced(struct cursor *cursor) {
   bool moved = false;
@@ -62,13 +66,26 @@ static bool take_forced(struct cursor *cursor) {
   return answer_forced(cursor) || moved;
 }
 
+// What it removes has no bearing on any transition or finding: it only keeps states apart.
+void moves_collect(struct cursor *cursor) {
+  if (!cursor->has_garbage) return;
+  if (cursor->features & HAS_WINDOWS && goes_on(cursor)) windows_collect(cursor);
+  order_collect(cursor);
+  size_t weight = state_weight(cursor);
+  cursor->moves_until_collection = weight < LARGE_STATE ? 0 : weight / COLLECTED_PER_MOVE;
+  cursor->has_garbage = false;
+}
+
 static void tidy(struct cursor *cursor) {
   if (cursor->mismatch_pending) {
     for (int i = 0; i < MISMATCH_ROUNDS && joins_mismatch_awaits_members(cursor) && take_forced(cursor);) i++;
     joins_report_mismatches(cursor);
   }
-  if (cursor->features & HAS_WINDOWS && goes_on(cursor)) windows_collect(cursor);
-  order_collect(cursor);
+  cursor->has_garbage = cursor->features & (HAS_WINDOWS | HAS_FACTS);
+  if (cursor->moves_until_collection)
+    cursor->moves_until_collection--;
+  else
+    moves_collect(cursor);
 }
 
 bool moves_round(struct cursor *cursor) {
@@ -92,7 +109,8 @@ void moves_take(struct cursor *cursor, const struct transition *transition) {
   case TRANSITION_MATCH: messages_match(cursor, transition); break;
   case TRANSITION_CANCEL: messages_cancel(cursor, transition); break;
   case TRANSITION_ANSWER: take_answer(cursor, transition); break;
-  case TRANSITION_NO: idling_say_no(cursor, transition); break;
+  case TRANSITION_NO:
+  case TRANSITION_NEWS: idling_say_no(cursor, transition); break;
   case TRANSITION_IDLE: idling_go_on(cursor); break;
   case TRANSITION_GRANT: grants_take(cursor, transition->rank, transition->epoch); break;
   case TRANSITION_ACCESS: accesses_take(cursor, transition->rank, transition->access); break;
@@ -136,6 +154,7 @@ void moves_look_ahead(struct cursor *cursor, const struct transition *transition
     return;
   case TRANSITION_CANCEL:
   case TRANSITION_NO:
+  case TRANSITION_NEWS:
   case TRANSITION_IDLE:
   case TRANSITION_GRANT:
   case TRANSITION_ACCESS: return;

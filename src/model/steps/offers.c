@@ -50,6 +50,12 @@ static void offer_parked(struct cursor *cursor, int rank, struct word_list calls
              {TRANSITION_NO, TRANSITION_SPINS | TRANSITION_PARKED, rank, .group = call_group(rank)});
 }
 
+static void offer_no(struct cursor *cursor, int rank, struct choices *choices, words *cut) {
+  if (spin_has_news(cursor, rank))
+    array_push(&choices->transitions, {TRANSITION_NEWS, 0, rank, .group = call_group(rank)});
+  polls_offer_no(cursor, rank, choices, cut);
+}
+
 static void offer_wait_or_probe(struct cursor *cursor, int rank, struct choices *choices, words *cut) {
   uint32_t call = view(cursor, rank)->call;
   struct word_list parked = loops_parked_calls(cursor, rank);
@@ -60,14 +66,15 @@ static void offer_wait_or_probe(struct cursor *cursor, int rank, struct choices 
       choices->open = true; // what can't end for want of that yes is no livelock
     else
       offer_yes(cursor, rank, call, choices);
-    if (loops_poll_flags(cursor, call)) polls_offer_no(cursor, rank, choices, cut);
+    if (polls_may_say_no(cursor, rank)) offer_no(cursor, rank, choices, cut);
   }
 }
 
 static void offer_window_poll(struct cursor *cursor, int rank, struct choices *choices, words *cut) {
-  bool spins = spin_is_polling(cursor, rank);
-  if (!spins || spin_has_news(cursor, rank)) array_push(&choices->transitions, only_answer(rank));
-  if (spins) polls_offer_no(cursor, rank, choices, cut);
+  if (spin_is_polling(cursor, rank))
+    offer_no(cursor, rank, choices, cut);
+  else
+    array_push(&choices->transitions, only_answer(rank));
 }
 
 static void offer_call(struct cursor *cursor, int rank, struct choices *choices, words *cut) {

@@ -1,12 +1,13 @@
 #include "model/windows/accesses.h"
 
+#include "model/order/nearby.h"
 #include "model/state/groups.h"
 #include "model/state/lessons.h"
+#include "model/state/lookup.h"
 #include "model/windows/fences.h"
 #include "model/windows/grants.h"
 #include "model/windows/local.h"
 #include "model/windows/open_uses.h"
-#include "model/windows/races.h"
 #include "model/windows/target.h"
 #include "protocol/abi.h"
 
@@ -14,20 +15,16 @@ static struct range_list ranges_of(const struct cursor *cursor, uint32_t record,
   return range_list(record_bytes(cursor->store, record, field));
 }
 
+// 0 if it has no such buffer in a window.
+static uint32_t use_of_buffer(struct cursor *cursor, struct effect access, enum access_field field) {
+  return local_use_of_buffer(cursor, access, field == ACCESS_RESULTS ? USE_WRITE : USE_READ,
+                             ranges_of(cursor, access.record, field));
+}
+
 static void open_buffer(struct cursor *cursor, struct effect access, enum access_field field) {
-  const struct access_head *head = access_head(cursor, access.record);
-  struct range_list ranges = ranges_of(cursor, access.record, field);
-  if (!ranges.count) return;
-  struct use use = use_by(cursor, access.rank, access.record);
-  use.window = head->window;
-  use.object = (uint32_t)access.rank;
-  use.mode = field == ACCESS_RESULTS ? USE_WRITE : USE_READ;
-  use.role = ROLE_BUFFER;
-  uint32_t id = uses_intern(cursor, use, ranges);
-  races_check(cursor, (struct traced_use){id, access.event}, view(cursor, access.rank)->clock);
-  if (field == ACCESS_RESULTS) local_note_store(cursor, use_of(cursor, id));
-  open_uses_add(cursor, access.rank,
-                (struct open_use){id, access.record, .peer = head->target, UNTIL_COMPLETE, .event = access.event});
+  local_open_buffer(cursor, access,
+                    (struct open_use){use_of_buffer(cursor, access, field),
+                                      .peer = access_head(cursor, access.record)->target, UNTIL_COMPLETE});
 }
 
 static enum use_mode mode_of(const struct access_head *head) {
@@ -60,16 +57,23 @@ void accesses_issue(struct cursor *cursor, struct effect access) {
   open_buffer(cursor, access, ACCESS_LOADS);
   open_buffer(cursor, access, ACCESS_RESULTS);
   struct rank_state *state = change(cursor, access.rank);
-  array_push(&state->accesses, {access.record, use_at_target(cursor, access), state->clock, head->target,
+  deque_push(&state->accesses, {access.record, use_at_target(cursor, access), state->clock, head->target,
                                 .has_request = head->slot != NO_SLOT, .event = access.event, .number = access.number});
+}
+
+static bool record_of_access(const struct cursor *cursor, const void *entry, struct lookup_key *key) {
+  const struct access *access = entry;
+  (void)cursor;
+  *key = (struct lookup_key){{access->record}};
+  return access->has_request;
 }
 
 size_t accesses_find(const struct cursor *cursor, int rank, const struct request *request) {
   assert(request->kind == REQUEST_ACCESS && !request->complete);
-  const access_list *accesses = &view(cursor, rank)->accesses;
-  for (size_t at = accesses->count; at--;)
-    if (accesses->items[at].record == request->record && accesses->items[at].has_request) return at;
-  UNREACHABLE();
+  size_t index = lookup_first(cursor, LOOKUP(ACCESSES_BY_RECORD, rank, &view(cursor, rank)->accesses, record_of_access),
+                              (struct lookup_key){{request->record}}, 0);
+  assert(index != NONE);
+  return index;
 }
 
 enum readiness accesses_readiness(const struct cursor *cursor, const struct request *request) {
@@ -81,14 +85,23 @@ void accesses_detach(struct cursor *cursor, int rank, const struct request *requ
   change(cursor, rank)->accesses.items[index].has_request = false;
 }
 
+// Its open uses are those of its buffers, its own, and the writes that it has observed.
 void accesses_retire(struct cursor *cursor, int rank, const struct request *request) {
-  uint32_t record = request->record;
+  struct effect access = {rank, .record = request->record};
   if (!request->complete) accesses_detach(cursor, rank, request);
-  if (!access_kind_fetches(access_head(cursor, record)->kind) && !ranges_of(cursor, record, ACCESS_LOADS).count) return;
-  array_each(open, &view(cursor, rank)->open_uses) {
-    if (open->access == record) open_uses_close(cursor, rank, open);
+  words uses = {0};
+  array_push(&uses, use_of_buffer(cursor, access, ACCESS_LOADS));
+  if (access_kind_fetches(access_head(cursor, access.record)->kind)) {
+    array_push(&uses, use_of_buffer(cursor, access, ACCESS_RESULTS));
+    uint32_t own = use_at_target(cursor, access);
+    array_push(&uses, own);
+    struct word_list nearby =
+        use_is_atomic(use_of(cursor, own)) ? nearby_find(cursor, use_of(cursor, own), 0, false) : (struct word_list){0};
+    for (size_t i = 0; i < nearby.count; i++) array_push(&uses, nearby.items[i]);
   }
-  state_remove_if(cursor, rank, open_uses, open, open->access == record);
+  words_sort(&uses);
+  array_each(use, &uses) open_uses_end_with(cursor, rank, *use, access.record);
+  free(uses.items);
 }
 
 static bool keeps_order(const struct use *earlier, const struct use *later, unsigned unordered) {
@@ -126,13 +139,12 @@ void accesses_take(struct cursor *cursor, int rank, size_t index) {
   assert(accesses_enabled(cursor, rank, index));
   access_list *accesses = &change(cursor, rank)->accesses;
   target_apply(cursor, rank, &accesses->items[index]);
-  array_remove(accesses, index);
+  deque_remove(accesses, index);
 }
 
 bool accesses_take_forced(struct cursor *cursor, int rank) {
   access_list *accesses = &cursor->rank[rank].accesses;
   size_t kept = 0, count = accesses->count;
-  conflicts_batch(cursor, true);
   array_each(access, accesses) {
     if (goes_on(cursor) && !lessons_cover(cursor, LESSON_CONTENDED, access->record) &&
         !access_head(cursor, access->record)->unordered && can_take_effect(cursor, rank, kept, access)) {
@@ -143,7 +155,6 @@ bool accesses_take_forced(struct cursor *cursor, int rank) {
       accesses->items[kept++] = *access;
     }
   }
-  conflicts_batch(cursor, false);
   accesses->count = kept;
   return kept < count;
 }

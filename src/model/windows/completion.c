@@ -63,14 +63,14 @@ static void unlock(struct cursor *cursor, const struct synchronisation *call) {
 
 // The accesses are complete at their targets only when those have waited. A target may be the rank itself.
 static void hand_over_uses(struct cursor *cursor, const struct synchronisation *call) {
-  open_use_list handed = {0};
+  ARRAY(struct open_use) handed = {0};
   array_each(open, &view(cursor, call->rank)->open_uses) {
     if (is_ended_by(cursor, call, 1 << UNTIL_FLUSH, open)) array_push(&handed, *open);
   }
   state_remove_if(cursor, call->rank, open_uses, open, is_ended_by(cursor, call, 1 << UNTIL_FLUSH, open));
   array_each(open, &handed) {
     open_uses_add(cursor, open->peer,
-                  (struct open_use){open->use, 0, open->clock, call->rank, UNTIL_WIN_WAIT, .event = open->event});
+                  (struct open_use){open->use, .clock = open->clock, call->rank, UNTIL_WIN_WAIT, .event = open->event});
   }
   free(handed.items);
 }

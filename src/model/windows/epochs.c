@@ -50,26 +50,26 @@ void epochs_add(struct cursor *cursor, int rank, struct epoch epoch) {
   size_t at = epochs->count;
   while (at && comes_after(cursor, key_of_epoch(&epochs->items[at - 1]), key_of_epoch(&epoch))) at--;
   assert(!at || comes_after(cursor, key_of_epoch(&epoch), key_of_epoch(&epochs->items[at - 1])));
-  array_insert(epochs, at, epoch);
+  deque_insert(epochs, at, epoch);
 }
 
 void epochs_remove(struct cursor *cursor, int rank, const struct epoch *epoch) {
   epoch_list *epochs = &change(cursor, rank)->epochs;
   assert(epoch);
-  array_remove(epochs, (size_t)(epoch - epochs->items));
+  deque_remove(epochs, (size_t)(epoch - epochs->items));
 }
 
 void epochs_notify(struct cursor *cursor, int rank, struct notice notice) {
   notice_list *notices = &change(cursor, rank)->notices;
   size_t at = notices->count;
   while (at && comes_after(cursor, key_of_notice(&notices->items[at - 1]), key_of_notice(&notice))) at--;
-  array_insert(notices, at, notice);
+  deque_insert(notices, at, notice);
 }
 
 void epochs_remove_notice(struct cursor *cursor, int rank, const struct notice *notice) {
   notice_list *notices = &change(cursor, rank)->notices;
   assert(notice);
-  array_remove(notices, (size_t)(notice - notices->items));
+  deque_remove(notices, (size_t)(notice - notices->items));
 }
 
 static bool still_matters(const struct notice *notice) {

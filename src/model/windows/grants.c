@@ -124,11 +124,14 @@ void grants_needs(const struct cursor *cursor, int rank, size_t index, struct cl
 }
 
 bool grants_are_open(const struct cursor *cursor, int rank, const struct access_head *access, uint32_t *clock) {
-  bool fenced = access->epoch == EPOCH_FENCE;
-  const struct epoch *epoch = fenced ? epochs_find(cursor, rank, OPENED_BY_FENCE, access->window, rank)
-                                     : epochs_towards(cursor, rank, access->window, access->target);
+  if (access->epoch == EPOCH_FENCE) {
+    struct epoch fenced = fences_epoch_at(cursor, rank, access->window, access->target);
+    *clock = fenced.clock;
+    return fenced.record;
+  }
+  const struct epoch *epoch = epochs_towards(cursor, rank, access->window, access->target);
   *clock = epoch ? epoch->clock : 0;
-  return fenced ? !fences_opening(cursor, rank, access->window) : !epoch || epoch->granted;
+  return !epoch || epoch->granted;
 }
 
 void grants_need_opening(const struct cursor *cursor, int rank, const struct access_head *access,

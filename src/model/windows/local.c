@@ -21,7 +21,7 @@ void local_expose(struct cursor *cursor, struct effect expose) {
   const char *bytes = record_bytes(cursor->store, expose.record, EXPOSED_BYTES).bytes;
   if (regions_set_uncovered(cursor, expose.rank, regions_range(cursor, expose.record), bytes))
     open_uses_pass(cursor, expose.rank, use_of_region(cursor, expose));
-  array_push(&change(cursor, expose.rank)->regions, {.record = expose.record});
+  deque_push(&change(cursor, expose.rank)->regions, {.record = expose.record});
 }
 
 void local_conceal(struct cursor *cursor, struct effect conceal) {
@@ -31,20 +31,63 @@ void local_conceal(struct cursor *cursor, struct effect conceal) {
   while (at < regions->count && region_head(cursor, regions->items[at].record)->region != name) at++;
   assert(at < regions->count);
   struct region region = regions->items[at];
-  array_remove(regions, at);
+  deque_remove(regions, at);
   if (!regions_set_uncovered(cursor, conceal.rank, regions_range(cursor, region.record), NULL)) return;
-  array_push(regions, region); // so that a race can say where in it
+  deque_push(regions, region); // so that a race can say where in it
   races_check(cursor, use_of_region(cursor, conceal), view(cursor, conceal.rank)->clock);
   regions->count--;
 }
 
-void local_note_store(struct cursor *cursor, const struct use *use) {
+// For a use that is the rank's own store, by an instruction or into a buffer.
+static void note_store(struct cursor *cursor, const struct use *use) {
   struct range_list ranges = use_ranges(cursor, use);
   array_each(region, &change(cursor, use->origin)->regions) {
     for (size_t i = 0; !region->first_store && i < ranges.count; i++)
       if (range_intersection(ranges.items[i], regions_range(cursor, region->record)).size)
         region->first_store = use->stack;
   }
+}
+
+uint32_t local_use_of_buffer(struct cursor *cursor, struct effect operation, enum use_mode mode,
+                             struct range_list ranges) {
+  if (!ranges.count) return 0;
+  struct use use = use_by(cursor, operation.rank, operation.record);
+  use.object = (uint32_t)operation.rank;
+  use.mode = mode;
+  use.role = ROLE_BUFFER;
+  return uses_intern(cursor, use, ranges);
+}
+
+void local_open_buffer(struct cursor *cursor, struct effect operation, struct open_use open) {
+  if (!open.use) return;
+  open.access = operation.record;
+  open.event = operation.event;
+  races_check(cursor, (struct traced_use){open.use, open.event}, view(cursor, operation.rank)->clock);
+  if (use_of(cursor, open.use)->mode == USE_WRITE) note_store(cursor, use_of(cursor, open.use));
+  open_uses_add(cursor, operation.rank, open);
+}
+
+static void occupy_buffer(struct cursor *cursor, struct effect occupy, enum occupy_field field, enum use_mode mode) {
+  uint32_t use =
+      local_use_of_buffer(cursor, occupy, mode, range_list(record_bytes(cursor->store, occupy.record, field)));
+  local_open_buffer(cursor, occupy, (struct open_use){use, .peer = occupy.rank, UNTIL_REPORTED});
+}
+
+void local_occupy(struct cursor *cursor, struct effect occupy) {
+  cursor->features |= HAS_OCCUPIED;
+  occupy_buffer(cursor, occupy, OCCUPY_LOADED, USE_READ);
+  occupy_buffer(cursor, occupy, OCCUPY_STORED, USE_WRITE);
+}
+
+static bool is_in_slot(const struct cursor *cursor, const struct open_use *open, uint32_t slot) {
+  return open->until == UNTIL_REPORTED && record_words(cursor->store, open->access, OCCUPY_SLOT).items[0] == slot;
+}
+
+void local_vacate(struct cursor *cursor, int rank, uint32_t slot) {
+  array_each(open, &view(cursor, rank)->open_uses) {
+    if (is_in_slot(cursor, open, slot)) open_uses_close(cursor, rank, open);
+  }
+  state_remove_if(cursor, rank, open_uses, open, is_in_slot(cursor, open, slot));
 }
 
 void local_synchronise(struct cursor *cursor, struct effect call, bool asserts_no_store) {
@@ -84,6 +127,6 @@ void local_load(struct cursor *cursor, struct effect touch, struct range_list ra
 void local_store(struct cursor *cursor, struct effect touch) {
   struct range_list ranges = range_list(record_bytes(cursor->store, touch.record, TOUCH_RANGES));
   if (!ranges.count) return;
-  local_note_store(cursor, pass(cursor, touch, USE_WRITE, ranges));
+  note_store(cursor, pass(cursor, touch, USE_WRITE, ranges));
   regions_write(cursor, touch.rank, ranges, record_bytes(cursor->store, touch.record, TOUCH_DATA));
 }

@@ -11,8 +11,14 @@ void local_conceal(struct cursor *cursor, struct effect conceal);
 void local_load(struct cursor *cursor, struct effect touch, struct range_list ranges);
 void local_store(struct cursor *cursor, struct effect touch);
 
-// For a use that is the rank's own store, by an instruction or into the buffer of an access.
-void local_note_store(struct cursor *cursor, const struct use *use);
+// The use of an operation's own buffer, as far as that lies in a window; 0 if it doesn't. Opening does nothing for 0.
+uint32_t local_use_of_buffer(struct cursor *cursor, struct effect operation, enum use_mode mode,
+                             struct range_list ranges);
+void local_open_buffer(struct cursor *cursor, struct effect operation, struct open_use open);
+
+// A RECORD_OCCUPY, and its end when the rank is told that the slot is complete.
+void local_occupy(struct cursor *cursor, struct effect occupy);
+void local_vacate(struct cursor *cursor, int rank, uint32_t slot);
 
 // For the call of a fence or an epoch. Raises a finding if it asserts in vain that there was no such store.
 void local_synchronise(struct cursor *cursor, struct effect call, bool asserts_no_store);

@@ -1,10 +1,11 @@
 #include "model/windows/open_uses.h"
 
+#include "model/order/nearby.h"
 #include "model/order/order.h"
 
 static int compare(const struct open_use *left, const struct open_use *right) {
-  uint32_t ours[] = {left->use, left->until, left->peer, left->access};
-  uint32_t theirs[] = {right->use, right->until, right->peer, right->access};
+  uint32_t ours[] = {left->use, left->until, left->peer, left->access, left->observer};
+  uint32_t theirs[] = {right->use, right->until, right->peer, right->access, right->observer};
   for (size_t i = 0; i < sizeof ours / sizeof *ours; i++)
     if (ours[i] != theirs[i]) return ours[i] < theirs[i] ? -1 : 1;
   return 0;
@@ -13,17 +14,18 @@ static int compare(const struct open_use *left, const struct open_use *right) {
 void open_uses_add(struct cursor *cursor, int rank, struct open_use open) {
   open_use_list *list = &change(cursor, rank)->open_uses;
   if (open.until == UNTIL_OBSERVED) cursor->features |= HAS_OBSERVATIONS;
-  conflicts_note_open(cursor, &open);
-  size_t at = list->count;
+  nearby_note(cursor, open.use);
+  size_t at = conflicts_first_open(cursor, rank, open.use + 1);
   while (at && compare(&list->items[at - 1], &open) > 0) at--;
   if (at && !compare(&list->items[at - 1], &open))
     list->items[at - 1].clock = order_join(cursor, list->items[at - 1].clock, open.clock);
   else
-    array_insert(list, at, open);
+    deque_insert(list, at, open);
 }
 
 void open_uses_pass(struct cursor *cursor, int rank, struct traced_use use) {
   order_add(cursor, rank, (struct fact){.kind = FACT_USE, .use = use.use, .event = use.event});
+  nearby_note(cursor, use.use);
 }
 
 void open_uses_close(struct cursor *cursor, int rank, const struct open_use *open) {
@@ -33,30 +35,44 @@ void open_uses_close(struct cursor *cursor, int rank, const struct open_use *ope
     return;
   }
   cursor->features |= HAS_OBSERVATIONS;
-  order_renew(cursor, rank, (struct fact){.kind = FACT_OBSERVED, .use = open->use});
+  order_renew(cursor, rank, (struct fact){.kind = FACT_OBSERVED, .use = open->use, .observer = open->observer});
 }
 
-// Those of one use, or with 0 those of all uses that aren't marked as concurrent.
-static void drop_observations(struct cursor *cursor, uint32_t use) {
-  for (int rank = 0; rank < cursor->size; rank++) {
-    const fact_list *facts = &view(cursor, rank)->facts;
-    for (size_t i = 0; i < facts->count; i++) {
-      const struct fact *fact = &facts->items[i];
-      if (fact->kind == FACT_OBSERVED && (use ? fact->use == use : !conflicts_is_concurrent(cursor, fact->use)))
-        order_drop(cursor, rank, i);
+uint32_t open_uses_observer(struct cursor *cursor, uint32_t write, uint32_t reader) {
+  return cursor->model->options.rules.edition != FIRST_EDITION && uses_without(cursor, write, reader) ? reader : 0;
+}
+
+void open_uses_end_with(struct cursor *cursor, int rank, uint32_t use, uint32_t access) {
+  open_use_list *list = &change(cursor, rank)->open_uses;
+  for (size_t i = conflicts_first_open(cursor, rank, use); i < list->count && list->items[i].use == use;) {
+    if (list->items[i].access != access) {
+      i++;
+      continue;
     }
+    open_uses_close(cursor, rank, &list->items[i]);
+    deque_remove(list, i);
   }
 }
 
 void open_uses_forget_observations(struct cursor *cursor, uint32_t use) {
-  if (!(cursor->features & HAS_OBSERVATIONS)) return;
-  drop_observations(cursor, use);
-  for (int rank = 0; rank < cursor->size; rank++)
-    state_remove_if(cursor, rank, open_uses, open, open->until == UNTIL_OBSERVED && open->use == use);
+  for (int rank = 0; cursor->features & HAS_OBSERVATIONS && rank < cursor->size; rank++) {
+    for (size_t at = 0; (at = order_next(cursor, rank, (struct fact){.kind = FACT_OBSERVED, .use = use}, at)) != NONE;)
+      order_drop(cursor, rank, at);
+    const open_use_list *list = &view(cursor, rank)->open_uses;
+    for (size_t i = conflicts_first_open(cursor, rank, use + 1); i-- && list->items[i].use == use;)
+      if (list->items[i].until == UNTIL_OBSERVED) {
+        open_use_list *own = &change(cursor, rank)->open_uses;
+        deque_remove(own, i);
+      }
+  }
 }
 
 void open_uses_collect(struct cursor *cursor) {
   conflicts_drop_repeats(cursor);
-  conflicts_mark_concurrent(cursor, 0);
-  if (cursor->features & HAS_OBSERVATIONS) drop_observations(cursor, 0);
+  for (int rank = 0; cursor->features & HAS_OBSERVATIONS && rank < cursor->size; rank++) {
+    const fact_list *facts = &view(cursor, rank)->facts;
+    for (size_t i = 0; i < facts->count; i++)
+      if (facts->items[i].kind == FACT_OBSERVED && !conflicts_concurrent(cursor, facts->items[i].use, 0).use)
+        order_drop(cursor, rank, i);
+  }
 }

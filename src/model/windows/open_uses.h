@@ -12,10 +12,16 @@ void open_uses_close(struct cursor *cursor, int rank, const struct open_use *ope
 // A use that is over at once.
 void open_uses_pass(struct cursor *cursor, int rank, struct traced_use use);
 
+// What a fact or an open use has as the observer of a write that this use reads.
+uint32_t open_uses_observer(struct cursor *cursor, uint32_t write, uint32_t reader);
+
+// Closes and removes the open ones of this use that end with the record of an access.
+void open_uses_end_with(struct cursor *cursor, int rank, uint32_t use, uint32_t access);
+
 // The use writes again, so whoever observed its earlier write knows nothing of this one.
 void open_uses_forget_observations(struct cursor *cursor, uint32_t use);
 
-// Drops repeated facts, and the observations of uses that are gone. Leaves all that aren't gone marked as concurrent.
+// Drops repeated facts, and the observations of uses that are gone.
 void open_uses_collect(struct cursor *cursor);
 
 #endif

@@ -1,21 +1,50 @@
 #include "model/windows/patches.h"
 
+#include "model/order/nearby.h"
 #include "model/order/order.h"
+#include "model/state/lookup.h"
 #include "model/windows/heads.h"
 #include "model/windows/open_uses.h"
 #include "model/windows/regions.h"
 
 enum { LONGEST_INLINE_PATCH = 64 };
 
+static size_t first_write(const struct cursor *cursor, int rank, uint32_t use) {
+  const remote_write_list *writes = &view(cursor, rank)->remote_writes;
+  size_t low = 0, high = writes->count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (writes->items[middle].use < use)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+struct remote_write *patches_find_write(const struct cursor *cursor, uint32_t use) {
+  int rank = (int)use_of(cursor, use)->object;
+  const remote_write_list *writes = &view(cursor, rank)->remote_writes;
+  size_t at = first_write(cursor, rank, use);
+  return at < writes->count && writes->items[at].use == use ? &writes->items[at] : NULL;
+}
+
+static void hide_earlier_writes(struct cursor *cursor, const struct use *use) {
+  struct word_list nearby = nearby_find(cursor, use, 0, true);
+  for (size_t i = 0; i < nearby.count; i++) {
+    struct remote_write *write = patches_find_write(cursor, nearby.items[i]);
+    if (write && use_of(cursor, write->use)->ranges == use->ranges) write->clock = 0;
+  }
+}
+
 void patches_note_write(struct cursor *cursor, uint32_t use, uint32_t clock, bool overwrites) {
-  remote_write_list *writes = &change(cursor, (int)use_of(cursor, use)->object)->remote_writes;
-  for (size_t i = 0; overwrites && i < writes->count; i++)
-    if (use_of(cursor, writes->items[i].use)->ranges == use_of(cursor, use)->ranges) writes->items[i].clock = 0;
-  size_t at = writes->count;
-  while (at && writes->items[at - 1].use > use) at--;
-  if (!at || writes->items[at - 1].use != use) array_insert(writes, at++, {.use = use});
-  struct remote_write *write = &writes->items[at - 1];
-  write->undelivered = true;
+  int rank = (int)use_of(cursor, use)->object;
+  remote_write_list *writes = &change(cursor, rank)->remote_writes;
+  if (overwrites) hide_earlier_writes(cursor, use_of(cursor, use));
+  if (!patches_find_write(cursor, use)) deque_insert(writes, first_write(cursor, rank, use), {.use = use});
+  struct remote_write *write = patches_find_write(cursor, use);
+  assert(write);
+  write->undelivered = use;
   write->clock = order_join(cursor, write->clock, clock);
   open_uses_forget_observations(cursor, use);
 }
@@ -44,21 +73,57 @@ static uint32_t deliver(struct cursor *cursor, int rank, const struct use *use) 
   return count;
 }
 
-uint32_t patches_add(struct cursor *cursor, int rank) {
-  struct rank_state *state = change(cursor, rank);
-  uint32_t count = 0;
-  if (state->remote_writes.count) conflicts_mark_concurrent(cursor, state->clock);
-  array_each(write, &state->remote_writes) {
-    if (!write->undelivered || conflicts_is_concurrent(cursor, write->use)) continue;
-    write->undelivered = false;
-    count += deliver(cursor, rank, use_of(cursor, write->use));
+// Delivers the bytes that the rank knows to be written.
+static uint32_t deliver_known(struct cursor *cursor, int rank, struct remote_write *write) {
+  if (!write || !write->undelivered) return 0;
+  uint32_t unknown = conflicts_concurrent(cursor, write->use, view(cursor, rank)->clock).use;
+  if (unknown == write->use) return 0;
+  uint32_t known = unknown ? uses_without(cursor, write->undelivered, unknown) : write->undelivered;
+  if (!known) return 0;
+  write->undelivered = unknown ? uses_without(cursor, write->undelivered, known) : 0;
+  return deliver(cursor, rank, use_of(cursor, known));
+}
+
+// A write becomes known only by a fact, so those that the rank has learnt since it had this clock name them all.
+static uint32_t deliver_learnt(struct cursor *cursor, int rank, uint32_t since) {
+  words uses = {0};
+  for (int owner = 0; owner < cursor->size; owner++) {
+    const struct fact *facts = view(cursor, owner)->facts.items;
+    for (size_t i = order_known(cursor, since, owner); i < order_known(cursor, view(cursor, rank)->clock, owner); i++) {
+      const struct use *use = facts[i].use ? use_of(cursor, facts[i].use) : NULL;
+      if (use && use->space == SPACE_MEMORY && use->object == (uint32_t)rank) array_push(&uses, facts[i].use);
+    }
   }
+  words_sort(&uses);
+  uint32_t count = 0;
+  array_each(use, &uses) count += deliver_known(cursor, rank, patches_find_write(cursor, *use));
+  free(uses.items);
   return count;
 }
 
-static bool still_matters(const struct cursor *cursor, int rank, const struct remote_write *write) {
+static uint32_t deliver_all(struct cursor *cursor, int rank) {
+  uint32_t count = 0;
+  array_each(write, &view(cursor, rank)->remote_writes) count += deliver_known(cursor, rank, write);
+  return count;
+}
+
+uint32_t patches_add(struct cursor *cursor, int rank) {
+  struct rank_state *state = change(cursor, rank);
+  __auto_type memo = &state->memo.patches;
+  bool remembers = memo->generation == lookups_generation(cursor->lookups);
+  uint32_t count = !state->remote_writes.count ? 0
+                   : remembers                 ? deliver_learnt(cursor, rank, memo->clock)
+                                               : deliver_all(cursor, rank);
+  bool has_missed_some = cursor->model->options.self_check && deliver_all(cursor, rank);
+  assert(!has_missed_some);
+  memo->clock = state->clock;
+  memo->generation = lookups_generation(cursor->lookups);
+  return count;
+}
+
+static bool still_matters(struct cursor *cursor, int rank, const struct remote_write *write) {
   return write->clock || (write->undelivered && !has_ended(cursor, rank)) ||
-         conflicts_is_concurrent(cursor, write->use);
+         conflicts_concurrent(cursor, write->use, 0).use;
 }
 
 void patches_collect(struct cursor *cursor, int rank) {

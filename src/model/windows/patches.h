@@ -8,10 +8,12 @@
 // After an access has written. One that `overwrites` hides the earlier writes of the same bytes from readers.
 void patches_note_write(struct cursor *cursor, uint32_t use, uint32_t clock, bool overwrites);
 
+// The entry of a use among its target's remote writes, or NULL.
+struct remote_write *patches_find_write(const struct cursor *cursor, uint32_t use);
+
 // Adds a patch to the cursor's reply for the writes that the rank knows of. Returns how many.
 uint32_t patches_add(struct cursor *cursor, int rank);
 
-// After open_uses_collect.
 void patches_collect(struct cursor *cursor, int rank);
 
 #endif

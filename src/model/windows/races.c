@@ -97,6 +97,15 @@ static void contend(struct cursor *cursor, const struct use *left, const struct 
   races_note_contention(cursor, right);
 }
 
+// Each operation takes effect as a whole, although a library may interleave two element by element.
+static void contend_for_elements(struct cursor *cursor, const struct conflict *conflict) {
+  const struct use *left = use_of(cursor, conflict->later.use), *right = use_of(cursor, conflict->earlier.use);
+  contend(cursor, left, right);
+  if (left->end - left->first > arithmetic_width(left->type) &&
+      right->end - right->first > arithmetic_width(left->type))
+    findings_bound(cursor->findings, BOUND_WHOLE_ATOMICS, locate(cursor, conflict->later), NULL);
+}
+
 // Atomic operations are atomic only for elements that coincide, so their ranges must begin a whole number of elements
 // apart.
 static void judge_memory(struct cursor *cursor, const struct conflict *conflict) {
@@ -106,7 +115,7 @@ static void judge_memory(struct cursor *cursor, const struct conflict *conflict)
       conflict->overlap.shift % arithmetic_width(left->type))
     raise_race(cursor, conflict);
   else if (!atomics_commute(left, right))
-    contend(cursor, left, right);
+    contend_for_elements(cursor, conflict);
 }
 
 static void judge_epochs(struct cursor *cursor, const struct conflict *conflict) {
@@ -129,6 +138,7 @@ static void judge_epochs(struct cursor *cursor, const struct conflict *conflict)
 void races_check(struct cursor *cursor, struct traced_use use, uint32_t clock) {
   enum use_space space = use_of(cursor, use.use)->space;
   assert(space == SPACE_MEMORY || space == SPACE_EPOCHS);
-  const conflict_list *conflicts = conflicts_find(cursor, use, clock);
-  array_each(conflict, conflicts)(space == SPACE_MEMORY ? judge_memory : judge_epochs)(cursor, conflict);
+  conflict_list conflicts = conflicts_find(cursor, use, clock);
+  array_each(conflict, &conflicts)(space == SPACE_MEMORY ? judge_memory : judge_epochs)(cursor, conflict);
+  free(conflicts.items);
 }

@@ -4,8 +4,7 @@
 
 #include "model/order/conflicts.h"
 
-// Raises the races of a use that begins with this knowledge, and learns where the order of uses is a choice. Leaves the
-// uses that are concurrent with it marked.
+// Raises the races of a use that begins with this knowledge, and learns where the order of uses is a choice.
 void races_check(struct cursor *cursor, struct traced_use use, uint32_t clock);
 
 // Learns that the timing of this use is a choice.

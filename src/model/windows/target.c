@@ -3,9 +3,12 @@
 #include <inttypes.h>
 
 #include "model/collectives/gathering.h"
+#include "model/order/nearby.h"
 #include "model/order/order.h"
 #include "model/state/lessons.h"
+#include "model/state/lookup.h"
 #include "model/windows/epochs.h"
+#include "model/windows/fences.h"
 #include "model/windows/grants.h"
 #include "model/windows/open_uses.h"
 #include "model/windows/patches.h"
@@ -36,27 +39,29 @@ static bool check_bounds(struct cursor *cursor, int origin, const struct access 
   return false;
 }
 
-// The target's epoch, if it was opened with MPI_MODE_NOPUT and the access belongs to it; else NULL.
-static const struct epoch *epoch_without_puts(const struct cursor *cursor, const struct access_head *head) {
-  const struct epoch *epoch;
+// Says whether the access belongs to an epoch that its target has opened with MPI_MODE_NOPUT, and sets that.
+static bool is_without_puts(const struct cursor *cursor, int origin, const struct access_head *head,
+                            struct epoch *epoch) {
   switch ((enum epoch_kind)head->epoch) {
-  case EPOCH_LOCK: return NULL;
+  case EPOCH_LOCK: return false;
   case EPOCH_FENCE:
-    epoch = epochs_find(cursor, head->target, OPENED_BY_FENCE, head->window, head->target);
-    return epoch && join_head(cursor, epoch->record)->flags & JOIN_NO_PUT ? epoch : NULL;
-  case EPOCH_START:
-    epoch = epochs_find(cursor, head->target, OPENED_BY_POST, head->window, head->target);
-    return epoch && epoch_head(cursor, epoch->record)->promises & PROMISE_NO_PUT ? epoch : NULL;
+    *epoch = fences_epoch_at(cursor, origin, head->window, head->target);
+    return join_head(cursor, epoch->record)->flags & JOIN_NO_PUT;
+  case EPOCH_START: {
+    const struct epoch *posted = epochs_find(cursor, head->target, OPENED_BY_POST, head->window, head->target);
+    if (posted) *epoch = *posted;
+    return posted && epoch_head(cursor, posted->record)->promises & PROMISE_NO_PUT;
+  }
   }
   UNREACHABLE();
 }
 
 static void check_no_put(struct cursor *cursor, int origin, const struct access *access) {
-  const struct epoch *epoch = epoch_without_puts(cursor, access_head(cursor, access->record));
-  if (!epoch) return;
+  struct epoch epoch;
+  if (!is_without_puts(cursor, origin, access_head(cursor, access->record), &epoch)) return;
   struct finding *finding =
       state_raise_between(cursor, FINDING_RMA_PROMISE, entry_location(cursor, origin, access, "writes"),
-                          entry_location(cursor, access->target, epoch, "asserts MPI_MODE_NOPUT"));
+                          entry_location(cursor, access->target, &epoch, "asserts MPI_MODE_NOPUT"));
   if (!finding) return;
   finding->message =
       alloc_format("Rank %d's %s writes to the window of rank %d, which has opened the epoch with MPI_MODE_NOPUT.",
@@ -95,16 +100,20 @@ static struct bytes combine(const struct cursor *cursor, const struct access *ac
   UNREACHABLE();
 }
 
-// An atomic fetch is ordered after the atomic writes that it reads. After races_check.
-static uint32_t observe_writes(struct cursor *cursor, int origin, const struct access *access) {
-  uint32_t clock = 0;
-  array_each(write, &view(cursor, access->target)->remote_writes) {
-    const struct use *writer = use_of(cursor, write->use);
-    if (!use_is_atomic(writer) || !uses_overlap(cursor, use_of(cursor, access->use), writer, NULL)) continue;
+// An atomic fetch is ordered after the atomic writes that it reads. Returns what it knows then.
+static uint32_t observe_writes(struct cursor *cursor, int origin, const struct access *access, uint32_t known) {
+  const struct use *reader = use_of(cursor, access->use);
+  struct word_list nearby = nearby_find(cursor, reader, known, true);
+  uint32_t clock = known;
+  for (size_t i = 0; i < nearby.count; i++) {
+    const struct remote_write *write = patches_find_write(cursor, nearby.items[i]);
+    const struct use *writer = use_of(cursor, nearby.items[i]);
+    if (!write || !use_is_atomic(writer) || !uses_overlap(cursor, reader, writer, NULL)) continue;
     clock = order_join(cursor, clock, write->clock);
-    if (conflicts_is_concurrent(cursor, write->use))
+    if (conflicts_concurrent(cursor, write->use, known).use)
       open_uses_add(cursor, origin,
-                    (struct open_use){write->use, access->record, .peer = access->target, .until = UNTIL_OBSERVED});
+                    (struct open_use){write->use, access->record, open_uses_observer(cursor, write->use, access->use),
+                                      .peer = access->target, .until = UNTIL_OBSERVED});
   }
   return clock;
 }
@@ -141,15 +150,15 @@ void target_apply(struct cursor *cursor, int origin, const struct access *access
   if (cursor->observer.trace) trace_access(cursor, origin, access);
   if (!check_bounds(cursor, origin, access)) return;
   races_check(cursor, (struct traced_use){access->use, access->event}, clock);
-  if (use_is_atomic(use) && use->fetches) clock = order_join(cursor, clock, observe_writes(cursor, origin, access));
+  if (use_is_atomic(use) && use->fetches) clock = observe_writes(cursor, origin, access, clock);
   uint32_t fetched = move_data(cursor, origin, access, clock);
   // A get is over at its target once its origin has the data.
   bool is_get = use->mode == USE_READ;
   open_uses_add(cursor, origin,
-                (struct open_use){access->use, is_get ? access->record : 0, clock, access->target,
+                (struct open_use){access->use, is_get ? access->record : 0, .clock = clock, access->target,
                                   is_get ? UNTIL_COMPLETE : UNTIL_FLUSH, .event = access->event});
   if (!access->has_request) return;
-  struct request *request = state_open_request(cursor, origin, access->record);
+  struct request *request = lookup_open_request(cursor, origin, access->record);
   request->complete = true;
   request->fetched = fetched;
   request->clock = use->fetches ? clock : 0;
