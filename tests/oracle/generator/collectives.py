@@ -15,16 +15,27 @@ def pick_collective(builder):
     return Do("collective", kind, root, comm=comm, mask=mask)
 
 
+def slipped(builder, call):
+    """Another function, root or count; or None, for no call at all."""
+    others = [None, call._replace(kind="allreduce" if call.kind == "barrier" else "barrier", peer=0)]
+    if call.kind in ROOTED and call.comm != INTER:
+        others += [call._replace(peer=builder.pick(members(call.comm, builder.size)))]
+    if call.kind in ("bcast", "scatter", "gather", "allgather", "alltoall", "allreduce") and call.comm != INTER:
+        others += [call._replace(mask=15 - call.mask)]
+    return builder.pick(others)
+
+
 def add_collective(builder):
-    """Now and then one rank calls another, or none."""
     call = pick_collective(builder)
     group = members(call.comm, builder.size)
-    nonblocking = builder.chance(35) and all(builder.has_slot(rank) for rank in group)
-    slip = builder.pick(group) if builder.chance(3) else None
-    other = call._replace(kind="allreduce" if call.kind == "barrier" else "barrier", peer=0)
+    have_slots = all(builder.has_slot(rank) for rank in group)
+    is_nonblocking = builder.chance(35) and have_slots
+    slip = builder.pick(group) if builder.chance(5) else None
     for rank in group:
-        if rank == slip and builder.chance(50):
+        own, nonblocking = call, is_nonblocking
+        if rank == slip and have_slots and builder.chance(20):
+            nonblocking = not is_nonblocking
+        elif rank == slip and not (own := slipped(builder, call)):
             continue
-        own = other if rank == slip else call
         builder.add(rank, own._replace(slot=builder.request(rank) if nonblocking else NONE),
                     *[PRINT] * (not nonblocking and builder.chance(50)))
