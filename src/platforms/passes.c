@@ -16,8 +16,9 @@ enum {
   MOST_POLLS = 300,
 };
 
-// A slow rank's reading of the clock takes 100 s; after a watchdog has fired, 10 ms.
-static const uint64_t LONG_DRIFT = 100000000, SHORT_DRIFT = 10000;
+// A slow rank's reading of the clock takes hours, as long as a program may leave between checkpoints; after a watchdog
+// has fired, 10 ms.
+static const uint64_t LONG_DRIFT = 10000000000, SHORT_DRIFT = 10000;
 
 // One step may never end on another platform. So the passes get this many seconds, or times the first search's.
 static const double LEAST_SECONDS = 20, MOST_TIMES = 8;

@@ -14,7 +14,7 @@ int main(int argc, char **argv) {
   for (int step = 0; step < 3; step++) {
     int one = 1, sum;
     MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-    if (MPI_Wtime() - last > 0.001) {
+    if (MPI_Wtime() - last > 3600) {
       MPI_Barrier(MPI_COMM_WORLD); /* HERE */
       last = MPI_Wtime();
     }
