@@ -1,4 +1,6 @@
-// A strategy that goes depth first, and gives up when it has spent its budget.
+// A strategy that gives up when it has spent its budget. It follows one schedule as far as it meets new states, and
+// then goes back to the earliest choice that is left: depth first would spend all on the last few, and never let an
+// early time-out expire.
 #ifndef AISLINN_PLATFORMS_BUDGET_H
 #define AISLINN_PLATFORMS_BUDGET_H
 

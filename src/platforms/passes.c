@@ -11,7 +11,7 @@ enum {
   SAMPLE_FRACTION = 16,
   LEAST_WORK = 200, // so that a small program is searched in full
   LEAST_EDGES = 1000,
-  POLLING_WORK = 3000, // for failed polls, on one schedule
+  POLLING_WORK = 3000, // for failed polls; one schedule may take half
   FEWEST_POLLS = 8,
   MOST_POLLS = 300,
 };
@@ -37,7 +37,7 @@ static void note(const struct lab *lab, enum bound_kind kind, const char *subjec
 }
 
 static uint32_t failed_polls(const struct passes *passes) {
-  uint64_t polls = (POLLING_WORK + passes->work / SEARCH_FRACTION) / (samples_choices(&passes->samples) + 1);
+  uint64_t polls = (POLLING_WORK + passes->work / SEARCH_FRACTION) / 2 / (samples_choices(&passes->samples) + 1);
   return polls < FEWEST_POLLS ? FEWEST_POLLS : polls > MOST_POLLS ? MOST_POLLS : (uint32_t)polls;
 }
 
