@@ -134,6 +134,19 @@ static void record_reply(void *context, int rank, uint32_t call, uint32_t reply)
   array_each(piece, &recorder->pieces) fwrite(piece->iov_base, 1, piece->iov_len, recorder->out);
 }
 
+// The clock only rises along a schedule, so a leap that doesn't is from a step that was run again.
+static void record_leaps(struct decoder *decoder, int rank, FILE *out) {
+  uint64_t count = 0, next = 0;
+  array_each(leap, &decoder->leaps) {
+    if (leap->rank != (uint64_t)rank || leap->from < next) continue;
+    fwrite(leap, sizeof *leap, 1, out);
+    next = leap->from + leap->length;
+    count++;
+  }
+  fwrite(&count, sizeof count, 1, out);
+  decoder->keeps_leaps = false;
+}
+
 static const char *replay_failure(const struct check *check, bool followed, FILE *out) {
   if (fflush(out) || ferror(out)) return "there is no room for its messages";
   if (check->watch.reason) return check->watch.reason;
@@ -149,7 +162,10 @@ json_t *check_replay(struct check *check, const struct check_options *options, c
   fwrite(&check->setup.launch.rules, sizeof(struct rules), 1, out);
   struct follower follower = follower_new(model, &findings, &check->watch);
   cursor_observe(follower.cursor, (struct observer){.on_reply = record_reply, .context = &recorder});
+  check->ranks.decoder.keeps_leaps = true;
   bool followed = stored_follow(model, &follower, replay->schedule);
+  cursor_observe(follower.cursor, (struct observer){0});
+  record_leaps(&check->ranks.decoder, replay->rank, out);
   if (followed && !strcmp(replay->key, finding_type(FINDING_LIVELOCK)->key) && follower.choices.transitions.count)
     cursor_raise_livelock(follower.cursor);
   if (followed)

@@ -170,3 +170,23 @@ def test_a_handler_that_is_not_run_is_named(aislinn, build):
     program = build("signal(SIGSEGV, exit); *(volatile int *)argv[argc] = 1;", "-includesignal.h")
     report = aislinn("-p=1", "--report-type=json", program).report
     assert report["verdict"] == "error" and [bound["kind"] for bound in report["bounds"]] == ["process/fault-handler"]
+
+
+@pytest.mark.parametrize("making", [
+    "MPI_Win_allocate(bytes, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &base, &win)",
+    "MPI_Win_create(base = calloc(bytes, 1), bytes, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win)"])
+def test_untouched_memory_of_a_window_costs_nothing(aislinn, build, making):
+    program = build(f"""
+        static char *base, got;
+        MPI_Aint bytes = 2L << 30;
+        MPI_Win win;
+        {making};
+        base[bytes / 2] = 5;
+        MPI_Win_fence(0, win);
+        MPI_Get(&got, 1, MPI_CHAR, !rank, bytes / 2, 1, MPI_CHAR, win);
+        MPI_Win_fence(0, win);
+        assert(got == 5);
+        MPI_Win_free(&win);
+        """)
+    result = aislinn("-p=2", "--memory-limit=300M", "--report-type=none", program)
+    assert result.status == 0, result.stderr

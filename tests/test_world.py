@@ -33,6 +33,16 @@ SUBJECTS = {
         syscall(35 /* nanosleep */, &(struct timespec){7}, NULL); NOW;
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec){200}, NULL); NOW;
         """, "0 1500 2500 102500 103000 110000 200000"),
+    "computation": ("""
+        NOW;
+        for (int round = 1; round <= 3; round++) {
+          for (volatile long i = 0; i < round * 3000000; i++) continue;
+          if (round == 2) MPI_Sendrecv_replace(&size, 1, MPI_INT, 1, 0, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+          NOW; SHOW(clock());
+        }
+        assert(MPI_Wtime() > 0.01);
+        SHOW(1);
+        """, "0 ? ? ? ? ? ? 1"),
     "timers": ("""
         struct itimerval timer; sigset_t alarms, none;
         signal(SIGALRM, (sighandler_t)getuid);

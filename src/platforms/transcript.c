@@ -17,6 +17,7 @@ static enum likeness likeness_of(const struct store *store, uint32_t record) {
   case RECORD_BUFFER:
   case RECORD_PROFILE:
   case RECORD_BOUND:
+  case RECORD_LEAPS:
   case RECORD_TOUCH:
   case RECORD_OCCUPY:
   case RECORD_START:

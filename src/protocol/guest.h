@@ -37,6 +37,9 @@ void guest_record(enum record_kind kind, const struct guest_field *fields, size_
 void guest_field(const void *bytes, size_t size);  // adds a field to the last record
 void guest_append(const void *bytes, size_t size); // adds bytes to its last field
 
+// Adds two fields: a struct range (windows.h) for each stretch of the memory that may not be zero, and their bytes.
+void guest_sparse_fields(const void *bytes, size_t size);
+
 // Emits the touches so far, then a RECORD_SITE with the present stack.
 void guest_site(const void *call, size_t size);
 

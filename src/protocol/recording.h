@@ -1,5 +1,6 @@
 // The replies of one rank along one schedule, which the explorer writes down for a native replay. They follow the
 // struct rules of the check. Each is a struct recorded_reply, the path of its request, and its bytes, with no padding.
+// After them come the rank's struct leap (records.h), in the order of their times, and their number as a uint64_t.
 #ifndef AISLINN_PROTOCOL_RECORDING_H
 #define AISLINN_PROTOCOL_RECORDING_H
 

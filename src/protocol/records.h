@@ -21,6 +21,7 @@ enum record_kind {
   RECORD_BUFFER,  // a buffer to compare with the program's variables: see buffers.h
   RECORD_PROFILE, // struct profile_head
   RECORD_BOUND,   // struct bound_head; what it concerns, if anything; a stack, if not that of the site
+  RECORD_LEAPS,   // struct leap for each reading of the clock in this step that showed computation
 
   RECORD_SEND,    // struct send_head; signature; data
   RECORD_RECEIVE, // struct receive_head; signature; for ANY_RANK, the int32_t ranks that could send; what is set aside
@@ -71,6 +72,12 @@ struct finding_head {
 // Something was assumed or skipped here. It is no effect of the step, so the model never sees it.
 struct bound_head {
   uint32_t kind; // enum bound_kind (findings/bound_kinds.h)
+};
+
+// A native replay can't count what the rank computes, so it is told. The model never sees these.
+struct leap {
+  uint64_t rank;
+  uint64_t from, length; // in nanoseconds: the clock before the reading, and the computation
 };
 
 struct profile_head {

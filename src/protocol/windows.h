@@ -8,7 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// RECORD_EXPOSE: struct region_head; the region's bytes. RECORD_CONCEAL: the same head.
+// RECORD_EXPOSE: struct region_head; struct range for its stretches that may not be zero; their bytes.
+// RECORD_CONCEAL: the same head.
 struct region_head {
   uint64_t window; // a context
   uint64_t address, size;

@@ -98,6 +98,13 @@ static uint32_t decode_bound(struct decoder *decoder, uint32_t site) {
   return 0;
 }
 
+static uint32_t decode_leaps(struct decoder *decoder) {
+  const struct leap *leaps = field(decoder, 0).bytes;
+  size_t count = decoder->keeps_leaps ? field(decoder, 0).size / sizeof *leaps : 0;
+  for (size_t i = 0; i < count; i++) array_push(&decoder->leaps, leaps[i]);
+  return 0;
+}
+
 // The record, or 0 if it has no effect.
 static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, uint32_t site) {
   if (kind == RECORD_SEND && field(decoder, 2).size <= UINT32_MAX)
@@ -106,9 +113,33 @@ static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, ui
   case RECORD_TEXT: return decode_text(decoder);
   case RECORD_BUFFER: return decode_buffer(decoder, site);
   case RECORD_BOUND: return decode_bound(decoder, site);
+  case RECORD_LEAPS: return decode_leaps(decoder);
   case RECORD_TOUCH: return intern_record(decoder, kind, 0, decoder->fields.items, decoder->fields.count);
-  default: return intern_record(decoder, kind, site, decoder->fields.items, decoder->fields.count);
+  case RECORD_FINDING:
+  case RECORD_SEND:
+  case RECORD_RECEIVE:
+  case RECORD_JOIN:
+  case RECORD_DRAIN:
+  case RECORD_CANCEL:
+  case RECORD_RELEASE:
+  case RECORD_EXPOSE:
+  case RECORD_CONCEAL:
+  case RECORD_ACCESS:
+  case RECORD_EPOCH:
+  case RECORD_OCCUPY:
+  case RECORD_START:
+  case RECORD_WAIT:
+  case RECORD_PROBE:
+  case RECORD_WINDOW_POLL:
+  case RECORD_FILE:
+  case RECORD_PAUSE:
+  case RECORD_EXIT:
+  case RECORD_DEAD:
+  case RECORD_UNDECIDED: return intern_record(decoder, kind, site, decoder->fields.items, decoder->fields.count);
+  case RECORD_SITE:
+  case RECORD_PROFILE: break; // decode_step takes these
   }
+  UNREACHABLE();
 }
 
 // It goes first, since the call has to stay last.
@@ -152,6 +183,7 @@ void decode_failure(struct decoder *decoder, const char *reason) {
 
 void decoder_free(struct decoder *decoder) {
   bounds_free(&decoder->bounds);
+  free(decoder->leaps.items);
   free(decoder->effects.items);
   free(decoder->record.items);
   free(decoder->fields.items);

@@ -12,6 +12,8 @@ struct decoder {
   struct worker *worker;     // whose step is decoded
   uint32_t streams[STREAMS]; // where the text of each stream goes
   struct bounds bounds;      // of all steps so far
+  bool keeps_leaps;
+  ARRAY(struct leap) leaps; // of all steps since then
   words effects, record;
   ARRAY(struct bytes) fields;
 };

@@ -148,6 +148,7 @@ bool guest_clock_was_read(void) {
 }
 
 void guest_stack_field(uint64_t stack) {}
+void guest_sparse_fields(const void *bytes, size_t size) {}
 void guest_expect_choice(void) {}
 void guest_surroundings(const struct buffer_head *head, const struct buffer_run *runs, size_t run_count) {}
 void guest_set_aside(void *bytes, size_t size) {}

@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "replay/recording.h"
 #include "replay/replay.h"
 #include "replay/signals.h"
 #include "replay/traps.h"
@@ -26,7 +27,7 @@ void *host_store(uintptr_t start, size_t size) {
 }
 
 uint64_t host_begin_reading(void) {
-  return 0;
+  return recording_take_leap(host_world()->clock);
 }
 
 void host_note_idle_timer(void) {}

@@ -1,5 +1,6 @@
 #include "replay/recording.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,15 +15,30 @@ struct entry {
 
 static const char *next, *end;        // the entries that are still to come
 static const char *reply, *reply_end; // what is left of the present reply
+static const char *leaps, *leaps_end; // those still to come
 
 void recording_open(int descriptor) {
+  uint64_t leap_count;
   off_t size = lseek(descriptor, 0, SEEK_END);
-  next = size < (off_t)sizeof(struct rules) ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  if (next == MAP_FAILED) replay_fail("read the schedule's messages");
-  end = next + size;
-  memcpy(&host_world()->rules, next, sizeof(struct rules));
-  next += sizeof(struct rules);
+  if (size >= 0) errno = ENODATA;
+  bool is_whole = size >= (off_t)(sizeof(struct rules) + sizeof leap_count);
+  const char *start = is_whole ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : MAP_FAILED;
+  if (start == MAP_FAILED) replay_fail("read the schedule's messages");
   close(descriptor);
+  memcpy(&host_world()->rules, start, sizeof(struct rules));
+  next = start + sizeof(struct rules);
+  leaps_end = start + size - sizeof leap_count;
+  memcpy(&leap_count, leaps_end, sizeof leap_count);
+  end = leaps = leaps_end - leap_count * sizeof(struct leap);
+}
+
+uint64_t recording_take_leap(uint64_t now) {
+  struct leap leap;
+  if (leaps == leaps_end) return 0;
+  memcpy(&leap, leaps, sizeof leap);
+  if (leap.from > now) return 0;
+  leaps += sizeof leap;
+  return leap.length;
 }
 
 static bool read_entry(const char *at, struct entry *entry) {

@@ -18,6 +18,9 @@ bool recording_advance(enum record_kind kind);
 const void *recording_take(size_t size);
 size_t recording_left(void);
 
+// The computation that the check's reading of the clock at this time has shown.
+uint64_t recording_take_leap(uint64_t now);
+
 struct answer {
   bool found;
   struct file_request request;

@@ -14,6 +14,7 @@
 #include "rank/tracked.h"
 #include "snapshot/snapshots.h"
 #include "step/output.h"
+#include "step/sparse.h"
 #include "step/stacks.h"
 #include "step/step.h"
 #include "step/touches.h"
@@ -53,12 +54,21 @@ static long on_guest_at_exit(Addr hook) {
   return 0;
 }
 
-static long on_guest_append(const void *bytes, size_t size) {
-  output_append(bytes, size);
+static long note_emitted(Addr start, size_t size) {
   if (!rank->regions) return 0;
-  touches_note((Addr)bytes, size, false);
+  touches_note(start, size, false);
   touches_precede(last_record);
   return 0;
+}
+
+static long on_guest_append(const void *bytes, size_t size) {
+  output_append(bytes, size);
+  return note_emitted((Addr)bytes, size);
+}
+
+static long on_guest_sparse_fields(Addr start, size_t size) {
+  sparse_add_fields(start, size);
+  return note_emitted(start, size);
 }
 
 static long on_guest_field(const void *bytes, size_t size) {

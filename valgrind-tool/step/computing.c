@@ -2,7 +2,11 @@
 
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
+#include "step/output.h"
 #include "world/clocks.h"
+
+static struct leap *taken; // in this step
+static size_t count, room;
 
 static uint64_t take_counted(void) {
   uint64_t leap = rank->world.rules.leap,
@@ -14,6 +18,9 @@ static uint64_t take_counted(void) {
 
 uint64_t computing_take(void) {
   uint64_t time = booted ? rank->unread_time + take_counted() : 0;
+  if (!time) return 0;
+  if (count == room) taken = VG_(realloc)("aislinn.leaps", taken, (room = 2 * room + 16) * sizeof *taken);
+  taken[count++] = (struct leap){rank->world.identity.rank, rank->world.clock, time};
   rank->unread_time = 0;
   return time;
 }
@@ -23,4 +30,11 @@ uint64_t computing_take(void) {
 void computing_end_step(void) {
   uint64_t time = rank->world.clock ? take_counted() : 0;
   rank->unread_time = most(most(rank->unread_time, time), least(rank->unread_time + time, SECOND));
+}
+
+void computing_emit(void) {
+  if (!count) return;
+  output_record(RECORD_LEAPS);
+  output_field(taken, count * sizeof *taken);
+  count = 0;
 }

@@ -21,4 +21,7 @@ uint64_t computing_take(void);
 // Keeps what the step has computed for the next reading.
 void computing_end_step(void);
 
+// Emits the step's RECORD_LEAPS, if it has any.
+void computing_emit(void);
+
 #endif

@@ -62,6 +62,7 @@ static void emit_bounds(void) {
 static void finish(uint32_t snapshot, hash128 hash) {
   x87_park(&rank->x87);
   emit_bounds();
+  computing_emit();
   if (channel->profile && task.reply) {
     output_record(RECORD_PROFILE);
     output_field(&step_profile, sizeof step_profile);

@@ -38,7 +38,7 @@ void touches_note(Addr start, size_t size, bool store) {
   uint8_t bit = store ? SHADOW_TRACK_STORE : SHADOW_TRACK_LOAD;
   const uint8_t *shadow = shadow_of(start);
   tracked_settle(start, size);
-  for (size_t first = 0, end; (first += bytes_find_bits(shadow + first, bit, size - first)) < size; first = end) {
+  for (size_t first = 0, end; (first += shadow_find(start + first, bit, size - first)) < size; first = end) {
     for (end = first; end < size && shadow[end] & bit;) end++;
     shadow_change(start + first, end - first, bit | SHADOW_TRACK_LOAD, 0);
     add(start + first, end - first, store);

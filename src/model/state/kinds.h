@@ -25,6 +25,7 @@ static inline enum call_kind call_kind_of(enum record_kind kind) {
   case RECORD_BUFFER:
   case RECORD_PROFILE:
   case RECORD_BOUND:
+  case RECORD_LEAPS:
   case RECORD_SEND:
   case RECORD_RECEIVE:
   case RECORD_JOIN:
@@ -76,6 +77,7 @@ static inline unsigned record_traits(enum record_kind kind) {
   case RECORD_UNDECIDED: return 0;
   case RECORD_SITE:
   case RECORD_BOUND:
+  case RECORD_LEAPS:
   case RECORD_BUFFER: break; // these never become effects
   }
   UNREACHABLE();

@@ -89,6 +89,7 @@ static void apply_record(struct cursor *cursor, enum record_kind kind, struct ef
   case RECORD_PAUSE: return; // a call acts when it is answered
   case RECORD_SITE:
   case RECORD_BOUND:
+  case RECORD_LEAPS:
   case RECORD_BUFFER: break; // these never become effects
   }
   UNREACHABLE();

@@ -5,7 +5,7 @@
 #include "model/windows/races.h"
 #include "model/windows/regions.h"
 
-enum { EXPOSED_BYTES = 1 }; // a field of RECORD_EXPOSE
+enum { EXPOSED_STRETCHES = 1, EXPOSED_BYTES = 2 }; // fields of RECORD_EXPOSE
 
 static struct traced_use use_of_region(struct cursor *cursor, struct effect effect) {
   struct range range = regions_range(cursor, effect.record);
@@ -18,9 +18,13 @@ static struct traced_use use_of_region(struct cursor *cursor, struct effect effe
 
 // The use stands for the stores that came before, which nobody watched.
 void local_expose(struct cursor *cursor, struct effect expose) {
+  bool is_new = regions_set_uncovered(cursor, expose.rank, regions_range(cursor, expose.record), NULL);
+  struct bytes field = record_bytes(cursor->store, expose.record, EXPOSED_STRETCHES);
+  const struct range *stretches = field.bytes;
   const char *bytes = record_bytes(cursor->store, expose.record, EXPOSED_BYTES).bytes;
-  if (regions_set_uncovered(cursor, expose.rank, regions_range(cursor, expose.record), bytes))
-    open_uses_pass(cursor, expose.rank, use_of_region(cursor, expose));
+  for (size_t i = 0; i < field.size / sizeof *stretches; bytes += stretches[i++].size)
+    regions_set_uncovered(cursor, expose.rank, stretches[i], bytes);
+  if (is_new) open_uses_pass(cursor, expose.rank, use_of_region(cursor, expose));
   deque_push(&change(cursor, expose.rank)->regions, {.record = expose.record});
 }
 

@@ -27,7 +27,7 @@ void region_expose(uint64_t window, void *address, int64_t size) {
   spans_insert(&spans, &region->span);
   if (!size) return;
   entry_record(RECORD_EXPOSE, &region->head, sizeof region->head);
-  guest_field(address, size);
+  guest_sparse_fields(address, size);
   guest_track(region->head.region, address, size, entry_stack());
 }
 
