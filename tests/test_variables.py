@@ -14,7 +14,7 @@ BUILDS = {
     "gcc-O3-lto": ("gcc", True, ["-O3", "-flto"]),
     "gcc-O2-split": ("gcc", True, ["-O2", "-gsplit-dwarf"]),
     "gcc-O2-alone": ("gcc", False, ["-O2"]),
-    "gcc-O1-dwarf4-alone": ("gcc", False, ["-O1", "-gdwarf-4"]),
+    "gcc-O2-lto-dwarf4-alone": ("gcc", False, ["-O2", "-flto", "-gdwarf-4"]),
     "clang-O0-split": ("clang", True, ["-O0", "-gsplit-dwarf"]),
     "clang-O2": ("clang", True, ["-O2"]),
     "clang-O2-alone": ("clang", False, ["-O2"]),

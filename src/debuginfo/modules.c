@@ -132,7 +132,7 @@ static void add_span(struct spans *spans, uint64_t start, uint64_t end, Dwarf_Di
 
 static void index_function(struct module *module, Dwarf_Die *function) {
   Dwarf_Addr base, start, end;
-  array_push(&module->definitions, *function);
+  if (!dwarf_hasattr(function, DW_AT_abstract_origin)) array_push(&module->definitions, *function);
   for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;)
     add_span(&module->functions, start, end, function);
 }

@@ -126,23 +126,48 @@ static bool holds_for(struct token name, name_test *test, const void *context) {
   return holds;
 }
 
-// A parameter stands before the brace that opens its block.
-static bool block_calls_are(struct token token, bool is_parameter, name_test *is_harmless, const void *context) {
-  for (int depth = !is_parameter; token.length;) {
-    struct token name = token;
-    token = next_token(token);
-    if (is(token, "(") && is_in_name(*name.start) && !holds_for(name, is_harmless, context)) return false;
-    depth += is(token, "{") - is(token, "}");
-    if (is(token, "}") && depth <= 0) return true;
+// A macro that tests what an MPI function returns is looked through.
+static bool is_called(struct token name) {
+  struct token open = next_token(name), first = next_token(open);
+  bool is_test = !strncmp(first.start, "MPI_", strlen("MPI_")) && is(next_token(first), "(");
+  return is_in_name(*name.start) && is(open, "(") && !is_test;
+}
+
+struct nesting {
+  int braces, parentheses;
+  int loop;        // the braces of the outermost loop's body, or 0
+  bool opens_loop; // the next brace does
+};
+
+static void follow(struct nesting *nesting, struct token token) {
+  nesting->parentheses += is(token, "(") - is(token, ")");
+  nesting->braces += is(token, "{") - is(token, "}");
+  nesting->opens_loop |= is(token, "for") || is(token, "while") || is(token, "do");
+  if (is(token, "{") && nesting->opens_loop && !nesting->loop) nesting->loop = nesting->braces;
+  if (is(token, ";") && !nesting->parentheses) nesting->opens_loop = false;
+  if (nesting->braces < nesting->loop) nesting->loop = 0;
+}
+
+// A call before `from` counts if a loop leads back to it. A parameter stands before the brace that opens its block.
+static bool block_calls_are(struct token token, const char *from, bool is_parameter, name_test *is_harmless,
+                            const void *context) {
+  struct nesting nesting = {.braces = !is_parameter, .parentheses = is_parameter};
+  bool loop_has_harm = false;
+  while ((token = next_token(token)).length && !is(token, "goto")) {
+    bool harms = is_called(token) && !holds_for(token, is_harmless, context);
+    if (token.start >= from && (harms || loop_has_harm)) return false;
+    follow(&nesting, token);
+    loop_has_harm = nesting.loop && (loop_has_harm || harms);
+    if (is(token, "}") && nesting.braces <= 0) return true;
   }
   return false;
 }
 
-bool sources_calls_are(const struct place *declaration, const char *variable, bool is_parameter, name_test *is_harmless,
-                       const void *context) {
-  char *text = read_source(declaration->file);
-  struct token token = next_token(seek(text, declaration));
-  bool are = is(token, variable) && block_calls_are(token, is_parameter, is_harmless, context);
+bool sources_calls_are(struct block_text block, name_test *is_harmless, const void *context) {
+  char *text = read_source(block.declaration->file);
+  struct token token = next_token(seek(text, block.declaration));
+  const char *from = block.from_line ? seek(text, &(struct place){.line = block.from_line}).start : token.start;
+  bool are = is(token, block.variable) && block_calls_are(token, from, block.is_parameter, is_harmless, context);
   free(text);
   return are;
 }

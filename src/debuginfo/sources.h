@@ -13,8 +13,15 @@ int sources_argument_position(const struct place *call, const char *callee, cons
 
 typedef bool name_test(const void *context, const char *name);
 
-// Whether `is_harmless` holds for each name that is called from a variable's declaration to the end of its block.
-bool sources_calls_are(const struct place *declaration, const char *variable, bool is_parameter, name_test *is_harmless,
-                       const void *context);
+// A variable's block, from its declaration on.
+struct block_text {
+  const struct place *declaration;
+  const char *variable;
+  bool is_parameter;
+  int from_line; // 0 for the declaration's
+};
+
+// Whether `is_harmless` holds for each name that the block may call once it has come to its `from_line`.
+bool sources_calls_are(struct block_text block, name_test *is_harmless, const void *context);
 
 #endif

@@ -46,10 +46,10 @@ static bool from_registers(const struct use *use, size_t frame, const struct pla
 }
 
 bool arguments_address(const struct use *use, size_t frame, const struct local *local, uint64_t *address) {
-  struct inlining inlining = places_at(use->places, use->scene.frames[frame].pc);
-  if (!frame || !local->in_scope || local->inlining >= inlining.count || use->first_edition) return false;
-  const struct place *call = &inlining.places[local->inlining];
-  if (local->inlining + 1 < inlining.count) return from_callee(use, frame, local->inlining + 1, call, local, address);
+  const struct place *call = use_place(use, frame, local);
+  if (!frame || !call || use->first_edition) return false;
+  if (local->inlining + 1 < places_at(use->places, use->scene.frames[frame].pc).count)
+    return from_callee(use, frame, local->inlining + 1, call, local, address);
   const struct module *callee = scene_layout(&use->scene, frame - 1)->module;
   if (callee && callee->origin == MODULE_INTERNAL) return from_registers(use, frame, call, local, address);
   return from_callee(use, frame - 1, 0, call, local, address);

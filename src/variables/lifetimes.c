@@ -70,8 +70,10 @@ static bool may_be_merged(const struct holder *holder, const struct local *local
   if (!scene_layout(&holder->now->scene, holder->frame)->liberties.merges_calls) return false;
   Dwarf_Die entry = local->entry;
   struct place declaration = places_declaration(&entry);
-  bool is_parameter = dwarf_tag(&entry) == DW_TAG_formal_parameter;
-  bool is_single = sources_calls_are(&declaration, local->name, is_parameter, is_another_call, holder);
+  const struct place *begun = use_place(&holder->then, holder->frame, local);
+  struct block_text block = {&declaration, local->name, dwarf_tag(&entry) == DW_TAG_formal_parameter,
+                             begun ? begun->line : 0};
+  bool is_single = sources_calls_are(block, is_another_call, holder);
   free((char *)declaration.file);
   return !is_single;
 }

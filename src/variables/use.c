@@ -15,23 +15,22 @@ struct verdict use_undescribed(const struct module *module) {
   return verdict;
 }
 
-// Where the variable's own function is, which may have called others that were inlined.
-static const struct place *place_of(const struct use *use, size_t frame, const struct local *local) {
-  assert(local->in_scope);
+const struct place *use_place(const struct use *use, size_t frame, const struct local *local) {
+  if (!local->in_scope) return NULL;
   struct inlining inlining = places_at(use->places, use->scene.frames[frame].pc);
   return local->inlining < inlining.count ? &inlining.places[local->inlining] : NULL;
 }
 
 bool use_has_declared(const struct use *use, size_t frame, const struct local *local) {
   if (!local->in_scope) return false;
-  const struct place *place = place_of(use, frame, local);
+  const struct place *place = use_place(use, frame, local);
   Dwarf_Die entry = local->entry;
   int line;
   return !place || !place->line || dwarf_decl_line(&entry, &line) || line <= place->line;
 }
 
 bool use_names(const struct use *use, size_t frame, const struct local *local) {
-  const struct place *place = local->name && local->in_scope ? place_of(use, frame, local) : NULL;
+  const struct place *place = local->name ? use_place(use, frame, local) : NULL;
   bool is_whole = local->shape->element || local->shape->kind == SHAPE_STRUCT;
   return place && sources_call_names(place, local->name, !is_whole);
 }

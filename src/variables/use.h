@@ -24,6 +24,9 @@ const char *use_verb(const struct use *use);
 // The verdict on a buffer in a module, which may be NULL, that has no debug information for it.
 struct verdict use_undescribed(const struct module *module);
 
+// Where the variable's own function is, which may have called others that were inlined. NULL if it is out of scope.
+const struct place *use_place(const struct use *use, size_t frame, const struct local *local);
+
 // Whether control has passed the variable's declaration, by its line. Its scope begins with its block.
 bool use_has_declared(const struct use *use, size_t frame, const struct local *local);
 

@@ -9,7 +9,14 @@
 
 #define INLINED static inline __attribute__((always_inline))
 
+INLINED long doubled(long value) {
+  return 2 * value;
+}
+
 INLINED void post(long value, int to, MPI_Request *request) {
+  for (int i = 0; i < to; i++) {
+    value = doubled(value);
+  }
   MPI_Isend(&value, 1, MPI_LONG, to, 0, MPI_COMM_WORLD, request); /* HERE:helper */
 }
 
