@@ -47,7 +47,8 @@ void freed_keep_slot(struct cursor *cursor, int rank, struct request *send) {
   lessons_note(cursor, LESSON_FREED_SEND, send->record);
   send->complete = send->keeps_slot = true;
   send->clock = 0;
-  send->known_over = !is_under_way(cursor, rank, send);
+  // Until the lesson is adopted nobody tells of the receipt, and what the search finds meanwhile must be real.
+  send->known_over = !lessons_cover(cursor, LESSON_FREED_SEND, send->record) || !is_under_way(cursor, rank, send);
 }
 
 bool freed_is_over(const struct cursor *cursor, int rank, const struct request *request) {

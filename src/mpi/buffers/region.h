@@ -2,7 +2,7 @@
 #ifndef AISLINN_MPI_REGION_H
 #define AISLINN_MPI_REGION_H
 
-#include "mpi/calls/parameters.h"
+#include "mpi/buffers/buffer.h"
 
 enum { ANY_WINDOW = 0 };
 
@@ -17,6 +17,13 @@ void region_conceal_all(uint64_t window, bool tell);
 
 // Whether any of the bytes are exposed, by this window or by ANY_WINDOW.
 bool region_overlaps(uint64_t window, uintptr_t first, uintptr_t end);
+
+// Likewise for the bounds of a buffer, and any window.
+static inline bool region_overlaps_buffer(const struct buffer *buffer) {
+  if (!buffer_bytes(buffer)) return false;
+  struct bounds bounds = buffer_bounds(buffer);
+  return region_overlaps(ANY_WINDOW, bounds.first, bounds.end);
+}
 
 // Reads one patch from the reply.
 void region_take_patch(void);

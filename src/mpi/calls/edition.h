@@ -23,6 +23,8 @@ SINCE_EDITION(2, lets_intercomm_barrier_return) // before its own group has ente
 SINCE_EDITION(2, lets_session_finalize_wait)
 SINCE_EDITION(2, withholds_order)             // that only the way in which a collective is done here would give
 SINCE_EDITION(2, polls_windows_in_idle_calls) // with which a program only makes progress
+SINCE_EDITION(2, holds_freed_buffers)         // until the rank can know that their operations are over
+SINCE_EDITION(2, occupies_regions)            // in which the buffers of a pending operation lie
 SINCE_EDITION(2, takes_short_origin)          // in MPI_Get_accumulate
 
 #endif

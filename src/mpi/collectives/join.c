@@ -149,6 +149,7 @@ static void start(struct request *request) {
   head.slot = request->slot;
   if (wants_signatures(join)) head.flags |= JOIN_WANTS_SIGNATURES;
   if (join->arrays && head.mode == JOIN_NONBLOCKING) own_arrays(join->arrays, request->slot);
+  request_occupy_regions(request);
   entry_record(RECORD_JOIN, &head, sizeof head);
   group_field(join->comm->members);
   guest_field(join->sends.items, join->sends.count * sizeof(struct join_route));

@@ -2,6 +2,7 @@
 
 #include "mpi/buffers/parcel.h"
 #include "mpi/buffers/region.h"
+#include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/handler.h"
 #include "mpi/calls/implementations.h"
@@ -11,6 +12,7 @@
 #include "mpi/datatypes/type_signature.h"
 #include "mpi/messages/pool.h"
 #include "mpi/requests/choice.h"
+#include "mpi/requests/reply.h"
 #include "mpi/requests/status.h"
 
 enum { MOST_SET_ASIDE = 4096 }; // bytes
@@ -30,8 +32,7 @@ static bool can_set_aside(const struct request *request) {
   if (guest_rules()->keeps_contents) return false;
   if (!outlasts_choice || !size || size > MOST_SET_ASIDE || request->in_place || request->transfer.claimed)
     return false;
-  struct bounds bounds = buffer_bounds(&request->receive);
-  return !region_overlaps(ANY_WINDOW, bounds.first, bounds.end);
+  return !region_overlaps_buffer(&request->receive);
 }
 
 static void post_receive(struct request *request) {
@@ -78,6 +79,8 @@ static void post_send(struct request *request) {
 void transfer_start(struct request *request) {
   const struct transfer *transfer = &request->transfer;
   if (transfer->source == MPI_PROC_NULL) request->status = NO_PROCESS_STATUS;
+  // A blocking call's own messages are all that could order an access between its start and its end.
+  if (request->slot && transfer->mode != SEND_BUFFERED) request_occupy_regions(request);
   if (transfer->receives) post_receive(request);
   if (transfer->sends) post_send(request);
   if (!transfer->receives && !transfer->sends) request->progress = REPORTED;
@@ -96,6 +99,7 @@ void transfer_take(struct request *request, const struct completion *completion)
 }
 
 static void finish(struct request *request) {
+  request->transfer.cancelling = false;
   if (!request->transfer.must_fill || status_is_cancelled(&request->status)) return;
   size_t bytes = status_bytes(&request->status), room = buffer_bytes(&request->receive);
   if (bytes < room)
@@ -107,13 +111,33 @@ static void finish(struct request *request) {
 
 static void cancel(struct request *request) {
   if (request->progress == COMPLETE) report_bound(BOUND_BUFFERED_CANCEL, NULL);
+  request->transfer.cancelling = true;
   if (request->progress == POSTED) entry_record(RECORD_CANCEL, &request->slot, sizeof request->slot);
 }
 
-// A receive keeps its slot and its buffer until a reply brings its message.
+// The labels of its claims then say what the rank is waiting to hear.
+static void hold_freed(struct request *request) {
+  guest_disown(request->slot);
+  buffer_own(&request->send, request->slot, false, "unanswered send with a freed request", request->stack);
+  buffer_own(&request->receive, request->slot, true, "unconfirmed receive with a freed request", request->stack);
+  entry_record(RECORD_RELEASE, &request->slot, sizeof request->slot);
+  if (!request->transfer.receives) guest_field("", 1);
+  request->object.hidden = true;
+  reply_collect_freed();
+}
+
+// A receive keeps its slot and its buffer until a reply brings its message, and a send until one says that its message
+// has been received. Nobody could tell that of a send that may have been cancelled.
 static void release(struct request *request) {
-  if (request->progress == POSTED) entry_record(RECORD_RELEASE, &request->slot, sizeof request->slot);
-  if (request->progress == POSTED && request->transfer.receives)
+  const struct transfer *transfer = &request->transfer;
+  bool posted = request->progress == POSTED;
+  bool holds = transfer->receives || (buffer_bytes(&request->send) && !transfer->cancelling);
+  if (posted && holds && edition_holds_freed_buffers()) {
+    hold_freed(request);
+    return;
+  }
+  if (posted) entry_record(RECORD_RELEASE, &request->slot, sizeof request->slot);
+  if (posted && transfer->receives)
     request->object.hidden = true;
   else
     request_free(request);

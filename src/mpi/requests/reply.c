@@ -83,6 +83,10 @@ static bool ask(struct request *const *requests, size_t count, enum wait_mode mo
   return read_reply(requests, count, NULL);
 }
 
+void reply_collect_freed(void) {
+  ask(NULL, 0, WAIT_ALL, false);
+}
+
 static bool ask_without_held(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   struct request **others = temporary(count, sizeof *others);
   size_t kept = 0;

@@ -19,4 +19,7 @@ void reply_poll_windows(void);
 // Likewise if it has any, in a call that has nothing else to do: a loop may poll a window with any such call.
 void reply_make_progress(void);
 
+// Ends the step without waiting for anything, so that freed requests which the rank knows to be over end.
+void reply_collect_freed(void);
+
 #endif

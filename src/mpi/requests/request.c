@@ -1,7 +1,9 @@
 #include "mpi/requests/request.h"
 
 #include "mpi/buffers/overlap.h"
+#include "mpi/buffers/region.h"
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/edition.h"
 #include "mpi/calls/library.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/requests/status.h"
@@ -81,6 +83,27 @@ void request_check_buffers(const struct request *request) {
 static void own(const struct request *request, struct blocks blocks, bool exclusive) {
   for (size_t i = 0; i < blocks.count; i++)
     buffer_own(&blocks.items[i], request->slot, exclusive, request->object.creator, request->stack);
+}
+
+static bool lie_in_region(struct blocks blocks) {
+  for (size_t i = 0; i < blocks.count; i++)
+    if (region_overlaps_buffer(&blocks.items[i])) return true;
+  return false;
+}
+
+static void add_exposed_field(struct blocks blocks) {
+  guest_field("", 0);
+  for (size_t i = 0; i < blocks.count; i++)
+    if (region_overlaps_buffer(&blocks.items[i])) buffer_append_ranges(&blocks.items[i], SIZE_MAX);
+}
+
+void request_occupy_regions(const struct request *request) {
+  struct blocks given = request_given(request), taken = request_taken(request);
+  if (!object_places(HANDLE_REGION) || !edition_occupies_regions()) return;
+  if (!lie_in_region(given) && !lie_in_region(taken)) return;
+  entry_record(RECORD_OCCUPY, &request->slot, sizeof request->slot);
+  add_exposed_field(given);
+  add_exposed_field(taken);
 }
 
 void request_start(struct request *request) {

@@ -41,7 +41,8 @@ struct transfer {
   int destination, send_tag, source, receive_tag;
   enum send_mode mode;
   bool sends, receives, claimed, sets_aside;
-  bool must_fill; // a hint has promised that its message fills the receive buffer
+  bool cancelling; // MPI_Cancel has been called since it was started
+  bool must_fill;  // a hint has promised that its message fills the receive buffer
   int partitions, unready;
   bool *ready;              // for each partition of a send
   struct request **holders; // for each of a receive that has arrived: its owner until the program knows that, or NULL
@@ -93,6 +94,9 @@ struct blocks request_taken(const struct request *request);
 struct request *request_new(const struct request *draft);
 void request_check_buffers(const struct request *request);
 void request_start(struct request *request);
+
+// Tells the model of its buffers that lie in windows. Comes just before the operation's record.
+void request_occupy_regions(const struct request *request);
 
 // Turns a request of request_new into a copy of another draft, in the same slot.
 void request_redefine(struct request *request, const struct request *draft);

@@ -139,9 +139,7 @@ static void locate(struct access *access) {
 }
 
 static void append_ranges_if_exposed(const struct buffer *buffer, size_t size) {
-  if (!buffer->type || !buffer_bytes(buffer)) return;
-  struct bounds bounds = buffer_bounds(buffer);
-  if (region_overlaps(ANY_WINDOW, bounds.first, bounds.end)) buffer_append_ranges(buffer, size);
+  if (region_overlaps_buffer(buffer)) buffer_append_ranges(buffer, size);
 }
 
 static bool is_no_op(const struct op *op) {
