@@ -1,7 +1,8 @@
 """Runs the benchmarks, and prints each result beside its target.
 
-A time is that of the whole command, with default options. Memory is the peak sum over its processes. A missed target
-is marked, and doesn't change the exit status, since times depend on the machine; a run that fails does.
+A time is that of the whole command, with default options but for those in its name. Memory is the peak sum over its
+processes. A missed target is marked, and doesn't change the exit status, since times depend on the machine; a run that
+fails does.
 """
 import argparse
 import json
@@ -10,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,12 +22,15 @@ BIN = HERE.parent / "bin"
 MOST_SECONDS = 600
 NOISE = 1.25  # how much more than in proportion still counts as linear, or as no more
 
-# A program with its ranks and arguments; the first target; the final target. Targets are in seconds.
-SMALL = [("hello 4", 0.6, 0.35), ("workers 5 10", 3.4, 0.7), ("exchange 4 2", 4.7, 0.47), ("halo 4 10", 6.7, 0.45),
-         ("funnel 5 4", 1, 0.4), ("orders 8", 2, 0.65), ("pingpong 2 10000", 2, 0.9), ("jacobi 4 1024 200", 9, 4)]
-# Likewise; seconds; megabytes.
+FIRST = "--platforms=first"
+
+# A program with its ranks and arguments, after any options; the most seconds; the most megabytes.
+SMALL = [("hello 4", 0.35, None), ("workers 5 10", 0.7, None), ("exchange 4 2", 0.47, None), ("halo 4 10", 0.45, None),
+         ("funnel 5 4", 0.4, None), ("orders 8", 0.65, None), (f"{FIRST} pingpong 2 10000", 0.9, None),
+         (f"{FIRST} jacobi 4 1024 200", 4, 300)]
 LARGE = [("funnel 8 4", 3, None), ("exchange 10 3", 10, None), ("halo 32 100", 10, None), ("orders 10", 30, 1024),
-         ("pingpong 2 1000000", 60, 300)]
+         (f"{FIRST} pingpong 2 1000000", 60, 300)]
+PENDING = ["pending", "reversed", "waits", "backlog", "barriers", "puts", "gets", "sums", "locks", "flushes"]
 
 
 @dataclass
@@ -86,52 +91,73 @@ class Bench:
 
 
 def heading(title: str) -> None:
-    print(f"\n{title:<36}{'seconds':>8}{'MB':>7}{'states':>12}   targets")
+    print(f"\n{title:<54}{'seconds':>8}{'MB':>7}{'states':>12}   targets")
 
 
 def row(name: str, result: Result, targets: list[str] | None = None) -> None:
     states = "" if result.states is None else f"{result.states:,}"
-    print(f"  {name:<34}{result.seconds:8.2f}{result.megabytes:7.0f}{states:>12}   "
+    print(f"  {name:<52}{result.seconds:8.2f}{result.megabytes:7.0f}{states:>12}   "
           f"{result.failure or '; '.join(targets or [])}", flush=True)
+
+
+def within_bounds(bench: Bench, bounds: Sequence[tuple[str, float, float | None]], repeats: int) -> None:
+    for name, seconds, megabytes in bounds:
+        result = bench.check(name, repeats)
+        row(name, result, at_most(result.seconds, seconds, "s") + at_most(result.megabytes, megabytes, "MB"))
 
 
 def small(bench: Bench) -> None:
     heading("Program, ranks, arguments")
-    for name, first, final in SMALL:
-        result = bench.check(name, repeats=3)
-        row(name, result, at_most(result.seconds, first, "s", "first") + at_most(result.seconds, final, "s", "final"))
+    within_bounds(bench, SMALL, 3)
 
 
 def large(bench: Bench) -> None:
     heading("Large sizes")
-    for name, seconds, megabytes in LARGE:
-        result = bench.check(name)
-        row(name, result, at_most(result.seconds, seconds, "s") + at_most(result.megabytes, megabytes, "MB"))
+    within_bounds(bench, LARGE, 1)
     for name in ("halo 64 100", "halo 32 200"):
         result = bench.check(name)
         row(name, result, at_most(result.seconds, 2 * NOISE * bench.check("halo 32 100").seconds, "s", "linear"))
 
 
+def pending(bench: Bench) -> None:
+    heading("Pending and unordered operations")
+    for kind in PENDING:
+        few, many = (f"{FIRST} scale 2 {kind} {count}" for count in (10000, 100000))
+        row(few, bench.check(few))
+        row(many, bench.check(many), at_most(bench.check(many).seconds, 10 * NOISE * bench.check(few).seconds, "s",
+                                             "linear"))
+
+
+def platforms(bench: Bench) -> None:
+    heading("All platforms")
+    for name, factor in (("pingpong 2 10000", 2.2), ("jacobi 4 1024 200", 2.2), ("workers 8 14", 1.3),
+                         ("orders 10", 1.3)):
+        first, result = bench.check(f"{FIRST} {name}"), bench.check(name)
+        row(name, result, at_most(result.seconds, factor * first.seconds, "s", f"{factor} times {first.seconds:.2f} s"))
+
+
 def baselines(bench: Bench) -> None:
     heading("Against SPIN and Memcheck")
-    spin, workers = bench.spin(), bench.check("workers 8 14")
+    spin, workers = bench.spin(), bench.check(f"{FIRST} workers 8 14")
     row("workers.pml 8 14, SPIN", spin)
-    row("workers 8 14", workers, at_most(workers.seconds, spin.seconds, "s", "SPIN's")
+    row(f"{FIRST} workers 8 14", workers, at_most(workers.seconds, spin.seconds, "s", "SPIN's")
         + at_most(workers.megabytes, spin.megabytes / 2, "MB", "half of SPIN's"))
     row("jacobi 1 1024 200, MPICH", bench.mpich())
     memcheck = bench.mpich("valgrind", "--quiet", "--tool=memcheck")
     row("jacobi 1 1024 200, Memcheck", memcheck)
-    jacobi, longer = bench.check("jacobi 4 1024 200"), bench.check("jacobi 4 1024 2000")
-    row("jacobi 4 1024 200", jacobi, at_most(jacobi.seconds, memcheck.seconds / 3, "s", "a third of Memcheck's")
-        + at_most(jacobi.megabytes, 300, "MB"))
-    row("jacobi 4 1024 2000", longer, at_most(longer.megabytes, NOISE * jacobi.megabytes, "MB", "no growth"))
+    jacobi, longer = bench.check(f"{FIRST} jacobi 4 1024 200"), bench.check(f"{FIRST} jacobi 4 1024 2000")
+    row(f"{FIRST} jacobi 4 1024 200", jacobi, at_most(jacobi.seconds, memcheck.seconds / 3, "s", "a third of it"))
+    row(f"{FIRST} jacobi 4 1024 2000", longer, at_most(longer.megabytes, NOISE * jacobi.megabytes, "MB", "no growth"))
 
 
 def two_workers(bench: Bench) -> None:
     heading("Two workers")
-    for name in ("orders 10", "jacobi 4 1024 200"):
+    for name in (f"{FIRST} orders 10", f"{FIRST} jacobi 4 1024 200"):
         result = bench.check(f"--workers=2 {name}")
         row(name, result, at_most(result.seconds, bench.check(name).seconds / 1.6, "s", "1.6 times faster than one"))
+
+
+TABLES = [small, large, pending, baselines, platforms, two_workers]
 
 
 def main() -> int:
@@ -143,7 +169,7 @@ def main() -> int:
         bench = Bench(Path(folder))
         for name in options.names:
             row(name, bench.check(name))
-        for table in [] if options.names else [small] if options.quick else [small, large, baselines, two_workers]:
+        for table in [] if options.names else [small] if options.quick else TABLES:
             table(bench)
     return 1 if bench.failures else 0
 
