@@ -29,8 +29,8 @@ enum record_kind {
   RECORD_DRAIN,   // struct drain_head
   RECORD_CANCEL,  // uint32_t slot
   // uint32_t slot: nobody will wait for it; a byte if it holds one send, never cancelled, and is to stay taken. That
-  // one,
-  // and one that holds a receive, get a COMPLETION_RELEASED once the rank can know that they are over. Others are free.
+  // one, and one that holds a receive, get a COMPLETION_RELEASED once the rank can know that they are over. Others are
+  // free.
   RECORD_RELEASE,
 
   RECORD_EXPOSE, // this and the next five: see windows.h

@@ -25,18 +25,23 @@
 #define PAGE 4096UL
 #define EACH_BYTE 0x0101010101010101UL
 
+// AMD's first-level cache tells lines apart by the low 28 bits of their addresses, so without a skew a byte and its
+// shadow would evict each other. The stack ends farther than that below its zone's end.
+#define SHADOW_SKEW (2UL << 20)
+
 // Valgrind puts the program and its libraries lowest, its own memory from 64 GB on, and the stack just below 128 GB.
-#define STATE_ZONE (8 * GIGABYTE)                    // what the tool keeps for the rank
-#define LIBRARY_ZONE (12 * GIGABYTE - (370UL << 20)) // guest_allocate; where no overflowed index is likely to lead
-#define HEAP_ZONE (16 * GIGABYTE)                    // malloc and mmap
+// The library's heap lies where no index that has overflowed is likely to lead from the program's. The shadow of the
+// two takes whole gigabytes, whose page tables Linux moves in one piece (seats.h).
+#define STATE_ZONE (7 * GIGABYTE)                  // what the tool keeps for the rank
+#define LIBRARY_ZONE (11 * GIGABYTE - SHADOW_SKEW) // guest_allocate
+#define HEAP_ZONE (16 * GIGABYTE)                  // malloc and mmap
+#define HEAP_END (DLOPEN_ZONE - SHADOW_SKEW)
 #define DLOPEN_ZONE (48 * GIGABYTE)
 #define VALGRIND_ZONE (64 * GIGABYTE)
 #define SHADOW_ZONE (128 * GIGABYTE) // a byte for each byte below
 #define ZONES_END (256 * GIGABYTE)
 
-// AMD's first-level cache tells lines apart by the low 28 bits of their addresses, so without a skew a byte and its
-// shadow would evict each other. The stack ends farther than that below its zone's end.
-#define SHADOW_DISTANCE (SHADOW_ZONE + (2UL << 20))
+#define SHADOW_DISTANCE (SHADOW_ZONE + SHADOW_SKEW)
 
 // The address itself, or the one whose shadow it is.
 static inline Addr unshadowed(Addr address) {

@@ -26,7 +26,7 @@ static struct block **const quarantine = RANK_PART(PART_QUARANTINE);
 
 void blocks_init(void) {
   size_t stride = rank_is_of_first_edition() ? 1 : FENCE_STRIDE;
-  heap_init(&rank->program_heap, HEAP_ZONE, DLOPEN_ZONE, channel->redzone_size, GUARDED_GAP, stride);
+  heap_init(&rank->program_heap, HEAP_ZONE, HEAP_END, channel->redzone_size, GUARDED_GAP, stride);
   heap_init(&rank->library_heap, LIBRARY_ZONE, HEAP_ZONE, 0, 0, stride);
   heap_init(&rank->tool_heap, (Addr)RANK_PART(PART_HEAP), SURPLUS_START, 0, 0, 1);
 }

@@ -4,7 +4,7 @@
 #include "rank/rank.h"
 
 static Addr heap_end(Addr address) {
-  if (rank_is_of_first_edition()) return DLOPEN_ZONE;
+  if (rank_is_of_first_edition()) return HEAP_END;
   return heap_reach(address < HEAP_ZONE ? &rank->library_heap : &rank->program_heap);
 }
 

@@ -14,7 +14,8 @@ void shadow_cover(Addr start, Addr end) {
 void shadow_init(void) {
   shadow_cover(0, (Addr)__executable_start);
   shadow_cover(round_up((Addr)_end, PAGE), STATE_ZONE);
-  shadow_cover(LIBRARY_ZONE, VALGRIND_ZONE);
+  shadow_cover(LIBRARY_ZONE, HEAP_END);
+  shadow_cover(DLOPEN_ZONE, VALGRIND_ZONE);
 }
 
 void shadow_load_constants(void) {

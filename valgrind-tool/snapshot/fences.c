@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
-static struct fences present = {HEAP_ZONE, DLOPEN_ZONE};
+static struct fences present = {HEAP_ZONE, HEAP_END};
 
 static void move(Addr *fence, Addr place) {
   if (place == *fence) return;
@@ -16,8 +16,7 @@ static void move(Addr *fence, Addr place) {
 }
 
 void fences_move(struct fences places) {
-  ASSERT(is_between(places.library, LIBRARY_ZONE, HEAP_ZONE + 1) &&
-         is_between(places.heap, HEAP_ZONE, DLOPEN_ZONE + 1));
+  ASSERT(is_between(places.library, LIBRARY_ZONE, HEAP_ZONE + 1) && is_between(places.heap, HEAP_ZONE, HEAP_END + 1));
   move(&present.library, places.library);
   move(&present.heap, places.heap);
 }

@@ -12,7 +12,7 @@ struct fences {
 };
 
 // No fence at all, as at the start.
-#define FENCES_OPEN ((struct fences){HEAP_ZONE, DLOPEN_ZONE})
+#define FENCES_OPEN ((struct fences){HEAP_ZONE, HEAP_END})
 
 void fences_move(struct fences places);
 

@@ -7,7 +7,7 @@
 
 static const struct {
   Addr start, end;
-} ranges[] = {{STATE_ZONE, DLOPEN_ZONE}, {SHADOW_DISTANCE + LIBRARY_ZONE, SHADOW_DISTANCE + DLOPEN_ZONE}};
+} ranges[] = {{STATE_ZONE, DLOPEN_ZONE}, {SHADOW_DISTANCE + LIBRARY_ZONE, SHADOW_DISTANCE + HEAP_END}};
 
 // In pages: what is quicker to copy, and what all seats together may take.
 enum { SEATS = 32, FEW_PAGES = 512, ALL_SEATS = 256 << 10 };
