@@ -112,7 +112,7 @@ void expansion_start(struct expansion *expansion) {
   graph_init(&expansion->graph, model_width(expansion->model));
   shortcuts_init(&expansion->shortcuts);
   expansion->strategy->clear(expansion->strategy);
-  expansion->has_ended = false;
+  expansion->has_ended = expansion->has_unsettled = false;
   expansion->choices_by_site.count = expansion->depth = expansion->deepest = 0;
   cursor_start(expansion->cursor);
   go_on(expansion, ROOT, 0);
@@ -209,8 +209,8 @@ static void choose(struct expansion *expansion, uint32_t state, bool fully) {
   else
     stubborn_choose(&expansion->stubborn, expansion->cursor, choices);
   bool reduced = chosen->count < choices->transitions.count;
-  if (expansion->options.self_check && expansion->options.reduction && !fully) {
-    audit_settled(&expansion->audit, words_of(expansion, state));
+  if (expansion->options.self_check && expansion->options.reduction) {
+    if (!expansion->has_unsettled) audit_settled(&expansion->audit, words_of(expansion, state));
     if (reduced) audit_set(&expansion->audit, words_of(expansion, state), choices, chosen);
   }
   expansion->graph.nodes.items[state].flags |= flags_of(expansion, ending) | (reduced ? 0 : NODE_FULL);
@@ -269,6 +269,7 @@ bool expansion_plan(struct expansion *expansion, struct plan *plan, struct pendi
 }
 
 void expansion_plan_fully(struct expansion *expansion, struct plan *plan, uint32_t state) {
+  expansion->has_unsettled |= (expansion->graph.nodes.items[state].flags & NODE_CHECKPOINT) != 0;
   make_plan(expansion, plan, (struct pending){state, expansion->depth}, true);
 }
 

@@ -25,7 +25,8 @@ struct expansion {
   // Since the search last started.
   struct graph graph;
   struct shortcuts shortcuts;
-  bool has_ended; // some schedule
+  bool has_ended;     // some schedule
+  bool has_unsettled; // a checkpoint was expanded fully, which leaves forced transitions to the states that follow
   uint32_t depth, deepest;
   ARRAY(uint64_t) choices_by_site;
 
