@@ -1,6 +1,6 @@
 #include "platforms/budget.h"
 
-#include "search/expansion.h"
+#include "search/planning.h"
 
 struct bounded {
   struct strategy strategy;
@@ -45,7 +45,7 @@ static bool advance(struct strategy *strategy, struct expansion *expansion) {
   }
   struct pending from = own->has_next ? own->next : own->waiting.items[own->oldest++];
   own->has_next = false;
-  if (expansion_plan(expansion, &own->plan, from)) expansion_follow(expansion, &own->plan);
+  if (planning_choose(expansion, &own->plan, from)) expansion_follow(expansion, &own->plan);
   return true;
 }
 

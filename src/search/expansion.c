@@ -34,12 +34,7 @@ void expansion_free(struct expansion *expansion) {
   free(expansion->state);
 }
 
-static const uint32_t *words_of(const struct expansion *expansion, uint32_t state) {
-  return tuples_get(&expansion->graph.states, state);
-}
-
-// For those that were raised in the state, or on this move from it.
-static void explain_findings(struct expansion *expansion, uint32_t state, const struct move *move) {
+void expansion_explain(struct expansion *expansion, uint32_t state, const struct move *move) {
   if (expansion->explained == expansion->findings->all.count) return;
   schedule moves = {0};
   schedule_to(&expansion->graph, state, &moves);
@@ -103,7 +98,7 @@ static void go_on(struct expansion *expansion, uint32_t from, uint32_t rounds) {
   struct arrival arrival = {.move = {NO_CHOICE, rounds}};
   graph_open(&expansion->graph, from);
   finish_move(expansion, from, &arrival);
-  explain_findings(expansion, from, &arrival.move);
+  expansion_explain(expansion, from, &arrival.move);
 }
 
 void expansion_start(struct expansion *expansion) {
@@ -119,7 +114,7 @@ void expansion_start(struct expansion *expansion) {
 }
 
 static void apply_shortcut(struct expansion *expansion, uint32_t from, const struct shortcut *shortcut) {
-  memcpy(expansion->state, words_of(expansion, from), expansion->graph.states.width * sizeof(uint32_t));
+  memcpy(expansion->state, graph_state(&expansion->graph, from), expansion->graph.states.width * sizeof(uint32_t));
   expansion->state[shortcut->key.pair.receiver] = shortcut->receiver_part;
   expansion->state[shortcut->key.pair.sender] = shortcut->sender_part;
 }
@@ -127,7 +122,8 @@ static void apply_shortcut(struct expansion *expansion, uint32_t from, const str
 // After a move that was confined to its pair: all other words must be as they were.
 static bool left_others_alone(const struct expansion *expansion, uint32_t from, struct pair pair) {
   for (size_t i = 0; i < expansion->graph.states.width; i++)
-    if (expansion->state[i] != words_of(expansion, from)[i] && i != pair.receiver && i != pair.sender) return false;
+    if (expansion->state[i] != graph_state(&expansion->graph, from)[i] && i != pair.receiver && i != pair.sender)
+      return false;
   return true;
 }
 
@@ -159,13 +155,13 @@ static void take(struct expansion *expansion, uint32_t from, const struct branch
   }
   const struct transition *transition = &branch->transition;
   struct arrival arrival = {.move.choice = branch->choice, .refusable = transition->flags & TRANSITION_REFUSABLE};
-  cursor_load(expansion->cursor, words_of(expansion, from), true);
+  cursor_load(expansion->cursor, graph_state(&expansion->graph, from), true);
   if (branch->key.request) cursor_confine(expansion->cursor, branch->key.pair);
   cursor_take(expansion->cursor, transition);
   finish_move(expansion, from, &arrival);
   if (known) check_shortcut(expansion, from, known, &arrival);
   note_shortcut(expansion, from, branch->key, &arrival);
-  explain_findings(expansion, from, &arrival.move);
+  expansion_explain(expansion, from, &arrival.move);
 }
 
 void expansion_follow(struct expansion *expansion, const struct plan *plan) {
@@ -183,106 +179,24 @@ void expansion_follow(struct expansion *expansion, const struct plan *plan) {
     take(expansion, from, &plan->branches.items[i]);
 }
 
-// A schedule may stop short of its end only if the verdict can't be ok, or if the search starts again.
-static bool is_accounted_for(const struct expansion *expansion) {
-  return expansion->findings->undecided || findings_have_error(expansion->findings) || expansion_must_stop(expansion);
-}
-
-static unsigned flags_of(const struct expansion *expansion, enum ending ending) {
-  switch (ending) {
-  case ENDING_NONE: return expansion->choices.open ? NODE_END : 0;
-  case ENDING_COMPLETE: return NODE_END | NODE_COMPLETE;
-  case ENDING_DEADLOCK: assert(is_accounted_for(expansion) || findings_latest_is_ignored(expansion->findings)); break;
-  case ENDING_STOPPED: assert(is_accounted_for(expansion)); break;
-  }
-  return NODE_END;
-}
-
-static void choose(struct expansion *expansion, uint32_t state, bool fully) {
-  struct choices *choices = &expansion->choices;
-  const words *chosen = &expansion->stubborn.chosen;
-  cursor_load(expansion->cursor, words_of(expansion, state), true);
-  cursor_choices(expansion->cursor, choices);
-  enum ending ending = cursor_judge(expansion->cursor, choices);
-  if (fully || ending != ENDING_NONE || !expansion->options.reduction)
-    stubborn_choose_all(&expansion->stubborn, choices);
-  else
-    stubborn_choose(&expansion->stubborn, expansion->cursor, choices);
-  bool reduced = chosen->count < choices->transitions.count;
-  if (expansion->options.self_check && expansion->options.reduction) {
-    if (!expansion->has_unsettled) audit_settled(&expansion->audit, words_of(expansion, state));
-    if (reduced) audit_set(&expansion->audit, words_of(expansion, state), choices, chosen);
-  }
-  expansion->graph.nodes.items[state].flags |= flags_of(expansion, ending) | (reduced ? 0 : NODE_FULL);
-  expansion->has_ended |= ending != ENDING_NONE;
-}
-
-// A parked rank's no needs no edge, unless nothing else has to happen: then the state is a cycle by itself.
-static void list_branches(struct expansion *expansion, struct plan *plan) {
-  bool parks = false, moves = false;
-  plan->branches.count = 0;
-  array_each(index, &expansion->stubborn.chosen) {
-    struct branch branch = {expansion->choices.transitions.items[*index], *index, {0}};
-    parks |= (branch.transition.flags & TRANSITION_PARKED) != 0;
-    if (branch.transition.flags & TRANSITION_PARKED) continue;
-    moves |= !(branch.transition.flags & TRANSITION_REFUSABLE);
-    if (expansion->options.reduction)
-      branch.key = shortcuts_key(&expansion->shortcuts, expansion->cursor, words_of(expansion, plan->from.state),
-                                 &branch.transition);
-    array_push(&plan->branches, branch);
-  }
-  plan->loops = parks && !moves;
-}
-
-static void note_branching(struct expansion *expansion, const struct plan *plan) {
-  cursor_keep(expansion->cursor);
-  array_each(branch, &plan->branches) {
-    uint32_t site = cursor_choice_site(expansion->cursor, &branch->transition);
-    array_extend(&expansion->choices_by_site, (size_t)site + 1);
-    expansion->choices_by_site.items[site]++;
-  }
-}
-
-static void make_plan(struct expansion *expansion, struct plan *plan, struct pending from, bool fully) {
-  plan->from = from;
-  choose(expansion, from.state, fully);
-  list_branches(expansion, plan);
-  if (plan->branches.count > 1) note_branching(expansion, plan);
-  explain_findings(expansion, from.state, NULL);
-}
-
-static bool pass_checkpoint(struct expansion *expansion, uint32_t state) {
+bool expansion_pass_checkpoint(struct expansion *expansion, uint32_t state) {
   if (!(expansion->graph.nodes.items[state].flags & NODE_CHECKPOINT)) return false;
-  cursor_load(expansion->cursor, words_of(expansion, state), false);
+  cursor_load(expansion->cursor, graph_state(&expansion->graph, state), false);
   if (!cursor_round(expansion->cursor)) return false;
   go_on(expansion, state, 1);
   return true;
 }
 
-bool expansion_plan(struct expansion *expansion, struct plan *plan, struct pending from) {
-  assert(!(expansion->graph.nodes.items[from.state].flags & NODE_EXPANDED));
-  expansion->depth = from.depth;
-  if (from.depth > expansion->deepest) expansion->deepest = from.depth;
-  if (pass_checkpoint(expansion, from.state)) return false;
-  make_plan(expansion, plan, from, false);
-  return true;
-}
-
-void expansion_plan_fully(struct expansion *expansion, struct plan *plan, uint32_t state) {
-  expansion->has_unsettled |= (expansion->graph.nodes.items[state].flags & NODE_CHECKPOINT) != 0;
-  make_plan(expansion, plan, (struct pending){state, expansion->depth}, true);
-}
-
 void expansion_look_ahead(struct expansion *expansion, const struct plan *plan, step_requests *steps) {
   array_each(branch, &plan->branches) {
     if (expansion_must_stop(expansion) || shortcuts_have(&expansion->shortcuts, branch->key)) continue;
-    trial_load(&expansion->lookahead, words_of(expansion, plan->from.state), true);
+    trial_load(&expansion->lookahead, graph_state(&expansion->graph, plan->from.state), true);
     cursor_look_ahead(expansion->lookahead.cursor, &branch->transition, steps);
   }
 }
 
 void expansion_report_livelock(struct expansion *expansion, uint32_t state) {
-  cursor_load(expansion->cursor, words_of(expansion, state), true);
+  cursor_load(expansion->cursor, graph_state(&expansion->graph, state), true);
   cursor_raise_livelock(expansion->cursor);
-  explain_findings(expansion, state, NULL);
+  expansion_explain(expansion, state, NULL);
 }

@@ -1,4 +1,5 @@
-// Gives states their edges, and has each new finding explained. A state is planned first, and followed later.
+// Gives states their edges, and has each new finding explained. A state is planned first (planning.h), and followed
+// later.
 #ifndef AISLINN_SEARCH_EXPANSION_H
 #define AISLINN_SEARCH_EXPANSION_H
 
@@ -64,12 +65,11 @@ static inline bool expansion_must_stop(const struct expansion *expansion) {
   return cursor_interrupted(expansion->cursor) || model_has_learnt(expansion->model);
 }
 
-// Judges the state, and chooses among its transitions. Returns false if it only cuts a stretch without choices: then it
-// has got its one edge, and there is no plan.
-bool expansion_plan(struct expansion *expansion, struct plan *plan, struct pending from);
+// For the new findings, which were raised in the state or, unless that is NULL, on this move from it.
+void expansion_explain(struct expansion *expansion, uint32_t state, const struct move *move);
 
-// Plans all transitions of a state that has been expanded with a stubborn set.
-void expansion_plan_fully(struct expansion *expansion, struct plan *plan, uint32_t state);
+// If the state only cuts a stretch without choices, makes its one edge. Else it needs a plan.
+bool expansion_pass_checkpoint(struct expansion *expansion, uint32_t state);
 
 // Adds the steps that following the plan will begin with, as far as they are easily known.
 void expansion_look_ahead(struct expansion *expansion, const struct plan *plan, step_requests *steps);

@@ -44,6 +44,10 @@ struct graph {
 void graph_init(struct graph *graph, size_t width);
 void graph_free(struct graph *graph);
 
+static inline const uint32_t *graph_state(const struct graph *graph, uint32_t state) {
+  return tuples_get(&graph->states, state);
+}
+
 // Without the root.
 static inline size_t graph_states(const struct graph *graph) {
   return graph->nodes.count - 1;

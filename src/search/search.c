@@ -1,5 +1,7 @@
 #include "search/search.h"
 
+#include "search/planning.h"
+
 void search_init(struct search *search, struct search_options options, struct model *model, struct findings *findings,
                  struct watch *watch, struct strategy *strategy) {
   *search = (struct search){0};
@@ -29,7 +31,7 @@ static bool expand_fully(struct expansion *expansion, struct word_list states) {
   struct plan plan = {0};
   for (size_t i = 0; i < states.count && !expansion_must_stop(expansion); i++) {
     if (expansion->graph.nodes.items[states.items[i]].flags & NODE_FULL) continue;
-    expansion_plan_fully(expansion, &plan, states.items[i]);
+    planning_choose_all(expansion, &plan, states.items[i]);
     expansion_follow(expansion, &plan);
     expanded = true;
   }

@@ -16,7 +16,8 @@ struct pending {
 struct strategy {
   void (*add)(struct strategy *strategy, struct pending pending);
 
-  // Does a little work with the functions of expansion.h, which add the new states. False if none was left.
+  // Does a little work with the functions of planning.h and expansion.h, which add the new states. False if none was
+  // left.
   bool (*advance)(struct strategy *strategy, struct expansion *expansion);
 
   void (*clear)(struct strategy *strategy); // the search starts again

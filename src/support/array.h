@@ -70,6 +70,20 @@ static inline void *array_pad(void *items, size_t *count, size_t *room, size_t w
     (array)->items[(array)->count++] = pushed;                                                                         \
   } while (0)
 
+// Of items that are sorted by this member, the index of the first in which it is at least the value.
+#define array_first_from(array, member, value)                                                                         \
+  ({                                                                                                                   \
+    size_t low = 0;                                                                                                    \
+    for (size_t high = (array)->count; low < high;) {                                                                  \
+      size_t middle = (low + high) / 2;                                                                                \
+      if ((array)->items[middle].member < (value))                                                                     \
+        low = middle + 1;                                                                                              \
+      else                                                                                                             \
+        high = middle;                                                                                                 \
+    }                                                                                                                  \
+    low;                                                                                                               \
+  })
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here
 #define array_each(item, array)                                                                                        \
   for (__typeof__(*(array)->items) *item = (array)->items; item && item < (array)->items + (array)->count; item++)

@@ -18,14 +18,14 @@ void intern_free(struct intern *intern) {
 uint32_t intern_add(struct intern *intern, const void *bytes, size_t size) {
   if (!size) return 0;
   uint32_t hash = (uint32_t)XXH3_64bits(bytes, size);
-  struct index_slot *slot = index_first(&intern->index, hash);
-  for (; slot->taken; slot = index_next(&intern->index, slot)) {
-    if (slot->hash != hash) continue;
-    struct bytes known = intern_get(intern, slot->taken - 1);
-    if (known.size == size && !memcmp(known.bytes, bytes, size)) return slot->taken - 1;
+  struct index_bucket *bucket = index_first(&intern->index, hash);
+  for (; bucket->taken; bucket = index_next(&intern->index, bucket)) {
+    if (bucket->hash != hash) continue;
+    struct bytes known = intern_get(intern, bucket->taken - 1);
+    if (known.size == size && !memcmp(known.bytes, bytes, size)) return bucket->taken - 1;
   }
   size_t id = intern->strings.count;
   spill_push(&intern->strings, {memcpy(arena_take(&intern->arena, size), bytes, size), size});
-  index_add(&intern->index, slot, hash, id);
+  index_add(&intern->index, bucket, hash, id);
   return (uint32_t)id;
 }

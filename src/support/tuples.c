@@ -17,13 +17,13 @@ static inline uint32_t hash_of(const struct tuples *tuples, const uint32_t *tupl
   return (uint32_t)XXH3_64bits(tuple, tuples->width * sizeof *tuple);
 }
 
-static inline struct index_slot *look_up(const struct tuples *tuples, const uint32_t *tuple, uint32_t *hash) {
+static inline struct index_bucket *look_up(const struct tuples *tuples, const uint32_t *tuple, uint32_t *hash) {
   *hash = hash_of(tuples, tuple);
-  struct index_slot *slot = index_first(&tuples->index, *hash);
-  while (slot->taken && (slot->hash != *hash ||
-                         memcmp(tuples_get(tuples, slot->taken - 1), tuple, tuples->width * sizeof *tuple) != 0))
-    slot = index_next(&tuples->index, slot);
-  return slot;
+  struct index_bucket *bucket = index_first(&tuples->index, *hash);
+  while (bucket->taken && (bucket->hash != *hash ||
+                           memcmp(tuples_get(tuples, bucket->taken - 1), tuple, tuples->width * sizeof *tuple) != 0))
+    bucket = index_next(&tuples->index, bucket);
+  return bucket;
 }
 
 void tuples_prefetch(const struct tuples *tuples, const uint32_t *tuple) {
@@ -37,10 +37,10 @@ uint32_t tuples_find(const struct tuples *tuples, const uint32_t *tuple) {
 
 uint32_t tuples_add(struct tuples *tuples, const uint32_t *tuple) {
   uint32_t hash;
-  struct index_slot *slot = look_up(tuples, tuple, &hash);
-  if (slot->taken) return slot->taken - 1;
+  struct index_bucket *bucket = look_up(tuples, tuple, &hash);
+  if (bucket->taken) return bucket->taken - 1;
   spill_extend(&tuples->data, tuples->data.count + tuples->width);
   memcpy(tuples->data.items + tuples->count * tuples->width, tuple, tuples->width * sizeof *tuple);
-  index_add(&tuples->index, slot, hash, tuples->count);
+  index_add(&tuples->index, bucket, hash, tuples->count);
   return (uint32_t)tuples->count++;
 }

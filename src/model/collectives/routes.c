@@ -48,16 +48,9 @@ struct route_list routes_of(const struct cursor *cursor, uint32_t record, enum j
 }
 
 struct route_list routes_with(struct route_list routes, int peer) {
-  size_t low = 0, high = routes.count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (routes.items[middle].peer < peer)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  while (high < routes.count && routes.items[high].peer == peer) high++;
-  return (struct route_list){routes.items + low, high - low};
+  size_t first = array_first_from(&routes, peer, peer), end = first;
+  while (end < routes.count && routes.items[end].peer == peer) end++;
+  return (struct route_list){routes.items + first, end - first};
 }
 
 static const struct route *take_first(struct route_list *routes) {

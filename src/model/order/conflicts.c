@@ -28,16 +28,7 @@ static bool modes_conflict(enum use_mode one, enum use_mode other) {
 }
 
 size_t conflicts_first_open(const struct cursor *cursor, int rank, uint32_t use) {
-  const open_use_list *list = &view(cursor, rank)->open_uses;
-  size_t low = 0, high = list->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (list->items[middle].use < use)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return array_first_from(&view(cursor, rank)->open_uses, use, use);
 }
 
 // Whether the rank has the use open, or has ended it without the clock's knowledge. Then sets its event.

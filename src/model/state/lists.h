@@ -194,15 +194,7 @@ typedef DEQUE(struct message) message_list;
 
 // The index of the first message whose sender is at least this one.
 static inline size_t inbox_first_from(const message_list *inbox, int sender) {
-  size_t low = 0, high = inbox->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (inbox->items[middle].sender < sender)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return array_first_from(inbox, sender, sender);
 }
 
 #endif

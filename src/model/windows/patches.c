@@ -9,23 +9,10 @@
 
 enum { LONGEST_INLINE_PATCH = 64 };
 
-static size_t first_write(const struct cursor *cursor, int rank, uint32_t use) {
-  const remote_write_list *writes = &view(cursor, rank)->remote_writes;
-  size_t low = 0, high = writes->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (writes->items[middle].use < use)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 struct remote_write *patches_find_write(const struct cursor *cursor, uint32_t use) {
   int rank = (int)use_of(cursor, use)->object;
   const remote_write_list *writes = &view(cursor, rank)->remote_writes;
-  size_t at = first_write(cursor, rank, use);
+  size_t at = array_first_from(writes, use, use);
   return at < writes->count && writes->items[at].use == use ? &writes->items[at] : NULL;
 }
 
@@ -41,7 +28,7 @@ void patches_note_write(struct cursor *cursor, uint32_t use, uint32_t clock, boo
   int rank = (int)use_of(cursor, use)->object;
   remote_write_list *writes = &change(cursor, rank)->remote_writes;
   if (overwrites) hide_earlier_writes(cursor, use_of(cursor, use));
-  if (!patches_find_write(cursor, use)) deque_insert(writes, first_write(cursor, rank, use), {.use = use});
+  if (!patches_find_write(cursor, use)) deque_insert(writes, array_first_from(writes, use, use), {.use = use});
   struct remote_write *write = patches_find_write(cursor, use);
   assert(write);
   write->undelivered = use;

@@ -1,6 +1,6 @@
 #include "search/strategies/breadth_first.h"
 
-#include "search/expansion.h"
+#include "search/planning.h"
 #include "search/strategies/agenda.h"
 
 struct breadth_first {
@@ -16,7 +16,7 @@ static void add(struct strategy *strategy, struct pending pending) {
 static bool advance(struct strategy *strategy, struct expansion *expansion) {
   struct breadth_first *own = (struct breadth_first *)strategy;
   if (pending_list_is_empty(&own->queue)) return false;
-  if (expansion_plan(expansion, &own->plan, own->queue.states.items[own->queue.first++]))
+  if (planning_choose(expansion, &own->plan, own->queue.states.items[own->queue.first++]))
     expansion_follow(expansion, &own->plan);
   return true;
 }

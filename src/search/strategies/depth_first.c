@@ -1,6 +1,6 @@
 #include "search/strategies/depth_first.h"
 
-#include "search/expansion.h"
+#include "search/planning.h"
 #include "search/strategies/dives.h"
 
 enum { SPREAD_STATES = 8192 };
@@ -44,7 +44,7 @@ static bool advance(struct strategy *strategy, struct expansion *expansion) {
   if (own->planned & bit) expansion_follow(expansion, plan);
   struct pending next;
   bool plans =
-      !expansion_must_stop(expansion) && dives_take(&own->dives, &next) && expansion_plan(expansion, plan, next);
+      !expansion_must_stop(expansion) && dives_take(&own->dives, &next) && planning_choose(expansion, plan, next);
   own->planned = plans ? own->planned | bit : own->planned & ~bit;
   end_turn(own, expansion, plans ? plan : NULL);
   return true;
