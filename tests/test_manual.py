@@ -47,7 +47,7 @@ def test_the_example_has_its_finding_and_the_fix_has_none(build, verify, tmp_pat
 
 
 def test_every_bound_is_described():
-    table = re.findall(r'^BOUND\(\w+,\s+"(.+?)"', (ROOT / "src" / "findings" / "bounds.def").read_text(), re.MULTILINE)
+    table = re.findall(r'^BOUND\(\w+,\s+"(.+?)"', (ROOT / "src" / "findings" / "bound_kinds.def").read_text(), re.MULTILINE)
     assert sorted(re.findall(r"^\| `(.+?)` \|", (DOCS / "bounds.md").read_text(), re.MULTILINE)) == sorted(table)
 
 

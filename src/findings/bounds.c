@@ -4,7 +4,7 @@
 
 static const struct bound_type TYPES[] = {
 #define BOUND(id, kind, text, remedy) {kind, text, remedy},
-#include "findings/bounds.def"
+#include "findings/bound_kinds.def"
 #undef BOUND
 };
 

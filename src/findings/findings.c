@@ -2,7 +2,6 @@
 
 #include "debuginfo/modules.h"
 #include "findings/ignore.h"
-#include "findings/wording.h"
 #include "support/invariant.h"
 
 void findings_init(struct findings *findings, struct finding_policy policy, struct store *store,
@@ -94,8 +93,8 @@ static uint32_t identify(struct findings *findings) {
 }
 
 static bool is_in_program(const struct findings *findings, uint32_t stack) {
-  place_list frames = wording_frames(findings, stack);
-  bool own = wording_own_frame(&frames) != NULL;
+  place_list frames = frames_of(findings->store, findings->places, stack);
+  bool own = frames_own(&frames) != NULL;
   free(frames.items);
   return own;
 }
@@ -113,12 +112,21 @@ static struct finding *take_locations(struct findings *findings, struct finding 
   return finding;
 }
 
+static bool is_ignored(const struct findings *findings, const struct finding *finding) {
+  place_list frames = {0};
+  if (findings->policy.ignore_count && finding->locations.count)
+    frames = frames_of(findings->store, findings->places, finding->locations.items[0].stack);
+  bool ignored = ignore_applies(&findings->policy, finding->kind, &frames);
+  free(frames.items);
+  return ignored;
+}
+
 static void add_finding(struct findings *findings) {
   findings->refresh_places(findings->context);
   struct finding *finding = take_locations(findings, alloc_zeroed(1, sizeof *finding));
   finding->kind = findings->draft.kind;
   finding->is_error = findings->policy.strict || (finding_type(finding->kind)->is_error && !findings->draft_returned);
-  finding->ignored = ignore_applies(findings, finding);
+  finding->ignored = is_ignored(findings, finding);
   array_push(&findings->all, finding);
 }
 
@@ -158,7 +166,7 @@ void findings_take_bound(struct findings *findings, struct bound bound) {
 
 void findings_reclassify(struct findings *findings, struct finding *finding, enum finding_kind kind) {
   finding->kind = kind;
-  finding->ignored = !finding->is_error && ignore_applies(findings, finding);
+  finding->ignored = !finding->is_error && is_ignored(findings, finding);
 }
 
 bool findings_latest_is_ignored(const struct findings *findings) {

@@ -10,6 +10,7 @@
 #include "debuginfo/places.h"
 #include "findings/bounds.h"
 #include "findings/kinds.h"
+#include "findings/policy.h"
 #include "findings/trace.h"
 #include "protocol/store.h"
 
@@ -44,13 +45,6 @@ struct finding {
   json_t *platform; // NULL on the first
   struct trace trace;
   uint32_t cycle;
-};
-
-struct finding_policy {
-  bool strict, keep_going;
-  const char *const *ignore;
-  size_t ignore_count;
-  uint64_t memory_limit; // of the check, or 0
 };
 
 struct spending {

@@ -2,8 +2,6 @@
 
 #include <fnmatch.h>
 
-#include "findings/wording.h"
-
 static bool names_kind(const char *pattern, const struct finding_type *type) {
   size_t length = strlen(pattern);
   if (length && pattern[length - 1] == '/') length--;
@@ -30,20 +28,14 @@ static bool names_place(const char *pattern, const place_list *frames) {
   array_each(frame, frames) {
     if (names_function(pattern, frame->function)) return true;
   }
-  const struct place *own = wording_own_frame(frames);
+  const struct place *own = frames_own(frames);
   return own && (names_file(pattern, own->file) || names_file(pattern, own->module));
 }
 
-bool ignore_applies(const struct findings *findings, const struct finding *finding) {
-  place_list frames = {0};
-  if (findings->policy.ignore_count && finding->locations.count)
-    frames = wording_frames(findings, finding->locations.items[0].stack);
-  bool applies = false;
-  for (size_t i = 0; i < findings->policy.ignore_count && !applies; i++)
-    applies = names_kind(findings->policy.ignore[i], finding_type(finding->kind)) ||
-              names_place(findings->policy.ignore[i], &frames);
-  free(frames.items);
-  return applies;
+bool ignore_applies(const struct finding_policy *policy, enum finding_kind kind, const place_list *frames) {
+  for (size_t i = 0; i < policy->ignore_count; i++)
+    if (names_kind(policy->ignore[i], finding_type(kind)) || names_place(policy->ignore[i], frames)) return true;
+  return false;
 }
 
 bool ignore_may_apply(const struct finding_policy *policy, enum finding_kind kind) {

@@ -3,9 +3,12 @@
 #ifndef AISLINN_FINDINGS_IGNORE_H
 #define AISLINN_FINDINGS_IGNORE_H
 
-#include "findings/findings.h"
+#include "findings/frames.h"
+#include "findings/kinds.h"
+#include "findings/policy.h"
 
-bool ignore_applies(const struct findings *findings, const struct finding *finding);
+// The frames are those of the finding's first location.
+bool ignore_applies(const struct finding_policy *policy, enum finding_kind kind, const place_list *frames);
 
 // Whether some finding of this kind could be ignored, by its kind or by its place.
 bool ignore_may_apply(const struct finding_policy *policy, enum finding_kind kind);

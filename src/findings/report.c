@@ -1,6 +1,7 @@
 #include "findings/report.h"
 
 #include "findings/allowance.h"
+#include "findings/frames.h"
 #include "findings/wording.h"
 #include "support/invariant.h"
 #include "support/text_json.h"
@@ -22,7 +23,7 @@ static json_t *stack_index(struct report *report, uint32_t stack) {
   if (!stack) return json_null();
   uint32_t index = tuples_add(&report->stack_fields, &stack);
   if (index < json_array_size(report->stacks)) return json_integer(index);
-  place_list frames = wording_frames(report->findings, stack);
+  place_list frames = frames_of(report->findings->store, report->findings->places, stack);
   json_t *list = json_array();
   array_each(frame, &frames) {
     json_array_append_new(list, json_pack("{sososososo sb}", "function", string_json(frame->function), "file",
@@ -36,8 +37,8 @@ static json_t *stack_index(struct report *report, uint32_t stack) {
 }
 
 json_t *report_location(struct report *report, struct location location) {
-  place_list frames = wording_frames(report->findings, location.stack);
-  const struct place *own = wording_own_frame(&frames), place = own ? *own : (struct place){0};
+  place_list frames = frames_of(report->findings->store, report->findings->places, location.stack);
+  const struct place *own = frames_own(&frames), place = own ? *own : (struct place){0};
   free(frames.items);
   return json_pack("{so sosososo soso}", "rank", location.rank < 0 ? json_null() : json_integer(location.rank), "file",
                    string_json(place.file), "line", unless_zero(place.line), "function", string_json(place.function),

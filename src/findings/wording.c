@@ -1,33 +1,10 @@
 #include "findings/wording.h"
 
-place_list wording_frames(const struct findings *findings, uint32_t stack) {
-  struct bytes field = store_field(findings->store, stack);
-  const uint64_t *addresses = field.bytes;
-  place_list frames = {0};
-  for (size_t i = 0; i < field.size / sizeof *addresses; i++) {
-    struct inlining inlining = places_at(findings->places, addresses[i]);
-    for (size_t j = inlining.count; j--;) {
-      const struct place *place = &inlining.places[j];
-      if (place->function && !strcmp(place->function, "_start")) return frames;
-      if (!place->internal) array_push(&frames, *place);
-      if (place->user && place->function && !strcmp(place->function, "main")) return frames;
-    }
-  }
-  return frames;
-}
-
-const struct place *wording_own_frame(const place_list *frames) {
-  const struct place *without_line = NULL;
-  array_each(frame, frames) {
-    if (frame->user && frame->file) return frame;
-    if (frame->user && !without_line) without_line = frame;
-  }
-  return without_line;
-}
+#include "findings/frames.h"
 
 void wording_at(const struct findings *findings, uint32_t stack, FILE *out) {
-  place_list frames = wording_frames(findings, stack);
-  const struct place *own = wording_own_frame(&frames);
+  place_list frames = frames_of(findings->store, findings->places, stack);
+  const struct place *own = frames_own(&frames);
   if (own && own->file) fprintf(out, " at %s:%d", basename(own->file), own->line);
   free(frames.items);
 }

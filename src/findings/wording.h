@@ -4,14 +4,6 @@
 
 #include "findings/findings.h"
 
-typedef ARRAY(struct place) place_list;
-
-// The frames of a stack, innermost first, without those inside Aislinn. The caller frees the items.
-place_list wording_frames(const struct findings *findings, uint32_t stack);
-
-// The innermost frame in the user's own code, or NULL.
-const struct place *wording_own_frame(const place_list *frames);
-
 // Prints " at file.c:12", or nothing if the stack has no source line.
 void wording_at(const struct findings *findings, uint32_t stack, FILE *out);
 
