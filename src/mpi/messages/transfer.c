@@ -136,6 +136,7 @@ static void release(struct request *request) {
     hold_freed(request);
     return;
   }
+  if (posted && transfer->cancelling && buffer_bytes(&request->send)) report_bound(BOUND_CANCELLED_AND_FREED, NULL);
   if (posted) entry_record(RECORD_RELEASE, &request->slot, sizeof request->slot);
   if (posted && transfer->receives)
     request->object.hidden = true;
