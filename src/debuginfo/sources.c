@@ -76,7 +76,7 @@ static bool arguments_name(struct token token, const char *variable, bool by_add
   while ((token = next_token(token)).length && !is(token, ";")) {
     depth += is(token, "(") - is(token, ")");
     if (is(token, ")") && depth <= 0) return false;
-    bool is_member = is(before, ".") || is(before, ">");
+    bool is_member = is(before, ".") || (is(before, ">") && before.start + 1 == token.start);
     if (is(token, variable) && !is_member && (!by_address || is(before, "&"))) return true;
     if (!is(token, "(")) before = token;
   }

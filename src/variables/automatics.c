@@ -3,7 +3,7 @@
 //
 // Where slots are shared, the address may also be that of a temporary which DWARF doesn't list. A slot is lent only
 // while its variable is not in use. So there a variable is blamed only if the call names it, or, for its type, if a
-// pointer of that type leads to it.
+// pointer of that type has taken its address into the call.
 #include "variables/automatics.h"
 
 #include <inttypes.h>
@@ -53,15 +53,18 @@ static bool are_alike(const struct shape *left, const struct shape *right) {
   return left->entry == right->entry || (left->name && right->name && !strcmp(left->name, right->name));
 }
 
+// In its own frame, a pointer to the variable may exist only in the debug information.
 static bool is_pointed_to(const struct use *use, size_t owner, const struct variable *variable) {
-  for (size_t frame = 0; frame <= owner; frame++) array_each(local, &scene_layout(&use->scene, frame)->locals) {
+  for (size_t frame = 0; frame <= owner; frame++) {
+    array_each(local, &scene_layout(&use->scene, frame)->locals) {
       uint64_t value;
       if (!local->shape->pointer.addr || !use_has_declared(use, frame, local)) continue;
       const struct shape *target = shapes_target(use->scene.locals->shapes, local->shape);
       if (target && are_alike(target, &variable->shape) && expression_load(&use->scene, frame, local, &value) &&
-          value == use->head.anchor)
+          value == use->head.anchor && (frame < owner || use_passes(use, frame, local)))
         return true;
     }
+  }
   return false;
 }
 
@@ -125,12 +128,16 @@ static struct verdict judge_by_room(const struct use *use, size_t frame, const s
   return verdict_finding(FINDING_VARIABLE_TOO_SMALL, text_close(&text));
 }
 
+static bool suits(const struct suspect *suspect) {
+  return suspect->variable.shape.size && !suspect->grade;
+}
+
 static struct verdict conclude(const struct use *use, const struct survey *survey) {
   const struct suspect *certain = &survey->certain, *doubtful = &survey->doubtful;
   bool is_excused = doubtful->variable.shape.size && doubtful->grade < certain->grade && !survey->is_named;
   if (certain->variable.shape.size && !is_excused && (certain->grade || !survey->has_lost_length))
     return fit_verdict(&certain->variable, use);
-  if (!certain->variable.shape.size && doubtful->variable.shape.size && !doubtful->grade) return verdict_fine();
+  if (!certain->variable.shape.size && suits(doubtful)) return verdict_fine();
   size_t frame = scene_frame_at(&use->scene, use->head.anchor);
   return frame < use->scene.depth ? judge_by_room(use, frame, survey) : verdict_unknown(BOUND_VARIABLE);
 }
@@ -146,8 +153,7 @@ static struct survey survey_frames(const struct use *use) {
 struct verdict automatics_judge(const struct use *use) {
   struct use searching = *use;
   struct survey survey = survey_frames(use);
-  searching.searches_arguments =
-      !survey.certain.variable.shape.size && (!survey.doubtful.variable.shape.size || survey.doubtful.grade);
+  searching.searches_arguments = !suits(&survey.certain) && !suits(&survey.doubtful);
   if (searching.searches_arguments) survey = survey_frames(&searching);
   struct verdict verdict = conclude(use, &survey);
   verdict.is_passing = survey.has_lengths; // a length may differ although all addresses are the same

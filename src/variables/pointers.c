@@ -63,9 +63,11 @@ static void add_from_local(struct search *search, size_t frame, const struct loc
 
 static void add_from_variables(struct search *search) {
   const struct scene *scene = &search->use->scene;
-  for (size_t frame = 0; frame < scene->depth; frame++) array_each(local, &scene_layout(scene, frame)->locals) {
+  for (size_t frame = 0; frame < scene->depth; frame++) {
+    array_each(local, &scene_layout(scene, frame)->locals) {
       if (local->name && use_has_declared(search->use, frame, local)) add_from_local(search, frame, local);
     }
+  }
   struct variable variable;
   for (size_t i = 0; i < search->count; i++) {
     const struct link *link = &search->links[i];

@@ -29,8 +29,30 @@ bool use_has_declared(const struct use *use, size_t frame, const struct local *l
   return !place || !place->line || dwarf_decl_line(&entry, &line) || line <= place->line;
 }
 
-bool use_names(const struct use *use, size_t frame, const struct local *local) {
+// Whether the call that an inlined function is in names one of that function's pointers, other than a handle.
+static bool hands_on(const struct use *use, size_t frame, size_t inlining) {
+  array_each(local, &scene_layout(&use->scene, frame)->locals) {
+    const struct place *place = local->inlining == inlining && local->name ? use_place(use, frame, local) : NULL;
+    if (!place || !local->shape->pointer.addr) continue;
+    const struct shape *target = shapes_target(use->scene.locals->shapes, local->shape);
+    if ((!target || target->size || target->element) && sources_call_names(place, local->name, false)) return true;
+  }
+  return false;
+}
+
+// A variable that is given to an inlined function is not in use before that function uses it.
+static bool is_passed(const struct use *use, size_t frame, const struct local *local, bool by_address) {
   const struct place *place = local->name ? use_place(use, frame, local) : NULL;
-  bool is_whole = local->shape->element || local->shape->kind == SHAPE_STRUCT;
-  return place && sources_call_names(place, local->name, !is_whole);
+  if (!place || !sources_call_names(place, local->name, by_address)) return false;
+  size_t inlining = local->inlining + 1, count = places_at(use->places, use->scene.frames[frame].pc).count;
+  while (inlining < count && hands_on(use, frame, inlining)) inlining++;
+  return inlining == count;
+}
+
+bool use_names(const struct use *use, size_t frame, const struct local *local) {
+  return is_passed(use, frame, local, !local->shape->element && local->shape->kind != SHAPE_STRUCT);
+}
+
+bool use_passes(const struct use *use, size_t frame, const struct local *pointer) {
+  return is_passed(use, frame, pointer, false);
 }

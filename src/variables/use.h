@@ -30,7 +30,11 @@ const struct place *use_place(const struct use *use, size_t frame, const struct 
 // Whether control has passed the variable's declaration, by its line. Its scope begins with its block.
 bool use_has_declared(const struct use *use, size_t frame, const struct local *local);
 
-// Whether the source of a frame's call takes the variable's address, or names it as an array or struct.
+// Whether the source of a frame's call takes the variable's address, or names it as an array or struct; and
+// whether the functions that are inlined there hand a pointer on.
 bool use_names(const struct use *use, size_t frame, const struct local *local);
+
+// Likewise for the value of a pointer.
+bool use_passes(const struct use *use, size_t frame, const struct local *pointer);
 
 #endif

@@ -25,6 +25,23 @@ __attribute__((noinline)) static void share_temporaries(int rank) {
   share(few, 2, MPI_INT);
 }
 
+static inline void announce(int round) {
+  MPI_Bcast(&round, 1, MPI_INT, 0, MPI_COMM_WORLD);
+}
+
+static inline void fetch(double *result, int round) {
+  announce(round);
+  announce(round + 1);
+  MPI_Bcast(std::array<float, 2>{}.data(), 2, MPI_FLOAT, 0, MPI_COMM_WORLD);
+  *result = round;
+  MPI_Bcast(result, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+}
+
+__attribute__((noinline)) static void share_before_use(int round) {
+  double result;
+  fetch(&result, round);
+}
+
 __attribute__((noinline)) static void share_either(bool whole) {
   if (whole) {
     int integers[16] = {0};
@@ -72,6 +89,7 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   share_temporaries(rank);
+  share_before_use(rank);
   share_either(argc == 1);
   share_either(argc != 1);
   outlive_names(rank);
