@@ -22,9 +22,7 @@ def explorer():
 
 
 @pytest.mark.parametrize("name", KNOWN)
-def test_a_known_script(explorer, name, request):
-    if name == "wait-needs-window":
-        request.applymarker(pytest.mark.xfail(reason="the audit tells equal states apart"))
+def test_a_known_script(explorer, name):
     agreement.check_every_way(explorer, KNOWN[name])
 
 
