@@ -26,7 +26,6 @@ def test_a_known_script(explorer, name):
     agreement.check_every_way(explorer, KNOWN[name])
 
 
-@pytest.mark.xfail(reason="the model lacks some rules of the reference, and the audit tells equal states apart")
 @pytest.mark.parametrize("count, large", [(400, False), (150, True)])
 def test_random_scripts(count, large):
     tally = compare.run_share(PREFIX.parent, count, 0, large)
