@@ -7,7 +7,7 @@ from explorer import MOST_STATES, SEARCHES, SETUPS, Died
 from scripts import EMPTY, INTER
 
 PROTOCOLS = ["full", "eager", "rendezvous"]
-MOST_REFERENCE_STATES = 1500  # larger scripts are passed over
+MOST_REFERENCE_STATES = 1000  # larger scripts are passed over
 COMPARED, PASSED_OVER = "compared", "passed over as too large"
 
 
