@@ -47,7 +47,8 @@ def test_the_example_has_its_finding_and_the_fix_has_none(build, verify, tmp_pat
 
 
 def test_every_bound_is_described():
-    table = re.findall(r'^BOUND\(\w+,\s+"(.+?)"', (ROOT / "src" / "findings" / "bound_kinds.def").read_text(), re.MULTILINE)
+    rows = (ROOT / "src" / "findings" / "bound_kinds.def").read_text()
+    table = re.findall(r'^BOUND\(\w+,\s+"(.+?)"', rows, re.MULTILINE)
     assert sorted(re.findall(r"^\| `(.+?)` \|", (DOCS / "bounds.md").read_text(), re.MULTILINE)) == sorted(table)
 
 

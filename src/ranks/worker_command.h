@@ -2,7 +2,7 @@
 #ifndef AISLINN_RANKS_WORKER_COMMAND_H
 #define AISLINN_RANKS_WORKER_COMMAND_H
 
-#include "ranks/worker.h"
+#include "ranks/launch.h"
 #include "support/array.h"
 
 typedef ARRAY(char *) strings;
