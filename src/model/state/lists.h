@@ -120,7 +120,9 @@ struct epoch {
   uint32_t clock; // what being granted teaches; of a start with MPI_MODE_NOCHECK, until then what the rank knew
   uint16_t target;
   enum epoch_opening opening;
-  bool granted;
+  bool granted : 1;
+  bool accessed : 1; // of a lock: the rank has issued an access under it
+  uint8_t unused : 6;
   uint32_t event, number;
 };
 

@@ -4,6 +4,7 @@
 #include "model/state/groups.h"
 #include "model/state/lessons.h"
 #include "model/state/lookup.h"
+#include "model/windows/epochs.h"
 #include "model/windows/fences.h"
 #include "model/windows/grants.h"
 #include "model/windows/local.h"
@@ -57,6 +58,8 @@ void accesses_issue(struct cursor *cursor, struct effect access) {
   open_buffer(cursor, access, ACCESS_LOADS);
   open_buffer(cursor, access, ACCESS_RESULTS);
   struct rank_state *state = change(cursor, access.rank);
+  struct epoch *lock = epochs_find(cursor, access.rank, OPENED_BY_LOCK, head->window, head->target);
+  if (lock) lock->accessed = true;
   deque_push(&state->accesses, {access.record, use_at_target(cursor, access), state->clock, head->target,
                                 .has_request = head->slot != NO_SLOT, .event = access.event, .number = access.number});
 }

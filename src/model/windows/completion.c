@@ -22,16 +22,33 @@ static void close_uses(struct cursor *cursor, const struct synchronisation *call
   state_remove_if(cursor, call->rank, open_uses, open, is_ended_by(cursor, call, ends, open));
 }
 
-static void learn_from_locks(struct cursor *cursor, const struct synchronisation *call, bool only_own) {
-  array_each(lock, &view(cursor, call->rank)->epochs) {
-    if (lock->opening == OPENED_BY_LOCK && window_of(cursor, lock->record) == call->window &&
-        (!only_own || lock->target == call->rank) && synchronisation_concerns(call, lock->target))
+static bool concerns_lock(const struct cursor *cursor, const struct synchronisation *call, const struct epoch *epoch) {
+  return epoch->opening == OPENED_BY_LOCK && window_of(cursor, epoch->record) == call->window &&
+         synchronisation_concerns(call, epoch->target);
+}
+
+static void learn_from_own_lock(struct cursor *cursor, const struct synchronisation *call) {
+  const struct epoch *lock = epochs_find(cursor, call->rank, OPENED_BY_LOCK, call->window, call->rank);
+  if (lock && concerns_lock(cursor, call, lock)) order_learn(cursor, call->rank, lock->clock);
+}
+
+// A library needn't take another rank's lock at all while nothing is accessed under it. Here it does, and that is a
+// bound if the rank learns anything from it alone.
+static void learn_from_locks(struct cursor *cursor, const struct synchronisation *call) {
+  const struct rank_state *state = view(cursor, call->rank);
+  array_each(lock, &state->epochs) {
+    if ((lock->accessed || lock->target == call->rank) && concerns_lock(cursor, call, lock))
       order_learn(cursor, call->rank, lock->clock);
+  }
+  array_each(lock, &state->epochs) {
+    if (!concerns_lock(cursor, call, lock) || order_join(cursor, state->clock, lock->clock) == state->clock) continue;
+    findings_bound(cursor->findings, BOUND_IDLE_LOCK, entry_location(cursor, call->rank, lock, "locks"), NULL);
+    order_learn(cursor, call->rank, lock->clock);
   }
 }
 
 static void flush(struct cursor *cursor, const struct synchronisation *call) {
-  learn_from_locks(cursor, call, false);
+  learn_from_locks(cursor, call);
   close_uses(cursor, call, 1 << UNTIL_FLUSH | 1 << UNTIL_COMPLETE | 1 << UNTIL_OBSERVED);
 }
 
@@ -101,7 +118,7 @@ static void end_exposure_epoch(struct cursor *cursor, const struct synchronisati
 void completion_of(struct cursor *cursor, struct synchronisation call) {
   switch (call.action) {
   case EPOCH_LOCK_SHARED:
-  case EPOCH_LOCK_EXCLUSIVE: learn_from_locks(cursor, &call, true); return; // another's lock may not be held yet
+  case EPOCH_LOCK_EXCLUSIVE: learn_from_own_lock(cursor, &call); return; // another's lock may not be held yet
   case EPOCH_BEGIN: return;
   case EPOCH_FLUSH: flush(cursor, &call); return;
   case EPOCH_UNLOCK: unlock(cursor, &call); return;
