@@ -13,6 +13,7 @@ LIBRARY = [f"-I{PREFIX}/include", f"-L{PREFIX}/lib", f"-Wl,-rpath,{PREFIX}/lib",
 BUILDS = {
     "gcc-O3-lto": ("gcc", True, ["-O3", "-flto"]),
     "gcc-O2-split": ("gcc", True, ["-O2", "-gsplit-dwarf"]),
+    "gcc-O0-alone": ("gcc", False, ["-O0"]),
     "gcc-O2-alone": ("gcc", False, ["-O2"]),
     "gcc-O2-lto-dwarf4-alone": ("gcc", False, ["-O2", "-flto", "-gdwarf-4"]),
     "clang-O0-split": ("clang", True, ["-O0", "-gsplit-dwarf"]),
@@ -63,6 +64,11 @@ def test_each_build_has_the_same_findings(compile_as, verify, name, source):
 @pytest.mark.parametrize("name", ["gcc-O2-alone", "clang-O2-alone"])
 def test_shared_slots_raise_no_alarm(compile_as, verify, name):
     assert verify("-p=2", compile_as(name, FOLDER / "shared-slots.cpp")).findings == []
+
+
+def test_gcc_shares_large_slots_even_without_optimising(compile_as, verify):
+    report = verify("-p=1", compile_as("gcc-O0-alone", FOLDER / "literal-in-block.c"))
+    assert report.findings == [] and "variables/unknown" in unknowns(report)
 
 
 def test_without_its_source_a_doubtful_variable_is_a_bound(compile_as, verify, tmp_path):

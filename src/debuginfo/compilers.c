@@ -26,8 +26,9 @@ static bool turns_off(const char *producer, const char *off, const char *on) {
 
 static struct liberties of_gcc(const char *producer) {
   const char *level = last_option(producer, " -O"), *reuse = last_option(producer, " -fstack-reuse=");
-  if (!level || *level == '0') return (struct liberties){0};
-  return (struct liberties){.shares_slots = !reuse || strncmp(reuse, "none", strlen("none")),
+  bool reuses = !reuse || strncmp(reuse, "none", strlen("none"));
+  if (!level || *level == '0') return (struct liberties){.shares_large_slots = reuses};
+  return (struct liberties){.shares_slots = reuses,
                             .merges_calls = !turns_off(producer, " -fno-crossjumping", " -fcrossjumping") ||
                                             !turns_off(producer, " -fno-tree-tail-merge", " -ftree-tail-merge")};
 }

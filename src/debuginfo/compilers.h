@@ -4,9 +4,13 @@
 
 #include "debuginfo/entries.h"
 
+// GCC's parameter min-size-for-stack-sharing.
+enum { LARGE_SLOT = 32 };
+
 struct liberties {
   // A variable's slot may hold a temporary that DWARF doesn't list, while the variable is in scope but not in use.
   bool shares_slots;
+  bool shares_large_slots; // only those of variables in inner blocks, from LARGE_SLOT bytes on
   // The call may stand for several equal ones, of which DWARF tells the line and the scope of only one.
   bool merges_calls;
   // Arguments may have been pushed, and the stack pointer in a location means the one without them.

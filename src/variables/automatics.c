@@ -75,6 +75,13 @@ static void consider(struct suspect *best, struct suspect other) {
     *best = other;
 }
 
+// The first edition took every slot of unoptimised code to be its variable's own.
+static bool may_lend_slot(const struct use *use, struct liberties liberties, const struct local *local) {
+  bool is_large = local->scope.addr != local->function.addr && local->shape->size >= LARGE_SLOT;
+  return !local->shape->varies &&
+         (liberties.shares_slots || (liberties.shares_large_slots && is_large && !use->first_edition));
+}
+
 static void survey_local(struct survey *survey, const struct use *use, size_t frame, const struct local *local) {
   struct suspect suspect;
   survey->has_lengths |= local->shape->varies && local->in_scope;
@@ -84,7 +91,7 @@ static void survey_local(struct survey *survey, const struct use *use, size_t fr
   struct misfit misfit = fit_compare(&suspect.variable, use);
   suspect.grade = fit_grade(misfit);
   struct liberties liberties = scene_layout(&use->scene, frame)->liberties;
-  bool is_certain = !liberties.shares_slots || local->shape->varies;
+  bool is_certain = !may_lend_slot(use, liberties, local);
   if (!is_certain && suspect.grade && !use->first_edition) {
     bool is_named = use_names(use, frame, local);
     survey->is_named |= is_named && !liberties.merges_calls;
