@@ -101,6 +101,7 @@ static enum life life_of(const struct holder *holder, const struct local *local)
   return is_unclear ? LIFE_UNCLEAR : LIFE_ENDED;
 }
 
+// A function's return is an error as in a build that hasn't inlined it. A block's end leaves the memory where it is.
 static struct verdict word_end(const struct holder *holder, const struct local *local) {
   Dwarf_Die function = local->function;
   const char *name = is_now_within(holder, function) ? NULL : dwarf_diename(&function);
@@ -112,8 +113,8 @@ static struct verdict word_end(const struct holder *holder, const struct local *
     fputs("memory that a window exposes", text.out);
   else
     fprintf(text.out, "the buffer of an %s that has not completed", holder->now->parameter);
-  struct verdict verdict =
-      verdict_finding(is_exposed ? FINDING_MEM_EXPOSED_LOST : FINDING_MEM_OWNED_LOST, text_close(&text));
+  enum finding_kind lost = is_exposed ? FINDING_MEM_EXPOSED_LOST : FINDING_MEM_OWNED_LOST;
+  struct verdict verdict = verdict_finding(name ? lost : FINDING_VARIABLE_OUT_OF_SCOPE, text_close(&text));
   verdict.is_passing = !is_exposed; // the place of a release is in the surroundings
   return verdict;
 }

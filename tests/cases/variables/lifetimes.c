@@ -2,7 +2,7 @@
 // flags: -O2
 // check: -p=2 -- right => ok
 // check: -p=2 -- helper => mem/pending-buffer-lost says:post says:value at:helper
-// check: -p=2 -- block => mem/pending-buffer-lost says:block says:copy at:block
+// check: -p=2 -- block => warn:mem/buffer-out-of-scope says:block says:copy at:block
 // check: -p=2 -- window => mem/window-memory-lost says:cells at:window
 #include <mpi.h>
 #include <string.h>
