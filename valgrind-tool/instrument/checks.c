@@ -15,14 +15,22 @@ static bool is_constant_data(const IRExpr *address) {
   return segment && segment->kind == SkFileC && segment->hasR && !segment->hasW;
 }
 
-static IRExpr *spare(IRSB *block, int offset) {
-  return ir_let(block, IRExpr_Get(offset, Ity_I64));
+// Each is read once in a block, so that it can stay in a register.
+static IRExpr *half_distance, *stops_load;
+
+void checks_begin_block(void) {
+  half_distance = stops_load = NULL;
+}
+
+static IRExpr *spare(IRSB *block, IRExpr **known, int offset) {
+  if (!*known) *known = ir_let(block, IRExpr_Get(offset, Ity_I64));
+  return *known;
 }
 
 // Valgrind makes one addressing mode of a sum with a shifted term.
 static IRExpr *shadow_word(IRSB *block, IRExpr *address, int offset, int size) {
-  IRExpr *zone =
-      ir_binary(block, Iop_Shl64, spare(block, SPARE_REGISTER(half_shadow_distance)), IRExpr_Const(IRConst_U8(1)));
+  IRExpr *half = spare(block, &half_distance, SPARE_REGISTER(half_shadow_distance));
+  IRExpr *zone = ir_binary(block, Iop_Shl64, half, IRExpr_Const(IRConst_U8(1)));
   return ir_load(block, ir_binary(block, Iop_Add64, ir_binary(block, Iop_Add64, address, zone), ir_word(offset)), size);
 }
 
@@ -40,7 +48,7 @@ static IRExpr *shadow_bits(IRSB *block, IRExpr *address, int size, uint8_t bits,
     word = ir_binary(block, Iop_Or64, word, shadow_word(block, address, offset, 8));
   if (bits == UINT8_MAX) return word;
   word = ir_binary(block, Iop_And64, word,
-                   bits == SHADOW_STOPS_LOAD ? spare(block, SPARE_REGISTER(stops_load)) : ir_word(bits * EACH_BYTE));
+                   bits == SHADOW_STOPS_LOAD ? spare(block, &stops_load, SPARE_REGISTER(stops_load)) : ir_word(bits * EACH_BYTE));
   return tracked_lazily ? ir_binary(block, Iop_Or64, word, entry_for(block, address, tracked_pending, CHUNK_BITS))
                         : word;
 }

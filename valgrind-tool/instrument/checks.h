@@ -4,6 +4,8 @@
 
 #include "instrument/ir.h"
 
+void checks_begin_block(void);
+
 // Adds the checks for a statement of the instruction at `pc`.
 void checks_add(IRSB *block, const IRStmt *statement, Addr pc);
 

@@ -199,6 +199,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
   struct rewriting rewriting = {.block = deepCopyIRSBExceptStmts(original), .lowest.base = IRTemp_INVALID};
   if (!booted) return instrument_for_boot(original);
   if (hooks_add(rewriting.block, closure->nraddr)) return rewriting.block;
+  checks_begin_block();
   rewriting.vectors = arithmetic_begin(original);
   rewriting.sums = LibVEX_Alloc((original->tyenv->types_used + 1) * sizeof(struct sum));
   for (int i = 0; i < original->tyenv->types_used; i++) rewriting.sums[i] = (struct sum){i, 0};
