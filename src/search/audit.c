@@ -20,6 +20,7 @@ void audit_free(struct audit *audit) {
 }
 
 static size_t random_below(struct audit *audit, size_t count) {
+  assert(count > 0);
   return (size_t)nrand48(audit->random) % count;
 }
 
