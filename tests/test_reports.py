@@ -147,6 +147,13 @@ def test_sets_of_ranks(ranks, said):
     assert words.ranks(ranks) == said
 
 
+@pytest.mark.parametrize("listed, said", [
+    ("0 1 2", "ranks 0, 1 and 2"), ("0 1 2 3 5", "ranks 0-3 and 5"),
+    ("0 2 4 6 8 10 12 14 16 18", "ranks 0, 2, 4, 6, 8, 10, 12, 14, 16 and 18")])
+def test_sets_of_ranks_in_messages_keep_their_released_wording(listed, said):
+    assert words.spell_ranks(f"for \2{listed}\3.") == f"for {said}."
+
+
 @pytest.mark.parametrize("one, several", [("is here", "are here"), ("joins", "join"), ("accesses it", "access it"),
                                           ("allocated here", "allocated here"), ("MPI_Cas", "MPI_Cas")])
 def test_verbs_agree_with_their_ranks(one, several):

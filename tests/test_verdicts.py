@@ -53,5 +53,5 @@ def test_sets_of_ranks_read_alike_in_a_message_and_on_the_console(aislinn, build
     result = aislinn("-p=4", "--report-type=json", build("if (rank < 3) MPI_Barrier(MPI_COMM_WORLD);\n"
                                                          "else MPI_Probe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, NULL);"))
     [finding] = result.report["findings"]
-    assert "one of ranks 0-2" in finding["message"] and "one of ranks 0-2" in finding["waits"][3]["text"]
+    assert all("one of ranks 0, 1 and 2" in text for text in (finding["message"], finding["waits"][3]["text"]))
     assert "    ranks 0-2: " in result.stderr

@@ -18,8 +18,8 @@ def size(count: float) -> str:
     return counted(count, "byte")
 
 
-def ranks(numbers: Iterable[int]) -> str:
-    """Such as "rank 3", or "ranks 0, 2 and 4-9"."""
+def ranks(numbers: Iterable[int], *, in_message: bool = False) -> str:
+    """Such as "rank 3", or "ranks 0, 2 and 4-9". A message spells out three in a row, and leaves out none."""
     ordered = sorted(set(numbers))
     runs: list[list[int]] = []
     for number in ordered:
@@ -27,15 +27,16 @@ def ranks(numbers: Iterable[int]) -> str:
             runs[-1].append(number)
         else:
             runs.append([number])
-    parts = [part for run in runs for part in (map(str, run) if len(run) < 3 else [f"{run[0]}-{run[-1]}"])]
-    if len(parts) > _MOST_RUNS:
+    shortest = 4 if in_message else 3
+    parts = [part for run in runs for part in (map(str, run) if len(run) < shortest else [f"{run[0]}-{run[-1]}"])]
+    if len(parts) > _MOST_RUNS and not in_message:
         return f"{len(ordered)} ranks ({', '.join(parts[:_MOST_RUNS])}, ...)"
     return f"{'rank' if len(ordered) == 1 else 'ranks'} {joined(parts)}" if parts else "no rank"
 
 
 def spell_ranks(text: str) -> str:
     """A text of the explorer's, which leaves its sets of ranks to be worded here (src/findings/wording.h)."""
-    return re.sub("\2([0-9 ]+)\3", lambda listed: ranks(map(int, listed[1].split())), text)
+    return re.sub("\2([0-9 ]+)\3", lambda listed: ranks(map(int, listed[1].split()), in_message=True), text)
 
 
 def of_ranks(numbers: list[int], doing: str) -> str:
