@@ -132,42 +132,45 @@ static struct buffer lay_out(const struct buffer *shape, char **memory) {
   return buffer;
 }
 
-// The items of the result from `first` on.
-struct piece {
-  int64_t first, count;
-};
+// A first piece of one item parts whatever the function may take to belong together. The pieces lie side by side, as
+// they do in a library, so a function that ignores its length computes some items twice.
+static void call_on_pieces(const struct op *op, struct buffer in, struct buffer inout) {
+  if (guest_rules()->pieces && in.count > 1) {
+    int64_t rest = in.count - 1;
+    in.count = inout.count = 1;
+    call_function(op, &in, &inout);
+    in.address += datatype_extent(in.type);
+    inout.address += datatype_extent(in.type);
+    in.count = inout.count = rest;
+  }
+  call_function(op, &in, &inout);
+}
 
-// Leaves the piece's total in the first operand. The sides have room for whole operands, so a function that ignores its
-// length computes a wrong result, and damages nothing.
-static void fold_piece(const struct op *op, const struct buffer *result, char *operands, size_t count,
-                       struct piece piece) {
-  char *memory[2], *start = operands + piece.first * result->type->size;
-  struct buffer sides[] = {lay_out(result, &memory[0]), lay_out(result, &memory[1])}, *total = &sides[0],
+// Leaves the total in the first operand. With pieces the sides have room for one more item, so a function that takes
+// the last piece for a whole vector damages nothing.
+static void fold_with_function(const struct op *op, const struct buffer *result, char *operands, size_t count) {
+  char *memory[2];
+  struct buffer room = *result;
+  room.count += guest_rules()->pieces && result->count > 1;
+  struct buffer sides[] = {lay_out(&room, &memory[0]), lay_out(&room, &memory[1])}, *total = &sides[0],
                 *next = &sides[1];
-  total->count = next->count = piece.count;
+  total->count = next->count = result->count;
   bool backwards = goes_backwards(op, result);
   for (size_t i = 0; i < count; i++) {
-    buffer_unpack(i ? next : total, start + (backwards ? count - 1 - i : i) * buffer_bytes(result));
+    buffer_unpack(i ? next : total, operands + (backwards ? count - 1 - i : i) * buffer_bytes(result));
     if (!i) continue;
     if (backwards && !op->commutes) {
-      call_function(op, next, total);
+      call_on_pieces(op, *next, *total);
       continue;
     }
-    call_function(op, total, next);
+    call_on_pieces(op, *total, *next);
     struct buffer *used = total;
     total = next;
     next = used;
   }
-  buffer_pack(total, start);
+  buffer_pack(total, operands);
   guest_free(memory[1]);
   guest_free(memory[0]);
-}
-
-// A first piece of one item parts whatever the function may take to belong together.
-static void fold_with_function(const struct op *op, const struct buffer *result, char *operands, size_t count) {
-  int64_t split = guest_rules()->pieces && result->count > 1;
-  if (split) fold_piece(op, result, operands, count, (struct piece){0, split});
-  fold_piece(op, result, operands, count, (struct piece){split, result->count - split});
 }
 
 static void fold_backwards(const struct op *op, const struct buffer *result, char *operands, size_t count) {

@@ -22,8 +22,8 @@ static void append(void *in, void *inout, int *length, MPI_Datatype *type) {
     right[i] = (struct digits){left[i].value * right[i].scale + right[i].value, left[i].scale * right[i].scale};
 }
 
-static void append_second(void *in, void *inout, int *length, MPI_Datatype *type) {
-  append((struct digits *)in + 1, (struct digits *)inout + 1, &(int){1}, type);
+static void append_both(void *in, void *inout, int *length, MPI_Datatype *type) {
+  append(in, inout, &(int){2}, type);
 }
 
 int main(int argc, char **argv) {
@@ -36,10 +36,10 @@ int main(int argc, char **argv) {
   struct digits own[2] = {{rank + 1, 10}, {rank + 4, 10}}, all[2];
   const int firsts[] = {1, 12, 123}, seconds[] = {4, 45, 456};
   MPI_Op op;
-  MPI_Op_create(IS("length") ? append_second : append, IS("commutes"), &op);
+  MPI_Op_create(IS("length") ? append_both : append, IS("commutes"), &op);
   MPI_Scan(own, all, 2, MPI_2INT, op, MPI_COMM_WORLD);
   assert(all[1].value == seconds[rank]); /* HERE:digits */
-  assert(IS("length") || all[0].value == firsts[rank]);
+  assert(all[0].value == firsts[rank]);
   MPI_Op_free(&op);
   MPI_Finalize();
 }
