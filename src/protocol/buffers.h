@@ -40,12 +40,14 @@ static inline bool buffer_asks_lifetime(enum buffer_event event) {
 
 struct buffer_head {
   uint64_t first, end; // the lowest byte that the call accesses, and the one after the highest
-  uint64_t anchor;     // a byte between them that is in the variable: the argument itself if it is, or else `first`
+  uint64_t anchor;     // a byte of the variable: the argument itself if it lies between them, or else `first`
   // Types with byte displacements may span several variables. For them, the end of the first element; else `first`.
   uint64_t anchored_end;
   uint32_t type;  // the ABI value of the basic type of the element at `first`
   uint16_t dense; // all bytes from `first` to `end` are elements of that type
   uint16_t event;
+  // The argument of a collective whose displacements lead below it, if that isn't the anchor; else 0.
+  uint64_t argument;
 };
 
 // Elements of one basic type, at an offset from `first`.

@@ -7,6 +7,7 @@
 #include "support/tuples.h"
 #include "variables/automatics.h"
 #include "variables/blocks.h"
+#include "variables/displaced.h"
 #include "variables/lifetimes.h"
 #include "variables/statics.h"
 
@@ -56,13 +57,28 @@ static struct verdict judge_variables(const struct use *use) {
     if (basic_type((uint32_t)use->runs[i].type)->width == 1) continue;
     struct use part = *use;
     uint64_t first = use->head.first + use->runs[i].offset, end = first + use->runs[i].size;
-    part.head = (struct buffer_head){first, end, first, end, (uint32_t)use->runs[i].type, true, use->head.event};
+    part.head = (struct buffer_head){first, end, first, end, (uint32_t)use->runs[i].type, true, use->head.event, 0};
     part.run_count = 0;
     struct verdict own = judge_variable(&part);
     bool is_passing = verdict.is_passing || own.is_passing, replaces = own.outcome == OUTCOME_FINDING;
     free(replaces ? verdict.text : own.text);
     if (replaces) verdict = own;
     verdict.is_passing = is_passing;
+  }
+  return verdict;
+}
+
+// The buffer itself may suit the variable that it has strayed into.
+static struct verdict judge_displaced(struct use *use) {
+  enum reach reach = use->first_edition || !use->head.argument ? REACH_FINE : displaced_reach(use);
+  if (reach == REACH_BELOW) {
+    use->head.anchor = use->head.argument;
+    return judge_variable(use);
+  }
+  struct verdict verdict = judge_variables(use);
+  if (reach == REACH_UNKNOWN && verdict.outcome == OUTCOME_FINE) {
+    verdict.outcome = OUTCOME_UNKNOWN;
+    verdict.bound = BOUND_VARIABLE;
   }
   return verdict;
 }
@@ -75,7 +91,7 @@ static struct verdict judge(struct use *use, const struct bytes fields[BUFFER_FI
   if (use->first_edition || key->block) use->head.anchor = use->head.first;
   use->runs = runs.bytes;
   use->run_count = runs.size / sizeof *use->runs;
-  return key->block ? blocks_judge(use, key, links.bytes, links.size / sizeof(struct link)) : judge_variables(use);
+  return key->block ? blocks_judge(use, key, links.bytes, links.size / sizeof(struct link)) : judge_displaced(use);
 }
 
 static const struct verdict *remember(struct variables *variables, const uint32_t *key, struct verdict verdict) {

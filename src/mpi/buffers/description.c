@@ -44,6 +44,10 @@ static struct summary summarize(struct blocks blocks) {
     head->anchored_end = head->first;
   uintptr_t base = (uintptr_t)blocks.base;
   head->anchor = head->anchored_end == head->first && head->first < base && base < head->end ? base : head->first;
+  // Displacements in bytes may be differences of addresses, unless the blocks run on into the argument without a gap.
+  bool counts_from_base = blocks.displaced || (blocks.anchored && head->dense && base <= head->end);
+  if (counts_from_base && !summary.anchored && head->anchor < base && head->anchor == head->first)
+    head->argument = base;
   return summary;
 }
 
