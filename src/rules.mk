@@ -3,7 +3,7 @@
 EXPLORER_ROOMS := support protocol debuginfo findings variables ranks files model search platforms
 EXPLORER_SOURCES := $(wildcard src/*.c $(foreach room,$(EXPLORER_ROOMS),src/$(room)/*.c src/$(room)/*/*.c)) \
   $(GENERATED_EXPLORER_SOURCES)
-EXPLORER_LIBRARIES := -ljansson -ldw -lstdc++ -lunistring -lm
+EXPLORER_LIBRARIES := -ljansson -ldw -lelf -lstdc++ -lunistring -lm
 EXPLORER_OBJECTS := $(EXPLORER_SOURCES:%.c=$(BUILD)/explorer/%.o)
 SANITIZED_OBJECTS := $(EXPLORER_SOURCES:%.c=$(BUILD)/sanitized/%.o)
 

@@ -71,6 +71,10 @@ def test_gcc_shares_large_slots_even_without_optimising(compile_as, verify):
     assert report.findings == [] and "variables/unknown" in unknowns(report)
 
 
+def test_a_whole_string_literal_is_no_bound(compile_as, verify):
+    assert unknowns(verify("-p=1", compile_as("gcc-O2-alone", FOLDER / "string-literal.c"), "6")) == {}
+
+
 def test_without_its_source_a_doubtful_variable_is_a_bound(compile_as, verify, tmp_path):
     source = tmp_path / "optimised.c"
     shutil.copy(FOLDER / source.name, source)
