@@ -13,6 +13,7 @@ static void close_transitively(bool reaches[STATES][STATES]) {
 static void check_graph(uint64_t seed, bool refusing) {
   struct graph graph;
   graph_init(&graph, 1);
+  for (uint32_t word = 1; word < STATES; word++) tuples_add(&graph.states, &word);
   array_extend(&graph.nodes, STATES);
   bool reaches[STATES][STATES] = {0}, has_cycle = false;
   for (uint32_t from = 0; from < STATES; from++) {
