@@ -45,6 +45,13 @@ def test_what_was_not_tried_is_a_bound(verify, build):
     assert partly.kind == "platform/partly" and "reduction-order" in partly.subjects
 
 
+def test_a_fill_byte_that_was_tried_on_some_schedules_is_a_bound(verify, build):
+    program = build(ARRIVALS)
+    assert kinds(verify("-p=5", program)) == []
+    [partly] = verify("-p=8", program).bounds
+    assert (partly.kind, list(partly.subjects)) == ("platform/partly", ["zeroed-memory"])
+
+
 def test_the_first_platform_gives_the_figures_and_the_output(aislinn, build):
     program = build(ARRIVALS + 'printf("%x\\n", *(volatile int *)&order[0] & 1);')
     first, every = (aislinn("-p=3", "--report-type=json", f"--report-dir={mode}", "--stdout=print",

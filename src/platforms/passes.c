@@ -111,13 +111,14 @@ static void compare_fills(struct passes *passes) {
   }
 }
 
-// The polling bound stays, since no pass covers all that it has cut. Whether the fill byte was touched can't be known.
+// The polling bound stays, since no pass covers all that it has cut.
 static void lift_bounds(const struct passes *passes, struct platform tried) {
   for (enum difference difference = 0; difference < DIFFERENCES; difference++) {
     enum bound_kind kind = difference_bound(difference);
     if (!platform_has(tried, difference) || kind == BOUND_POLLING) continue;
     bounds_lift(&passes->lab->findings->bounds, kind);
-    if (!passes->finished && difference != DIFFERENCE_FILL && !findings_have_error(passes->lab->findings))
+    bool is_whole = passes->finished && (difference != DIFFERENCE_FILL || samples_are_exhaustive(&passes->samples));
+    if (!is_whole && !findings_have_error(passes->lab->findings))
       note(passes->lab, BOUND_PARTLY, difference_name(difference));
   }
 }

@@ -3,7 +3,8 @@
 #include "search/stored.h"
 
 enum {
-  MOST_SAMPLES = 48,
+  FEW_EDGES = 512,     // each has a sample
+  MOST_SAMPLES = 48,   // of more edges
   LONGEST_EDGE = 1024, // rounds
   MOST_ROUNDS = 4096,  // no sample begins after so many: even cached steps take time
 };
@@ -17,10 +18,10 @@ static bool leads_on(const struct graph *graph, uint32_t state, size_t edge) {
   return graph->nodes.items[target].parent == state && graph->nodes.items[target].edge_count;
 }
 
-static void add_edges(struct samples *samples, const struct graph *graph, size_t stride) {
+static void add_edges(struct samples *samples, const struct graph *graph) {
   for (uint32_t state = ROOT + 1; state < graph->nodes.count; state++) {
     graph_each_edge(edge, graph, state) {
-      if (edge % stride == 0 && !leads_on(graph, state, edge))
+      if (edge % samples->stride == 0 && !leads_on(graph, state, edge))
         array_push(&samples->all, {state, (uint32_t)(edge - graph->nodes.items[state].first_edge)});
     }
   }
@@ -28,11 +29,13 @@ static void add_edges(struct samples *samples, const struct graph *graph, size_t
 
 struct samples samples_of(const struct search *search) {
   const struct graph *graph = &search->expansion.graph;
-  struct samples samples = {.expansion = &search->expansion};
+  struct samples samples = {.expansion = &search->expansion, .stride = 1};
   uint32_t end = ROOT + 1;
   while (end + 1 < graph->nodes.count && !(graph->nodes.items[end].flags & NODE_COMPLETE)) end++;
   array_push(&samples.all, {end, NO_CHOICE});
-  if (search->expansion.choices_by_site.count) add_edges(&samples, graph, graph->edges.count / MOST_SAMPLES + 1);
+  if (!search->expansion.choices_by_site.count) return samples;
+  if (graph->edges.count > FEW_EDGES) samples.stride = graph->edges.count / MOST_SAMPLES + 1;
+  add_edges(&samples, graph);
   return samples;
 }
 
@@ -84,4 +87,8 @@ json_t *samples_next(struct samples *samples) {
   json_t *stored = stored_write(expansion->model, expansion->findings, &moves);
   free(moves.items);
   return stored;
+}
+
+bool samples_are_exhaustive(const struct samples *samples) {
+  return samples->stride == 1 && samples->taken == samples->all.count;
 }

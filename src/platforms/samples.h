@@ -12,6 +12,7 @@ struct sample {
 struct samples {
   const struct expansion *expansion;
   ARRAY(struct sample) all;
+  size_t stride; // one in so many edges has a sample
   size_t taken;
   uint64_t rounds; // of those taken
 };
@@ -24,5 +25,8 @@ size_t samples_choices(const struct samples *samples);
 
 // The next, in its stored form, which the caller owns; or NULL.
 json_t *samples_next(struct samples *samples);
+
+// Says whether those taken have passed along every edge.
+bool samples_are_exhaustive(const struct samples *samples);
 
 #endif
