@@ -117,14 +117,24 @@ static inline bool turn_has_passed(const struct turn *turn, uint32_t count) {
 }
 
 // Most steps take less time than going to sleep does. Yielding lets the other side run if it needs this processor.
-static inline bool turn_passes_soon(const struct turn *turn, uint32_t count, int (*yield)(void)) {
-  enum { YIELDS = 100, LOOKS = 16 };
+// But a busy stranger takes a whole time slice for each yield, and only a sleeper is preferred to it: so after a slow
+// yield, the next waits sleep at once. `sleeps` counts them down.
+static inline bool turn_passes_soon(const struct turn *turn, uint32_t count, int (*yield)(void), uint32_t *sleeps) {
+  enum { YIELDS = 100, LOOKS = 16, SLOW_CYCLES = 2000000, SLEEPS = 400 };
+  if (*sleeps) {
+    --*sleeps;
+    return false;
+  }
   for (int yields = 0; yields < YIELDS; yields++) {
     for (int looks = 0; looks < LOOKS; looks++) {
       if (turn_has_passed(turn, count)) return true;
       __builtin_ia32_pause();
     }
+    uint64_t before = __builtin_ia32_rdtsc();
     yield();
+    if (__builtin_ia32_rdtsc() - before < SLOW_CYCLES) continue;
+    *sleeps = SLEEPS;
+    break;
   }
   return false;
 }

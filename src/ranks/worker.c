@@ -26,6 +26,7 @@ struct worker {
   struct channel *channel;
   uint32_t finished; // steps whose results were taken
   uint32_t errands_given, errands_taken;
+  uint32_t sleeps; // see turn_passes_soon
   words releases;
   char *failure;
 };
@@ -206,7 +207,8 @@ static void notice_death(struct worker *worker) {
 static enum worker_status await_turn(struct worker *worker, struct turn *turn, uint32_t count, uint32_t wake_at,
                                      int milliseconds) {
   if (worker->failure) return WORKER_FAILED;
-  if (turn_has_passed(turn, count) || (wake_at == count + 1 && turn_passes_soon(turn, count, sched_yield)))
+  if (turn_has_passed(turn, count) ||
+      (wake_at == count + 1 && turn_passes_soon(turn, count, sched_yield, &worker->sleeps)))
     return WORKER_DONE;
   struct timespec time = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
   turn_await(turn, wake_at);
