@@ -14,10 +14,15 @@ def without(code, index):
                  for place, call in enumerate(code) if place != index)
 
 
+def is_in_loop(code, index):
+    """A loop without its call would never come to the next transition."""
+    return any(place + call.jump <= index < place for place, call in enumerate(code))
+
+
 def shorter(script):
     """Without one instruction, or without two of different ranks, such as a send and its receive."""
     places = [(rank, index) for rank, code in enumerate(script.ranks) for index, call in enumerate(code)
-              if call.name not in STRUCTURE and not call.persistent]
+              if call.name not in STRUCTURE and not call.persistent and not is_in_loop(code, index)]
     singles = [{rank: index} for rank, index in reversed(places)]
     pairs = [dict([one, other]) for one in places for other in places if one[0] < other[0]]
     for gone in singles + pairs:
