@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from reference import steps
+from reference.messages import EARLY_READY_SEND, UNAWAITED_READY_SEND
 from reference.state import DEAD, State
 
 WARNINGS = {"mpi/type-mismatch/byte", "mpi/rma-sync/between-fences", "mpi/startall-order"}
@@ -113,7 +114,8 @@ class Graph:
             found.add(LIVELOCK)
             if faultless - closure(self.resting | self.failing, self.predecessors) - {0}:
                 first.add(LIVELOCK)
-        return Verdict(found - WARNINGS, found & WARNINGS, first, outputs)
+        found = {EARLY_READY_SEND if key == UNAWAITED_READY_SEND else key for key in found}
+        return Verdict(found - WARNINGS, found & WARNINGS, first - {UNAWAITED_READY_SEND}, outputs)
 
 
 def judge(script, protocols, limit=float("inf")):

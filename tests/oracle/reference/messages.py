@@ -7,6 +7,8 @@ from reference.state import Outcome, Request, replaced, without
 from scripts import ANY, CANCELLED, EMPTY, FORMER, LAST_SOURCE, NOBODY, NONE
 
 EARLY_READY_SEND = "mpi/early-ready-send"
+# The same error, seen when the send starts. If no receive ever takes it, --keep-going promises only what it causes.
+UNAWAITED_READY_SEND = f"{EARLY_READY_SEND}, at its start"
 
 
 class Send(NamedTuple):
@@ -68,7 +70,7 @@ def post_send(state, rank, instruction, slot):
                 0 if instruction.value == EMPTY else instruction.count, instruction.type, mode, slot, state.known[rank],
                 receipt)
     if mode == "ready" and not any(fits(rank, send, destination, receive) for receive in state.receives[destination]):
-        state.find(EARLY_READY_SEND)
+        state.find(UNAWAITED_READY_SEND)
     state.sends[rank] += (send,)
 
 
