@@ -116,24 +116,34 @@ static inline bool turn_has_passed(const struct turn *turn, uint32_t count) {
   return counter_read(&turn->count) != count;
 }
 
+// How many waits are still to sleep at once, and how many the next slow yield adds.
+struct backoff {
+  uint32_t sleeps, penalty;
+};
+
 // Most steps take less time than going to sleep does. Yielding lets the other side run if it needs this processor.
 // But a busy stranger takes a whole time slice for each yield, and only a sleeper is preferred to it: so after a slow
-// yield, the next waits sleep at once. `sleeps` counts them down.
-static inline bool turn_passes_soon(const struct turn *turn, uint32_t count, int (*yield)(void), uint32_t *sleeps) {
-  enum { YIELDS = 100, LOOKS = 16, SLOW_CYCLES = 2000000, SLEEPS = 400 };
-  if (*sleeps) {
-    --*sleeps;
+// yield, the next waits sleep at once. A long step of the other side looks the same, so only a series of them counts.
+static inline bool turn_passes_soon(const struct turn *turn, uint32_t count, int (*yield)(void),
+                                    struct backoff *backoff) {
+  enum { YIELDS = 100, LOOKS = 16, SLOW_CYCLES = 2000000, MOST_SLEEPS = 400 };
+  if (backoff->sleeps) {
+    backoff->sleeps--;
     return false;
   }
   for (int yields = 0; yields < YIELDS; yields++) {
     for (int looks = 0; looks < LOOKS; looks++) {
-      if (turn_has_passed(turn, count)) return true;
+      if (turn_has_passed(turn, count)) {
+        backoff->penalty -= backoff->penalty > 0;
+        return true;
+      }
       __builtin_ia32_pause();
     }
     uint64_t before = __builtin_ia32_rdtsc();
     yield();
     if (__builtin_ia32_rdtsc() - before < SLOW_CYCLES) continue;
-    *sleeps = SLEEPS;
+    backoff->sleeps = backoff->penalty;
+    backoff->penalty = backoff->penalty < MOST_SLEEPS / 2 ? 2 * backoff->penalty + 8 : MOST_SLEEPS;
     break;
   }
   return false;

@@ -26,7 +26,7 @@ struct worker {
   struct channel *channel;
   uint32_t finished; // steps whose results were taken
   uint32_t errands_given, errands_taken;
-  uint32_t sleeps; // see turn_passes_soon
+  struct backoff backoff;
   words releases;
   char *failure;
 };
@@ -208,7 +208,7 @@ static enum worker_status await_turn(struct worker *worker, struct turn *turn, u
                                      int milliseconds) {
   if (worker->failure) return WORKER_FAILED;
   if (turn_has_passed(turn, count) ||
-      (wake_at == count + 1 && turn_passes_soon(turn, count, sched_yield, &worker->sleeps)))
+      (wake_at == count + 1 && turn_passes_soon(turn, count, sched_yield, &worker->backoff)))
     return WORKER_DONE;
   struct timespec time = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
   turn_await(turn, wake_at);

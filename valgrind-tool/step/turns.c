@@ -32,9 +32,9 @@ static void finish_errand(struct step_outcome outcome) {
 }
 
 static void await_task(void) {
-  static uint32_t sleeps;
+  static struct backoff backoff;
   uint32_t begun = steps_begun + errands_begun;
-  if (turn_passes_soon(&channel->given, begun, yield, &sleeps)) return;
+  if (turn_passes_soon(&channel->given, begun, yield, &backoff)) return;
   while (!turn_has_passed(&channel->given, begun)) {
     turn_await(&channel->given, begun + 1);
     base_syscall(SYS_futex, (Addr)&channel->given.count, FUTEX_WAIT, begun, 0, 0, 0);
