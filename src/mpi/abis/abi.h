@@ -1,12 +1,16 @@
 // How a program writes MPI's values. The library works with those of the standard ABI's C binding ("ours"); a program
 // has those of the ABI that it was built for, in its language ("theirs"). Each library is linked with one definition
-// of this header, from abis/.
+// of this header, from this room.
 //
 // All ABIs agree on MPI_SUCCESS and MPI_UNDEFINED, on the sizes of integers and addresses, and that true is 1.
 #ifndef AISLINN_MPI_ABI_INTERFACE_H
 #define AISLINN_MPI_ABI_INTERFACE_H
 
-#include "mpi/calls/parameters.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "protocol/abi.h"
 
 // LANGUAGE_FORTRAN is that of mpif.h and of the module mpi.
 enum language { LANGUAGE_C, LANGUAGE_FORTRAN, LANGUAGE_F08 };
