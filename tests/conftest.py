@@ -1,9 +1,10 @@
 """Fixtures for tests that use Aislinn as a user does: `aislinn` runs the command, and `build` compiles a program."""
+import os
 import subprocess
 import textwrap
 
 import pytest
-from driving import BIN, Result, compile_program
+from driving import BIN, PREFIX, Result, compile_program
 
 from aislinn import options
 from aislinn.check import Check
@@ -13,6 +14,11 @@ from aislinn.explorer import scratch_file
 
 def pytest_addoption(parser):
     parser.addoption("--case-options", default="", help="options of aislinn for every program in tests/cases")
+
+
+def pytest_configure():
+    """Fortran's module files stay out of the user's home."""
+    os.environ["XDG_CACHE_HOME"] = str(PREFIX.parent / "cache")
 
 
 @pytest.fixture

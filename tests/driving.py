@@ -12,6 +12,7 @@ BIN = ROOT / "bin"
 CASES = ROOT / "tests" / "cases"
 PREFIX = Path(installation.PREFIX)
 EXAMPLE = ROOT / "examples" / "average.c"
+COMPILERS = {".c": "aislinn-cc", ".cpp": "aislinn-c++", ".f": "aislinn-fc", ".f90": "aislinn-fc"}
 # Flags with which a program can emit records of its own.
 PROTOCOL = (f"-I{ROOT / 'src'}", "-includeprotocol/guest.h", "-includefindings/bound_kinds.h",
             "-Wl,--unresolved-symbols=ignore-all")
@@ -36,8 +37,9 @@ class Result:
 
 
 def compile_program(source, output, flags=()):
-    compiler = BIN / ("aislinn-c++" if source.suffix == ".cpp" else "aislinn-cc")
-    process = subprocess.run([compiler, "-g", source, "-o", output, *flags], capture_output=True, text=True,
+    compiler = BIN / COMPILERS.get(source.suffix.lower(), "aislinn-cc")
+    modules = ["-J", output.parent] * (compiler.name == "aislinn-fc")
+    process = subprocess.run([compiler, "-g", *modules, source, "-o", output, *flags], capture_output=True, text=True,
                              errors="replace")
     assert process.returncode == 0, process.stderr
     return output

@@ -15,7 +15,7 @@ def marks_of(text):
     """The line of each mark, by its name. That of a plain mark is the empty string."""
     marks = {}
     for number, line in enumerate(text.splitlines(), 1):
-        for name in re.findall(r"/\* HERE(?::([\w-]+))? \*/", line):
+        for name in re.findall(r"(?:/\*|!) HERE(?::([\w-]+))?(?= \*/| !|$)", line):
             if marks.setdefault(name, number) != number:
                 raise Vague(f"the mark HERE{name and ':'}{name} stands on lines {marks[name]} and {number}")
     if "" in marks and len(marks) > 1:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from driving import CASES, PREFIX, compile_program
+from driving import CASES, COMPILERS, PREFIX, compile_program
 from expectations import Expectation, marks_of
 
 from aislinn import diagnosis
@@ -31,10 +31,11 @@ class Case:
 
 
 def directives(source, name):
-    return re.findall(rf"^// {name}: *(.*?) *$", source.read_text(errors="replace"), re.MULTILINE)
+    return re.findall(rf"^(?://|!) {name}: *(.*?) *$", source.read_text(errors="replace"), re.MULTILINE)
 
 
-ALL = [Case(source, check) for source in sorted(CASES.rglob("*.c*")) for check in directives(source, "check")]
+SOURCES = sorted(source for source in CASES.rglob("*") if source.suffix.lower() in COMPILERS)
+ALL = [Case(source, check) for source in SOURCES for check in directives(source, "check")]
 VARIANTS = [(case, "--search=bfs") for case in ALL if case.source.parent.name in ("core", "p2p")]
 VARIANTS += [(case, "--workers=2") for case in ALL if case.is_one_in(8, "workers")]
 

@@ -17,8 +17,14 @@ VARIABLES, WINDOW = re.findall(r"```c\n(.*?)```", (DOCS / "findings.md").read_te
 INCLUDES = "".join(f"#include <{name}.h>\n" for name in ("assert", "mpi", "stdio", "stdlib"))
 
 
+def is_fortran(code):
+    return re.search(r"^.\s*end program\b", code, re.MULTILINE)
+
+
 def program_text(code, left_out):
     lines = [line[1:] for line in code.splitlines(keepends=True) if not line.startswith(left_out)]
+    if is_fortran(code):
+        return "".join(lines)
     if "int main(" in code:
         return INCLUDES + "".join(lines)
     outside = "".join(line for line in lines if line.startswith("static "))
@@ -37,9 +43,10 @@ def test_every_finding_has_an_entry():
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry["key"])
 def test_the_example_has_its_finding_and_the_fix_has_none(build, verify, tmp_path, entry):
     def keys(left_out):
-        (tmp_path / "example.c").write_text(program_text(entry["code"], left_out))
+        source = tmp_path / ("example.f90" if is_fortran(entry["code"]) else "example.c")
+        source.write_text(program_text(entry["code"], left_out))
         given = shlex.split("".join(re.findall(r"With\s`(-.+)`:$", entry["text"])))
-        report = verify("-p=2", *given, build(tmp_path / "example.c"))
+        report = verify("-p=2", *given, build(source))
         assert report.verdict != "incomplete"
         return [finding.key for finding in report.findings]
     assert keys(left_out="+")[:1] == [entry["key"]]

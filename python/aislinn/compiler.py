@@ -1,6 +1,7 @@
-"""aislinn-cc and aislinn-c++: the system's compilers, with the flags for Aislinn's MPI library."""
+"""aislinn-cc, aislinn-c++ and aislinn-fc: the system's compilers, with the flags for Aislinn's MPI library."""
 import os
 import sys
+from collections.abc import Callable
 
 from .errors import EXIT_COULD_NOT_RUN, AislinnError
 from .installation import part
@@ -14,6 +15,8 @@ _GCC_FLAGS = [
     # Else equal calls in two branches become one, which has the line and the scope of only one of them.
     "-fno-crossjumping", "-fno-tree-tail-merge",
 ]
+# Else a procedure's last call becomes a jump, and has neither a line nor variables.
+_GFORTRAN_FLAGS = [*_GCC_FLAGS, "-fno-optimize-sibling-calls"]
 # Clang's back end gives each variable a place of its own, keeps the stack pointer steady, and tells where a variable
 # lies rather than what it holds. The explorer learns of this from the recorded options.
 _CLANG_FLAGS = ["-grecord-command-line"] + [
@@ -49,21 +52,36 @@ def _links(arguments: list[str]) -> bool:
     return has_input and _STOP_BEFORE_LINKING.isdisjoint(arguments)
 
 
-def _answer(compiler: str, arguments: list[str]) -> list[str] | None:
+class _Wrapper:
+    def __init__(self, compiler: str) -> None:
+        self.compiler = compiler
+        self.folders = [part("include")]  # of headers and modules
+        self.told: list[str] = []  # flags that a build system gets too, if it runs the compiler itself
+        self.private: list[str] = []
+        self.libraries = link_flags()
+
+    def compile_flags(self) -> list[str]:
+        return [*("-I" + folder for folder in self.folders), *self.told]
+
+    def command(self, arguments: list[str], link: bool) -> list[str]:
+        return [self.compiler, *self.compile_flags(), *self.private, *arguments, *(self.libraries if link else [])]
+
+
+def _answer(wrapper: _Wrapper, arguments: list[str]) -> list[str] | None:
     """What to print if the arguments hold one of the queries that build systems put to MPI compilers."""
     for query in arguments:
         rest = [word for word in arguments if word != query]
         match query.replace("--showme", "-showme").replace("_", "-"):
             case "-showme:compile":
-                return compile_flags()
+                return wrapper.compile_flags()
             case "-showme:link":
-                return link_flags()
+                return wrapper.libraries
             case "-showme:incdirs":
-                return [part("include")]
+                return wrapper.folders
             case "-showme:libdirs":
                 return [part("lib")]
             case "-show" | "-showme" | "-compile-info" | "-link-info":
-                return _command(compiler, rest, link=not rest or _links(rest))
+                return wrapper.command(rest, link=not rest or _links(rest))
     return None
 
 
@@ -75,19 +93,36 @@ def _own_flags(compiler: str, arguments: list[str]) -> list[str]:
     return _GCC_FLAGS if "gcc" in name or "g++" in name else []
 
 
-def _command(compiler: str, arguments: list[str], link: bool) -> list[str]:
-    return [compiler, *compile_flags(), *_own_flags(compiler, arguments), *arguments, *(link_flags() if link else [])]
+def _wrap_c(compiler: str, arguments: list[str]) -> _Wrapper:
+    wrapper = _Wrapper(compiler)
+    wrapper.private = _own_flags(compiler, arguments)
+    return wrapper
 
 
-def _run(variable: str, default: str) -> int:
+def _wrap_fortran(command: str, arguments: list[str]) -> _Wrapper:
+    """The module files tie a build to this compiler anyway, so a build system may as well have all its flags."""
+    from . import fortran  # which a C compiler needn't wait for
+
+    compiler = fortran.Compiler(command)
+    fortran.check_options(arguments)
+    wrapper, release, modules = _Wrapper(command), compiler.gnu_release(), compiler.modules()
+    # With mpif.h, one routine takes buffers of any type, which is an error from gfortran 10 on.
+    wrapper.told = (_GFORTRAN_FLAGS if release else []) + ["-fallow-argument-mismatch"] * (release >= 10)
+    wrapper.folders.append(modules)
+    wrapper.libraries[:0] = ["-L" + modules, "-l" + fortran.LIBRARY]
+    return wrapper
+
+
+def _run(variable: str, default: str, wrap: Callable[[str, list[str]], _Wrapper]) -> int:
     compiler = os.environ.get(variable) or default
     arguments = sys.argv[1:]
     try:
-        answer = _answer(compiler, arguments)
+        wrapper = wrap(compiler, arguments)
+        answer = _answer(wrapper, arguments)
         if answer is not None:
             sys.stdout.buffer.write(os.fsencode(shown(answer) + "\n"))
             return 0
-        os.execvp(compiler, _command(compiler, arguments, _links(arguments)))
+        os.execvp(compiler, wrapper.command(arguments, _links(arguments)))
     except AislinnError as error:
         cause = str(error)
     except OSError as error:
@@ -97,8 +132,12 @@ def _run(variable: str, default: str) -> int:
 
 
 def compile_c() -> int:
-    return _run("AISLINN_CC", "gcc")
+    return _run("AISLINN_CC", "gcc", _wrap_c)
 
 
 def compile_cxx() -> int:
-    return _run("AISLINN_CXX", "g++")
+    return _run("AISLINN_CXX", "g++", _wrap_c)
+
+
+def compile_fortran() -> int:
+    return _run("AISLINN_FC", "gfortran", _wrap_fortran)

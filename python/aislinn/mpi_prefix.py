@@ -14,6 +14,7 @@ from .errors import AislinnError
 from .installation import PACKAGE, PREFIX, part
 
 _COMMANDS = {"mpicc": "compiler.compile_c", "mpicxx": "compiler.compile_cxx", "mpic++": "compiler.compile_cxx",
+             **dict.fromkeys(("mpifort", "mpif90", "mpif77"), "compiler.compile_fortran"),
              "mpiexec": "mpiexec.main", "mpirun": "mpiexec.main"}
 _PACKAGES = ("mpi", "mpi-c", "mpi-cxx", "aislinn")
 
