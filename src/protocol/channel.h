@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "protocol/records.h"
 #include "protocol/rules.h"
 
 enum { CHANNEL_DESCRIPTOR = 3, BRANCHES_DESCRIPTOR = 4 };
@@ -56,8 +57,15 @@ struct step_order {
   uint64_t reply_size;
 };
 
+// Comes before the reply of each step from an anonymous state (ranks/sharing.h).
+struct offer {
+  struct start_reply identity;
+  struct rules rules;
+};
+
 struct step_outcome {
   uint32_t snapshot;
+  bool is_anonymous;
   uint64_t hash[2], work, memory, records_size;
 };
 

@@ -14,10 +14,10 @@
 #include "protocol/records.h"
 #include "protocol/rules.h"
 
-// Who this rank is. Known from before main.
+// Who this rank is. Known from before main. The ranks share their steps until they ask.
 struct start_reply guest_identity(void);
 
-// What the check is made under. Known from before main.
+// What the check is made under. Until guest_identity has been called, only the rules_in_common are certain.
 const struct rules *guest_rules(void);
 
 // Has `hook` called when the process exits with status 0, after the program's own exit handlers and destructors.

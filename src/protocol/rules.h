@@ -45,4 +45,14 @@ static inline struct rules rules_of_edition(uint64_t edition) {
                         .clock_slow_ranks = 1};
 }
 
+// Those that a rank can feel while it is still anonymous (ranks/sharing.h). The others are 0 until then.
+static inline struct rules rules_in_common(const struct rules *rules) {
+  return (struct rules){.edition = rules->edition,
+                        .fill = rules->fill,
+                        .threads = rules->threads,
+                        .first_second = rules->first_second,
+                        .tick = rules->tick,
+                        .leap = rules->leap};
+}
+
 #endif

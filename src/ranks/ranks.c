@@ -20,7 +20,10 @@ static struct step intern_step(struct ranks *ranks, struct origin from, const ui
 
 static struct step intern_result(struct ranks *ranks, struct origin from, const struct step_result *result) {
   decode_step(&ranks->decoder, result->records, result->size);
-  return intern_step(ranks, from, result->snapshot == NO_SNAPSHOT ? NULL : result->hash);
+  bool has_ended = result->snapshot == NO_SNAPSHOT;
+  struct step step = intern_step(ranks, from, has_ended ? NULL : result->hash);
+  if (result->is_anonymous && !has_ended) sharing_note_anonymous(&ranks->sharing, step.next);
+  return step;
 }
 
 bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *launch, struct watch *watch, int workers,
@@ -52,6 +55,7 @@ void ranks_free(struct ranks *ranks) {
   }
   decoder_free(&ranks->decoder);
   cache_free(&ranks->cache);
+  sharing_free(&ranks->sharing);
   intern_free(&ranks->replies);
   intern_free(&ranks->effects);
 }
@@ -70,13 +74,21 @@ static void expand_reply(struct ranks *ranks, struct origin from) {
   reply_expand(ranks->store, intern_words(&ranks->replies, from.reply), &ranks->pool.pieces);
 }
 
+// The other ranks come to an anonymous state in the same round, and may get another reply there. So its snapshot is
+// spent one step later, and stays if that is where the ranks part.
+static void spend(struct ranks *ranks, struct runner *runner, uint32_t local, uint32_t next) {
+  bool is_anonymous = sharing_is_anonymous(&ranks->sharing, local);
+  if (is_anonymous && !sharing_is_anonymous(&ranks->sharing, next)) snapshots_keep(&runner->snapshots, local);
+  snapshots_spend(&runner->snapshots, is_anonymous ? cache_origin(&ranks->cache, local).local : local);
+}
+
 static struct step accept(struct ranks *ranks, struct runner *runner, struct origin from,
                           const struct step_result *result, bool repeated) {
   ranks->steps_run++;
   ranks->decoder.worker = runner->worker;
   struct step step = intern_result(ranks, from, result);
   if (result->snapshot != NO_SNAPSHOT) snapshots_add(&runner->snapshots, runner->worker, step.next, result->snapshot);
-  snapshots_spend(&runner->snapshots, from.local);
+  spend(ranks, runner, from.local, step.next);
   snapshots_trim(&runner->snapshots, runner->worker, result, repeated, step.next);
   return step;
 }
@@ -168,16 +180,39 @@ static struct step obtain(struct ranks *ranks, int rank, struct origin from) {
   return intern_step(ranks, from, NULL);
 }
 
-static struct step take_new_step(struct ranks *ranks, int rank, struct origin from) {
+static struct origin origin_of(struct ranks *ranks, struct step_request request) {
+  if (!sharing_is_anonymous(&ranks->sharing, request.local)) return (struct origin){request.local, request.reply};
+  return sharing_own_step(&ranks->sharing, &ranks->replies, request);
+}
+
+static struct origin common_origin(struct ranks *ranks, struct step_request request) {
+  return sharing_common_step(&ranks->sharing, &ranks->replies, request, (uint32_t)(request.rank % ranks->pool.count));
+}
+
+// The step as another rank has taken it, if there is one.
+static struct step find_shared(struct ranks *ranks, struct step_request request) {
+  if (!sharing_applies(&ranks->sharing, request.local)) return (struct step){0};
+  return cache_find(&ranks->cache, common_origin(ranks, request));
+}
+
+static struct step run_new_step(struct ranks *ranks, struct step_request request, struct origin from) {
   struct step step;
-  if (!collect_errand(ranks, from, &step)) step = obtain(ranks, rank, from);
+  if (!collect_errand(ranks, from, &step)) step = obtain(ranks, request.rank, from);
   ranks->savings++;
   if (ranks->novelty < MOST_NOVELTY) ranks->novelty += LOOKS_PER_STEP;
+  if (sharing_is_anonymous(&ranks->sharing, step.next)) cache_add(&ranks->cache, common_origin(ranks, request), step);
+  return step;
+}
+
+static struct step take_new_step(struct ranks *ranks, struct step_request request, struct origin from) {
+  struct step step = find_shared(ranks, request);
+  ranks->steps_cached += step.effects != 0;
+  if (!step.effects) step = run_new_step(ranks, request, from);
   if (!ranks->pool.watch->reason) cache_add(&ranks->cache, from, step); // a step that was cut short isn't the real one
   struct word_list effects = ranks_effects(ranks, step);
   for (size_t i = 0; ranks->on_text && i < effects.count; i++) {
     uint32_t record = effect_record(effects.items[i]);
-    if (record_kind(ranks->store, record) == RECORD_TEXT) ranks->on_text(ranks->context, rank, record);
+    if (record_kind(ranks->store, record) == RECORD_TEXT) ranks->on_text(ranks->context, request.rank, record);
   }
   return step;
 }
@@ -199,22 +234,22 @@ struct word_list ranks_effects(const struct ranks *ranks, struct step step) {
 }
 
 struct step ranks_step(struct ranks *ranks, struct step_request request) {
-  struct origin from = {request.local, request.reply};
+  struct origin from = origin_of(ranks, request);
   struct step step = cache_find(&ranks->cache, from);
   ranks->steps_cached += step.effects != 0;
-  return step.effects ? step : take_new_step(ranks, request.rank, from);
+  return step.effects ? step : take_new_step(ranks, request, from);
 }
 
 struct step ranks_step_again(struct ranks *ranks, struct step_request request) {
-  return obtain(ranks, request.rank, (struct origin){request.local, request.reply});
+  return obtain(ranks, request.rank, origin_of(ranks, request));
 }
 
 // Has the step's worker start on it, if that is idle and has the state.
 static void prefetch(struct ranks *ranks, struct step_request request) {
   struct runner *runner = runner_for(ranks, (unsigned)request.rank, request.local);
-  struct origin from = {request.local, request.reply};
+  struct origin from = origin_of(ranks, request);
   if (runner->busy || is_known(ranks, from) || pool_snapshot(runner, from.local) == NO_SNAPSHOT ||
-      pool_find_errand(&ranks->pool, from))
+      pool_find_errand(&ranks->pool, from) || find_shared(ranks, request).effects)
     return;
   expand_reply(ranks, from);
   pool_begin(&ranks->pool, runner, from);
@@ -240,7 +275,7 @@ static void move_to(struct ranks *ranks, struct runner *runner, int rank, uint32
 }
 
 void ranks_foresee(struct ranks *ranks, struct step_request request, unsigned lane) {
-  struct origin from = {request.local, request.reply};
+  struct origin from = origin_of(ranks, request);
   struct pool *pool = &ranks->pool;
   if (is_known(ranks, from) || pool_find_errand(pool, from)) return;
   struct runner *runner = lanes_choose(&ranks->lanes, pool, lane);

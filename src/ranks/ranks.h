@@ -6,6 +6,7 @@
 #include "ranks/cache.h"
 #include "ranks/decode.h"
 #include "ranks/lanes.h"
+#include "ranks/sharing.h"
 
 struct ranks {
   struct store *store;
@@ -17,6 +18,7 @@ struct ranks {
 
   struct cache cache;
   struct intern replies, effects;
+  struct sharing sharing;
   struct lanes lanes;
   struct step boot;
   uint64_t steps_run, steps_cached;

@@ -3,6 +3,7 @@
 #ifndef AISLINN_RANKS_STEPS_H
 #define AISLINN_RANKS_STEPS_H
 
+#include "protocol/rules.h"
 #include "ranks/reply.h"
 
 struct ranks;
@@ -18,6 +19,8 @@ struct step {
 struct step_request {
   int rank;
   uint32_t local, reply;
+  int size; // this and the next are those of the rank's start reply
+  const struct rules *rules;
 };
 
 typedef ARRAY(struct step_request) step_requests;

@@ -222,6 +222,7 @@ static enum worker_status await_turn(struct worker *worker, struct turn *turn, u
 static struct step_result result_of(const struct step_outcome *outcome, const void *records) {
   return (struct step_result){.hash = {outcome->hash[0], outcome->hash[1]},
                               .snapshot = outcome->snapshot,
+                              .is_anonymous = outcome->is_anonymous,
                               .work = outcome->work,
                               .memory = outcome->memory,
                               .records = outcome->records_size == ERRAND_DROPPED ? NULL : records,

@@ -13,6 +13,7 @@
 struct step_result {
   uint64_t hash[2];       // of the local state; the same in every worker of one launch. Unset if the rank has ended
   uint32_t snapshot;      // NO_SNAPSHOT if the rank has ended. Each result holds a reference of its own
+  bool is_anonymous;      // the rank hasn't used who it is yet: see sharing.h
   uint64_t work;          // a deterministic measure of the step's cost, in blocks executed
   uint64_t memory;        // bytes that the worker now spends on snapshots
   const uint8_t *records; // owned by the worker, valid until its next step begins

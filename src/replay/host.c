@@ -16,6 +16,10 @@ struct world *host_world(void) {
   return &world;
 }
 
+const struct rules *host_common_rules(void) {
+  return &host_world()->rules;
+}
+
 const void *host_load(uintptr_t start, size_t size) {
   (void)size;
   return (const void *)start;

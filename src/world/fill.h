@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 static inline uint8_t fill_byte(void) {
-  return (uint8_t)host_world()->rules.fill;
+  return (uint8_t)host_common_rules()->fill;
 }
 
 // Filling all of a huge block would cost as much memory as it has bytes, so only its start gets the byte.

@@ -49,7 +49,7 @@ long status_of_file(const struct file_reply *file, uintptr_t address) {
   status->st_blksize = BUFFER_BYTES;
   status->st_blocks = (blkcnt_t)((file->size + SECTOR - 1) / SECTOR);
   status->st_atime = status->st_mtime = status->st_ctime =
-      (time_t)(file->modified ? file->modified : host_world()->rules.first_second);
+      (time_t)(file->modified ? file->modified : host_common_rules()->first_second);
   return 0;
 }
 

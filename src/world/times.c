@@ -42,7 +42,7 @@ static long get_clock(clockid_t clock, uintptr_t time) {
 
 static long get_resolution(clockid_t clock, uintptr_t time) {
   (void)clock;
-  if (time) STORE(struct timespec, time) = as_timespec(host_world()->rules.tick);
+  if (time) STORE(struct timespec, time) = as_timespec(host_common_rules()->tick);
   return 0;
 }
 

@@ -23,7 +23,10 @@ struct world {
   bool clock_was_read;
 };
 
+// The ranks share their steps until they first call this. So what is the same for all of them does without it, and has
+// only the rules_in_common.
 struct world *host_world(void);
+const struct rules *host_common_rules(void);
 
 // The rank's memory, for a system call. These don't return if the range is bad.
 const void *host_load(uintptr_t start, size_t size);

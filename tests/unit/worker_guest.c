@@ -84,6 +84,7 @@ static void obey(void) {
 }
 
 int main(void) {
+  guest_identity(); // or each reply would have to begin with an offer
   for (;;) {
     guest_site(NULL, 0);
     guest_record(RECORD_WAIT, &(struct guest_field){&(struct wait_head){WAIT_ANY, 0}, sizeof(struct wait_head)}, 1);

@@ -37,8 +37,11 @@ static long on_aislinn_boot(const struct guest_places *places) {
     step_suspend_in_syscall();
     return ELSEWHERE;
   }
-  const struct start_reply *identity = step_reply(sizeof *identity);
-  rank_start(*identity, step_reply_left() ? step_reply(sizeof(struct rules)) : &channel->rules);
+  struct offer offer = {*(const struct start_reply *)step_reply(sizeof offer.identity), channel->rules};
+  if (step_reply_left()) offer.rules = *(const struct rules *)step_reply(sizeof offer.rules);
+  rank_start(&offer);
+  // The rest of the reply is the rank's own, and so is its sequence of branches.
+  if (step_reply_left() || channel->branches != BRANCHES_IGNORE) host_world();
   if (fill_byte() != channel->rules.fill) frames_refill();
   if (!has_started) retranslates = true;
   has_started = true;
@@ -46,7 +49,8 @@ static long on_aislinn_boot(const struct guest_places *places) {
 }
 
 static long on_guest_identity(void) {
-  return (long)((uint64_t)rank->world.identity.size << 32 | (uint32_t)rank->world.identity.rank);
+  struct start_reply identity = host_world()->identity;
+  return (long)((uint64_t)identity.size << 32 | (uint32_t)identity.rank);
 }
 
 static long on_guest_at_exit(Addr hook) {

@@ -28,6 +28,7 @@ static const char *working_folder(void) {
 
 // Linux doesn't know the rank by its own id. Returns what is left of the path.
 static const char *skip_own_process(const char *path) {
+  if (!starts_with(path, "/proc/") || !VG_(isdigit)(path[sizeof "/proc/" - 1])) return NULL;
   char folder[sizeof "/proc/2147483647/"];
   size_t length = VG_(snprintf)(folder, sizeof folder, "/proc/%ld/", identity_process());
   return VG_(strncmp)(path, folder, length) ? NULL : path + length;

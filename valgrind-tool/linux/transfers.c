@@ -59,7 +59,7 @@ static long read_pieces(int descriptor, struct pieces pieces, int64_t offset) {
   struct open_file *file = descriptors_find(descriptor);
   if (!file || (file->flags & O_ACCMODE) == O_WRONLY) return -EBADF;
   switch (file->kind) {
-  case OPEN_INPUT: return rank->world.identity.rank ? 0 : read_from_model(FILE_INPUT, file, pieces, offset);
+  case OPEN_INPUT: return host_world()->identity.rank ? 0 : read_from_model(FILE_INPUT, file, pieces, offset);
   case OPEN_OUTPUT:
   case OPEN_ERROR:
   case OPEN_NULL: return 0;

@@ -13,13 +13,26 @@ _Static_assert(sizeof(struct rank) <= PAGE_BYTES, "each step saves it");
 
 struct guest_places guest;
 
+static struct offer offered; // no part of the state
+
+static void take_world(struct start_reply identity, struct rules rules) {
+  rank->known = (struct world){.identity = identity, .rules = rules};
+  EDIT(*guest.rules) = rules;
+}
+
 struct world *host_world(void) {
-  return &rank->world;
+  if (rank->is_anonymous) take_world(offered.identity, offered.rules);
+  rank->is_anonymous = false;
+  return &rank->known;
+}
+
+const struct rules *host_common_rules(void) {
+  return &rank->known.rules;
 }
 
 void rank_init(void) {
   base_reserve(STATE_ZONE, DLOPEN_ZONE - STATE_ZONE);
-  EDIT(rank->world).rules = channel->rules;
+  EDIT(rank->known).rules = channel->rules;
   EDIT(rank->x87) = X87_INITIAL;
   EDIT(rank->sse_control) = SSE_INITIAL;
   VG_(am_notify_client_mmap)(LIBRARY_ZONE, DLOPEN_ZONE - LIBRARY_ZONE, PROT_READ | PROT_WRITE, MAP_ANONYMOUS, -1, 0);
@@ -49,9 +62,15 @@ void rank_boot(const struct guest_places *places, Addr stack_top) {
   if (channel->self_check) watch_likely_places(stack_top);
 }
 
+void rank_offer(const struct offer *offer) {
+  ASSERT(offer->identity.rank >= 0 && offer->identity.rank < offer->identity.size);
+  ASSERT(offer->rules.edition == channel->rules.edition);
+  offered = *offer;
+}
+
 // The dynamic linker has read the clock, which now starts again.
-void rank_start(struct start_reply identity, const struct rules *rules) {
-  ASSERT(identity.rank >= 0 && identity.rank < identity.size && rules->edition == channel->rules.edition);
-  rank->world = (struct world){.identity = identity, .rules = *rules};
-  EDIT(*guest.rules) = *rules;
+void rank_start(const struct offer *offer) {
+  rank_offer(offer);
+  take_world((struct start_reply){0}, rules_in_common(&offer->rules));
+  rank->is_anonymous = true;
 }

@@ -9,7 +9,8 @@
 
 // This is marked dirty in each step, so it can be written without EDIT.
 struct rank {
-  struct world world;
+  struct world known;   // has no identity while the rank is anonymous; host_world gives it one
+  bool is_anonymous;    // see src/ranks/sharing.h
   bool repeats_syscall; // the system call that ended the last step is made again, and now finds its reply
   Addr exit_hook;
 
@@ -73,7 +74,10 @@ static inline bool rank_is_of_first_edition(void) {
 void rank_init(void);
 void rank_boot(const struct guest_places *places, Addr stack_top);
 
-// Makes the booted process a rank. Its rules may differ from those of the launch, but not in the edition.
-void rank_start(struct start_reply identity, const struct rules *rules);
+// Makes the booted process an anonymous rank. Its rules may differ from those of the launch, but not in the edition.
+void rank_start(const struct offer *offer);
+
+// Says who an anonymous rank is, should it ask in this step.
+void rank_offer(const struct offer *offer);
 
 #endif

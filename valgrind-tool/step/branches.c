@@ -21,7 +21,7 @@ void branches_init(void) {
 
 // Returns whether the other worker had the opposite outcome here.
 static bool contradicts(enum symbol symbol) {
-  size_t who = rank->world.identity.rank;
+  size_t who = rank->known.identity.rank;
   ASSERT(who < MOST_RANKS);
   uint64_t position = positions[who];
   if (position == SEQUENCE_LENGTH) return false;
@@ -42,7 +42,7 @@ static bool contradicts_number(uint64_t number) {
 
 // The first step starts from the boot, which belongs to no rank yet.
 void branches_begin_step(size_t reply_size) {
-  if (!sequences || !rank->world.identity.size) return;
+  if (!sequences || !rank->known.identity.size) return;
   contradicts(SYMBOL_STEP);
   contradicts_number(scramble(machine_sp()) + reply_size);
 }

@@ -39,6 +39,7 @@ static void begin(void) {
   output_reset();
   step_profile = (struct profile_head){0};
   reply_taken = 0;
+  if (rank->is_anonymous) rank_offer(step_reply(sizeof(struct offer)));
   verdicts_abandoned = false;
   blocks_at_step = blocks_run();
 }
@@ -68,6 +69,7 @@ static void finish(uint32_t snapshot, hash128 hash) {
     output_field(&step_profile, sizeof step_profile);
   }
   task = turns_exchange((struct step_outcome){snapshot,
+                                              rank->is_anonymous,
                                               {(uint64_t)hash, (uint64_t)(hash >> 64)},
                                               blocks_run() - blocks_at_step,
                                               snapshots_memory(),
@@ -88,7 +90,7 @@ static void save(Addr live_stack) {
   x87_settle(&rank->x87);
   machine_save(&EDIT(*saved));
   hash128 hash;
-  uint32_t snapshot = snapshots_take(rank->world.identity, fences(), &hash);
+  uint32_t snapshot = snapshots_take(rank->known.identity, fences(), &hash);
   finish(snapshot, hash);
 }
 

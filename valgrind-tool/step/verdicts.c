@@ -107,7 +107,7 @@ void verdicts_emit_undecided(const char *reason) {
   stacks_add_site(NULL, 0);
   output_record(RECORD_UNDECIDED);
   char who[sizeof "rank -2147483648 "];
-  output_field(who, VG_(sprintf)(who, "rank %d ", rank->world.identity.rank));
+  output_field(who, VG_(sprintf)(who, "rank %d ", host_world()->identity.rank));
   output_append(reason, VG_(strlen)(reason));
 }
 

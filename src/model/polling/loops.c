@@ -47,7 +47,7 @@ uint32_t loops_poll_flags(const struct cursor *cursor, uint32_t call) {
 
 struct step loops_peek(const struct cursor *cursor, int rank, uint32_t local) {
   ranks_keep(cursor->model->ranks, local);
-  return state_step(cursor, (struct step_request){rank, local, cursor->model->loops->no});
+  return state_step(cursor, state_request(cursor, rank, local, cursor->model->loops->no));
 }
 
 // Whether the step only leads to another poll. Clears `silent` if it does anything else, such as printing.

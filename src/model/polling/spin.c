@@ -49,7 +49,7 @@ static struct step peek(const struct cursor *cursor, int rank, uint32_t local) {
   struct reply reply = {0};
   reply_add(&reply, &(struct reply_head){.yes = 1, .completions = 1}, sizeof(struct reply_head));
   reply_add(&reply, &(struct completion){0}, sizeof(struct completion));
-  struct step step = state_step(cursor, (struct step_request){rank, local, ranks_reply(ranks, &reply)});
+  struct step step = state_step(cursor, state_request(cursor, rank, local, ranks_reply(ranks, &reply)));
   free(reply.words.items);
   return step;
 }

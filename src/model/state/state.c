@@ -63,6 +63,10 @@ size_t state_weight(const struct cursor *cursor) {
   return longest;
 }
 
+struct step_request state_request(const struct cursor *cursor, int rank, uint32_t local, uint32_t reply) {
+  return (struct step_request){rank, local, reply, cursor->size, &cursor->model->options.rules};
+}
+
 struct step state_step(const struct cursor *cursor, struct step_request request) {
   struct step step = ranks_step(cursor->model->ranks, request);
   bool checks = cursor->model->options.self_check && cursor->role == CURSOR_SEARCHES && !cursor->watch->reason;

@@ -190,6 +190,7 @@ size_t state_weight(const struct cursor *cursor);
 
 // A rank's step, from the cache. Nothing is applied.
 struct step state_step(const struct cursor *cursor, struct step_request request);
+struct step_request state_request(const struct cursor *cursor, int rank, uint32_t local, uint32_t reply);
 
 static inline bool has_ended(const struct cursor *cursor, int rank) {
   return cursor->rank[rank].call_kind == CALL_NONE;

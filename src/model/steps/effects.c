@@ -148,5 +148,5 @@ void effects_step(struct cursor *cursor, int rank, uint32_t reply) {
   assert(!has_ended(cursor, rank));
   if (cursor->observer.on_reply) cursor->observer.on_reply(cursor->observer.context, rank, state->call, reply);
   state->steps++;
-  apply(cursor, rank, state_step(cursor, (struct step_request){rank, state->local, reply}));
+  apply(cursor, rank, state_step(cursor, state_request(cursor, rank, state->local, reply)));
 }

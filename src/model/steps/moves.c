@@ -30,7 +30,8 @@ static bool match_forced(struct cursor *cursor) {
 }
 
 static void add_step(struct cursor *cursor, const struct transition *answer, step_requests *steps) {
-  struct step_request step = {answer->rank, view(cursor, answer->rank)->local, answers_give(cursor, answer)};
+  uint32_t reply = answers_give(cursor, answer);
+  struct step_request step = state_request(cursor, answer->rank, view(cursor, answer->rank)->local, reply);
   if (goes_on(cursor)) array_push(steps, step);
 }
 
