@@ -5,14 +5,19 @@ from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.c_cpp import CLexer, CppLexer
+from pygments.lexers.fortran import FortranFixedLexer, FortranLexer
 
 from .report import Excerpt
 from .text import printable
 
+_FORTRAN = {**dict.fromkeys((".f", ".for", ".ftn", ".fpp", ".f77"), FortranFixedLexer),
+            **dict.fromkeys((".f90", ".f95", ".f03", ".f08"), FortranLexer)}
+
 
 def lines(excerpt: Excerpt) -> list[Markup]:
     code = "".join(printable(line).replace("\n", " ") + "\n" for line in excerpt.lines)
-    begins_in_comment = "*/" in code.partition("/*")[0]
-    lexer = CLexer if os.path.splitext(excerpt.file)[1] == ".c" else CppLexer
+    suffix = os.path.splitext(excerpt.file)[1]
+    lexer = _FORTRAN.get(suffix.lower(), CLexer if suffix == ".c" else CppLexer)
+    begins_in_comment = suffix.lower() not in _FORTRAN and "*/" in code.partition("/*")[0]
     html = highlight("/*\n" * begins_in_comment + code, lexer(stripnl=False), HtmlFormatter(nowrap=True))
     return [Markup(line) for line in html.split("\n")[begins_in_comment:-1]]

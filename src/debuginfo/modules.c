@@ -65,8 +65,8 @@ static enum module_origin origin_of(const struct modules *modules, const char *p
   static const char *const own_names[] = {"libmpi_abi.", "libaislinn-", "vgpreload_", NULL};
   static const char *const own_folders[] = {"/libexec/", NULL};
   static const char *const system_folders[] = {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/", NULL};
-  static const char *const system_names[] = {"libc.so",   "libm.so",    "libstdc++.so", "libc++",
-                                             "libgcc_s.", "libgomp.so", "libomp.so",    NULL};
+  static const char *const system_names[] = {"libc.so",    "libm.so",   "libstdc++.so",   "libc++", "libgcc_s.",
+                                             "libgomp.so", "libomp.so", "libgfortran.so", NULL};
   if (is_executable(modules, path)) return MODULE_USER;
   const char *name = basename(path);
   if (starts_with_any(name, own_names)) return MODULE_INTERNAL;

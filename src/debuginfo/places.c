@@ -10,6 +10,7 @@
 #include <xxhash.h>
 
 #include "debuginfo/entries.h"
+#include "debuginfo/fortran_names.h"
 #include "debuginfo/modules.h"
 #include "support/alloc.h"
 #include "support/invariant.h"
@@ -63,7 +64,7 @@ struct modules *places_modules(struct places *places) {
 static char *readable_name(const char *symbol) {
   if (!symbol) return NULL;
   char *name = alloc_checked(strndup(symbol, strcspn(symbol, "@")));
-  char *demangled = strncmp(name, "_Z", 2) ? NULL : demangle(name, NULL, NULL, NULL);
+  char *demangled = strncmp(name, "_Z", 2) ? fortran_names_of_symbol(name) : demangle(name, NULL, NULL, NULL);
   if (!demangled) return name;
   free(name);
   return demangled;
@@ -82,15 +83,25 @@ static char *absolute_file(Dwarf_Die *unit, const char *file) {
   return alloc_format("%s/%s", folder, file);
 }
 
+static bool is_main(const char *symbol) {
+  return !strcmp(symbol, "main") || !strcmp(symbol, FORTRAN_MAIN_SYMBOL);
+}
+
 static struct place *add_place(struct answer *answer, const char *symbol) {
   answer->places = alloc_resize(answer->places, answer->count + 1, sizeof *answer->places);
-  answer->places[answer->count] = (struct place){.function = readable_name(symbol)};
+  answer->places[answer->count] =
+      (struct place){.function = readable_name(symbol), .is_main = symbol && is_main(symbol)};
   return &answer->places[answer->count++];
 }
 
 static struct place *add_function(struct answer *answer, Dwarf_Die *function) {
   const char *mangled = entry_text(function, DW_AT_linkage_name);
-  return add_place(answer, mangled && !strncmp(mangled, "_Z", 2) ? mangled : entry_text(function, DW_AT_name));
+  char *fortran = fortran_names_of_function(function);
+  const char *plain = fortran ? fortran : entry_text(function, DW_AT_name);
+  struct place *place = add_place(answer, mangled && !strncmp(mangled, "_Z", 2) ? mangled : plain);
+  place->is_main |= fortran_names_is_main_program(function);
+  free(fortran);
+  return place;
 }
 
 static void place_at_call(struct place *place, Dwarf_Die *unit, Dwarf_Die *inlined) {
@@ -203,15 +214,20 @@ bool places_has_debug_info(struct places *places) {
   return executable && module_has_debug_info(executable);
 }
 
-uint64_t places_main(struct places *places) {
-  struct module *executable = modules_executable(places->modules);
+static uint64_t find_symbol(struct module *executable, const char *wanted) {
   int count = executable ? dwfl_module_getsymtab(executable->handle) : 0;
   for (int i = count - 1; i > 0; i--) {
     GElf_Sym symbol;
     GElf_Addr address;
     GElf_Word section;
     const char *name = dwfl_module_getsym_info(executable->handle, i, &symbol, &address, &section, NULL, NULL);
-    if (name && section != SHN_UNDEF && !strcmp(name, "main")) return address;
+    if (name && section != SHN_UNDEF && !strcmp(name, wanted)) return address;
   }
   return 0;
+}
+
+uint64_t places_main(struct places *places) {
+  struct module *executable = modules_executable(places->modules);
+  uint64_t main_program = find_symbol(executable, FORTRAN_MAIN_SYMBOL);
+  return main_program ? main_program : find_symbol(executable, "main");
 }

@@ -16,6 +16,7 @@ struct place {
   int line, column;
   bool user;     // the user's own code: neither Aislinn's, nor a system library's, nor inlined from a system header
   bool internal; // inside Aislinn's or Valgrind's libraries
+  bool is_main;  // C's main, or Fortran's main program
 };
 
 // Reads which files the process has mapped; the files themselves are read only when needed. Never asks the network.
@@ -46,7 +47,7 @@ bool places_has_debug_info(struct places *places);
 // The worker's modules (modules.h), which belong to the struct places.
 struct modules *places_modules(struct places *places);
 
-// Where main is defined, or 0.
+// Where main or the main program is defined, or 0.
 uint64_t places_main(struct places *places);
 
 #endif

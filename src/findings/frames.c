@@ -10,7 +10,7 @@ place_list frames_of(const struct store *store, struct places *places, uint32_t 
       const struct place *place = &inlining.places[j];
       if (place->function && !strcmp(place->function, "_start")) return frames;
       if (!place->internal) array_push(&frames, *place);
-      if (place->user && place->function && !strcmp(place->function, "main")) return frames;
+      if (place->user && place->is_main) return frames;
     }
   }
   return frames;
