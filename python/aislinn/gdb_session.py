@@ -24,10 +24,10 @@ def users_frame() -> Any:
 
 
 class Landmark(gdb.Breakpoint):
-    """A function of the replay library, at which the rank stops without a word."""
+    """A function of the replay library or the C library, at which the rank stops without a word."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(f"aislinn_replay_{name}", internal=True)
+        super().__init__(function=name, qualified=True, internal=True)
         self.silent = True
 
 
@@ -35,7 +35,7 @@ class NthCall(Landmark):
     """Stops in one of the MPI calls that are made from the finding's line, on each run."""
 
     def __init__(self) -> None:
-        super().__init__("call")
+        super().__init__("aislinn_replay_call")
         self.process, self.seen = 0, 0
 
     def stop(self) -> bool:
@@ -65,12 +65,18 @@ def set_landmarks(event: Any) -> None:
     if not event.new_objfile.filename.endswith("/libaislinn-replay.so"):
         return
     gdb.events.new_objfile.disconnect(set_landmarks)
-    Landmark("stop")
+    Landmark("aislinn_replay_stop")
     if PLAN["stop"] == "call":
         NthCall()
     if PLAN["stop"] == "line":
         LAST_STEP.append(gdb.Breakpoint("aislinn_replay_last_step", internal=True))
         LAST_STEP[0].silent = True
+
+
+def stop_at_exit(event: Any) -> None:
+    if "/libc.so" in event.new_objfile.filename:
+        gdb.events.new_objfile.disconnect(stop_at_exit)
+        Landmark("exit")
 
 
 def go_on_to_line() -> None:
@@ -90,6 +96,8 @@ def start() -> None:
         gdb.execute(command, to_string=True)
     gdb.events.new_objfile.connect(set_landmarks)
     gdb.events.stop.connect(show_users_frame)
+    if PLAN["stop"] == "exit":
+        gdb.events.new_objfile.connect(stop_at_exit)
     if PLAN["stop"] == "made":
         gdb.execute("set breakpoint pending on")
         gdb.Breakpoint(source=PLAN["file"], line=PLAN["line"])

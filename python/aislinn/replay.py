@@ -1,5 +1,6 @@
 """Runs one rank natively, with the replies that it got on the schedule of a finding."""
 import argparse
+import itertools
 import json
 import os
 import shutil
@@ -87,12 +88,20 @@ def _calls_from_its_line(story: Story, location: Location) -> int:
     return 0
 
 
+def _is_in_exit(report: Report, location: Location) -> bool:
+    """As after Fortran's STOP, but not in a handler that the exit has called."""
+    stack = [] if location.stack is None else report.stacks[location.stack]
+    return any(frame.function == "exit" for frame in itertools.takewhile(lambda frame: not frame.user, stack))
+
+
 def _stop(story: Story, rank: int) -> dict[str, object]:
-    """Where gdb stops: in a "call"; at a "line" in the last step; where a leaked thing is "made"; or at the "end",
-    where the rank faults or its replies run out."""
+    """Where gdb stops: in a "call"; at a "line" in the last step; where a leaked thing is "made"; on its way to
+    "exit"; or at the "end", where the rank faults or its replies run out."""
     location = next((location for location in story.finding.locations if location.rank == rank), None)
     if location is None or not location.file or not location.line or story.finding.waits:
         return {"stop": "end"}
+    if _is_in_exit(story.report, location):
+        return {"stop": "exit"}
     place = {"file": to_native(location.file), "line": location.line}
     if location.event is not None and (call := _calls_from_its_line(story, location)):
         return place | {"stop": "call", "call": call}
@@ -142,6 +151,7 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
         # The library is named without its folder, since LD_PRELOAD can't hold a space.
         variables = {"LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"],
                      "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
+                     "GFORTRAN_ERROR_BACKTRACE": "0",
                      "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_heap_variables(report, finding, rank)}
         debugger = _under_gdb(Story(report, finding), rank, command, variables) if chosen.gdb else None
         raised = _regenerate(report, finding, rank, command, libraries.variables, replies)

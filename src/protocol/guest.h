@@ -21,7 +21,9 @@ struct start_reply guest_identity(void);
 const struct rules *guest_rules(void);
 
 // Has `hook` called when the process exits with status 0, after the program's own exit handlers and destructors.
-void guest_at_exit(void (*hook)(void));
+// If Fortran's STOP has ended it, `stop` is that stack and `words` what it has printed; else they are 0 and empty.
+typedef void guest_exit_hook(uint64_t stop, const char *words);
+void guest_at_exit(guest_exit_hook *hook);
 
 // Ends the whole check as an internal error: an invariant of the library doesn't hold at this place.
 _Noreturn void guest_fail(const char *condition, const char *file, int line);

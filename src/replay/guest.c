@@ -22,7 +22,7 @@ static struct {
 static bool has_new_call;
 static char *message;
 static size_t message_size;
-static void (*exit_hook)(void);
+static guest_exit_hook *exit_hook;
 
 struct start_reply guest_identity(void) {
   return host_world()->identity;
@@ -33,11 +33,11 @@ const struct rules *guest_rules(void) {
 }
 
 static void run_exit_hook(int status, void *unused) {
-  if (!status) exit_hook();
+  if (!status) exit_hook(0, "");
 }
 
 // The library's constructor calls this, before the C library registers the destructors, which therefore run earlier.
-void guest_at_exit(void (*hook)(void)) {
+void guest_at_exit(guest_exit_hook *hook) {
   exit_hook = hook;
   on_exit(run_exit_hook, NULL);
 }

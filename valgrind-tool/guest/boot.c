@@ -50,8 +50,8 @@ static bool is_named(const char *name) {
   return false;
 }
 
-static void finish(void (*hook)(void)) {
-  hook();
+static void finish(guest_exit_hook *hook, uint64_t stop, const char *words) {
+  hook(stop, words);
   aislinn_exit();
 }
 
@@ -61,7 +61,8 @@ __attribute__((constructor)) static void boot(void) {
                                        .finish = finish,
 #define HOOK(name, handler) name,
                                        .hooks = {HOOKS(HOOK)}};
-  places.tests_float_flags = is_named("fetestexcept") || is_named("fegetexceptflag");
+  places.tests_float_flags =
+      is_named("fetestexcept") || is_named("fegetexceptflag") || is_named("__ieee_exceptions_MOD_ieee_get_flag");
   places.error_number = &errno;
   places.last_printed[0] = stdout->_shortbuf;
   places.last_printed[1] = stderr->_shortbuf;

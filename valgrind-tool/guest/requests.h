@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 
+#include "protocol/guest.h"
 #include "protocol/rules.h"
 
 // The functions of the C library that the tool watches, or carries out itself: HOOK(name, handler in hooks.c).
@@ -56,7 +57,7 @@ struct guest_places {
   int *error_number;
   char *last_printed[2]; // where stdout and stderr keep a character that they have written already
   void (*signal_return)(void);
-  void (*finish)(void (*hook)(void)); // calls the hook, then aislinn_exit
+  void (*finish)(guest_exit_hook *hook, uint64_t stop, const char *words); // calls the hook, then aislinn_exit
   const void *hooks[HOOK_COUNT];
 };
 

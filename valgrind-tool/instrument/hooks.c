@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "memory/access.h"
 #include "memory/code.h"
+#include "memory/main_program.h"
 #include "memory/mapped.h"
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
@@ -139,7 +140,14 @@ static bool is_parallel_region(Addr pc) {
          (starts_with(name, "GOMP_parallel") || starts_with(name, "__kmpc_fork_call"));
 }
 
+// libgfortran may be linked statically.
+static bool starts_fortran(Addr pc) {
+  const HChar *name;
+  return VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), pc, &name) && starts_with(name, "_gfortran_set_args");
+}
+
 bool hooks_add(IRSB *block, Addr pc) {
+  if (starts_fortran(pc)) IR_CALL(block, main_program_start, mkIRExprVec_0());
   if (is_parallel_region(pc)) IR_CALL(block, opens_parallel_region, mkIRExprVec_0());
   size_t hook = 0;
   while (hook < HOOK_COUNT && (Addr)guest.hooks[hook] != pc) hook++;

@@ -6,6 +6,7 @@
 #include "instrument/hooks.h"
 #include "memory/claims.h"
 #include "memory/code.h"
+#include "memory/main_program.h"
 #include "rank/frames.h"
 #include "snapshot/snapshots.h"
 #include "step/branches.h"
@@ -170,6 +171,7 @@ static void end_with_syscall(IRSB *block) {
 static void after_return(Addr sp) {
   if (rank->owners || rank->regions) claims_check_return(sp);
   computing_count(COMPUTING_PER_CALL);
+  main_program_note_return(sp);
   frames_clear_below(sp);
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/bytes.h"
 #include "linux/descriptors.h"
+#include "linux/fortran.h"
 #include "memory/access.h"
 #include "memory/code.h"
 #include "memory/leaks.h"
@@ -36,19 +37,36 @@ long process_finish(void) {
   return end(0);
 }
 
-static long exit_rank(uint8_t status) {
-  if (status) {
-    verdicts_finding(FINDING_EXIT_CODE, "the rank exits with status %d", status);
-    verdicts_detail("exitcode", status);
-    verdicts_end();
-    return end(status);
-  }
-  if (!rank->exit_hook) return process_finish();
-  Addr sp = machine_call((Addr)guest.finish, machine_sp() - RED_ZONE, rank->exit_hook, 0, 0);
+static long fail(uint8_t status, struct fortran_end cause) {
+  if (cause.cause == FORTRAN_ERROR_STOP)
+    verdicts_finding(FINDING_EXIT_CODE, "the rank executes %s", *cause.words ? cause.words : "ERROR STOP");
+  else if (cause.cause == FORTRAN_RUNTIME_ERROR)
+    verdicts_finding(FINDING_EXIT_CODE, "%s", cause.words);
+  else
+    verdicts_finding(FINDING_EXIT_CODE, "the rank exits with status %d%s%s", status, *cause.words ? ": " : "",
+                     cause.words);
+  verdicts_detail("exitcode", status);
+  verdicts_end();
+  return end(status);
+}
+
+// The hook can't read the tool's memory, so its text is on the stack.
+static long call_exit_hook(struct fortran_end cause) {
+  uint64_t stop = cause.cause == FORTRAN_STOP ? stacks_remember() : 0;
+  size_t size = VG_(strlen)(cause.words) + 1;
+  Addr words = machine_sp() - RED_ZONE - size;
+  bytes_copy(access_store(words, size), cause.words, size);
+  Addr sp = machine_call((Addr)guest.finish, words, rank->exit_hook, stop, words);
   STORE(Addr, sp) = 0;
   frames_lowest = least(frames_lowest, sp);
   rank->exit_hook = 0;
   return ELSEWHERE;
+}
+
+static long exit_rank(uint8_t status) {
+  struct fortran_end cause = fortran_end();
+  if (status || cause.cause == FORTRAN_ERROR_STOP) return fail(status, cause);
+  return rank->exit_hook ? call_exit_hook(cause) : process_finish();
 }
 
 // The C library stores it while the program is loaded, before the rank is known.
@@ -91,6 +109,10 @@ static long use_futex(Addr word, int operation, uint32_t expected) {
   operation &= FUTEX_CMD_MASK;
   if (operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) return 0;
   if (LOAD(uint32_t, word) != expected) return -EAGAIN;
+  if (fortran_waits_for_unit()) {
+    verdicts_finding(FINDING_EXIT_CODE, "the rank hangs: it uses a unit amid another statement on the same unit");
+    verdicts_die();
+  }
   verdicts_undecided("waits for a lock or a condition that only another thread could release");
 }
 

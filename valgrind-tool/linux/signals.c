@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "linux/fortran.h"
 #include "memory/access.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
@@ -117,6 +118,7 @@ static long set_action(int signal, Addr new, Addr old) {
   if (signal < 1 || signal > LAST_SIGNAL || (new && !blockable(bit(signal)))) return -EINVAL;
   struct action before = actions[signal];
   if (new) EDIT(actions[signal]) = LOAD(struct action, new);
+  if (new &&fortran_is_backtrace_handler(actions[signal].handler)) EDIT(actions[signal]) = (struct action){0};
   note_handler(signal);
   if (old) STORE(struct action, old) = before;
   return 0;

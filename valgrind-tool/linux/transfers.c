@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "linux/descriptors.h"
+#include "linux/fortran.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "snapshot/snapshots.h"
@@ -85,6 +86,7 @@ static long write_pieces(int descriptor, struct pieces pieces, int64_t offset) {
   size_t size = 0;
   for (size_t i = 0; i < pieces.count; size += pieces.items[i++].iov_len)
     access_load((Addr)pieces.items[i].iov_base, pieces.items[i].iov_len);
+  if (file->kind == OPEN_ERROR) fortran_note_message(pieces.items, pieces.count);
   switch (file->kind) {
   case OPEN_OUTPUT:
   case OPEN_ERROR:

@@ -2,6 +2,7 @@
 #include "memory/leaks.h"
 
 #include "amd64/machine.h"
+#include "memory/main_program.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
@@ -76,6 +77,7 @@ static void report_lost(void) {
       bytes += list[end]->size + list[end]->freed_at;
       held += list[end]->freed_at;
     }
+    if (end - first == 1 && main_program_may_have_held(list[first])) continue;
     verdicts_finding_at(list[first]->allocated_at, FINDING_MEM_LEAK,
                         "%lu byte%s lost when the rank exits: nothing points to %lu block%s allocated here%s", bytes,
                         bytes == 1 ? " is" : "s are", end - first, plural(end - first),
@@ -95,6 +97,7 @@ void leaks_report(void) {
   scan((Addr)general, words * sizeof *general);
   each_block(BLOCK_MAPPED, reach);
   snapshots_each_changed(scan_root);
+  main_program_each_pointer(scan);
   scan_listed();
   if (unreached) report_lost();
 }

@@ -36,6 +36,14 @@ struct rank {
   uint64_t blocked_signals, pending_signals;
   bool handles_bad_addresses, handles_bad_arithmetic; // with handlers that are never run
 
+  char *fortran_words; // the last message of libgfortran
+  struct {
+    Addr caller;    // the stack pointer of `main`, until that returns; 0 if it is not Fortran's
+    uint64_t depth; // of the stack in a function that `main` has called
+    bool is_optimised;
+    struct held_pointer *pointers;
+  } main_program;
+
   char *folder; // the working directory, once it has changed
   uint32_t file_mask;
   struct mapped_file *mapped_files;

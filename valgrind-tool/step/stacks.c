@@ -98,6 +98,11 @@ uint64_t stacks_remember(void) {
   return recent->name;
 }
 
+size_t stacks_depth(uint64_t name) {
+  const struct remembered *stack = VG_(HT_lookup)(known, name);
+  return stack ? stack->depth : 0;
+}
+
 void stacks_add_field(uint64_t name) {
   const struct remembered *stack = VG_(HT_lookup)(known, name);
   output_field(stack ? stack->pcs : NULL, stack ? stack->depth * sizeof(Addr) : 0);

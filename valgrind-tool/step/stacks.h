@@ -16,6 +16,9 @@ uint64_t stacks_step(void);
 // The present stack. Never 0.
 uint64_t stacks_remember(void);
 
+// How many frames a remembered stack has.
+size_t stacks_depth(uint64_t stack);
+
 // Adds a field to the last record: a remembered stack, which may be 0.
 void stacks_add_field(uint64_t stack);
 

@@ -15,7 +15,7 @@ static noreturn void explain(void) {
   _exit(2);
 }
 
-EXPORTED void guest_at_exit(void (*hook)(void)) {
+EXPORTED void guest_at_exit(guest_exit_hook *hook) {
   (void)hook;
 }
 

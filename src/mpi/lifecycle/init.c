@@ -8,17 +8,27 @@
 #include "mpi/messages/pool.h"
 #include "mpi/objects/attribute.h"
 
-static void check_exit(void) {
+static void report_unfinalised(uint64_t stop, const char *words) {
+  const char *missing = library.phase == INITIALIZED ? "MPI_Finalize" : "MPI_Session_finalize";
+  if (stop)
+    report_remark(
+        &(struct remark){FINDING_FINALIZE_MISSING, .place = stop, .label = "initialised", .stack = library.started},
+        "The program stops without calling %s%s%s", missing, *words ? ": " : "", words);
+  else
+    report_remark(&(struct remark){FINDING_FINALIZE_MISSING, .place = library.started},
+                  "The program initialises MPI here, and ends without calling %s", missing);
+}
+
+static void check_exit(uint64_t stop, const char *words) {
   current = NULL;
   if (library.reducing)
     report_remark(&(struct remark){FINDING_EXIT_IN_CALLBACK, .place = library.reducing},
                   "The program exits in the function of the user operation that this call applies");
   else if (!library.started)
-    report(FINDING_NO_MPI_CALL, "The program ends without having initialised MPI");
+    report_remark(&(struct remark){FINDING_NO_MPI_CALL, .place = stop},
+                  "The program ends without having initialised MPI%s%s", *words ? ": " : "", words);
   else if (library.phase == INITIALIZED || library.sessions)
-    report_remark(&(struct remark){FINDING_FINALIZE_MISSING, .place = library.started},
-                  "The program initialises MPI here, and ends without calling %s",
-                  library.phase == INITIALIZED ? "MPI_Finalize" : "MPI_Session_finalize");
+    report_unfinalised(stop, words);
   else
     leftovers_report_handles();
 }
