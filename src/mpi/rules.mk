@@ -1,29 +1,34 @@
 # mpi.h, the MPI library, and what else comes from the function table.
 
 MPI_TABLE := $(wildcard src/mpi/bindings/*.tbl src/mpi/bindings/generator/*.py) src/protocol/abi.h
-MPI_GENERATED := $(PREFIX)/include/mpi.h $(PREFIX)/share/unsupported.txt $(GENERATED)/mpi/calls/implementations.h \
-  $(GENERATED)/mpi/entry_points.c $(GENERATED)/explorer/function_table.c docs/functions.md
+MPI_INSTALLED := $(addprefix $(PREFIX)/,include/mpi.h include/mpif.h share/fortran/mpi.f90 share/fortran/mpi_f08.f90 \
+  share/unsupported.txt)
+MPI_HEADERS := $(GENERATED)/mpi/calls/implementations.h $(GENERATED)/mpi/bindings/bodies.h
+MPI_WRAPPERS := $(addprefix $(GENERATED)/mpi/,bodies.c entry_points.c fortran_entry_points.c foreign_entry_points.c)
+MPI_GENERATED := $(MPI_INSTALLED) $(MPI_HEADERS) $(MPI_WRAPPERS) $(GENERATED)/mpi/binding_table.c \
+  $(GENERATED)/explorer/function_table.c docs/functions.md
 
 GENERATED_EXPLORER_SOURCES += $(GENERATED)/explorer/function_table.c
-GENERATED_HEADERS += $(GENERATED)/mpi/calls/implementations.h
-PRODUCTS += $(PREFIX)/include/mpi.h $(PREFIX)/share/unsupported.txt
+GENERATED_HEADERS += $(MPI_HEADERS)
+PRODUCTS += $(MPI_INSTALLED)
 
 $(MPI_GENERATED): $(MPI_TABLE)
 	$(PYTHON) -B src/mpi/bindings/generator/generate.py $@
 
 # The library runs inside the checked program, so all its symbols are bound at start-up, before the first snapshot.
 MPI_SOURCES := $(wildcard src/mpi/*/*.c) $(addprefix src/protocol/,arithmetic.c basic_types.c functions.c signature.c) \
-  $(GENERATED)/mpi/entry_points.c $(GENERATED)/explorer/function_table.c
+  $(addprefix $(GENERATED)/mpi/,bodies.c binding_table.c entry_points.c fortran_entry_points.c) \
+  $(GENERATED)/explorer/function_table.c
 MPI_OBJECTS := $(MPI_SOURCES:%.c=$(BUILD)/library/%.o)
 PRODUCTS += $(PREFIX)/lib/libmpi_abi.so.1 $(PREFIX)/lib/libmpi_abi.so
 
-$(BUILD)/library/%.o: %.c | $(GENERATED)/mpi/calls/implementations.h
+$(BUILD)/library/%.o: %.c | $(MPI_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(MPI_OBJECT_FLAGS) -fPIC -fvisibility=hidden -fno-plt -fno-stack-protector \
 	  -fcf-protection=none -c $< -o $@
 
 # Hundreds of thin wrappers gain nothing from more.
-$(BUILD)/library/$(GENERATED)/mpi/entry_points.o: MPI_OBJECT_FLAGS := -O1 -g1
+$(MPI_WRAPPERS:%.c=$(BUILD)/library/%.o): MPI_OBJECT_FLAGS := -O1 -g1
 
 $(PREFIX)/lib/libmpi_abi.so.1: $(MPI_OBJECTS) src/mpi/bindings/exports.map
 	@mkdir -p $(@D)

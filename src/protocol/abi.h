@@ -345,10 +345,13 @@ typedef struct MPI_ABI_Win *MPI_Win;
 #define MPI_STATUSES_IGNORE ((MPI_Status *)0)
 #define MPI_UNWEIGHTED ((int *)10)
 #define MPI_WEIGHTS_EMPTY ((int *)11)
-#define MPI_F_STATUS_IGNORE ((MPI_Fint *)0)
-#define MPI_F_STATUSES_IGNORE ((MPI_Fint *)0)
-#define MPI_F08_STATUS_IGNORE ((MPI_F08_status *)0)
-#define MPI_F08_STATUSES_IGNORE ((MPI_F08_status *)0)
+
+/* Those of Fortran, which are not part of the ABI */
+extern MPI_Fint mpi_abi_status_ignore_[MPI_F_STATUS_SIZE], mpi_abi_statuses_ignore_[MPI_F_STATUS_SIZE];
+#define MPI_F_STATUS_IGNORE (&mpi_abi_status_ignore_[0])
+#define MPI_F_STATUSES_IGNORE (&mpi_abi_statuses_ignore_[0])
+#define MPI_F08_STATUS_IGNORE ((MPI_F08_status *)mpi_abi_status_ignore_)
+#define MPI_F08_STATUSES_IGNORE ((MPI_F08_status *)mpi_abi_statuses_ignore_)
 
 /* Callbacks */
 typedef void MPI_User_function(void *, void *, int *, MPI_Datatype *);

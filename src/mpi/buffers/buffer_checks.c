@@ -145,6 +145,8 @@ void check_memory(const void *address, int64_t size, const char *name) {
 }
 
 void check_elements(const void *array, int64_t count, size_t width, enum use use, const char *name) {
-  if (array && count > 1 && edition_checks_arrays())
-    check_bytes(array, checked_product(count, (int64_t)width), use == USE_STORE, false, name);
+  if (!array || count <= 1 || !edition_checks_arrays()) return;
+  struct numbers original = entry_original((struct numbers){(void *)array, width});
+  if (original.items)
+    check_bytes(original.items, checked_product(count, (int64_t)original.width), use == USE_STORE, false, name);
 }

@@ -76,8 +76,22 @@ void entry_record(enum record_kind kind, const void *head, size_t size) {
   guest_record(kind, &(struct guest_field){head, size}, head != NULL);
 }
 
+struct numbers entry_original(struct numbers array) {
+  for (const struct stand_in *each = current->stand_ins; each; each = each->next)
+    if (each->ours == array.items) return each->unchecked;
+  return array;
+}
+
+void entry_give_results(void) {
+  for (const struct stand_in *each = current->stand_ins; each; each = each->next)
+    if (each->give) each->give(each);
+}
+
 void entry_wait(void) {
-  if (current) current->has_site = false;
+  if (current) {
+    entry_give_results();
+    current->has_site = false;
+  }
   guest_wait();
 }
 

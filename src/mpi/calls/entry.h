@@ -4,10 +4,19 @@
 
 #include <stdnoreturn.h>
 
+#include "mpi/abis/abi.h"
 #include "mpi/calls/parameters.h"
 #include "protocol/guest.h"
 
 struct temporary;
+
+// What the implementation gets in place of an argument that the program has in another form.
+struct stand_in {
+  struct stand_in *next;
+  void *ours;
+  struct numbers unchecked;              // the program's array, if the implementation is to check that
+  void (*give)(const struct stand_in *); // writes the results so far to the program; or NULL
+};
 
 struct entry {
   const int64_t *call; // a struct call
@@ -21,6 +30,8 @@ struct entry {
   bool had_site;     // in any
   void **exit;       // for __builtin_longjmp
   const char *frame; // of the entry point: the stack below it is the library's
+  enum language language;
+  struct stand_in *stand_ins;
 };
 
 extern struct entry *current;
@@ -48,6 +59,11 @@ void entry_site(void);
 
 // Emits a record at the call's site.
 void entry_record(enum record_kind kind, const void *head, size_t size);
+
+// The array of the program that this one is or stands for. It has no items if nothing is left to check.
+struct numbers entry_original(struct numbers array);
+
+void entry_give_results(void);
 
 // Ends the step with the last record.
 void entry_wait(void);

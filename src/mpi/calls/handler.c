@@ -41,6 +41,8 @@ bool handler_returns(struct object *subject) {
 
 void handler_notify(struct object *subject, int code) {
   const struct annotated *owner = responsible(subject);
-  intptr_t handle = owner->object.handle;
-  if (handler_of(owner)->function) handler_of(owner)->function(&handle, &code);
+  const struct errhandler *handler = handler_of(owner);
+  if (!handler->function) return;
+  intptr_t handle = dialect_handle_of(handler->language, &owner->object);
+  handler->function(&handle, &(int){(int)dialect_out(handler->language, MEANING_ERROR_CODE, code)});
 }

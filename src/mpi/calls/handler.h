@@ -2,7 +2,7 @@
 #ifndef AISLINN_MPI_HANDLER_H
 #define AISLINN_MPI_HANDLER_H
 
-#include "mpi/calls/object.h"
+#include "mpi/calls/dialect.h"
 
 // The handlers of all kinds of objects are called alike.
 typedef void handler_function(void *handle, int *code, ...);
@@ -11,6 +11,7 @@ struct errhandler {
   struct object object;
   enum handle_kind serves;
   handler_function *function; // NULL if it is predefined
+  enum language language;
 };
 
 // NULL unless the handle is that of a predefined handler.

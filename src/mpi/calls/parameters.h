@@ -55,7 +55,7 @@ struct layout {
   int64_t count;
   struct numbers counts, displacements; // of width 0 if all blocks have `count` elements
   MPI_Datatype type;
-  const MPI_Datatype *types;
+  const void *types; // in the program's dialect
   bool typed_blocks; // each block has a type of its own, and a displacement in bytes
 };
 

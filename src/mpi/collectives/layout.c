@@ -1,6 +1,15 @@
 #include "mpi/collectives/layout.h"
 
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/dialect.h"
+
+static struct numbers types_of(const struct layout *layout) {
+  return (struct numbers){(void *)layout->types, dialect_handle_size(current->language, MEANING_DATATYPE)};
+}
+
+static MPI_Datatype type_at(const struct layout *layout, int index) {
+  return (MPI_Datatype)dialect_in(current->language, MEANING_DATATYPE, number_at(types_of(layout), index));
+}
 
 // Checks what it uses, so arguments that aren't significant on this rank may hold anything.
 static struct buffer block_at(const struct layout *layout, int index, enum use use) {
@@ -17,7 +26,7 @@ static struct buffer block_at(const struct layout *layout, int index, enum use u
   MPI_Datatype type = layout->type;
   if (layout->typed_blocks) {
     check_pointer(layout->types, layout->type_name);
-    type = block.count ? layout->types[index] : MPI_BYTE;
+    type = block.count ? type_at(layout, index) : MPI_BYTE;
   }
   block.type = check_committed(type, layout->type_name);
   if (block.address == MPI_IN_PLACE)
@@ -31,7 +40,7 @@ static struct buffer block_at(const struct layout *layout, int index, enum use u
 void layout_check_arrays(struct join *join, const struct layout *layout, int blocks) {
   join_add_array(join, layout->counts, blocks, layout->count_name);
   join_add_array(join, layout->displacements, blocks, layout->displacement_name);
-  join_add_array(join, NUMBERS(layout->types), blocks, layout->type_name);
+  join_add_array(join, types_of(layout), blocks, layout->type_name);
 }
 
 static void describe(struct blocks *blocks, const struct layout *layout) {

@@ -80,7 +80,8 @@ static void call_with_small_counts(MPI_User_function *function, const struct buf
 
 // The datatype gets a handle for the call, in case the program has freed its own.
 static void call_function(const struct op *op, const struct buffer *in, const struct buffer *inout) {
-  MPI_Datatype type = object_hand_out(object_retain(in->type));
+  object_hand_out(object_retain(in->type));
+  MPI_Datatype type = (MPI_Datatype)dialect_handle_of(op->language, &in->type->base.object);
   uint64_t outer = library.reducing;
   library.reducing = entry_stack();
   struct entry *entry = entry_suspend();
@@ -208,6 +209,7 @@ void mpi_reduce_local(const void *in_address, void *inout_address, int64_t count
 static MPI_Op create(void *function, bool commutes, bool takes_large_counts) {
   struct op *op = object_new(HANDLE_OP, sizeof *op, NULL);
   op->function = function;
+  op->language = current->language;
   op->commutes = commutes;
   op->takes_large_counts = takes_large_counts;
   return object_hand_out(op);

@@ -4,10 +4,12 @@
 #define AISLINN_MPI_OP_H
 
 #include "mpi/buffers/buffer.h"
+#include "mpi/calls/dialect.h"
 
 struct op {
   struct object object;
   void *function; // NULL if it is predefined
+  enum language language;
   bool commutes, takes_large_counts;
 };
 

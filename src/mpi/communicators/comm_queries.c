@@ -60,15 +60,17 @@ void mpi_comm_get_parent(MPI_Comm *handle) {
 }
 
 static bool get_predefined(int number, void *result) {
-  static const int upper_bound = TAG_UPPER_BOUND, io = MPI_ANY_SOURCE, host = MPI_PROC_NULL, zero = 0;
+  static int upper_bound, io, host, zero, last_code, size;
   switch (number) {
-  case MPI_TAG_UB: return attribute_give(result, &upper_bound);
-  case MPI_IO: return attribute_give(result, &io);
-  case MPI_HOST: return attribute_give(result, &host);
+  case MPI_TAG_UB: return attribute_give_int(result, MEANING_PLAIN, TAG_UPPER_BOUND, &upper_bound);
+  case MPI_IO: return attribute_give_int(result, MEANING_RANK, MPI_ANY_SOURCE, &io);
+  case MPI_HOST: return attribute_give_int(result, MEANING_RANK, MPI_PROC_NULL, &host);
   case MPI_WTIME_IS_GLOBAL:
-  case MPI_APPNUM: return attribute_give(result, &zero);
-  case MPI_LASTUSEDCODE: return attribute_give(result, &last_used_code);
-  case MPI_UNIVERSE_SIZE: return attribute_give(result, &library.size);
+  case MPI_APPNUM: return attribute_give_int(result, MEANING_PLAIN, 0, &zero);
+  case MPI_LASTUSEDCODE:
+    return attribute_give_int(result, MEANING_ERROR_CODE, last_used_code,
+                              abi.is_standard ? &last_used_code : &last_code);
+  case MPI_UNIVERSE_SIZE: return attribute_give_int(result, MEANING_PLAIN, library.size, &size);
   default: return false;
   }
 }

@@ -8,23 +8,23 @@
 #include "mpi/objects/info.h"
 
 void mpi_get_version(int *version, int *subversion) {
-  *version = MPI_VERSION;
-  *subversion = MPI_SUBVERSION;
+  *version = abi.version;
+  *subversion = abi.subversion;
 }
 
 void mpi_get_library_version(char *version, int *length) {
   *length =
-      give_string(version, "Aislinn, a model checker for MPI programs", MPI_MAX_LIBRARY_VERSION_STRING, "version");
+      give_string(version, "Aislinn, a model checker for MPI programs", abi.max_library_version_string, "version");
 }
 
 // Each rank sits on a node of its own.
 void mpi_get_processor_name(char *name, int *length) {
   struct guest_verdict verdict = {0};
-  if (!guest_check(name, MPI_MAX_PROCESSOR_NAME, true, &verdict))
+  if (!guest_check(name, abi.max_processor_name, true, &verdict))
     reject(FINDING_BAD_NAME_BUFFER, MPI_ERR_ARG, "name has no room for MPI_MAX_PROCESSOR_NAME (%d) characters",
-           MPI_MAX_PROCESSOR_NAME);
-  CHECK_ELEMENTS(name, MPI_MAX_PROCESSOR_NAME, USE_STORE, "name");
-  *length = snprintf(name, MPI_MAX_PROCESSOR_NAME, "node%d", library.rank);
+           abi.max_processor_name);
+  CHECK_ELEMENTS(name, abi.max_processor_name, USE_STORE, "name");
+  *length = snprintf(name, abi.max_processor_name, "node%d", library.rank);
 }
 
 void mpi_abi_get_version(int *major, int *minor) {

@@ -23,5 +23,5 @@ void annotated_get_name(const void *object, const void *null_handle, char *name,
   const char *text = annotated && annotated->name
                          ? annotated->name
                          : handle_name(annotated ? annotated->object.handle : (intptr_t)null_handle);
-  *length = give_string(name, text ? text : "", MPI_MAX_OBJECT_NAME, "the name");
+  *length = give_string(name, text ? text : "", abi.max_object_name, "the name");
 }

@@ -2,7 +2,7 @@
 #ifndef AISLINN_MPI_ATTRIBUTE_H
 #define AISLINN_MPI_ATTRIBUTE_H
 
-#include "mpi/calls/object.h"
+#include "mpi/calls/dialect.h"
 
 // The callbacks of all kinds of objects are called alike.
 typedef int copy_function(void *handle, int keyval, void *extra, void *value, void *copy, int *flag);
@@ -20,6 +20,9 @@ void attribute_unset(struct annotated *owner, int number);
 // Both store the value in `*result`, and return whether there is one.
 bool attribute_get(struct annotated *owner, int number, void *result);
 bool attribute_give(void *result, const void *value);
+
+// Likewise, for a predefined one. C gets a pointer to `place`, which must last.
+bool attribute_give_int(void *result, enum meaning meaning, int value, int *place);
 
 // Implements the calls for one kind of owner, but for MPI_*_get_attr, which also knows the predefined attributes.
 #define ATTRIBUTE_CALLS(prefix, type, kind, Prefix)                                                                    \

@@ -18,6 +18,7 @@ MPI_Errhandler errhandler_create(enum handle_kind serves, handler_function *func
   struct errhandler *errhandler = object_new(HANDLE_ERRHANDLER, sizeof *errhandler, NULL);
   errhandler->serves = serves;
   errhandler->function = function;
+  errhandler->language = current->language;
   return object_hand_out(errhandler);
 }
 

@@ -102,7 +102,7 @@ void mpi_error_class(int code, int *class) {
 void mpi_error_string(int code, char *string, int *length) {
   const char *text = is_predefined(code) ? class_strings[code < PREDEFINED_CLASSES ? code : MPI_ERR_UNKNOWN]
                                          : (*find_added(code))->string;
-  *length = give_string(string, text ? text : "", MPI_MAX_ERROR_STRING, "string");
+  *length = give_string(string, text ? text : "", abi.max_error_string, "string");
 }
 
 static struct added_code *add(void) {

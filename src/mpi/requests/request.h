@@ -5,6 +5,7 @@
 #ifndef AISLINN_MPI_REQUEST_H
 #define AISLINN_MPI_REQUEST_H
 
+#include "mpi/abis/abi.h"
 #include "mpi/buffers/buffer_checks.h"
 
 struct request;
@@ -49,10 +50,9 @@ struct transfer {
 };
 
 struct generalized {
-  MPI_Grequest_query_function *query;
-  MPI_Grequest_free_function *free;
-  MPI_Grequest_cancel_function *cancel;
+  void *query, *free, *cancel; // the program's callbacks
   void *state;
+  enum language language;
   bool freed;
 };
 

@@ -2,6 +2,7 @@
 #ifndef AISLINN_MPI_STATUS_H
 #define AISLINN_MPI_STATUS_H
 
+#include "mpi/abis/our_status.h"
 #include "mpi/calls/parameters.h"
 
 #define EMPTY_STATUS ((MPI_Status){.MPI_SOURCE = MPI_ANY_SOURCE, .MPI_TAG = MPI_ANY_TAG})
@@ -16,7 +17,12 @@ void status_set_empty(MPI_Status *status);
 // The status of a receive or a probe, with MPI_ERROR.
 MPI_Status status_of_message(const struct comm *comm, const struct completion *completion);
 
-int64_t status_bytes(const MPI_Status *status);
-bool status_is_cancelled(const MPI_Status *status);
+// Marks a result that the call hasn't written. No call gives this value.
+enum { UNSET_INT = INT_MIN };
+#define UNSET_STATUS ((MPI_Status){UNSET_INT, UNSET_INT, UNSET_INT, {UNSET_INT, UNSET_INT, UNSET_INT}})
+
+// Between ours and a status in the program's ABI. Members that are unset aren't exported.
+MPI_Status status_import(const void *theirs);
+void status_export(const MPI_Status *status, void *theirs);
 
 #endif

@@ -173,13 +173,16 @@ void mpi_win_set_info(struct window *window, struct info *info) {
 }
 
 static bool get_predefined(const struct window *window, int number, void *result) {
-  static const int model = MPI_WIN_UNIFIED;
+  static int model, flavors[MPI_WIN_FLAVOR_SHARED - MPI_WIN_FLAVOR_CREATE + 1];
   switch (number) {
   case MPI_WIN_BASE: return attribute_give(result, window->memory);
-  case MPI_WIN_SIZE: return attribute_give(result, &window->size);
-  case MPI_WIN_DISP_UNIT: return attribute_give(result, &window->unit);
-  case MPI_WIN_CREATE_FLAVOR: return attribute_give(result, &window->flavor);
-  case MPI_WIN_MODEL: return attribute_give(result, &model);
+  case MPI_WIN_SIZE:
+    return attribute_give(result, current->language == LANGUAGE_C ? &window->size : (void *)window->size);
+  case MPI_WIN_DISP_UNIT:
+    return attribute_give(result, current->language == LANGUAGE_C ? &window->unit : (void *)(intptr_t)window->unit);
+  case MPI_WIN_CREATE_FLAVOR:
+    return attribute_give_int(result, MEANING_FLAVOR, window->flavor, &flavors[window->flavor - MPI_WIN_FLAVOR_CREATE]);
+  case MPI_WIN_MODEL: return attribute_give_int(result, MEANING_MEMORY_MODEL, MPI_WIN_UNIFIED, &model);
   default: return false;
   }
 }

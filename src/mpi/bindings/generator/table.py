@@ -6,6 +6,22 @@ from pathlib import Path
 from typing import Iterator
 
 FOLDER = Path(__file__).resolve().parent.parent
+ABI = FOLDER.parent.parent / "protocol" / "abi.h"
+NOTICE = "Generated from src/mpi/bindings/functions.tbl."
+HANDLES = ("Comm", "Datatype", "Errhandler", "File", "Group", "Info", "Message", "Op", "Request", "Session", "Win")
+DIRECTIONS = {"": "IN", "*": "OUT", "&": "INOUT"}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """What other languages and ABIs need to know of a kind."""
+
+    meaning: str = "PLAIN"
+    fortran: str = ""  # its type there, unless that follows from C's
+    dimensions: str = ""  # in Fortran, if it is an array
+    direction: str = ""  # of a pointer to values
+    length: str = ""  # of an array of them, as the table has it
+    is_value: bool = False  # though C has a pointer
 
 
 @dataclass(frozen=True)
@@ -18,6 +34,7 @@ class Kind:
     passed_as: str
     check: str
     first: bool = False
+    dialect: Dialect = Dialect()
 
 
 @dataclass(frozen=True)
@@ -52,18 +69,34 @@ class Function:
         return [parameter for argument in self.arguments for parameter in argument.parameters] + [*self.form_parameters]
 
 
+def parse_dialect(text: str, c_type: str) -> Dialect:
+    dialect = Dialect(c_type[4:].upper() if c_type[4:] in HANDLES else "PLAIN")
+    for word in text.split():
+        if word.isupper():
+            dialect = replace(dialect, meaning=word)
+        elif word in ("in", "out"):
+            dialect = replace(dialect, direction=word.upper())
+        elif word == "value":
+            dialect = replace(dialect, is_value=True)
+        else:
+            fortran, _, dimensions = word.rstrip(")").partition("(")
+            dialect = replace(dialect, fortran=fortran, dimensions=dimensions)
+    return dialect
+
+
 def read_kinds() -> dict[str, Kind]:
     kinds = {}
     for line in (FOLDER / "kinds.tbl").read_text().splitlines():
         if line and not line.startswith("#"):
-            name, types, show, passed_as, check = (cell.strip() for cell in line.split("|"))
+            name, types, show, dialect, passed_as, check = (cell.strip() for cell in line.split("|"))
             c_type, _, large_type = types.partition(" / ")
-            kinds[name.rstrip(" !")] = Kind(c_type, large_type or c_type, show, passed_as, check, name.endswith("!"))
+            kinds[name.rstrip(" !")] = Kind(c_type, large_type or c_type, show, passed_as, check, name.endswith("!"),
+                                            parse_dialect(dialect, c_type))
     return kinds
 
 
 def parse_kind(text: str, kinds: dict[str, Kind]) -> Kind:
-    match = re.fullmatch(r"(\w+)(?:\[(\*?\w*)\])?(\*?)(\??)", text)
+    match = re.fullmatch(r"(\w+)(?:\[([*<]?[\w.]*)\])?([*&]?)(\??)", text)
     if not match or not (match[1] in kinds or match[1].startswith("MPI_")):
         raise ValueError(f"functions.tbl: unknown kind '{text}'")
     name, length, writable, optional = match.groups()
@@ -72,12 +105,16 @@ def parse_kind(text: str, kinds: dict[str, Kind]) -> Kind:
         return kind
     pointer = "{} *" if writable else "const {} *"
     c_type, large_type = pointer.format(kind.c_type), pointer.format(kind.large_type)
+    dialect = replace(kind.dialect, direction=DIRECTIONS[writable], length=length or "",
+                      dimensions="" if length is None else "*")
+    if length and length.startswith("<"):
+        length = ""
     check = "" if optional or length == "" else f'check_array(@, {length or 1}, "@"), '
     if length:
         check += f'CHECK_ELEMENTS(@, {length}, {"USE_STORE" if writable else "USE_LOAD"}, "@"), '
     if kind.passed_as == "int64_t":
-        return Kind(c_type, large_type, "NONE", "struct numbers", f"({check}NUMBERS(@))")
-    return Kind(c_type, large_type, "NONE", c_type, f"({check}@)")
+        return Kind(c_type, large_type, "NONE", "struct numbers", f"({check}NUMBERS(@))", dialect=dialect)
+    return Kind(c_type, large_type, "NONE", c_type, f"({check}@)", dialect=dialect)
 
 
 def parse_parameter(text: str, kinds: dict[str, Kind]) -> Parameter:
