@@ -121,6 +121,10 @@ struct module *modules_executable(struct modules *modules) {
   return NULL;
 }
 
+struct module *modules_at(const struct modules *modules, size_t index) {
+  return index < modules->count ? modules->items[index] : NULL;
+}
+
 bool module_has_debug_info(struct module *module) {
   Dwarf_Addr bias;
   return dwfl_module_getdwarf(module->handle, &bias);

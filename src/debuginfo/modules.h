@@ -49,6 +49,9 @@ struct module *modules_find_data(struct modules *modules, uint64_t address);
 
 struct module *modules_executable(struct modules *modules);
 
+// NULL past the last one.
+struct module *modules_at(const struct modules *modules, size_t index);
+
 // Whether the module has debug information. Reads nothing but its headers.
 bool module_has_debug_info(struct module *module);
 
