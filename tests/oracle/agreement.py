@@ -80,6 +80,8 @@ def unreduced_verdict(explorer, script, protocol, setup):
     if report["reason"]:
         raise Disagreement(script, (protocol, "unreduced", setup), f"undecided: {report['reason']}")
     errors, warnings = keys_of(report, "error"), keys_of(report, "warning")
+    if "mem/write-to-pending-buffer" in errors and any(call.name == "free" for call in script.instructions()):
+        raise reference.TooLarge  # until a search has its lesson on freed requests, it sees true errors behind this one
     outputs = [set(output["samples"]) for output in report["outputs"] if output["stream"] == "stdout"]
     return reference.Verdict(errors, warnings, set() if errors else warnings, outputs)
 

@@ -79,8 +79,7 @@ static void post_send(struct request *request) {
 void transfer_start(struct request *request) {
   const struct transfer *transfer = &request->transfer;
   if (transfer->source == MPI_PROC_NULL) request->status = NO_PROCESS_STATUS;
-  // A blocking call's own messages are all that could order an access between its start and its end.
-  if (request->slot && transfer->mode != SEND_BUFFERED) request_occupy_regions(request);
+  if (transfer->mode != SEND_BUFFERED) request_occupy_regions(request);
   if (transfer->receives) post_receive(request);
   if (transfer->sends) post_send(request);
   if (!transfer->receives && !transfer->sends) request->progress = REPORTED;
