@@ -31,6 +31,28 @@ enable_testing()
 add_test(NAME type COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:optimised> inlined)
 add_test(NAME life COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:lifetimes> helper)
 """
+CMAKE_FORTRAN = """
+cmake_minimum_required(VERSION 3.16)
+project(heat Fortran)
+find_package(MPI REQUIRED COMPONENTS Fortran)
+if(NOT (MPI_Fortran_HAVE_F77_HEADER AND MPI_Fortran_HAVE_F90_MODULE AND MPI_Fortran_HAVE_F08_MODULE))
+  message(FATAL_ERROR "a binding is missing")
+endif()
+add_executable(heat heat.f90)
+target_link_libraries(heat MPI::MPI_Fortran)
+enable_testing()
+add_test(NAME heat COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:heat>)
+"""
+CONFIGURE_FORTRAN = """
+AC_INIT([heat], [1])
+AC_PROG_FC([mpifort])
+AC_LANG([Fortran])
+AC_FC_SRCEXT([f90])
+AC_FC_LIBRARY_LDFLAGS
+AC_SEARCH_LIBS([MPI_Init], [mpi], [], [AC_MSG_ERROR([no MPI])])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [include 'mpif.h'])], [], [AC_MSG_ERROR([no mpif.h])])
+AC_OUTPUT
+"""
 CONFIGURE_AC = """
 AC_INIT([average], [1])
 AM_INIT_AUTOMAKE([foreign])
@@ -89,6 +111,18 @@ def test_autoconf(shell, tmp_path):
     shell('PATH="$MPI/bin:$PATH"; autoreconf --install; ./configure; make check RANKS=2')
     shell('PATH="$MPI/bin:$PATH"; make check RANKS=3', succeeds=False)
     assert "Found error" in (tmp_path / "average.log").read_text()
+
+
+def test_cmake_finds_all_fortran_bindings(shell, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(CMAKE_FORTRAN)
+    shutil.copy(EXAMPLE.with_name("heat.f90"), tmp_path)
+    shell('cmake -B build -DMPI_HOME="$MPI" -DCMAKE_BUILD_TYPE=RelWithDebInfo && cmake --build build')
+    assert "[base/error-stop]" in shell("ctest --test-dir build --output-on-failure", succeeds=False)
+
+
+def test_autoconf_for_fortran(shell, tmp_path):
+    (tmp_path / "configure.ac").write_text(CONFIGURE_FORTRAN)
+    assert "-lmpi_abi" in shell('PATH="$MPI/bin:$PATH"; autoreconf --install; ./configure')
 
 
 def test_pkg_config_and_mpiexec(shell, tmp_path):

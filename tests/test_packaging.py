@@ -37,6 +37,7 @@ def test_installation(tmp_path, way):
 
     run(commands / "aislinn-cc", "-g", EXAMPLE, "-o", "average", cwd=tmp_path)
     run(commands / "aislinn-c++", "-g", "-xc++", EXAMPLE, "-o", "average++", cwd=tmp_path)
+    run(commands / "aislinn-fc", EXAMPLE.with_name("heat.f90"), "-o", "heat", cwd=tmp_path)
     run(commands / "aislinn", "-p=3", "--report-type=html+json", "average++", cwd=tmp_path, status=1)
     assert "wildcard receive" in (tmp_path / "report.html").read_text()
     assert "average" in run(commands / "aislinn", "--replay", "report.json", cwd=tmp_path, status=134)

@@ -39,9 +39,9 @@ long process_finish(void) {
 
 static long fail(uint8_t status, struct fortran_end cause) {
   if (cause.cause == FORTRAN_ERROR_STOP)
-    verdicts_finding(FINDING_EXIT_CODE, "the rank executes %s", *cause.words ? cause.words : "ERROR STOP");
+    verdicts_finding(FINDING_ERROR_STOP, "the rank executes %s", *cause.words ? cause.words : "ERROR STOP");
   else if (cause.cause == FORTRAN_RUNTIME_ERROR)
-    verdicts_finding(FINDING_EXIT_CODE, "%s", cause.words);
+    verdicts_finding(FINDING_RUNTIME_ERROR, "%s", cause.words);
   else
     verdicts_finding(FINDING_EXIT_CODE, "the rank exits with status %d%s%s", status, *cause.words ? ": " : "",
                      cause.words);
@@ -110,7 +110,7 @@ static long use_futex(Addr word, int operation, uint32_t expected) {
   if (operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) return 0;
   if (LOAD(uint32_t, word) != expected) return -EAGAIN;
   if (fortran_waits_for_unit()) {
-    verdicts_finding(FINDING_EXIT_CODE, "the rank hangs: it uses a unit amid another statement on the same unit");
+    verdicts_finding(FINDING_RUNTIME_ERROR, "the rank hangs: it uses a unit amid another statement on the same unit");
     verdicts_die();
   }
   verdicts_undecided("waits for a lock or a condition that only another thread could release");
