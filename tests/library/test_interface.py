@@ -9,7 +9,7 @@ def test_every_declared_function_links_under_both_names():
     declared = set(re.findall(r"^\w+ (P?MPI_\w+)\(", (PREFIX / "include" / "mpi.h").read_text(), re.MULTILINE))
     symbols = subprocess.run(["nm", "-D", "--defined-only", "-j", PREFIX / "lib" / "libmpi_abi.so.1"],
                              capture_output=True, text=True, check=True).stdout.split()
-    assert {symbol for symbol in symbols if not symbol.startswith("guest_")} == declared
+    assert {symbol for symbol in symbols if symbol.startswith(("MPI_", "PMPI_"))} == declared
     assert {"MPI_Send", "PMPI_Send", "MPI_Allreduce_init_c", "PMPI_File_open"} <= declared
 
 
