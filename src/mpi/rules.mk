@@ -32,7 +32,7 @@ $(MPI_WRAPPERS:%.c=$(BUILD)/library/%.o): MPI_OBJECT_FLAGS := -O1 -g1
 
 $(PREFIX)/lib/libmpi_abi.so.1: $(MPI_OBJECTS) src/mpi/bindings/exports.map
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script=src/mpi/bindings/exports.map,-z,now,-z,defs $(MPI_OBJECTS) -o $@
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script=src/mpi/bindings/exports.map,-z,now,-z,defs,-z,nodelete $(MPI_OBJECTS) -o $@
 
 $(PREFIX)/lib/libmpi_abi.so: $(PREFIX)/lib/libmpi_abi.so.1
 	ln -sf $(<F) $@

@@ -2,7 +2,7 @@
 //
 // Under the checker, libaislinn-guest.so (valgrind-tool/guest/) provides these functions, and in a native replay
 // libaislinn-replay.so does. Both are preloaded. The MPI library's own definitions serve a program that is run by
-// itself: they say how to check it.
+// itself, as the only rank (mpi/bindings/standalone.c).
 #ifndef AISLINN_PROTOCOL_GUEST_H
 #define AISLINN_PROTOCOL_GUEST_H
 

@@ -1,4 +1,4 @@
-"""What the library exports, and what a program gets that is run by itself or calls something unsupported."""
+"""What the library exports, and what the manual lists of that."""
 import re
 import subprocess
 
@@ -17,10 +17,3 @@ def test_the_manual_lists_the_table(tmp_path):
     page = tmp_path / "functions.md"
     subprocess.run(["/usr/bin/python3", "-B", ROOT / "src/mpi/bindings/generator/generate.py", page], check=True)
     assert page.read_text() == (ROOT / "docs" / "functions.md").read_text()
-
-
-def test_a_program_run_by_itself_says_how_to_check_it(build):
-    program = build("")
-    process = subprocess.run([program], capture_output=True, text=True)
-    assert process.returncode == 2
-    assert f"aislinn -p=2 {program}" in process.stderr

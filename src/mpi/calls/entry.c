@@ -11,7 +11,7 @@ struct temporary {
   max_align_t bytes[];
 };
 
-struct entry *current;
+_Thread_local struct entry *current;
 
 void entry_choose_subject(struct object *subject, struct comm *comm) {
   if (current->subject) return;

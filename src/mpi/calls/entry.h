@@ -34,7 +34,8 @@ struct entry {
   struct stand_in *stand_ins;
 };
 
-extern struct entry *current;
+// Each thread has its own, since programs that run by themselves ask for their rank in any thread.
+extern _Thread_local struct entry *current __attribute__((tls_model("initial-exec")));
 
 // The first subject of a call chooses its error handler, and the communicator that gives its ranks their meaning.
 void entry_choose_subject(struct object *subject, struct comm *comm);

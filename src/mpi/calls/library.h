@@ -11,6 +11,7 @@ struct library {
   int sessions;     // that are open
   int rank, size;   // 0 until MPI_Init or the first session
   int thread_level;
+  bool is_alone;        // the program runs by itself, natively, and so may have threads
   bool knows_tag_bound; // the program has asked for MPI_TAG_UB
   uint64_t reducing;    // the stack of the call that is running the function of a user operation, or 0
   uint64_t started;     // the stack of the call that initialised MPI

@@ -1,5 +1,6 @@
 // Calls about the machine and the library: versions, the clock, addresses and conversions of handles.
 #include <stdio.h>
+#include <sys/utsname.h>
 
 #include "mpi/buffers/buffer_checks.h"
 #include "mpi/calls/arguments.h"
@@ -17,14 +18,16 @@ void mpi_get_library_version(char *version, int *length) {
       give_string(version, "Aislinn, a model checker for MPI programs", abi.max_library_version_string, "version");
 }
 
-// Each rank sits on a node of its own.
+// In a check, each rank sits on a node of its own.
 void mpi_get_processor_name(char *name, int *length) {
   struct guest_verdict verdict = {0};
   if (!guest_check(name, abi.max_processor_name, true, &verdict))
     reject(FINDING_BAD_NAME_BUFFER, MPI_ERR_ARG, "name has no room for MPI_MAX_PROCESSOR_NAME (%d) characters",
            abi.max_processor_name);
   CHECK_ELEMENTS(name, abi.max_processor_name, USE_STORE, "name");
-  *length = snprintf(name, abi.max_processor_name, "node%d", library.rank);
+  struct utsname machine;
+  *length = library.is_alone && !uname(&machine) ? snprintf(name, abi.max_processor_name, "%s", machine.nodename)
+                                                 : snprintf(name, abi.max_processor_name, "node%d", library.rank);
 }
 
 void mpi_abi_get_version(int *major, int *minor) {

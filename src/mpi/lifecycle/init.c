@@ -8,6 +8,8 @@
 #include "mpi/messages/pool.h"
 #include "mpi/objects/attribute.h"
 
+static _Thread_local bool is_main_thread __attribute__((tls_model("initial-exec")));
+
 static void report_unfinalised(uint64_t stop, const char *words) {
   const char *missing = library.phase == INITIALIZED ? "MPI_Finalize" : "MPI_Session_finalize";
   if (stop)
@@ -60,17 +62,19 @@ void mpi_init(const int *argc, char ***argv) {
   }
   init_start();
   library.phase = INITIALIZED;
+  is_main_thread = true;
   if (library.sessions && library.size > 1) report_bound(BOUND_WORLD_AMID_SESSIONS, NULL);
 }
 
-// Any level is granted, since a second thread ends the search anyway.
+// In a check any level is granted, since a second thread ends the search anyway. The library has no locks.
 void mpi_init_thread(const int *argc, char ***argv, int required, int *provided) {
   if (required != MPI_THREAD_SINGLE && required != MPI_THREAD_FUNNELED && required != MPI_THREAD_SERIALIZED &&
       required != MPI_THREAD_MULTIPLE)
     reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, "required", SHOW_NUMBER, required,
                  "it must be an MPI_THREAD_ level");
   mpi_init(argc, argv);
-  *provided = library.thread_level = required;
+  library.thread_level = library.is_alone && required == MPI_THREAD_MULTIPLE ? MPI_THREAD_SERIALIZED : required;
+  *provided = library.thread_level;
 }
 
 void mpi_finalize(void) {
@@ -103,5 +107,5 @@ void mpi_query_thread(int *provided) {
 }
 
 void mpi_is_thread_main(int *flag) {
-  *flag = true;
+  *flag = is_main_thread || library.phase == BEFORE_INIT;
 }
