@@ -36,7 +36,7 @@ def test_bad_arguments(aislinn, tmp_path, arguments, cause):
 
 
 @pytest.mark.parametrize("content, mode, cause", [
-    (b"#!/bin/sh\n", 0o755, "is a script"),
+    (b"#!/bin/sh\n", 0o755, "has started no MPI program"),
     (b"", 0o755, "not a Linux executable"),
     (b"\x7fELF\x02" + bytes(11) + b"\x02\x00\x3e\x00", 0o644, "not executable"),
     (b"\x7fELF\x02" + bytes(11) + b"\x02\x00\x3e\x00", 0o755, "cannot be loaded"),

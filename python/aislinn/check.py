@@ -6,7 +6,7 @@ import os
 import shutil
 from typing import IO, TYPE_CHECKING
 
-from . import __version__, files, memory, options, program
+from . import __version__, files, launching, memory, options, program
 from .console import Console
 from .explorer import Explorer, Message, scratch_file
 from .text import to_text
@@ -22,6 +22,7 @@ class Check:
         self._chosen, self._console = chosen, console
         self._explorer: Explorer | None = None
         self._interrupted = False
+        self._launch = launching.Launch(chosen.command)
 
     def interrupt(self) -> None:
         """Ends the search early. Safe in a signal handler, at any time."""
@@ -32,7 +33,15 @@ class Check:
     def run(self, stdin: IO[bytes] | None = None) -> tuple[Report, list[str]]:
         """The report, and the paths of the report files."""
         chosen = self._chosen
-        name, *arguments = chosen.command
+        self._launch = launching.follow(chosen.command, chosen.ranks, chosen.time_limit)
+        if self._launch.folder is not None:
+            chosen.report_dir = os.path.abspath(chosen.report_dir)
+        with self._launch.surroundings():
+            return self._run_launched(stdin)
+
+    def _run_launched(self, stdin: IO[bytes] | None) -> tuple[Report, list[str]]:
+        chosen = self._chosen
+        name, *arguments = self._launch.command
         path = program.find(name)
         libraries = program.check_libraries(name, path)
         self._ensure_writable()
@@ -72,4 +81,5 @@ class Check:
             self._console.warning(f"The program links {', '.join(unsupported)}, which Aislinn does not support: "
                                   "the check is incomplete if a rank gets there")
         return {"version": __version__, "folder": to_text(os.getcwd()), "sha256": program.fingerprint(path),
-                "options": list(map(to_text, self._chosen.given)), "settings": settings, "unsupported": unsupported}
+                "options": list(map(to_text, self._chosen.given)), "settings": settings, "unsupported": unsupported,
+                "variables": self._launch.recorded_variables()}

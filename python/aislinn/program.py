@@ -16,14 +16,20 @@ _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".C")
 _REBUILD = "build it with aislinn-cc or aislinn-c++"
 
 
-def find(name: str) -> str:
-    """The absolute path of an executable, which is looked for in the current folder and then on PATH."""
+def locate(name: str) -> str:
+    """The path of a file, which is looked for in the current folder and then on PATH."""
     on_path = [] if "/" in name else [os.path.join(folder, name) for folder in os.get_exec_path()]
     path = next((path for path in (name, *on_path) if os.path.isfile(path)), None)
     if path is None and os.path.exists(name):
         raise AislinnError(f"'{name}' is {'a folder' if os.path.isdir(name) else 'a special file'}, not a program")
     if path is None:
         raise AislinnError(f"cannot find the program '{name}'" + (" in this folder or on PATH" if on_path else ""))
+    return path
+
+
+def find(name: str) -> str:
+    """The absolute path of an executable."""
+    path = locate(name)
     _check_format(name, path)
     return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
 
@@ -31,8 +37,6 @@ def find(name: str) -> str:
 def _check_format(name: str, path: str) -> None:
     with open(path, "rb") as file:
         header = file.read(20)
-    if header.startswith(b"#!"):
-        raise AislinnError(f"'{name}' is a script: name the MPI executable that it starts")
     if name.endswith(_SOURCE_SUFFIXES) and not header.startswith(_ELF):
         raise AislinnError(f"'{name}' is source code: first {_REBUILD}")
     if not os.access(path, os.X_OK):

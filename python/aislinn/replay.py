@@ -8,7 +8,7 @@ import signal
 import subprocess
 from typing import IO, NoReturn
 
-from . import figures, memory, options, program, recurrence, words
+from . import figures, launching, memory, options, program, recurrence, words
 from .console import Console
 from .decoding import decode
 from .errors import EXIT_ERRORS, AislinnError
@@ -143,6 +143,7 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
     finding = _finding(report, chosen.replay, chosen.finding or 1)
     rank = _rank(report, finding, chosen.rank)
     command = _command(report)
+    launching.restore_variables(report.run.variables)
     part(f"lib/{_LIBRARY}")
     os.chdir(to_native(report.run.folder))
     libraries = program.check_libraries(command[0], command[0])

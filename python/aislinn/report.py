@@ -173,6 +173,7 @@ class Run:
     options: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     unsupported: list[str] = field(default_factory=list)
+    variables: list[str] = field(default_factory=list)
 
 
 @dataclass
