@@ -33,11 +33,11 @@ export AISLINN_PREFIX := $(abspath $(PREFIX))
 .PHONY: all testable unit-tests $(TASKS)
 
 ifneq ($(filter-out $(TASKS),$(or $(MAKECMDGOALS),all)),)
-include $(wildcard src/mpi/rules.mk valgrind-tool/rules.mk src/rules.mk src/replay/rules.mk tests/*/rules.mk)
+include $(wildcard src/mpi/rules.mk valgrind-tool/rules.mk src/rules.mk src/replay/rules.mk src/loader/rules.mk tests/*/rules.mk)
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
 endif
 
-# Another name, by which the MPI library is preloaded into a program whose RPATH leads to someone else's.
+# Another name, which src/loader asks for, since an RPATH may lead to someone else's libmpi_abi.so.1.
 PRODUCTS += $(PREFIX)/lib/libaislinn-mpi.so
 $(PREFIX)/lib/libaislinn-mpi.so: $(PREFIX)/lib/libmpi_abi.so.1
 	ln -sf $(<F) $@

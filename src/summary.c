@@ -1,11 +1,13 @@
 #include "summary.h"
 
+#include "debuginfo/modules.h"
 #include "findings/report.h"
 #include "findings/rules_json.h"
 #include "findings/wording.h"
 #include "search/outputs.h"
 #include "search/runs.h"
 #include "support/invariant.h"
+#include "support/text_json.h"
 
 enum { MOST_CHOICE_SITES = 5, MOST_MESSAGE_SIZES = 100 };
 
@@ -99,6 +101,14 @@ static json_t *with_cost(json_t *stats, struct watch *watch) {
   return stats;
 }
 
+// For the command line, which takes them out of the report again.
+static json_t *loaded_files(const struct modules *modules) {
+  json_t *paths = json_array();
+  for (size_t i = 0; modules_at(modules, i); i++)
+    json_array_append_new(paths, string_json(modules_at(modules, i)->path));
+  return paths;
+}
+
 json_t *summary_report(const struct search *search, struct ranks *ranks, const struct model_options *model,
                        const size_t samples[STREAMS], struct first_search first) {
   const char *stopped = first.stopped;
@@ -111,6 +121,7 @@ json_t *summary_report(const struct search *search, struct ranks *ranks, const s
   free(where.items);
   json_t *document = report.document;
   json_object_set_new(document, "program", json_pack("{sb}", "debug_info", places_has_debug_info(ranks->places)));
+  json_object_set_new(document, "loaded", loaded_files(places_modules(ranks->places)));
   json_object_set_new(document, "rules", rules_to_json(&ranks->pool.launch->rules));
   json_object_set_new(document, "bounds", bounds_json(&search->expansion.findings->bounds, &report, model->max_polls));
   json_object_set_new(document, "outputs", outputs_report(search, model->size, samples));

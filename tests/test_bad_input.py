@@ -48,11 +48,6 @@ def test_files_that_are_not_programs(aislinn, tmp_path, content, mode, cause):
     aislinn("x").assert_refused("'x'", cause)
 
 
-def test_a_program_for_another_mpi_library(aislinn, tmp_path):
-    subprocess.run(["mpicc.mpich", EXAMPLE, "-o", tmp_path / "x"], check=True)
-    aislinn("x").assert_refused("libmpich.so", "aislinn-cc")
-
-
 def test_an_rpath_to_another_library_with_the_standard_abi_is_overruled(aislinn, tmp_path):
     stand_in = "#include <stdlib.h>\nint MPI_Init(void) { exit(9); }"
     subprocess.run(["gcc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "libmpi_abi.so.1"], input=stand_in,

@@ -9,7 +9,8 @@ from typing import IO, TYPE_CHECKING
 from . import __version__, files, launching, memory, options, program
 from .console import Console
 from .explorer import Explorer, Message, scratch_file
-from .text import to_text
+from .linking import Libraries
+from .text import to_native, to_text
 
 if TYPE_CHECKING:
     from .report import Report
@@ -43,7 +44,7 @@ class Check:
         chosen = self._chosen
         name, *arguments = self._launch.command
         path = program.find(name)
-        libraries = program.check_libraries(name, path)
+        libraries = Libraries(name, path)
         self._ensure_writable()
         settings = options.settings(chosen)
         with scratch_file("dot") as dot:
@@ -55,7 +56,7 @@ class Check:
                     self._explorer.interrupt()
                 # Whatever isn't needed to start the explorer is imported and prepared while it runs.
                 from .publishing import Publisher, complete
-                run = self._describe_run(path, libraries.paths, settings)
+                run = self._describe_run(path, libraries, settings)
                 publisher = Publisher(chosen)
                 document = self._explorer.finish(self._console.show)
             if chosen.write_dot:
@@ -63,7 +64,8 @@ class Check:
                 with files.replacing(os.path.join(chosen.report_dir, _DOT_FILE)) as file:
                     shutil.copyfileobj(dot, file)
 
-        checked = {"path": to_text(path), "arguments": list(map(to_text, arguments)), "ranks": chosen.ranks}
+        abi = libraries.confirm(list(map(to_native, document.pop("loaded", []))), document["verdict"] == "ok")
+        checked = {"path": to_text(path), "arguments": list(map(to_text, arguments)), "ranks": chosen.ranks, "abi": abi}
         document |= {"program": document.get("program", {}) | checked, "run": run}
         report = complete(document)
         publisher.write_outputs(report)
@@ -75,8 +77,8 @@ class Check:
         for name in names + ["stdout-0-0"] * bool(chosen.stdout_write or chosen.stderr_write):
             files.ensure_writable(os.path.join(chosen.report_dir, name))
 
-    def _describe_run(self, path: str, libraries: list[str], settings: Message) -> Message:
-        unsupported = program.unsupported_functions([path, *libraries])
+    def _describe_run(self, path: str, libraries: Libraries, settings: Message) -> Message:
+        unsupported = libraries.unsupported_functions()
         if unsupported and self._chosen.verbose:
             self._console.warning(f"The program links {', '.join(unsupported)}, which Aislinn does not support: "
                                   "the check is incomplete if a rank gets there")

@@ -14,6 +14,7 @@ from .decoding import decode
 from .errors import EXIT_ERRORS, AislinnError
 from .explorer import Explorer, scratch_file
 from .installation import PACKAGE, library_environment, part
+from .linking import Libraries
 from .report import Finding, Location, Report, load
 from .story import Story, where
 from .text import to_native
@@ -146,11 +147,11 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
     launching.restore_variables(report.run.variables)
     part(f"lib/{_LIBRARY}")
     os.chdir(to_native(report.run.folder))
-    libraries = program.check_libraries(command[0], command[0])
+    libraries = Libraries(command[0], command[0])
 
     with scratch_file("replies") as replies:
         # The library is named without its folder, since LD_PRELOAD can't hold a space.
-        variables = {"LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"],
+        variables = {**libraries.variables, "LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"],
                      "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
                      "GFORTRAN_ERROR_BACKTRACE": "0",
                      "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_heap_variables(report, finding, rank)}

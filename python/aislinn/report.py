@@ -163,6 +163,7 @@ class Program:
     ranks: int
     arguments: list[str] = field(default_factory=list)
     debug_info: bool = True
+    abi: str | None = "standard"
 
 
 @dataclass

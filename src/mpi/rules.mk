@@ -16,7 +16,8 @@ $(MPI_GENERATED): $(MPI_TABLE)
 	$(PYTHON) -B src/mpi/bindings/generator/generate.py $@
 
 # The library runs inside the checked program, so all its symbols are bound at start-up, before the first snapshot.
-MPI_SOURCES := $(wildcard src/mpi/*/*.c) $(addprefix src/protocol/,arithmetic.c basic_types.c functions.c signature.c) \
+MPI_SOURCES := $(filter-out src/mpi/abis/%,$(wildcard src/mpi/*/*.c)) src/mpi/abis/standard.c \
+  $(addprefix src/protocol/,arithmetic.c basic_types.c functions.c signature.c) \
   $(addprefix $(GENERATED)/mpi/,bodies.c binding_table.c entry_points.c fortran_entry_points.c) \
   $(GENERATED)/explorer/function_table.c
 MPI_OBJECTS := $(MPI_SOURCES:%.c=$(BUILD)/library/%.o)
@@ -36,6 +37,8 @@ $(PREFIX)/lib/libmpi_abi.so.1: $(MPI_OBJECTS) src/mpi/bindings/exports.map
 
 $(PREFIX)/lib/libmpi_abi.so: $(PREFIX)/lib/libmpi_abi.so.1
 	ln -sf $(<F) $@
+
+include src/mpi/abis/rules.mk
 
 UNIT_TESTS += $(BUILD)/unit/signature $(BUILD)/unit/spans
 

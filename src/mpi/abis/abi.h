@@ -73,9 +73,19 @@ extern const struct abi {
   bool is_standard;   // then only handles and sentinels differ from ours, and only in Fortran
   size_t handle_size; // in C, except that a file is a pointer everywhere; in Fortran a handle is an int
   int version, subversion;
-  int max_processor_name, max_error_string, max_object_name, max_library_version_string, max_info_key;
+  bool version_varies; // between the headers of this ABI
+  int max_processor_name, max_error_string, max_object_name, max_library_version_string, max_info_key, max_info_val;
+  int bsend_overhead;
   struct status_layout status; // in all three languages
 } abi;
+
+// Of the header that the program was built with.
+struct version {
+  int major, minor;
+  bool is_assumed;
+};
+
+struct version abi_version(void);
 
 // A value that is narrower than intptr_t comes with its sign extended, and is cut on its way out. One that is invalid
 // for the program stays invalid.

@@ -18,9 +18,15 @@ const struct abi abi = {
     .max_object_name = MPI_MAX_OBJECT_NAME,
     .max_library_version_string = MPI_MAX_LIBRARY_VERSION_STRING,
     .max_info_key = MPI_MAX_INFO_KEY,
+    .max_info_val = MPI_MAX_INFO_VAL,
+    .bsend_overhead = MPI_BSEND_OVERHEAD,
     .status = {sizeof(MPI_Status), offsetof(MPI_Status, MPI_SOURCE), offsetof(MPI_Status, MPI_TAG),
                offsetof(MPI_Status, MPI_ERROR)},
 };
+
+struct version abi_version(void) {
+  return (struct version){abi.version, abi.subversion, false};
+}
 
 static const void *sentinel_in(const void *address) {
   if (address == mpi_abi_status_ignore_ || address == mpi_abi_statuses_ignore_) return MPI_STATUS_IGNORE;

@@ -1,6 +1,7 @@
 #include "mpi/datatypes/contents.h"
 
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/dialect.h"
 #include "mpi/calls/implementations.h"
 
 struct contents {
@@ -79,6 +80,17 @@ void mpi_type_get_envelope_c(struct datatype *type, struct numbers integers, str
   give_envelope(contents_of(type, true), (struct numbers[]){integers, addresses, large_counts, types}, combiner);
 }
 
+// The integers end with the order, and those of a distributed array have three lists before that.
+static enum meaning meaning_of_integer(const struct contents *contents, int64_t index) {
+  if (contents->combiner != MPI_COMBINER_SUBARRAY && contents->combiner != MPI_COMBINER_DARRAY) return MEANING_PLAIN;
+  int64_t before_order = contents->counts[INTEGERS] - 1 - index;
+  if (!before_order) return MEANING_ORDER;
+  if (contents->combiner == MPI_COMBINER_SUBARRAY) return MEANING_PLAIN;
+  int64_t dimensions = values_of(contents, INTEGERS)[2];
+  if (before_order <= dimensions || before_order > 3 * dimensions) return MEANING_PLAIN;
+  return before_order <= 2 * dimensions ? MEANING_DISTRIBUTION_ARGUMENT : MEANING_DISTRIBUTION;
+}
+
 static void give_contents(const struct contents *contents, const int64_t room[CONTENT_KINDS],
                           const struct numbers arrays[CONTENT_KINDS]) {
   static const char *const names[][2] = {{"max_integers", "array_of_integers"},
@@ -96,6 +108,7 @@ static void give_contents(const struct contents *contents, const int64_t room[CO
     for (int64_t i = 0; i < contents->counts[kind]; i++) {
       int64_t value = values_of(contents, kind)[i];
       if (kind == DATATYPES) value = (intptr_t)object_hand_out(object_retain(old_type(contents, i)));
+      if (kind == INTEGERS) value = dialect_out(current->language, meaning_of_integer(contents, i), value);
       number_set(arrays[kind], i, value);
     }
   }

@@ -9,8 +9,10 @@
 #include "mpi/objects/info.h"
 
 void mpi_get_version(int *version, int *subversion) {
-  *version = abi.version;
-  *subversion = abi.subversion;
+  struct version built_with = abi_version();
+  if (built_with.is_assumed) report_bound(BOUND_VERSION, NULL);
+  *version = built_with.major;
+  *subversion = built_with.minor;
 }
 
 void mpi_get_library_version(char *version, int *length) {

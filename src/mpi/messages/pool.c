@@ -26,7 +26,7 @@ void pool_charge(struct comm *comm, size_t bytes, struct send_head *head) {
   head->slot = NO_SLOT;
   head->pool = number_of(pool);
   if (pool) head->pool_size = pool->address == MPI_BUFFER_AUTOMATIC ? UINT64_MAX : (uint64_t)pool->size;
-  head->room = bytes + MPI_BSEND_OVERHEAD;
+  head->room = bytes + abi.bsend_overhead;
 }
 
 void pool_drop(struct pool **pool) {

@@ -12,7 +12,7 @@ void annotated_clear(struct annotated *annotated) {
 }
 
 void annotated_set_name(struct annotated *annotated, const char *name) {
-  size_t length = strnlen(name, MPI_MAX_OBJECT_NAME - 1);
+  size_t length = strnlen(name, abi.max_object_name - 1);
   while (length && name[length - 1] == ' ') length--;
   if (annotated->name) guest_free(annotated->name);
   annotated->name = memcpy(allocate(length + 1, 1), name, length);

@@ -101,8 +101,8 @@ struct info *check_hints(MPI_Info handle, const char *name) {
 }
 
 static const char *check_key(const char *key) {
-  if (!*key || strlen(key) > MPI_MAX_INFO_KEY)
-    reject(FINDING_BAD_INFO, MPI_ERR_INFO_KEY, "the key must have 1 to %d characters", MPI_MAX_INFO_KEY);
+  if (!*key || strlen(key) > (size_t)abi.max_info_key)
+    reject(FINDING_BAD_INFO, MPI_ERR_INFO_KEY, "the key must have 1 to %d characters", abi.max_info_key);
   return key;
 }
 
@@ -125,8 +125,8 @@ void mpi_info_free(MPI_Info *handle) {
 }
 
 void mpi_info_set(struct info *info, const char *key, const char *value) {
-  if (strlen(value) > MPI_MAX_INFO_VAL)
-    reject(FINDING_BAD_INFO, MPI_ERR_INFO_VALUE, "the value has more than %d characters", MPI_MAX_INFO_VAL);
+  if (strlen(value) > (size_t)abi.max_info_val)
+    reject(FINDING_BAD_INFO, MPI_ERR_INFO_VALUE, "the value has more than %d characters", abi.max_info_val);
   info_put(info, check_key(key), value);
 }
 
@@ -166,5 +166,5 @@ void mpi_info_get_nthkey(struct info *info, int n, char *key) {
   for (int i = 0; pair && i < n; i++) pair = pair->next;
   if (!pair)
     reject_value(FINDING_BAD_INFO, MPI_ERR_ARG, "n", SHOW_NUMBER, n, "the info object has no key of that number");
-  give_string(key, pair->key, MPI_MAX_INFO_KEY + 1, "key");
+  give_string(key, pair->key, abi.max_info_key + 1, "key");
 }
