@@ -82,6 +82,18 @@ def test_highlighting_keeps_the_text_in_both_forms(file, comment):
     assert 'class="c"' in lines[0] and '<span class="k">CALL' in lines[2]
 
 
+@pytest.mark.parametrize("name, statement", [
+    ("free.f90", ["Call MPI_Barrier(& ! isn't valid", "", "! 'quoted'", *["  & &"] * 5, "  0, ierr)"]),
+    ("fixed.f", ["      CALL MPI_BARRIER(", "C none", *["     $"] * 5, "\t10, IERR)"])])
+def test_a_continued_statement_is_shown_whole(aislinn, build, tmp_path, name, statement):
+    source = tmp_path / name
+    lines = ["      include 'mpif.h'", "      call MPI_Init(ierr) ! &", *statement, "      end", ""]
+    source.write_text("\r\n".join(lines))
+    shown = re.findall(r"^ +\d+ \| (.*)$", aislinn(build(source, "-w")).stderr, re.MULTILINE)
+    assert shown == [line.expandtabs() for line in statement]
+    assert (tmp_path / "report.html").read_text().count('"line here"') >= len(statement)
+
+
 def test_gdb_stops_at_an_error_stop(aislinn, build):
     aislinn("-p=3", "--report-type=json", build(HEAT))
     session = aislinn("--replay", "report.json", "--gdb", input="print before\n")

@@ -4,6 +4,7 @@ from .report import Bound, Report
 from .story import where
 
 _MOST_NAMED = 3
+_LIBRARIES = {"openmpi": "Open MPI", "mpich": "MPICH"}
 _PROTOCOLS = {"full": "full (each send both buffered and not)", "eager": "eager (every send buffered)",
               "rendezvous": "rendezvous (no send buffered)"}
 
@@ -63,6 +64,8 @@ def varying_outputs(report: Report) -> list[str]:
 
 def caveats(report: Report) -> list[str]:
     lines = []
+    if library := _LIBRARIES.get(report.program.abi or ""):
+        lines.append(f"The program is built for {library}, and ran with Aislinn's library in its place.")
     if not report.program.debug_info:
         lines.append("The program has no debug information, so there are no source lines, and buffers are not compared "
                      "with variables. Build it with -g.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from . import coverage, words
 from .console import Console
 from .report import Finding, Report
-from .sources import excerpt_at
+from .sources import excerpt_at, statement_at
 from .story import Place, Spot, Story, event_text, places, where
 
 _MOST_ROWS = 12
@@ -106,10 +106,11 @@ class _Diagnosis:
             if number > 0 or not excerpt:
                 yield f"{self._prefix(place.first)}{self.paint('note:', 'note')} {captions}"
             if excerpt and line:
-                source = excerpt.lines[line - excerpt.first].expandtabs()
+                shown = {each: excerpt.lines[each - excerpt.first].expandtabs() for each in statement_at(excerpt, line)}
+                source = shown[min(shown)]
                 indent = " " * (len(source) - len(source.lstrip()))
                 changed = " (the file has changed since the build)" if excerpt.changed else ""
-                yield f"{line:5} | {self.paint(source)}"
+                yield from (f"{each:5} | {self.paint(text)}" for each, text in shown.items())
                 yield f"      | {indent}{self.paint('^', 'note')}{' ' + captions if number == 0 else ''}{changed}"
         if len(all_places) > _MOST_ROWS:
             yield f"  ... and {words.counted(len(all_places) - _MOST_ROWS, 'more place')}"

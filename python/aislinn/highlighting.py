@@ -7,17 +7,17 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.c_cpp import CLexer, CppLexer
 from pygments.lexers.fortran import FortranFixedLexer, FortranLexer
 
+from . import statements
 from .report import Excerpt
 from .text import printable
 
-_FORTRAN = {**dict.fromkeys((".f", ".for", ".ftn", ".fpp", ".f77"), FortranFixedLexer),
-            **dict.fromkeys((".f90", ".f95", ".f03", ".f08"), FortranLexer)}
+_FORTRAN = {"fixed": FortranFixedLexer, "free": FortranLexer}
 
 
 def lines(excerpt: Excerpt) -> list[Markup]:
     code = "".join(printable(line).replace("\n", " ") + "\n" for line in excerpt.lines)
-    suffix = os.path.splitext(excerpt.file)[1]
-    lexer = _FORTRAN.get(suffix.lower(), CLexer if suffix == ".c" else CppLexer)
-    begins_in_comment = suffix.lower() not in _FORTRAN and "*/" in code.partition("/*")[0]
+    suffix, form = os.path.splitext(excerpt.file)[1], statements.form(excerpt.file)
+    lexer = _FORTRAN[form] if form else CLexer if suffix == ".c" else CppLexer
+    begins_in_comment = not form and "*/" in code.partition("/*")[0]
     html = highlight("/*\n" * begins_in_comment + code, lexer(stripnl=False), HtmlFormatter(nowrap=True))
     return [Markup(line) for line in html.split("\n")[begins_in_comment:-1]]

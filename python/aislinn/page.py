@@ -18,6 +18,7 @@ _LONGEST_OUTPUT = 20_000
 class Line:
     number: int
     html: Markup
+    is_here: bool
 
 
 class _Listings:
@@ -35,7 +36,9 @@ class _Listings:
             from . import highlighting  # a page without source doesn't wait for Pygments
             self._highlighted[id(excerpt)] = highlighting.lines(excerpt)
         numbered = enumerate(self._highlighted[id(excerpt)], excerpt.first)
-        return [Line(number, html) for number, html in numbered if abs(number - spot.line) <= context]
+        here = sources.statement_at(excerpt, spot.line)
+        return [Line(number, html, number in here) for number, html in numbered
+                if here.start - context <= number < here.stop + context]
 
     def changed(self, spot: story.Spot) -> bool:
         excerpt = sources.excerpt_at(self._report, spot.file, spot.line)

@@ -3,6 +3,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 
+from . import statements
 from .report import Excerpt, Frame, Location, Report
 from .text import to_native, to_text
 
@@ -46,7 +47,8 @@ def collect(report: Report) -> Iterator[Excerpt]:
                 lines = source.read().removeprefix(b"\xef\xbb\xbf").splitlines()
         except OSError:
             continue
-        for first, last in _stretches(numbers):
+        texts = [line.decode("latin-1") for line in lines] if statements.form(file) else []
+        for first, last in _stretches({each for line in numbers for each in statements.around(file, texts, 1, line)}):
             if first <= len(lines):
                 yield Excerpt(file, first, [_shortened(line) for line in lines[first - 1:last]], changed)
 
@@ -54,3 +56,8 @@ def collect(report: Report) -> Iterator[Excerpt]:
 def excerpt_at(report: Report, file: str | None, line: int | None) -> Excerpt | None:
     return next((excerpt for excerpt in report.sources
                  if excerpt.file == file and 0 <= (line or 0) - excerpt.first < len(excerpt.lines)), None)
+
+
+def statement_at(excerpt: Excerpt, line: int) -> range:
+    """The line, with those that continue it or that it continues."""
+    return statements.around(excerpt.file, excerpt.lines, excerpt.first, line)

@@ -26,5 +26,6 @@ SINCE_EDITION(2, polls_windows_in_idle_calls) // with which a program only makes
 SINCE_EDITION(2, holds_freed_buffers)         // until the rank can know that their operations are over
 SINCE_EDITION(2, occupies_regions)            // in which the buffers of a pending operation lie
 SINCE_EDITION(2, takes_short_origin)          // in MPI_Get_accumulate
+SINCE_EDITION(2, names_c_complex)             // as the standard does, and not by its synonym
 
 #endif
