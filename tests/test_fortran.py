@@ -117,6 +117,16 @@ def test_optimised_allocatables_are_no_leaks(build, verify):
     assert verify(build(CASES / "fortran" / "allocations.f90", "-O2"), "alive").findings == []
 
 
+def test_printed_lines_keep_no_states_apart(build, verify, tmp_path):
+    program = build(write(tmp_path, "gather.f90", "use mpi_f08", "call MPI_Init()",
+                          "call MPI_Comm_rank(MPI_COMM_WORLD, me)", "do i = 1, merge(3, 0, me == 0)",
+                          "call MPI_Recv(j, 1, MPI_INTEGER, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE)",
+                          "if (command_argument_count() > 0) print *, j", "j = 0", "end do",
+                          "if (me > 0) call MPI_Send(me, 1, MPI_INTEGER, 0, 0, MPI_COMM_WORLD)", "call MPI_Finalize()"))
+    silent, printing = verify("-p=4", program), verify("-p=4", program, "print")
+    assert printing.stats.states == silent.stats.states and printing.outputs[0].count == 6
+
+
 def test_output_is_in_order_with_cs_and_the_same_on_each_run(aislinn, build, tmp_path):
     program = build(write(tmp_path, "mixed.f90", "use mpi", "interface", "subroutine putchar(letter) bind(c)",
                           "integer, value :: letter", "end", "end interface", "integer now(8)", "call MPI_Init(i)",

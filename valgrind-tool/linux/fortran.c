@@ -5,8 +5,10 @@
 #include "memory/code.h"
 #include "memory/kept.h"
 #include "rank/rank.h"
+#include "snapshot/snapshots.h"
 #include "step/output.h"
 #include "step/stacks.h"
+#include "world/fill.h"
 
 enum { MOST_LETTERS = 768, MOST_UNIT_LETTERS = 256 };
 
@@ -68,6 +70,12 @@ void fortran_note_message(const struct iovec *pieces, size_t count) {
   VG_(snprintf)(words, sizeof words, "%s%s", error ? error : text, error ? unit_just_printed() : "");
   kept_free(rank->fortran_words);
   rank->fortran_words = kept_copy_text(words);
+}
+
+// The preconnected units are formatted, so all but FPUT's single characters comes from the start of the unit's buffer.
+void fortran_forget_printed(Addr start, size_t size) {
+  const struct block *block = size > 1 ? heap_find(&rank->program_heap, start) : NULL;
+  if (block && block_start(block) == start && is_in_runtime(stacks_caller())) snapshots_fill(start, fill_byte(), size);
 }
 
 // A statement with QUIET prints nothing, and the program itself may have printed something that looks like a message.

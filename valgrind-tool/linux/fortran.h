@@ -1,4 +1,4 @@
-// What libgfortran means when it ends a rank. It prints why, and exits, so the tool reads its last message.
+// libgfortran's habits. To end a rank it prints why, and exits, so the tool reads its last message.
 #ifndef AISLINN_TOOL_FORTRAN_H
 #define AISLINN_TOOL_FORTRAN_H
 
@@ -20,6 +20,10 @@ struct fortran_end {
 
 // To be called before a write to standard error takes effect.
 void fortran_note_message(const struct iovec *pieces, size_t count);
+
+// To be called after a write to descriptor 1 or 2. Clears the library's copy of the line, which would keep states
+// apart.
+void fortran_forget_printed(Addr start, size_t size);
 
 // Of a rank that is in the system call that ends it.
 struct fortran_end fortran_end(void);

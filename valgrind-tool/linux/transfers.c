@@ -122,7 +122,11 @@ static long read_vector(int descriptor, Addr items, unsigned count) {
 }
 
 static long write_bytes(int descriptor, void *bytes, size_t size) {
-  return write_pieces(descriptor, ONE_PIECE(bytes, size), OWN_OFFSET);
+  long result = write_pieces(descriptor, ONE_PIECE(bytes, size), OWN_OFFSET);
+  const struct open_file *file = descriptors_find(descriptor);
+  bool prints = file && (file->kind == OPEN_OUTPUT || file->kind == OPEN_ERROR) && descriptor <= OPEN_ERROR;
+  if (prints) fortran_forget_printed((Addr)bytes, size);
+  return result;
 }
 
 static long write_at(int descriptor, void *bytes, size_t size, int64_t offset) {
