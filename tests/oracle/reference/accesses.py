@@ -130,6 +130,12 @@ def must_follow(access, earlier):
             and (first.window, first.peer) == (second.window, second.peer) and set(cells(first)) & set(cells(second)))
 
 
+def updates(call, window):
+    """A compare-and-swap that fails leaves the window as it is."""
+    return call.kind in WRITES and (call.kind != "swap"
+                                    or window.get(("cell", call.peer, call.cell), (0, 0))[0] == call.value2)
+
+
 def effects(state):
     for origin, accesses in enumerate(state.accesses):
         for index, access in enumerate(accesses):
@@ -137,7 +143,7 @@ def effects(state):
             if opened is None or any(must_follow(access, earlier) for earlier in accesses[:index]):
                 continue
             after, known = state.copy(), access.known | opened.known
-            if access.call.kind in WRITES:
+            if updates(access.call, state.windows[access.call.window]):
                 assertions.check_update(after, opened.call)
             olds, learnt = touch(after, origin, access.call, access.fact, known)
             outcome = Outcome(olds, known | learnt) if access.call.result != NONE else Outcome(0, known)
