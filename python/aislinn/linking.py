@@ -80,25 +80,26 @@ class Libraries:
 
     def confirm(self, loaded: Sequence[str], is_ok: bool) -> str | None:
         """Judges the files that the ranks have really loaded, and returns the key of their ABI."""
-        if self._add(path for path in loaded if os.path.isfile(path) and os.path.getsize(path)):
+        files = (path for path in loaded if os.path.isfile(path) and os.path.getsize(path))
+        if any(path in self._read() for path in self._add(files)) or len(self._used()) > 1:
             self._refuse_other_libraries()
+            self._refuse_missing_symbols()
         if is_ok and not self._used():
             raise AislinnError(f"'{self._name}' is not dynamically linked with an MPI library, and has loaded none: "
                                f"{_REBUILD}")
-        if not is_ok and any(abi.key != "standard" for abi in self._used()):
-            self._refuse_missing_symbols()
         return next((abi.key for abi in self._used()), None)
 
-    def _add(self, paths: Iterable[str]) -> bool:
+    def _add(self, paths: Iterable[str]) -> list[str]:
+        """Returns the files that are new."""
         new = [path for path in dict.fromkeys(map(os.path.realpath, paths)) if path not in self._files]
         self._files |= dict.fromkeys(new)
         self._unread += new
-        return bool(new)
+        return new
 
     def _read(self, ours: bool = False) -> dict[str, symbols.Symbols]:
         wanted = [path for path in self._unread if ours or not _is_ours(path)]
         self._unread = [path for path in self._unread if path not in wanted]
-        self._symbols |= symbols.of_mpi(wanted)
+        self._symbols |= symbols.of_mpi(wanted, os.path.realpath(self._path))
         return {path: table for path, table in self._symbols.items() if ours or not _is_ours(path)}
 
     def _imported(self) -> dict[str, str]:
@@ -169,6 +170,9 @@ class Libraries:
                 if path == os.path.realpath(self._path):
                     self._refuse_static()
                 self._refuse_unknown(f"'{self._name}' loads '{path}'")
+            if any("_f08ts_" in name for name in table.imported) and not symbols.mentions(path, b"gfortran"):
+                raise AislinnError(f"{self._called(path)} passes mpi_f08 the array descriptors of another compiler "
+                                   "than gfortran: build it with aislinn-fc")
         if len(used) > 1:
             users = " but ".join(f"{self._user_of(abi.sonames + abi.cxx_sonames)} ({abi.name})" for abi in used)
             raise AislinnError(f"two MPI ABIs are mixed, since {users}: build all parts with the mpicc of one "
@@ -195,6 +199,8 @@ class Libraries:
         return {name: path for name, path in self._imported().items() if name not in defined}
 
     def _refuse_missing_symbols(self) -> None:
-        for name, path in sorted(self._missing_symbols().items())[:1]:
-            raise AislinnError(f"{self._called(path)} imports {name}, which is no part of the ABI of "
-                               f"{self._used()[0].name} as Aislinn knows it: {_REBUILD}")
+        """The file would fail to load, which is no fault of the program."""
+        if self._used() and (missing := self._missing_symbols()):
+            name = min(missing)
+            raise AislinnError(f"{self._called(missing[name])} imports {name}, which Aislinn's library for "
+                               f"{self._used()[0].name} lacks: {_REBUILD}")

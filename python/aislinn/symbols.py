@@ -22,18 +22,20 @@ def mentions(path: str, *words: bytes) -> bool:
         return any(content.find(word) >= 0 for word in words)
 
 
-def _read(path: str, names: str, table: str = "--dyn-syms") -> Symbols:
-    listing = subprocess.run(["readelf", "--dynamic", table, "--wide", path], stdin=subprocess.DEVNULL,
+def _read(path: str, names: str, *tables: str) -> Symbols:
+    listing = subprocess.run(["readelf", "--dynamic", "--dyn-syms", *tables, "--wide", path], stdin=subprocess.DEVNULL,
                              capture_output=True, text=True, errors="surrogateescape").stdout
     symbols = re.findall(_SYMBOL.format(names), listing, re.MULTILINE)
+    copied = set(re.findall(rf"R_X86_64_COPY +\w+ ({names}) ", listing))
     return Symbols(re.findall(r"\(NEEDED\).*?\[(.*)\]", listing),
-                   {name for binding, section, name in symbols if section == "UND" and binding == "GLOBAL"},
-                   {name for _, section, name in symbols if section != "UND"})
+                   {name for binding, section, name in symbols if section == "UND" and binding == "GLOBAL"} | copied,
+                   {name for _, section, name in symbols if section != "UND"} - copied)
 
 
-def of_mpi(paths: Iterable[str]) -> dict[str, Symbols]:
-    """Leaves out the files that have nothing to do with MPI."""
-    return {path: _read(path, _OF_MPI) for path in paths if mentions(path, b"MPI_", b"mpi_", b"libmpi")}
+def of_mpi(paths: Iterable[str], executable: str) -> dict[str, Symbols]:
+    """Leaves out the files that have nothing to do with MPI. An executable imports variables as copies."""
+    return {path: _read(path, _OF_MPI, *["--relocs"] * (path == executable))
+            for path in paths if mentions(path, b"MPI_", b"mpi_", b"libmpi")}
 
 
 def loads_libraries(path: str) -> bool:

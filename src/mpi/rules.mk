@@ -4,7 +4,8 @@ MPI_TABLE := $(wildcard src/mpi/bindings/*.tbl src/mpi/bindings/generator/*.py) 
 MPI_INSTALLED := $(addprefix $(PREFIX)/,include/mpi.h include/mpif.h share/fortran/mpi.f90 share/fortran/mpi_f08.f90 \
   share/unsupported.txt)
 MPI_HEADERS := $(GENERATED)/mpi/calls/implementations.h $(GENERATED)/mpi/bindings/bodies.h
-MPI_WRAPPERS := $(addprefix $(GENERATED)/mpi/,bodies.c entry_points.c fortran_entry_points.c foreign_entry_points.c)
+MPI_WRAPPERS := $(addprefix $(GENERATED)/mpi/,bodies.c entry_points.c fortran_entry_points.c foreign_entry_points.c \
+  descriptor_entry_points.c)
 MPI_GENERATED := $(MPI_INSTALLED) $(MPI_HEADERS) $(MPI_WRAPPERS) $(GENERATED)/mpi/binding_table.c \
   $(GENERATED)/explorer/function_table.c docs/functions.md
 

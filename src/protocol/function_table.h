@@ -67,6 +67,11 @@ static inline uint32_t handle_place(uint64_t handle) {
   return handle % (handle & HANDLE_MARKED ? MARKED_PLACES : HANDLE_MARKED);
 }
 
+// A program of another ABI may pass an invalid rank, tag or handle whose value is one of our constants. The library
+// flips a bit of that, so that it stays invalid, and it is shown as the program has it.
+enum { DISGUISED_NUMBER = 1 << 30, PREDEFINED_HANDLES_END = 0x400 };
+#define DISGUISED_HANDLE (INT64_C(1) << 62)
+
 // Such as "communicator".
 const char *handle_kind_name(enum handle_kind kind);
 

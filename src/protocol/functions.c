@@ -79,6 +79,8 @@ static void format_handle(uint64_t value, char *text, size_t size) {
     snprintf(text, size, "%s", handle_name(value));
   else if (kind < HANDLE_KINDS)
     snprintf(text, size, "<%s %" PRIu32 ">", handle_kind_name(kind), handle_place(value) + 1);
+  else if ((value ^ DISGUISED_HANDLE) < PREDEFINED_HANDLES_END)
+    snprintf(text, size, "%#" PRIx64, value ^ DISGUISED_HANDLE);
   else
     snprintf(text, size, "%#" PRIx64, value);
 }
@@ -100,7 +102,9 @@ void function_format_value(enum show show, int64_t value, char *text, size_t siz
     return;
   }
   if (show == SHOW_ASSERTION && format_assertions(value, text, size)) return;
-  snprintf(text, size, "%" PRId64, value);
+  int64_t flipped = value ^ DISGUISED_NUMBER;
+  bool is_disguised = (show == SHOW_RANK || show == SHOW_TAG) && flipped < 0 && flipped >= MPI_ROOT;
+  snprintf(text, size, "%" PRId64, is_disguised ? flipped : value);
   for (size_t i = 0; i < CONSTANTS; i++)
     if (constants[i].show == show && constants[i].value == value) snprintf(text, size, "%s", constants[i].name);
 }

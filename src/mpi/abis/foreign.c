@@ -1,8 +1,9 @@
 // Converts between the values of a foreign ABI and ours.
 //
 // A table names only some values, and the others pass as they are. But one of those may be a constant of ours: -3 is no
-// rank in Open MPI, and must not become MPI_PROC_NULL. It gets a value that the table has left vacant instead, so that
-// each conversion is a bijection: what is invalid stays so, and comes back unchanged.
+// rank in Open MPI, and must not become MPI_PROC_NULL. So a rank, tag or handle of that sort is disguised
+// (function_table.h), and another number gets a value that the table has left vacant. What is invalid stays so, and
+// comes back unchanged. The handles that a program creates are the same in all ABIs.
 #include "mpi/abis/foreign.h"
 
 #include <stdlib.h>
@@ -11,11 +12,7 @@
 #include "mpi/abis/exports.h"
 #include "protocol/function_table.h"
 
-// Our predefined handles are below this. The handles that a program creates are the same in all ABIs.
-enum { PREDEFINED_HANDLES_END = 0x400, FIRST_PREDEFINED_HANDLE = 0x20 };
-static const intptr_t invalid_handle_bit = (intptr_t)1 << 62;
-
-enum { MOST_ADDED_CODES = 1 << 28 };
+enum { FIRST_PREDEFINED_HANDLE = 0x20, MOST_ADDED_CODES = 1 << 28 };
 
 #define EACH_CONSTANT(each, meaning)                                                                                   \
   for (const struct constant *each = families[meaning].constants, *end = each + families[meaning].count; each < end;   \
@@ -50,6 +47,18 @@ static intptr_t number_out(enum language language, enum meaning meaning, intptr_
   if (constant) return constant->theirs[language];
   while ((constant = find_theirs(language, meaning, value)) && constant->ours != NO_VALUE) value = constant->ours;
   return value;
+}
+
+static intptr_t rank_or_tag_in(enum language language, enum meaning meaning, intptr_t value) {
+  const struct constant *constant = value < 0 ? find_theirs(language, meaning, value) : NULL;
+  if (constant) return constant->ours;
+  return value < 0 && find_ours(meaning, value) ? value ^ DISGUISED_NUMBER : value;
+}
+
+static intptr_t rank_or_tag_out(enum language language, enum meaning meaning, intptr_t value) {
+  const struct constant *constant = value < 0 ? find_ours(meaning, value) : NULL;
+  if (constant) return constant->theirs[language];
+  return value < 0 && find_ours(meaning, value ^ DISGUISED_NUMBER) ? value ^ DISGUISED_NUMBER : value;
 }
 
 typedef intptr_t conversion(enum language language, enum meaning meaning, intptr_t value);
@@ -88,14 +97,14 @@ static intptr_t handle_in(enum language language, enum meaning meaning, intptr_t
   const struct constant *constant = find_theirs(language, meaning, handle);
   if (constant) return modelled(constant);
   if ((uintptr_t)handle < PREDEFINED_HANDLES_END)
-    return handle < FIRST_PREDEFINED_HANDLE ? handle : handle | invalid_handle_bit;
+    return handle < FIRST_PREDEFINED_HANDLE ? handle : handle | DISGUISED_HANDLE;
   for (enum meaning other = MEANING_COMM; !is_created(handle) && meaning_is_handle(other); other++)
     if ((constant = find_theirs(language, other, handle)) && constant->ours != NO_VALUE) return constant->ours;
   return handle;
 }
 
 static intptr_t handle_out(enum language language, enum meaning meaning, intptr_t handle) {
-  if ((uintptr_t)(handle ^ invalid_handle_bit) < PREDEFINED_HANDLES_END) return handle ^ invalid_handle_bit;
+  if ((uintptr_t)(handle ^ DISGUISED_HANDLE) < PREDEFINED_HANDLES_END) return handle ^ DISGUISED_HANDLE;
   if ((uintptr_t)handle >= PREDEFINED_HANDLES_END) return handle;
   const struct constant *constant = find_ours(meaning, handle);
   for (enum meaning other = MEANING_COMM; !constant && meaning_is_handle(other); other++)
@@ -116,6 +125,7 @@ static bool is_address(enum meaning meaning) {
 
 intptr_t abi_in(enum language language, enum meaning meaning, intptr_t theirs) {
   if (meaning_is_handle(meaning)) return handle_in(language, meaning, theirs);
+  if (meaning == MEANING_RANK || meaning == MEANING_TAG) return rank_or_tag_in(language, meaning, theirs);
   if (is_address(meaning) && language != LANGUAGE_C) return fortran_address_in(meaning, theirs);
   if (meaning == MEANING_ASSERTION) return each_bit(number_in, language, theirs);
   return number_in(language, meaning, meaning == MEANING_ERROR_CODE ? swap_added_codes(theirs) : theirs);
@@ -123,6 +133,7 @@ intptr_t abi_in(enum language language, enum meaning meaning, intptr_t theirs) {
 
 intptr_t abi_out(enum language language, enum meaning meaning, intptr_t ours) {
   if (meaning_is_handle(meaning)) return handle_out(language, meaning, ours);
+  if (meaning == MEANING_RANK || meaning == MEANING_TAG) return rank_or_tag_out(language, meaning, ours);
   if (meaning == MEANING_ASSERTION) return each_bit(number_out, language, ours);
   return meaning == MEANING_ERROR_CODE ? code_out(language, ours) : number_out(language, meaning, ours);
 }

@@ -16,11 +16,13 @@ $(FOREIGN_ABIS:%=$(GENERATED)/mpi/abis/%.c) $(GENERATED)/loader/replacements.def
 $(FOREIGN_ABIS:%=$(GENERATED)/mpi/abis/%.ld): $(ABI_TABLES) $(FOREIGN_OBJECTS)
 	$(WRITE_FROM_ABIS) $@ $(filter %entry_points.o %fortran_procedures.o,$^)
 
+$(PREFIX)/lib/libaislinn-mpich.so $(GENERATED)/mpi/abis/mpich.ld: $(BUILD)/library/$(GENERATED)/mpi/descriptor_entry_points.o
+
 # Executables take the exported objects by copy relocation, so the library must not bind to its own.
 $(FOREIGN_LIBRARIES): $(PREFIX)/lib/libaislinn-%.so: $(FOREIGN_OBJECTS) $(BUILD)/library/src/mpi/abis/%.o \
     $(BUILD)/library/$(GENERATED)/mpi/abis/%.o $(GENERATED)/mpi/abis/%.ld
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,now,-z,defs $^ -o $@
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,now,-z,defs,-z,nodelete $^ -o $@
 
 $(PREFIX)/lib/libaislinn-openmpi-cxx.so: $(addprefix $(BUILD)/library/src/mpi/abis/,openmpi_cxx.o exports.o) \
     $(PREFIX)/lib/libaislinn-openmpi.so

@@ -5,6 +5,6 @@
 int entry_point_leave(struct entry *entry) {
   temporaries_free(entry->temporaries);
   current = NULL;
-  if (entry->code != MPI_SUCCESS) handler_notify(entry->subject, entry->code);
+  if (entry->code != MPI_SUCCESS && !entry->bypasses_handlers) handler_notify(entry->subject, entry->code);
   return entry->code;
 }

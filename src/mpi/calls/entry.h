@@ -30,6 +30,7 @@ struct entry {
   bool had_site;     // in any
   void **exit;       // for __builtin_longjmp
   const char *frame; // of the entry point: the stack below it is the library's
+  bool bypasses_handlers;
   enum language language;
   struct stand_in *stand_ins;
 };

@@ -17,6 +17,7 @@ and {1..3} for {1,2,3}.
     aliases               NAME=FUNCTION, for further names of an exported function
     renamed               NAME=PATTERN: each function that matches the regular expression also has NAME, with \1 in it
     unmodelled            functions that link, and make a check incomplete when they are called
+    extensions            likewise, each with MPIX_ in front and under its names in Fortran
     module_types MODULE   the derived types of a Fortran module
     handle_variables      the prefix of a Fortran variable for each predefined handle
 """
@@ -73,6 +74,12 @@ class Facts:
             values = (prefix + listed).split("/")
             values += values[-1:] * (LANGUAGES - len(values))
             yield Constant(meaning, name if re.match("O?MPI", name) else f"MPI_{name}", tuple(values), int(size))
+
+    def unmodelled(self) -> list[str]:
+        names = self.words("unmodelled")
+        for name in self.words("extensions"):
+            names += expand(f"{{,P}}MPIX_{name}") + expand(f"{{,p}}mpix_{name.lower()}_{{,f08_,f08ts_}}")
+        return names
 
     def objects(self) -> dict[str, int]:
         """The sizes of the exported variables that hold nothing."""

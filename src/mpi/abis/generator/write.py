@@ -66,7 +66,7 @@ def definitions(facts: Facts) -> Iterator[str]:
     yield from (f"EXPORTED _Alignas(16) char {name}[{size}];" for name, size in facts.objects().items())
     yield from (f'EXPORTED intptr_t pointer_{name} __asm__("{name}") = {c_value(value)};'
                 for name, value in facts.pairs("pointers").items())
-    yield from (f"UNMODELLED({name})" for name in facts.words("unmodelled"))
+    yield from (f"UNMODELLED({name})" for name in facts.unmodelled())
     yield from fortran_variables(facts)
     yield from values(facts)
 

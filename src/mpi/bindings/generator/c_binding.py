@@ -43,6 +43,8 @@ def implementations_header(functions: list[Function]) -> Iterator[str]:
     for function in functions:
         types = [passed_type(argument) for argument in function.arguments] + ["struct form"] * bool(function.mode)
         returns = "void"
+        if "blind" in function.flags:
+            types = []
         if function.returns:
             returns, types = "double" if function.returns == "double" else "intptr_t", ["intptr_t"] * len(types)
         if "unsupported" not in function.flags:
@@ -86,6 +88,10 @@ def body_prototype(function: Function) -> str:
 def body(function: Function) -> Iterator[str]:
     if "anytime" not in function.flags:
         yield "check_initialized();"
+    if "blind" in function.flags:
+        yield from (f"(void){parameter.name};" for parameter in function.parameters)
+        yield f"{function.implementation}();"
+        return
     yield from checks(function)
     passed = [passed_value(argument) for argument in function.arguments]
     if function.mode:

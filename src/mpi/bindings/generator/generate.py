@@ -53,6 +53,7 @@ WRITERS: dict[str, Callable[[list[Function]], Iterator[str]]] = {
     "binding_table.c": marshalling.binding_table,
     "foreign_entry_points.c": marshalling.foreign_entry_points,
     "fortran_entry_points.c": marshalling.fortran_entry_points,
+    "descriptor_entry_points.c": marshalling.descriptor_entry_points,
     "mpif.h": fortran_binding.include_file,
     "mpi.f90": fortran_binding.mpi_module,
     "mpi_f08.f90": fortran_binding.f08_module,

@@ -94,12 +94,16 @@ def foreign_entry_points(functions: list[Function]) -> Iterator[str]:
             yield from marshalled([function.name], number, "C", len(function.parameters))
 
 
+def fortran_words(function: Function) -> int:
+    """How many arguments a subroutine gets, with the lengths of its strings."""
+    parameters = fortran_parameters(function)
+    return len(parameters) + has_ierror(function) + sum(passing(parameter) == "STRING" for parameter in parameters)
+
+
 def fortran_entry_point(function: Function, number: int, language: str, names: list[str]) -> Iterator[str]:
     if function.returns:
         return computed(function, names, "*(intptr_t *){}")
-    parameters = fortran_parameters(function)
-    strings = sum(passing(parameter) == "STRING" for parameter in parameters)
-    return marshalled(names, number, language, len(parameters) + has_ierror(function) + strings)
+    return marshalled(names, number, language, fortran_words(function))
 
 
 def module_procedures() -> Iterator[str]:
@@ -121,3 +125,14 @@ def fortran_entry_points(functions: list[Function]) -> Iterator[str]:
         if in_f08_module(function):
             yield from fortran_entry_point(function, number, "F08", [f"{name}_f08_"])
     yield from module_procedures()
+
+
+def descriptor_entry_points(functions: list[Function]) -> Iterator[str]:
+    """Those of mpi_f08 that have buffers, under the names that the standard gives them for descriptors."""
+    yield f'{PROLOGUE}\n#include "mpi/bindings/descriptors.h"'
+    for number, function in enumerate(functions):
+        if in_f08_module(function) and any(each.kind.dialect.fortran == "choice" for each in function.parameters):
+            count = fortran_words(function)
+            words = ", ".join(f"a{i}" for i in range(count))
+            yield from exported("int", [f"{function.name.lower()}_f08ts_"], count,
+                                f"return MARSHAL_DESCRIPTORS({number}, {words});")
