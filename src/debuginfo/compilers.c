@@ -1,13 +1,13 @@
 // GCC records its options. Clang marks the functions that it has optimised, and records its options on request.
 #include "debuginfo/compilers.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Optimisation at link time keeps each function's own options, which stand in the unit that it came from.
 static const char *producer_of(Dwarf_Die *function) {
-  Dwarf_Die origin = *function, unit;
-  while (dwarf_hasattr(&origin, DW_AT_abstract_origin) && entry_follow(&origin, DW_AT_abstract_origin, &origin))
-    continue;
+  Dwarf_Die origin = entry_origin(*function), unit;
   const char *producer = entry_text(dwarf_diecu(&origin, &unit, NULL, NULL), DW_AT_producer);
   return producer ? producer : entry_text(dwarf_diecu(function, &unit, NULL, NULL), DW_AT_producer);
 }
@@ -51,4 +51,19 @@ struct liberties compilers_liberties(Dwarf_Die *function, uint64_t pc) {
   if (producer && strstr(producer, "clang")) return of_clang(producer, function, pc);
   if (producer && !strncmp(producer, "GNU ", strlen("GNU ")) && strstr(producer, " -g")) return of_gcc(producer);
   return (struct liberties){.shares_slots = true, .merges_calls = true};
+}
+
+// The driver adds -ffixed-form for the extensions that mean it. Preprocessing isn't recorded, but .F90 and .fpp mean
+// it.
+struct source_form compilers_form(Dwarf_Die *function) {
+  enum { STANDARD_LENGTH = 72 };
+  Dwarf_Die origin = entry_origin(*function), unit = entry_unit(&origin);
+  const char *producer = producer_of(function) ?: "", *extension = strrchr(dwarf_diename(&unit) ?: "", '.') ?: ".";
+  const char *length = last_option(producer, " -ffixed-line-length-");
+  bool has_long_integers = strstr(producer, " -fdefault-integer-8") || strstr(producer, " -finteger-4-integer-8");
+  return (struct source_form){.is_fixed = turns_off(producer, " -ffixed-form", " -ffree-form"),
+                              .is_preprocessed = isupper((unsigned char)extension[1]) || !strcmp(extension, ".fpp"),
+                              .line_length = length ? strtoul(length, NULL, 10) ?: SIZE_MAX : STANDARD_LENGTH,
+                              .integer_width = has_long_integers ? sizeof(int64_t) : sizeof(int32_t),
+                              .promotes_reals = strstr(producer, " -fdefault-real-") || strstr(producer, " -freal-")};
 }

@@ -20,4 +20,14 @@ struct liberties {
 // For the call at an address in the file.
 struct liberties compilers_liberties(Dwarf_Die *function, uint64_t pc);
 
+// How gfortran has read the source of a function.
+struct source_form {
+  bool is_fixed, is_preprocessed;
+  size_t line_length;     // in fixed form
+  uint64_t integer_width; // of the default kind
+  bool promotes_reals;    // so their literals don't tell their kinds
+};
+
+struct source_form compilers_form(Dwarf_Die *function);
+
 #endif

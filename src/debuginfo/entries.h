@@ -5,6 +5,7 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 // `child` is a Dwarf_Die that the caller has declared.
 #define EACH_CHILD(child, parent)                                                                                      \
@@ -38,6 +39,35 @@ static inline Dwarf_Die entry_unit(Dwarf_Die *entry) {
   Dwarf_Die root;
   dwarf_diecu(entry, &root, NULL, NULL);
   return root;
+}
+
+static inline bool entry_is_fortran(Dwarf_Die *entry) {
+  Dwarf_Die unit = entry_unit(entry);
+  int language = dwarf_srclang(&unit);
+  return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 || language == DW_LANG_Fortran95 ||
+         language == DW_LANG_Fortran03 || language == DW_LANG_Fortran08;
+}
+
+// The entry that an inlined or optimised one is an instance of; any other is that itself.
+static inline Dwarf_Die entry_origin(Dwarf_Die entry) {
+  while (dwarf_hasattr(&entry, DW_AT_abstract_origin) && entry_follow(&entry, DW_AT_abstract_origin, &entry)) continue;
+  return entry;
+}
+
+// gfortran's descriptor of an allocatable, a pointer or an assumed shape: a head, and three words for each dimension.
+enum { DESCRIPTOR_HEAD = 40, DESCRIPTOR_DIMENSION = 24 };
+
+static inline bool entry_is_descriptor(Dwarf_Die *type) {
+  return dwarf_hasattr(type, DW_AT_data_location);
+}
+
+// Of a variable of this type; 0 if it is no constant.
+static inline uint64_t entry_size(Dwarf_Die *type) {
+  Dwarf_Word size = DESCRIPTOR_HEAD;
+  Dwarf_Die dimension;
+  if (!entry_is_descriptor(type)) return dwarf_aggregate_size(type, &size) ? 0 : size;
+  EACH_CHILD(dimension, type) size += DESCRIPTOR_DIMENSION;
+  return size;
 }
 
 #endif

@@ -113,6 +113,7 @@ static bool compute(struct machine *machine, const Dwarf_Op *operation, uint64_t
   switch (atom) {
   case DW_OP_fbreg: return add_to(frame_base(machine, result), result, operation->number);
   case DW_OP_call_frame_cfa: return (*result = scene_frame_end(scene, machine->frame)) != 0;
+  case DW_OP_push_object_address: return (*result = machine->expression->object) != 0;
   case DW_OP_plus_uconst: return add_to(true, result, pop(machine) + operation->number);
   case DW_OP_deref: return scene_read(scene, pop(machine), sizeof *result, result);
   case DW_OP_deref_size: return scene_read(scene, pop(machine), operation->number, result);

@@ -10,11 +10,14 @@ static bool is_instance(Dwarf_Die entry, const Dwarf_Die *variable) {
 }
 
 // A bound is a constant, an expression, or a variable that the compiler has made.
-static bool read_bound(const struct scene *scene, size_t frame, Dwarf_Die *dimension, unsigned name, uint64_t *bound) {
+static bool read_bound(const struct scene *scene, const struct declaration *array, Dwarf_Die *dimension, unsigned name,
+                       uint64_t *bound) {
+  size_t frame = array->frame;
   if (entry_constant(dimension, name, bound)) return true;
   Dwarf_Die variable;
   if (!entry_follow(dimension, name, &variable)) {
     struct expression expression = expression_of(dimension, name, 0);
+    expression.object = array->descriptor;
     return expression_value(scene, frame, &expression, bound);
   }
   array_each(local, &scene_layout(scene, frame)->locals) {
@@ -23,10 +26,21 @@ static bool read_bound(const struct scene *scene, size_t frame, Dwarf_Die *dimen
   return false;
 }
 
+bool lengths_bound(const struct scene *scene, const struct declaration *array, Dwarf_Die *dimension, unsigned name,
+                   int64_t *bound) {
+  if (name != DW_AT_lower_bound || dwarf_hasattr(dimension, name))
+    return read_bound(scene, array, dimension, name, (uint64_t *)bound);
+  *bound = entry_is_fortran(dimension);
+  return true;
+}
+
 static uint64_t read_length(const struct scene *scene, size_t frame, Dwarf_Die *dimension) {
-  uint64_t bound;
-  if (read_bound(scene, frame, dimension, DW_AT_count, &bound)) return bound;
-  return read_bound(scene, frame, dimension, DW_AT_upper_bound, &bound) ? bound + 1 : 0;
+  struct declaration array = {.frame = frame};
+  int64_t lower, upper;
+  if (lengths_bound(scene, &array, dimension, DW_AT_count, &upper)) return (uint64_t)upper;
+  bool is_known = lengths_bound(scene, &array, dimension, DW_AT_lower_bound, &lower) &&
+                  lengths_bound(scene, &array, dimension, DW_AT_upper_bound, &upper);
+  return is_known && lower <= upper ? (uint64_t)upper - (uint64_t)lower + 1 : 0;
 }
 
 struct shape lengths_shape(const struct scene *scene, size_t frame, const struct local *array) {
@@ -38,5 +52,7 @@ struct shape lengths_shape(const struct scene *scene, size_t frame, const struct
     EACH_CHILD(dimension, &type) {
       if (__builtin_mul_overflow(size, read_length(scene, frame, &dimension), &size)) size = 0;
     }
-  return shape_of_elements(element, size);
+  struct shape shape = shape_of_elements(element, size);
+  shape.fortran = array->shape->fortran;
+  return shape;
 }

@@ -103,6 +103,8 @@ static void describe(struct layout *layout, const struct span *function, struct 
   struct reader reader = {shapes, layout, layout->pc - module->bias};
   layout->is_described = true;
   layout->function = function->die;
+  Dwarf_Die origin = entry_origin(layout->function);
+  layout->is_fortran = entry_is_fortran(&origin);
   layout->liberties = compilers_liberties(&layout->function, reader.pc);
   layout->frame_base = expression_of(&layout->function, DW_AT_frame_base, reader.pc);
   if (layout->liberties.ignores_pushes)

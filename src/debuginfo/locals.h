@@ -11,6 +11,7 @@ struct expression {
   Dwarf_Attribute attribute;
   Dwarf_Op *operations;
   size_t count;
+  uint64_t object; // the address of the descriptor that it is about, or 0
 };
 
 // That of an attribute, at an address in the file.
@@ -28,12 +29,18 @@ struct local {
   bool stays; // has one location in all of its scope
 };
 
+static inline bool local_is_parameter(const struct local *local) {
+  Dwarf_Die entry = local->entry;
+  return dwarf_tag(&entry) == DW_TAG_formal_parameter;
+}
+
 struct layout {
   uint64_t pc;
   struct module *module; // NULL if the code is in none
   struct unwinding unwinding;
 
   bool is_described; // by debug information; the rest is zero otherwise
+  bool is_fortran;
   Dwarf_Die function;
   Dwarf_Die call; // the entry of the call at this place; its addr is NULL if there is none
   struct liberties liberties;

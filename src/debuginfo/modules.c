@@ -42,6 +42,8 @@ void modules_close(struct modules *modules) {
     free(modules->items[i]->functions.all.items);
     free(modules->items[i]->variables.all.items);
     free(modules->items[i]->definitions.items);
+    free(modules->items[i]->common_blocks.all.items);
+    free(modules->items[i]->fortran_modules.items);
     free(modules->items[i]);
   }
   dwfl_end(modules->session);
@@ -131,7 +133,8 @@ bool module_has_debug_info(struct module *module) {
 }
 
 static void add_span(struct spans *spans, uint64_t start, uint64_t end, Dwarf_Die *die) {
-  if (start && start < end) array_push(&spans->all, {start, end, *die}); // The linker gives address 0 to what it drops.
+  if (start && start < end)
+    array_push(&spans->all, {start, end, *die, 0}); // The linker gives address 0 to what it drops.
 }
 
 static void index_function(struct module *module, Dwarf_Die *function) {
@@ -156,9 +159,19 @@ uint64_t variable_static_address(Dwarf_Die *variable) {
 static void index_variable(struct module *module, Dwarf_Die *variable) {
   uint64_t address = variable_static_address(variable);
   Dwarf_Die type;
-  Dwarf_Word size;
-  if (address && entry_type(variable, &type) && !dwarf_aggregate_size(&type, &size))
-    add_span(&module->variables, address, address + size, variable);
+  if (address && entry_type(variable, &type))
+    add_span(&module->variables, address, address + entry_size(&type), variable);
+}
+
+// Its members are the variables from this index on.
+static void index_common_block(struct module *module, Dwarf_Die *block, size_t first) {
+  uint64_t start = UINT64_MAX, end = 0;
+  for (size_t i = first; i < module->variables.all.count; i++) {
+    const struct span *member = &module->variables.all.items[i];
+    if (member->start < start) start = member->start;
+    if (member->end > end) end = member->end;
+  }
+  add_span(&module->common_blocks, start, end, block);
 }
 
 static void index_children(struct module *module, Dwarf_Die *parent) {
@@ -168,7 +181,10 @@ static void index_children(struct module *module, Dwarf_Die *parent) {
     if (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_declaration)) continue;
     if (tag == DW_TAG_subprogram) index_function(module, &die);
     if (tag == DW_TAG_variable) index_variable(module, &die);
+    if (tag == DW_TAG_module && !dwarf_hasattr(&die, DW_AT_declaration)) array_push(&module->fortran_modules, die);
+    size_t variables = module->variables.all.count;
     index_children(module, &die);
+    if (tag == DW_TAG_common_block) index_common_block(module, &die, variables);
   }
 }
 
@@ -180,6 +196,8 @@ static int compare_spans(const void *left, const void *right) {
 
 static void sort_spans(struct spans *spans) {
   if (spans->all.count) qsort(spans->all.items, spans->all.count, sizeof *spans->all.items, compare_spans);
+  uint64_t reach = 0;
+  array_each(span, &spans->all) span->reach = reach = span->end > reach ? span->end : reach;
 }
 
 void module_index(struct module *module) {
@@ -194,16 +212,17 @@ void module_index(struct module *module) {
     index_children(module, type == DW_UT_skeleton && split.addr ? &split : &root);
   sort_spans(&module->functions);
   sort_spans(&module->variables);
+  sort_spans(&module->common_blocks);
 }
 
 const struct span *spans_find(const struct spans *spans, uint64_t address) {
-  size_t low = 0, high = spans->all.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (spans->all.items[middle].start <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low && address < spans->all.items[low - 1].end ? &spans->all.items[low - 1] : NULL;
+  size_t behind = array_first_from(&spans->all, start, address + 1);
+  return behind && address < spans->all.items[behind - 1].end ? &spans->all.items[behind - 1] : NULL;
+}
+
+const struct span *spans_next(const struct spans *spans, uint64_t address, const struct span *after) {
+  size_t index = after ? (size_t)(after - spans->all.items) : array_first_from(&spans->all, start, address + 1);
+  while (index-- && address < spans->all.items[index].reach)
+    if (address < spans->all.items[index].end) return &spans->all.items[index];
+  return NULL;
 }

@@ -15,6 +15,7 @@ enum module_origin { MODULE_USER, MODULE_SYSTEM, MODULE_INTERNAL };
 struct span {
   uint64_t start, end;
   Dwarf_Die die;
+  uint64_t reach; // the highest end of this span and those before it
 };
 
 struct spans {
@@ -31,8 +32,9 @@ struct module {
   bool indexed; // the rest is set by module_index
   Dwarf *dwarf;
   uint64_t bias; // loaded address minus address in the file
-  struct spans functions, variables;
+  struct spans functions, variables, common_blocks;
   ARRAY(Dwarf_Die) definitions; // of functions, also of those that were inlined everywhere
+  ARRAY(Dwarf_Die) fortran_modules;
 };
 
 struct modules *modules_open(const char *prefix, const char *executable);
@@ -63,5 +65,8 @@ uint64_t variable_static_address(Dwarf_Die *variable);
 
 // The last of the spans that start at or before an address in the file, if it covers that address.
 const struct span *spans_find(const struct spans *spans, uint64_t address);
+
+// Walks down over all spans that cover an address. `after` is NULL at first, and then the last result.
+const struct span *spans_next(const struct spans *spans, uint64_t address, const struct span *after);
 
 #endif

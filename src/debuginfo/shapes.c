@@ -91,6 +91,19 @@ static void read_dimensions(struct shapes *shapes, struct shape *array, Dwarf_Di
   array->open_end = array->varies = !array->size;
 }
 
+static void read_fortran_array(struct shapes *shapes, struct shape *shape, Dwarf_Die *type) {
+  if (entry_is_descriptor(type)) {
+    shape->pointer = *type;
+    set_number(shape, SHAPE_INTEGER, sizeof(void *), "descriptor");
+    return;
+  }
+  const void *entry = shape->entry;
+  *shape = shape_of_elements(shapes_of(shapes, type), shape->size);
+  shape->entry = entry;
+  shape->fortran = *type;
+  shape->open_end = shape->varies = !shape->size;
+}
+
 static void read_array(struct shapes *shapes, struct shape *shape, Dwarf_Die *type) {
   Dwarf_Die dimension;
   // A SIMD register's declared elements say nothing of its use.
@@ -114,8 +127,8 @@ static void read_struct(struct shapes *shapes, struct shape *shape, Dwarf_Die *t
 }
 
 static void read_type(struct shapes *shapes, struct shape *shape, Dwarf_Die *type) {
-  Dwarf_Word size;
-  if (!dwarf_aggregate_size(type, &size)) shape->size = size;
+  shape->size = entry_size(type);
+  if (entry_is_fortran(type)) shape->fortran = *type;
   switch (dwarf_tag(type)) {
   case DW_TAG_base_type: read_base_type(shape, type); break;
   case DW_TAG_enumeration_type: set_number(shape, SHAPE_INTEGER, shape->size, "enum"); break;
@@ -125,7 +138,7 @@ static void read_type(struct shapes *shapes, struct shape *shape, Dwarf_Die *typ
     shape->pointer = *type;
     set_number(shape, SHAPE_INTEGER, shape->size, "pointer");
     break;
-  case DW_TAG_array_type: read_array(shapes, shape, type); break;
+  case DW_TAG_array_type: (shape->fortran.addr ? read_fortran_array : read_array)(shapes, shape, type); break;
   case DW_TAG_class_type:
   case DW_TAG_structure_type: read_struct(shapes, shape, type); break;
   default: break;
@@ -191,7 +204,7 @@ static bool is_empty(const struct shape *shape) {
   return shape->kind == SHAPE_STRUCT;
 }
 
-static const struct member *member_at(const struct shape *shape, uint64_t offset) {
+const struct member *shape_member_at(const struct shape *shape, uint64_t offset) {
   for (size_t i = shape->member_count; i--;) {
     const struct member *member = &shape->members[i];
     if (offset - member->offset < member->shape->size && !is_empty(member->shape)) return member;
@@ -201,7 +214,7 @@ static const struct member *member_at(const struct shape *shape, uint64_t offset
 
 const struct shape *shape_pointer_at(const struct shape *shape, uint64_t offset) {
   if (shape->kind == SHAPE_ARRAY) return shape_pointer_at(shape->element, offset % shape->element->size);
-  const struct member *member = member_at(shape, offset);
+  const struct member *member = shape_member_at(shape, offset);
   if (member) return shape_pointer_at(member->shape, offset - member->offset);
   return shape->pointer.addr && !offset ? shape : NULL;
 }
@@ -216,7 +229,7 @@ void shape_print_path(const struct shape *shape, uint64_t offset, FILE *out) {
     shape_print_path(shape->element, offset % shape->element->size, out);
     return;
   }
-  const struct member *member = member_at(shape, offset);
+  const struct member *member = shape_member_at(shape, offset);
   if (!member) return;
   if (member->name && !is_reserved(member->name)) fprintf(out, ".%s", member->name);
   shape_print_path(member->shape, offset - member->offset, out);

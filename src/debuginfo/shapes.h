@@ -1,4 +1,5 @@
-// C and C++ types, reduced to which kind of number lies where.
+// Types, reduced to which kind of number lies where. An array of Fortran has all its dimensions as one, and a
+// descriptor counts as a pointer to its elements.
 #ifndef AISLINN_DEBUGINFO_SHAPES_H
 #define AISLINN_DEBUGINFO_SHAPES_H
 
@@ -27,6 +28,7 @@ struct shape {
   bool varies;   // an array whose length is no constant
   enum sign sign;
   Dwarf_Die pointer;           // the type of a pointer or a reference; else its addr is NULL
+  Dwarf_Die fortran;           // the type, if it is one of Fortran; likewise
   uint64_t width;              // of a number, or of each half of a complex one
   const char *name;            // of a number's type
   const struct shape *element; // of an array
@@ -67,6 +69,9 @@ struct number {
 
 // The first number, among those that overlap the bytes from `first` to `end`, that isn't of this type.
 struct number shape_find_unlike(const struct shape *shape, uint64_t first, uint64_t end, struct number_type type);
+
+// The member that covers an offset, or NULL.
+const struct member *shape_member_at(const struct shape *shape, uint64_t offset);
 
 // The pointer that starts at an offset, or NULL.
 const struct shape *shape_pointer_at(const struct shape *shape, uint64_t offset);

@@ -14,8 +14,7 @@ struct token {
   size_t length; // 0 at the end of the file
 };
 
-// The caller frees it. NULL if it isn't a plain file.
-static char *read_source(const char *path) {
+char *sources_read(const char *path) {
   struct stat status;
   FILE *file = path && !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
   if (!file) return NULL;
@@ -84,7 +83,7 @@ static bool arguments_name(struct token token, const char *variable, bool by_add
 }
 
 bool sources_call_names(const struct place *call, const char *variable, bool by_address) {
-  char *text = read_source(call->file);
+  char *text = sources_read(call->file);
   bool names = arguments_name(seek(text, call), variable, by_address);
   free(text);
   return names;
@@ -109,7 +108,7 @@ static int find_argument(struct token token, const char *variable, bool by_addre
 
 // The place of a call in C++ is that of its parenthesis.
 int sources_argument_position(const struct place *call, const char *callee, const char *variable, bool by_address) {
-  char *text = read_source(call->file);
+  char *text = sources_read(call->file);
   struct token token = seek(text, call);
   while (*token.start && token.start > text && is_in_name(token.start[-1])) token.start--;
   while ((token = next_token(token)).length && !is(token, ";") && !is(token, callee)) continue;
@@ -164,7 +163,7 @@ static bool block_calls_are(struct token token, const char *from, bool is_parame
 }
 
 bool sources_calls_are(struct block_text block, name_test *is_harmless, const void *context) {
-  char *text = read_source(block.declaration->file);
+  char *text = sources_read(block.declaration->file);
   struct token token = next_token(seek(text, block.declaration));
   const char *from = block.from_line ? seek(text, &(struct place){.line = block.from_line}).start : token.start;
   bool are = is(token, block.variable) && block_calls_are(token, from, block.is_parameter, is_harmless, context);

@@ -5,6 +5,9 @@
 
 #include "debuginfo/places.h"
 
+// The caller frees it. NULL if it isn't a plain file.
+char *sources_read(const char *path);
+
 // Whether the arguments of the call at a place name a variable; with `by_address`, behind a &.
 bool sources_call_names(const struct place *call, const char *variable, bool by_address);
 

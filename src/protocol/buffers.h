@@ -17,20 +17,22 @@ enum buffer_field {
   BUFFER_HEAD, // struct buffer_head
   BUFFER_NAME, // of the parameter; for a lifetime, of the function that began the operation
   BUFFER_RUNS, // struct buffer_run for the first elements, unless the head says all; for a lifetime, the stack
-               // at which the operation began
+               // at which the operation began; for BUFFER_ARGUMENTS, struct passed
   BUFFER_KEY,  // struct buffer_key
   // The surroundings.
   BUFFER_FRAMES, // struct frame, innermost first
-  BUFFER_MEMORY, // the registers and the top of each frame: each a struct excerpt and its bytes
-  BUFFER_LINKS,  // struct link for the words that lead to a heap block
+  BUFFER_MEMORY, // the registers, the ends of each frame, and what follows links: each a struct excerpt and its bytes
+  BUFFER_LINKS,  // struct link for the words that lead to a heap block; for BUFFER_KEPT, the stack that allocated it
   BUFFER_FIELDS
 };
 
 enum buffer_event {
   BUFFER_LOADED,
   BUFFER_STORED,
-  BUFFER_RELEASED, // an operation has owned it until now
-  BUFFER_EXPOSED,  // a window exposes it during this call
+  BUFFER_RELEASED,  // an operation has owned it until now
+  BUFFER_EXPOSED,   // a window exposes it during this call
+  BUFFER_KEPT,      // a call from Fortran keeps its address, so it must not be a copy that the compiler has made
+  BUFFER_ARGUMENTS, // no buffer, but the arguments of a call from Fortran that no compiler may have checked
 };
 
 // Whether the question is if the variable is still there.
@@ -43,8 +45,9 @@ struct buffer_head {
   uint64_t anchor;     // a byte of the variable: the argument itself if it lies between them, or else `first`
   // Types with byte displacements may span several variables. For them, the end of the first element; else `first`.
   uint64_t anchored_end;
-  uint32_t type;  // the ABI value of the basic type of the element at `first`
-  uint16_t dense; // all bytes from `first` to `end` are elements of that type
+  uint32_t type;    // the ABI value of the basic type of the element at `first`
+  uint8_t dense;    // all bytes from `first` to `end` are elements of that type
+  uint8_t overruns; // it leaves its heap block, which the library reports next
   uint16_t event;
   // The argument of a collective whose displacements lead below it, if that isn't the anchor; else 0.
   uint64_t argument;
@@ -54,6 +57,16 @@ struct buffer_head {
 struct buffer_run {
   uint64_t offset, size, type;
 };
+
+// A Fortran argument, as far as the parameter tells what it should be.
+struct passed {
+  uint64_t address;
+  uint32_t type;      // the ABI value of MPI_INTEGER, MPI_LOGICAL, MPI_AINT, MPI_COUNT or MPI_OFFSET; or 0 for any
+  uint16_t parameter; // an index into its function's row, or PASSED_IERROR
+  uint16_t is_status;
+};
+
+enum { PASSED_IERROR = UINT16_MAX };
 
 struct buffer_key {
   uint64_t key;              // never 0

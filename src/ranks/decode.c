@@ -72,10 +72,10 @@ static uint32_t decode_buffer(struct decoder *decoder, uint32_t site) {
   for (size_t i = 0; i < BUFFER_FIELDS; i++) fields[i] = field(decoder, i);
   enum buffer_event event = ((const struct buffer_head *)fields[BUFFER_HEAD].bytes)->event;
   const struct call *call = event == BUFFER_RELEASED ? NULL : site_call(decoder->store, site);
-  const struct verdict *verdict = variables_judge(
-      decoder->variables, fields, call ? function_name(call->function) : "MPI", worker_pid(decoder->worker));
+  const struct verdict *verdict = variables_judge(decoder->variables, fields, call, worker_pid(decoder->worker));
   if (fields[BUFFER_FRAMES].size && !verdict->is_passing)
     worker_settle(decoder->worker, ((const struct buffer_key *)fields[BUFFER_KEY].bytes)->key);
+  decoder->has_cut = verdict->is_fatal;
   switch (verdict->outcome) {
   case OUTCOME_FINE: return 0;
   case OUTCOME_FINDING: return buffer_finding(decoder, site, verdict, event);
@@ -88,6 +88,26 @@ static uint32_t decode_buffer(struct decoder *decoder, uint32_t site) {
   }
   }
   UNREACHABLE();
+}
+
+// The tool can't tell the program's own access to a pending buffer from one that a Fortran compiler has added.
+static uint32_t decode_finding(struct decoder *decoder, uint32_t site) {
+  enum { HEAD, MESSAGE, DETAILS, LABEL, BEGUN };
+  struct finding_head head = *(const struct finding_head *)field(decoder, HEAD).bytes;
+  bool is_access = head.kind == FINDING_MEM_OWNED_READ || head.kind == FINDING_MEM_OWNED_WRITE ||
+                   head.kind == FINDING_MEM_OWNED_LOST;
+  char *message = is_access ? variables_explain_access(decoder->variables,
+                                                       store_field(decoder->store, site_stack(decoder->store, site)),
+                                                       field(decoder, BEGUN), worker_pid(decoder->worker))
+                            : NULL;
+  if (message) {
+    head.kind = FINDING_COPIED_ARGUMENT;
+    decoder->fields.items[HEAD].bytes = &head;
+    decoder->fields.items[MESSAGE] = (struct bytes){message, strlen(message)};
+  }
+  uint32_t record = intern_record(decoder, RECORD_FINDING, site, decoder->fields.items, decoder->fields.count);
+  free(message);
+  return record;
 }
 
 static uint32_t decode_bound(struct decoder *decoder, uint32_t site) {
@@ -115,7 +135,7 @@ static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, ui
   case RECORD_BOUND: return decode_bound(decoder, site);
   case RECORD_LEAPS: return decode_leaps(decoder);
   case RECORD_TOUCH: return intern_record(decoder, kind, 0, decoder->fields.items, decoder->fields.count);
-  case RECORD_FINDING:
+  case RECORD_FINDING: return decode_finding(decoder, site);
   case RECORD_SEND:
   case RECORD_RECEIVE:
   case RECORD_JOIN:
@@ -152,10 +172,11 @@ static void add_profile(struct decoder *decoder, struct bytes head, uint64_t cal
 
 void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
   decoder->effects.count = 0;
+  decoder->has_cut = false;
   uint32_t site = 0, opens = 0;
   uint64_t calls = 0;
   struct bytes profile = {0};
-  for (const uint8_t *at = records; at < records + size;) {
+  for (const uint8_t *at = records; at < records + size && !decoder->has_cut;) {
     const struct record_frame *frame = (const struct record_frame *)at;
     at = read_fields(decoder, at + sizeof *frame, frame->fields);
     if (frame->kind == RECORD_SITE) {
@@ -172,6 +193,7 @@ void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
       if (placed) opens = 0;
     }
   }
+  if (decoder->has_cut) array_push(&decoder->effects, intern_record(decoder, RECORD_DEAD, site, NULL, 0));
   if (profile.bytes) add_profile(decoder, profile, calls);
 }
 

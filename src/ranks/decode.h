@@ -14,12 +14,13 @@ struct decoder {
   struct bounds bounds;      // of all steps so far
   bool keeps_leaps;
   ARRAY(struct leap) leaps; // of all steps since then
+  bool has_cut;             // the last step, at an error after which its records mean nothing
   words effects, record;
   ARRAY(struct bytes) fields;
 };
 
-// Fills decoder->effects. A RECORD_BUFFER becomes a finding or nothing, and a RECORD_PROFILE gets a second field, the
-// step's number of sites in MPI calls as a uint64_t.
+// Fills decoder->effects. A RECORD_BUFFER becomes a finding, which may end the rank, or nothing, and a RECORD_PROFILE
+// gets a second field, the step's number of sites in MPI calls as a uint64_t.
 void decode_step(struct decoder *decoder, const uint8_t *records, size_t size);
 
 // Sets decoder->effects to those of a step that can't be followed.

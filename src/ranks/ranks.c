@@ -20,7 +20,7 @@ static struct step intern_step(struct ranks *ranks, struct origin from, const ui
 
 static struct step intern_result(struct ranks *ranks, struct origin from, const struct step_result *result) {
   decode_step(&ranks->decoder, result->records, result->size);
-  bool has_ended = result->snapshot == NO_SNAPSHOT;
+  bool has_ended = result->snapshot == NO_SNAPSHOT || ranks->decoder.has_cut;
   struct step step = intern_step(ranks, from, has_ended ? NULL : result->hash);
   if (result->is_anonymous && !has_ended) sharing_note_anonymous(&ranks->sharing, step.next);
   return step;
@@ -87,7 +87,10 @@ static struct step accept(struct ranks *ranks, struct runner *runner, struct ori
   ranks->steps_run++;
   ranks->decoder.worker = runner->worker;
   struct step step = intern_result(ranks, from, result);
-  if (result->snapshot != NO_SNAPSHOT) snapshots_add(&runner->snapshots, runner->worker, step.next, result->snapshot);
+  if (result->snapshot != NO_SNAPSHOT && ranks->decoder.has_cut)
+    worker_release(runner->worker, result->snapshot);
+  else if (result->snapshot != NO_SNAPSHOT)
+    snapshots_add(&runner->snapshots, runner->worker, step.next, result->snapshot);
   spend(ranks, runner, from.local, step.next);
   snapshots_trim(&runner->snapshots, runner->worker, result, repeated, step.next);
   return step;

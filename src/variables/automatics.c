@@ -26,15 +26,22 @@ struct survey {
 
 static bool find_address(const struct use *use, size_t frame, const struct local *local, uint64_t *address) {
   if (expression_address(&use->scene, frame, local, address)) return true;
-  Dwarf_Die entry = local->entry;
-  bool may_be_lost =
-      local->shape->varies || (dwarf_tag(&entry) == DW_TAG_formal_parameter && !local->shape->pointer.addr);
-  return may_be_lost && use->searches_arguments && arguments_address(use, frame, local, address);
+  bool may_be_lost = local->shape->varies || (local_is_parameter(local) && !local->shape->pointer.addr);
+  return may_be_lost && !local->shape->fortran.addr && use->searches_arguments &&
+         arguments_address(use, frame, local, address);
+}
+
+// In Fortran, a dummy argument that isn't passed by value is another name for its caller's variable.
+static bool is_alias(const struct use *use, size_t frame, const struct local *local, uint64_t address) {
+  return local->shape->fortran.addr &&
+         (scene_frame_at(&use->scene, address) != frame || (local_is_parameter(local) && local->inlining));
 }
 
 bool automatics_locate(const struct use *use, size_t frame, const struct local *local, struct variable *variable) {
-  *variable = (struct variable){local->name, *local->shape, 0};
-  if (!local->name || !find_address(use, frame, local, &variable->address)) return false;
+  *variable = (struct variable){local->name, *local->shape, 0, .declaration = {local->shape->fortran, frame, 0}};
+  if (!local->name || !find_address(use, frame, local, &variable->address) ||
+      is_alias(use, frame, local, variable->address))
+    return false;
   if (!local->shape->varies) return variable->shape.size > 0;
   uint64_t end = scene_frame_end(&use->scene, frame);
   if (use->first_edition || !use_has_declared(use, frame, local) || variable->address < use->scene.frames[frame].sp ||
@@ -82,9 +89,18 @@ static bool may_lend_slot(const struct use *use, struct liberties liberties, con
          (liberties.shares_slots || (liberties.shares_large_slots && is_large && !use->first_edition));
 }
 
+// gfortran puts an automatic array on the heap, unless it has -fstack-arrays.
+static bool has_length_on_stack(const struct use *use, size_t frame, const struct local *local) {
+  uint64_t address;
+  if (!local->shape->varies || !local->in_scope) return false;
+  if (!local->shape->fortran.addr) return true;
+  return !local_is_parameter(local) &&
+         !(expression_address(&use->scene, frame, local, &address) && is_alias(use, frame, local, address));
+}
+
 static void survey_local(struct survey *survey, const struct use *use, size_t frame, const struct local *local) {
   struct suspect suspect;
-  survey->has_lengths |= local->shape->varies && local->in_scope;
+  survey->has_lengths |= has_length_on_stack(use, frame, local);
   if (!automatics_locate(use, frame, local, &suspect.variable) || !variable_holds(&suspect.variable, use->head.anchor))
     return;
   survey->has_lost_length |= local->shape->varies && suspect.variable.shape.open_end;

@@ -15,7 +15,7 @@ static bool is_raw(const struct shape *target) {
 static struct variable as_array(const char *name, const struct shape *target, uint64_t start, const struct use *use) {
   uint64_t first = use->head.first;
   if (start > first) start -= (start - first + target->size - 1) / target->size * target->size;
-  struct variable array = {name, shape_of_elements(target, use->head.end - start), start};
+  struct variable array = {name, shape_of_elements(target, use->head.end - start), .address = start};
   array.shape.open_end = true;
   return array;
 }
@@ -33,6 +33,7 @@ static bool is_telling(const struct use *use, const struct buffer_key *key, cons
 
 static struct variable pointed_to(const struct use *use, const struct buffer_key *key, const struct pointer *pointer) {
   struct variable array = as_array(pointer->name, pointer->target, pointer->value, use);
+  array.declaration = pointer->declaration;
   if (pointer->value <= use->head.first && use->head.first - pointer->value < pointer->target->size &&
       !pointers_may_repeat(use, pointer, key->block_end))
     array.shape.size = pointer->target->size;
@@ -55,7 +56,7 @@ static struct verdict judge_pointers(const struct use *use, const struct buffer_
                                      const struct pointers *pointers) {
   struct variable blamed = {0};
   int least = INT_MAX, blamed_grade = INT_MAX;
-  bool is_unclear = pointers->has_unknown;
+  bool is_unclear = pointers->has_unknown, blames_parameter = false;
   array_each(pointer, &pointers->all) {
     if (pointer->value - key->block >= key->block_end - key->block) continue;
     if (is_raw(pointer->target)) {
@@ -65,7 +66,10 @@ static struct verdict judge_pointers(const struct use *use, const struct buffer_
     struct variable array = pointed_to(use, key, pointer);
     int grade = fit_grade(fit_compare(&array, use));
     if (grade < least) least = grade;
-    if (grade >= blamed_grade || !is_telling(use, key, pointer)) continue;
+    bool is_closer =
+        grade == blamed_grade && pointer->declaration.type.addr && !pointer->is_parameter && blames_parameter;
+    if ((grade >= blamed_grade && !is_closer) || !is_telling(use, key, pointer)) continue;
+    blames_parameter = pointer->is_parameter;
     blamed = array;
     blamed_grade = grade;
   }
@@ -75,21 +79,32 @@ static struct verdict judge_pointers(const struct use *use, const struct buffer_
   return fit_verdict(&blamed, use);
 }
 
-// The innermost frame outside Aislinn's libraries, or NULL.
-static const struct layout *caller_of(const struct scene *scene) {
-  for (size_t frame = 0; frame < scene->depth; frame++) {
-    const struct layout *layout = scene_layout(scene, frame);
-    if (!layout->module || layout->module->origin != MODULE_INTERNAL) return layout;
+// The library reports the overrun anyway. But in Fortran a block is a variable, which has a name and bounds.
+static struct verdict judge_overrun(const struct use *use, const struct buffer_key *key,
+                                    const struct pointers *pointers) {
+  const struct pointer *owner = NULL;
+  array_each(pointer, &pointers->all) {
+    Dwarf_Die type = pointer->declaration.type;
+    if (pointer->value != key->block || !type.addr || !pointer->target) continue;
+    if (!owner || dwarf_hasattr(&type, DW_AT_allocated) || (owner->is_parameter && !pointer->is_parameter))
+      owner = pointer;
   }
-  return NULL;
+  if (!owner) return verdict_fine();
+  struct variable array = {owner->name, shape_of_elements(owner->target, key->block_end - key->block), key->block,
+                           .declaration = owner->declaration};
+  struct verdict verdict = fit_verdict(&array, use);
+  verdict.is_fatal = verdict.outcome == OUTCOME_FINDING;
+  return verdict;
 }
 
 struct verdict blocks_judge(const struct use *use, const struct buffer_key *key, const struct link *links,
                             size_t count) {
-  const struct layout *caller = caller_of(&use->scene);
-  if (!caller || !caller->is_described) return use_undescribed(caller ? caller->module : NULL);
+  size_t frame = use_calling_frame(use);
+  const struct layout *caller = frame < use->scene.depth ? scene_layout(&use->scene, frame) : NULL;
+  if (!use->head.overruns && use->ignores_types) return verdict_fine();
+  if (!use->head.overruns && (!caller || !caller->is_described)) return use_undescribed(caller ? caller->module : NULL);
   struct pointers pointers = pointers_find(use, key, links, count);
-  struct verdict verdict = judge_pointers(use, key, &pointers);
+  struct verdict verdict = (use->head.overruns ? judge_overrun : judge_pointers)(use, key, &pointers);
   pointers_free(&pointers);
   return verdict;
 }

@@ -3,6 +3,7 @@
 #include "debuginfo/sources.h"
 #include "support/invariant.h"
 #include "variables/automatics.h"
+#include "variables/callers.h"
 #include "variables/statics.h"
 
 // The largest that may hold the address. Its size is 0 if there is none.
@@ -21,13 +22,12 @@ static struct variable variable_at(const struct use *use, uint64_t address) {
 
 // By the source of the program's call of MPI.
 static bool is_named(const struct use *use, const struct variable *variable) {
-  for (size_t frame = 0; frame < use->scene.depth; frame++) {
-    const struct module *module = scene_layout(&use->scene, frame)->module;
-    if (module && module->origin == MODULE_INTERNAL) continue;
-    struct inlining inlining = places_at(use->places, use->scene.frames[frame].pc);
-    return sources_call_names(&inlining.places[inlining.count - 1], variable->name, false);
-  }
-  return false;
+  struct caller caller;
+  if (callers_find(use, &caller)) return phrase_names(callers_buffer(use, &caller).text, variable->name);
+  size_t frame = use_calling_frame(use);
+  if (frame == use->scene.depth) return false;
+  struct inlining inlining = places_at(use->places, use->scene.frames[frame].pc);
+  return sources_call_names(&inlining.places[inlining.count - 1], variable->name, false);
 }
 
 // The address just behind an array is a pointer of that array, and also the start of the next variable. There only the

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "debuginfo/declarations.h"
 #include "protocol/basic_types.h"
 #include "protocol/functions.h"
 #include "support/invariant.h"
@@ -51,13 +52,15 @@ static struct misfit compare_runs(const struct variable *variable, const struct 
 }
 
 static bool is_too_small(const struct variable *variable, const struct buffer_head *head) {
-  uint64_t end = variable->address + variable->shape.size;
+  uint64_t end = variable_end(variable);
   return !variable->shape.open_end && head->anchored_end <= end && head->end > end;
 }
 
 struct misfit fit_compare(const struct variable *variable, const struct use *use) {
   assert(variable_holds(variable, use->head.anchor));
   if (use->head.first < variable->address) return (struct misfit){.kind = MISFIT_START};
+  if (use->ignores_types)
+    return (struct misfit){.kind = is_too_small(variable, &use->head) ? MISFIT_SIZE : MISFIT_NONE};
   struct misfit misfit = compare_start(variable, use, MISFIT_TYPE);
   if (!misfit.kind && is_too_small(variable, &use->head)) misfit.kind = MISFIT_SIZE;
   if (use->first_edition) return misfit;
@@ -78,28 +81,82 @@ int fit_grade(struct misfit misfit) {
   UNREACHABLE();
 }
 
+// The name in quotes, in Fortran within its declaration.
+static void print_variable(const struct variable *variable, const struct use *use, FILE *out) {
+  fputc('\'', out);
+  if (variable->declaration.type.addr)
+    declarations_print(&use->scene, &variable->declaration, variable->name, out);
+  else
+    fputs(variable->name, out);
+  fputc('\'', out);
+}
+
 static char *word_size(const struct variable *variable, const struct use *use) {
   struct text text;
   uint64_t offset = use->head.first - variable->address;
-  fprintf(text_open(&text), "%s %s %" PRIu64 " bytes through %s, but the variable '%s' has only %" PRIu64,
-          use->function, use_verb(use), use->head.end - use->head.first, use->parameter, variable->name,
-          variable->shape.size - offset);
+  fprintf(text_open(&text), "%s %s %" PRIu64 " bytes through %s, but the %s ", use->function, use_verb(use),
+          use->head.end - use->head.first, use->parameter, variable->kind ?: "variable");
+  print_variable(variable, use, text.out);
+  fprintf(text.out, " has only %" PRIu64, variable->shape.size - offset);
   if (offset) fprintf(text.out, " from its byte %" PRIu64 " on", offset);
   return text_close(&text);
 }
 
 static char *word_start(const struct variable *variable, const struct use *use) {
-  return alloc_format("%s %s through %s from %" PRIu64 " bytes before the variable '%s' on", use->function,
-                      use_verb(use), use->parameter, variable->address - use->head.first, variable->name);
+  struct text text;
+  fprintf(text_open(&text), "%s %s through %s from %" PRIu64 " bytes before the variable ", use->function,
+          use_verb(use), use->parameter, variable->address - use->head.first);
+  print_variable(variable, use, text.out);
+  fputs(" on", text.out);
+  return text_close(&text);
+}
+
+static void print_c_number(const struct variable *variable, struct number number, FILE *out) {
+  fprintf(out, "'%s", variable->name);
+  shape_print_path(&variable->shape, number.offset, out);
+  fprintf(out, "' is of type %s (%" PRIu64 " byte%s)", number.shape->name, number.shape->size,
+          number.shape->size == 1 ? "" : "s");
+}
+
+// NULL if no datatype that every library has suits it.
+static const char *fortran_datatype(const struct shape *number) {
+  static const char *const rows[][2] = {{"integer(kind=1)", "MPI_INTEGER1"},      {"integer(kind=2)", "MPI_INTEGER2"},
+                                        {"integer(kind=4)", "MPI_INTEGER"},       {"integer(kind=8)", "MPI_INTEGER8"},
+                                        {"logical(kind=4)", "MPI_LOGICAL"},       {"real(kind=4)", "MPI_REAL"},
+                                        {"real(kind=8)", "MPI_DOUBLE_PRECISION"}, {"complex(kind=4)", "MPI_COMPLEX"},
+                                        {"complex(kind=8)", "MPI_DOUBLE_COMPLEX"}};
+  for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+    if (!strcmp(number->name, rows[i][0])) return rows[i][1];
+  return NULL;
+}
+
+static void print_fortran_number(const struct variable *variable, struct number number, const struct use *use,
+                                 FILE *out) {
+  const struct shape *element = shape_innermost(&variable->shape);
+  bool is_declared = variable->declaration.type.addr, is_component = element->kind == SHAPE_STRUCT;
+  if (is_component) {
+    fputs("the component ", out);
+    declarations_print_path(&use->scene, variable->declaration.frame, element, number.offset % element->size, out);
+    fputs(" of ", out);
+  } else if (is_declared) {
+    fputs("the variable is ", out);
+  }
+  print_variable(variable, use, out);
+  if (is_component || !is_declared) {
+    fputs(" is ", out);
+    declarations_print_number(number.shape, out);
+  }
+  if (fortran_datatype(number.shape)) fprintf(out, ", which needs %s", fortran_datatype(number.shape));
 }
 
 static char *word_type(const struct variable *variable, struct misfit misfit, const struct use *use) {
   struct text text;
-  const struct shape *number = misfit.number.shape;
-  fprintf(text_open(&text), "%s takes %s%s as %s, but '%s", use->function,
-          misfit.type == use->head.type ? "" : "a part of ", use->parameter, handle_name(misfit.type), variable->name);
-  shape_print_path(&variable->shape, misfit.number.offset, text.out);
-  fprintf(text.out, "' is of type %s (%" PRIu64 " byte%s)", number->name, number->size, number->size == 1 ? "" : "s");
+  fprintf(text_open(&text), "%s takes %s%s as %s, but ", use->function,
+          misfit.type == use->head.type ? "" : "a part of ", use->parameter, handle_name(misfit.type));
+  if (variable->declaration.type.addr || variable->kind)
+    print_fortran_number(variable, misfit.number, use, text.out);
+  else
+    print_c_number(variable, misfit.number, text.out);
   return text_close(&text);
 }
 
@@ -113,4 +170,14 @@ struct verdict fit_verdict(const struct variable *variable, const struct use *us
   case MISFIT_START: return verdict_finding(FINDING_VARIABLE_TOO_SMALL, word_start(variable, use));
   }
   UNREACHABLE();
+}
+
+struct verdict fit_verdict_on_value(const struct variable *value, struct phrase text, const struct use *use) {
+  struct variable named = *value;
+  char *name = alloc_format("%.*s", PHRASE(text));
+  named.name = name;
+  named.kind = "argument";
+  struct verdict verdict = fit_verdict(&named, use);
+  free(name);
+  return verdict;
 }

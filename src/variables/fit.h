@@ -2,13 +2,21 @@
 #ifndef AISLINN_VARIABLES_FIT_H
 #define AISLINN_VARIABLES_FIT_H
 
+#include "debuginfo/lengths.h"
+#include "debuginfo/phrases.h"
 #include "variables/use.h"
 
 struct variable {
   const char *name;
   struct shape shape;
   uint64_t address;
+  struct declaration declaration; // if it is one of Fortran
+  const char *kind;               // what else of Fortran it is, such as "common block"; or NULL
 };
+
+static inline uint64_t variable_end(const struct variable *variable) {
+  return variable->address + variable->shape.size;
+}
 
 static inline bool variable_holds(const struct variable *variable, uint64_t address) {
   return address - variable->address < variable->shape.size;
@@ -29,5 +37,8 @@ struct misfit fit_compare(const struct variable *variable, const struct use *use
 int fit_grade(struct misfit misfit);
 
 struct verdict fit_verdict(const struct variable *variable, const struct use *use);
+
+// For a Fortran value without a variable of its own, which the source writes so.
+struct verdict fit_verdict_on_value(const struct variable *value, struct phrase text, const struct use *use);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "debuginfo/sources.h"
 #include "variables/automatics.h"
+#include "variables/copies.h"
 
 // The frame that holds the buffer, now and when the operation began.
 struct holder {
@@ -140,6 +141,8 @@ static struct verdict judge_holder(const struct holder *holder) {
   const struct local *ended = NULL;
   bool any_is_gone = false;
   array_each(local, &layout->locals) any_is_gone |= !is_now_within(holder, local->scope) && held_buffer(holder, local);
+  if (!any_is_gone && layout->is_fortran)
+    return copies_judge_ended(&holder->then, holder->frame, holder->now->scene.frames[holder->frame].pc);
   if (!any_is_gone) return verdict_fine();
   array_each(local, &layout->locals) {
     if (!held_buffer(holder, local) ||

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "debuginfo/declarations.h"
 #include "debuginfo/expressions.h"
 #include "support/invariant.h"
 #include "variables/automatics.h"
@@ -17,45 +18,77 @@ struct search {
   struct pointers found;
 };
 
-// `word` lies at an offset in an object of this name and shape. Returns whether a pointer starts there.
-static bool add(struct search *search, uint64_t word, const char *name, const struct shape *shape, uint64_t offset,
-                bool is_parameter) {
+// What a word lies in.
+struct container {
+  const char *name;
+  const struct shape *shape;
+  size_t frame;
+  bool is_parameter;
+};
+
+// The word lies at an offset in its container, and in memory at the link's address unless that is 0. Returns whether a
+// pointer starts there.
+static bool add(struct search *search, struct link word, struct container container, uint64_t offset) {
+  const struct shape *shape = container.shape;
   const struct shape *pointer = offset < shape->size ? shape_pointer_at(shape, offset) : NULL;
   if (!pointer) return false;
   const struct shape *target = shapes_target(search->use->scene.locals->shapes, pointer);
   struct text text;
-  fputs(name, text_open(&text));
-  shape_print_path(shape, offset, text.out);
-  array_push(&search->found.all, {word, target ? shape_innermost(target) : NULL, text_close(&text), is_parameter});
+  fputs(container.name, text_open(&text));
+  if (pointer->fortran.addr)
+    declarations_print_path(&search->use->scene, container.frame, shape, offset, text.out);
+  else
+    shape_print_path(shape, offset, text.out);
+  array_push(&search->found.all, {word.value,
+                                  target ? shape_innermost(target) : NULL,
+                                  text_close(&text),
+                                  container.is_parameter,
+                                  {pointer->fortran, container.frame, word.address}});
   return true;
 }
 
-static void add_from_piece(struct search *search, const struct local *local, const struct shape *shape,
-                           struct piece piece) {
-  Dwarf_Die entry = local->entry;
-  bool is_parameter = dwarf_tag(&entry) == DW_TAG_formal_parameter;
+// The rest of a descriptor that was taken apart doesn't follow its first word.
+static void add_from_piece(struct search *search, struct container container, struct piece piece) {
   switch (piece.kind) {
   case PIECE_LOST: break;
-  case PIECE_COMPUTED: add(search, piece.word, local->name, shape, piece.offset, is_parameter); break;
+  case PIECE_COMPUTED: add(search, (struct link){.value = piece.word}, container, piece.offset); break;
   case PIECE_IN_MEMORY:
   case PIECE_IN_REGISTER:
     for (size_t i = 0; i < search->count; i++) {
-      uint64_t offset = search->links[i].address - piece.word;
-      if (offset < piece.size)
-        search->is_typed[i] |=
-            add(search, search->links[i].value, local->name, shape, piece.offset + offset, is_parameter);
+      struct link word = search->links[i];
+      uint64_t offset = word.address - piece.word;
+      if (piece.size < container.shape->size) word.address = 0;
+      if (offset < piece.size) search->is_typed[i] |= add(search, word, container, piece.offset + offset);
     }
     break;
   }
 }
 
+// gfortran allocates an automatic array on the heap. A dummy argument may be a derived type that lies there.
+static void add_resident(struct search *search, size_t frame, const struct local *local) {
+  uint64_t address;
+  if (!local->shape->fortran.addr || !local->shape->varies ||
+      !expression_address(&search->use->scene, frame, local, &address) || address >= search->use->scene.frames->sp)
+    return;
+  const struct shape *element = shape_innermost(local->shape);
+  if (local_is_parameter(local) && element->kind != SHAPE_STRUCT) return;
+  array_push(&search->found.all, {address,
+                                  element,
+                                  alloc_format("%s", local->name),
+                                  local_is_parameter(local),
+                                  {local->shape->fortran, frame, 0}});
+}
+
 static void add_from_local(struct search *search, size_t frame, const struct local *local) {
   const struct scene *scene = &search->use->scene;
+  struct container container = {local->name, local->shape, frame, local_is_parameter(local)};
   struct variable array;
+  add_resident(search, frame, local);
   if (local->shape->varies && automatics_locate(search->use, frame, local, &array))
-    add_from_piece(search, local, &array.shape, (struct piece){PIECE_IN_MEMORY, 0, array.shape.size, array.address});
+    add_from_piece(search, (struct container){local->name, &array.shape, frame, container.is_parameter},
+                   (struct piece){PIECE_IN_MEMORY, 0, array.shape.size, array.address});
   struct pieces pieces = {.scene = scene, .frame = frame, .local = local};
-  while (pieces_next(&pieces)) add_from_piece(search, local, local->shape, pieces.piece);
+  while (pieces_next(&pieces)) add_from_piece(search, container, pieces.piece);
   if (!local->shape->pointer.addr || pieces.piece.kind != PIECE_LOST) return;
   const struct shape *target = shapes_target(scene->locals->shapes, local->shape);
   if (target) array_push(&search->found.lost, shape_innermost(target));
@@ -72,8 +105,8 @@ static void add_from_variables(struct search *search) {
   for (size_t i = 0; i < search->count; i++) {
     const struct link *link = &search->links[i];
     if (!link->block && statics_find(scene->locals, link->address, &variable))
-      search->is_typed[i] |=
-          add(search, link->value, variable.name, &variable.shape, link->address - variable.address, false);
+      search->is_typed[i] |= add(search, *link, (struct container){variable.name, &variable.shape, 0, false},
+                                 link->address - variable.address);
   }
 }
 
@@ -91,8 +124,18 @@ bool pointers_may_repeat(const struct use *use, const struct pointer *pointer, u
   const struct shape *target = pointer->target;
   assert(target && target->size);
   if (target->kind != SHAPE_STRUCT) return true;
+  Dwarf_Die declared = pointer->declaration.type;
+  if (declared.addr && dwarf_tag(&declared) != DW_TAG_array_type) return false;
   return !target->open_end && (block_end - pointer->value) % target->size == 0 &&
          !is_base(use->scene.locals->shapes, target, target);
+}
+
+static char *name_element(const struct search *search, const struct pointer *array, uint64_t index) {
+  if (!array->declaration.type.addr) return alloc_format("%s[%" PRIu64 "]", array->name, index);
+  struct text text;
+  fputs(array->name, text_open(&text));
+  declarations_print_subscripts(&search->use->scene, &array->declaration, index, text.out);
+  return text_close(&text);
 }
 
 // Types a link in a block by a pointer to its element, or with `in_array` to an earlier element.
@@ -102,8 +145,9 @@ static bool add_from_block(struct search *search, const struct link *link, bool 
     if (!holder.target || !holder.target->size || holder.value < link->block || holder.value > link->address) continue;
     uint64_t size = holder.target->size, index = (link->address - holder.value) / size;
     if (index && !(in_array && pointers_may_repeat(search->use, &holder, link->block_end))) continue;
-    char *name = alloc_format("%s[%" PRIu64 "]", holder.name, index);
-    bool added = add(search, link->value, name, holder.target, (link->address - holder.value) % size, false);
+    char *name = name_element(search, &holder, index);
+    bool added =
+        add(search, *link, (struct container){name, holder.target, 0, false}, (link->address - holder.value) % size);
     free(name);
     if (added) return true;
   }

@@ -2,6 +2,7 @@
 #ifndef AISLINN_VARIABLES_POINTERS_H
 #define AISLINN_VARIABLES_POINTERS_H
 
+#include "debuginfo/lengths.h"
 #include "variables/use.h"
 
 struct pointer {
@@ -9,6 +10,7 @@ struct pointer {
   const struct shape *target; // NULL for void. For a pointer to arrays, their element
   char *name;                 // as the program would write it
   bool is_parameter;
+  struct declaration declaration; // if it is one of Fortran
 };
 
 struct pointers {

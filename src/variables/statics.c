@@ -5,24 +5,35 @@
 
 #include "protocol/basic_types.h"
 
-// The last of the variables that start at or before the address, if it holds that.
-static const struct span *find_span(struct module *module, uint64_t address) {
-  if (!module) return NULL;
+bool statics_next(struct statics *statics, struct variable *variable) {
+  struct module *module = modules_find_data(statics->locals->modules, statics->address);
+  if (!module) return false;
   module_index(module);
-  return spans_find(&module->variables, address - module->bias);
-}
-
-static bool read_variable(struct locals *locals, const struct module *module, const struct span *span, uint64_t address,
-                          struct variable *variable) {
-  Dwarf_Die entry = span->die;
-  *variable = (struct variable){dwarf_diename(&entry), *shapes_of(locals->shapes, &entry), span->start + module->bias};
-  return variable->name && variable_holds(variable, address);
+  while ((statics->span = spans_next(&module->variables, statics->address - module->bias, statics->span))) {
+    Dwarf_Die entry = statics->span->die;
+    const struct shape *shape = shapes_of(statics->locals->shapes, &entry);
+    *variable = (struct variable){dwarf_diename(&entry), *shape, statics->span->start + module->bias,
+                                  .declaration = {.type = shape->fortran}};
+    if (variable->name && variable_holds(variable, statics->address)) return true;
+  }
+  return false;
 }
 
 bool statics_find(struct locals *locals, uint64_t address, struct variable *variable) {
+  return statics_next(&(struct statics){locals, address, NULL}, variable);
+}
+
+bool statics_common_block(struct locals *locals, uint64_t address, struct variable *block) {
   struct module *module = modules_find_data(locals->modules, address);
-  const struct span *span = find_span(module, address);
-  return span && read_variable(locals, module, span, address, variable);
+  const struct span *span = module ? spans_find(&module->common_blocks, address - module->bias) : NULL;
+  if (!span) return false;
+  Dwarf_Die entry = span->die;
+  const char *name = dwarf_diename(&entry);
+  *block = (struct variable){name && *name != '_' ? name : "//",
+                             {.size = span->end - span->start},
+                             span->start + module->bias,
+                             .kind = "common block"};
+  return true;
 }
 
 // A string literal has no variable, but the file has its text. Bytes up to the first zero all belong to it.
@@ -38,19 +49,17 @@ static bool is_within_literal(const struct module *module, const struct buffer_h
   return length < room && head->end - head->first <= length + 1;
 }
 
-// Variables share an address where equal constants were merged. The buffer is wrong only if it suits none of them.
+// Variables share an address where equal constants were merged, and in Fortran. The buffer is wrong only if it suits
+// none of them.
 struct verdict statics_judge(const struct use *use) {
-  struct locals *locals = use->scene.locals;
-  uint64_t anchor = use->head.anchor;
-  struct module *module = modules_find_data(locals->modules, anchor);
-  const struct span *last = find_span(module, anchor);
-  if (!last && !(module && module->dwarf)) return use_undescribed(module);
-  if (!last) return is_within_literal(module, &use->head) ? verdict_fine() : verdict_unknown(BOUND_VARIABLE);
+  struct statics statics = {use->scene.locals, use->head.anchor, NULL};
   struct variable best, variable;
-  if (!read_variable(locals, module, last, anchor, &best)) return verdict_unknown(BOUND_VARIABLE);
-  for (const struct span *span = last; span > module->variables.all.items && (--span)->start == last->start;)
-    if (read_variable(locals, module, span, anchor, &variable) &&
-        fit_grade(fit_compare(&variable, use)) < fit_grade(fit_compare(&best, use)))
-      best = variable;
+  if (!statics_next(&statics, &best)) {
+    const struct module *module = modules_find_data(statics.locals->modules, statics.address);
+    if (!module || !module->dwarf) return use_undescribed(module);
+    return is_within_literal(module, &use->head) ? verdict_fine() : verdict_unknown(BOUND_VARIABLE);
+  }
+  while (statics_next(&statics, &variable))
+    if (fit_grade(fit_compare(&variable, use)) < fit_grade(fit_compare(&best, use))) best = variable;
   return fit_verdict(&best, use);
 }

@@ -1,5 +1,6 @@
 #include "variables/use.h"
 
+#include "debuginfo/phrases.h"
 #include "debuginfo/sources.h"
 #include "support/invariant.h"
 
@@ -15,10 +16,33 @@ struct verdict use_undescribed(const struct module *module) {
   return verdict;
 }
 
+size_t use_calling_frame(const struct use *use) {
+  size_t frame = 0;
+  for (; frame < use->scene.depth; frame++) {
+    const struct module *module = scene_layout(&use->scene, frame)->module;
+    if (!module || module->origin != MODULE_INTERNAL) break;
+  }
+  return frame;
+}
+
 const struct place *use_place(const struct use *use, size_t frame, const struct local *local) {
   if (!local->in_scope) return NULL;
   struct inlining inlining = places_at(use->places, use->scene.frames[frame].pc);
   return local->inlining < inlining.count ? &inlining.places[local->inlining] : NULL;
+}
+
+const struct statement *use_statement(const struct use *use, size_t frame, const struct local *local) {
+  const struct place *place = local->shape->fortran.addr ? use_place(use, frame, local) : NULL;
+  Dwarf_Die function = local->function;
+  return place ? statements_at(use->statements, place, compilers_form(&function)) : NULL;
+}
+
+// Fortran passes every variable by its address.
+static bool call_names(const struct use *use, size_t frame, const struct local *local, bool by_address) {
+  const struct place *place = local->name ? use_place(use, frame, local) : NULL;
+  if (!place || !local->shape->fortran.addr) return place && sources_call_names(place, local->name, by_address);
+  const struct statement *statement = use_statement(use, frame, local);
+  return statement && phrase_names(phrase_of(statement->text), local->name);
 }
 
 bool use_has_declared(const struct use *use, size_t frame, const struct local *local) {
@@ -32,18 +56,18 @@ bool use_has_declared(const struct use *use, size_t frame, const struct local *l
 // Whether the call that an inlined function is in names one of that function's pointers, other than a handle.
 static bool hands_on(const struct use *use, size_t frame, size_t inlining) {
   array_each(local, &scene_layout(&use->scene, frame)->locals) {
-    const struct place *place = local->inlining == inlining && local->name ? use_place(use, frame, local) : NULL;
-    if (!place || !local->shape->pointer.addr) continue;
+    if (local->inlining != inlining) continue;
+    if (local->shape->fortran.addr && local_is_parameter(local) && call_names(use, frame, local, false)) return true;
+    if (!local->shape->pointer.addr) continue;
     const struct shape *target = shapes_target(use->scene.locals->shapes, local->shape);
-    if ((!target || target->size || target->element) && sources_call_names(place, local->name, false)) return true;
+    if ((!target || target->size || target->element) && call_names(use, frame, local, false)) return true;
   }
   return false;
 }
 
 // A variable that is given to an inlined function is not in use before that function uses it.
 static bool is_passed(const struct use *use, size_t frame, const struct local *local, bool by_address) {
-  const struct place *place = local->name ? use_place(use, frame, local) : NULL;
-  if (!place || !sources_call_names(place, local->name, by_address)) return false;
+  if (!call_names(use, frame, local, by_address)) return false;
   size_t inlining = local->inlining + 1, count = places_at(use->places, use->scene.frames[frame].pc).count;
   while (inlining < count && hands_on(use, frame, inlining)) inlining++;
   return inlining == count;

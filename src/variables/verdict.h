@@ -15,6 +15,7 @@ struct verdict {
   enum finding_kind finding; // what was found
   char *text;                // owned: the finding's message, or the bound's subject, or NULL
   bool is_passing;           // holds for this record only, and not for all with its key
+  bool is_fatal;             // what the rank does after it means nothing
 };
 
 static inline struct verdict verdict_fine(void) {

@@ -6,11 +6,9 @@
 #include "memory/links.h"
 
 #include "amd64/machine.h"
-#include "protocol/buffers.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
-#include "step/output.h"
 
 enum {
   ROUNDS = 5,
@@ -22,7 +20,7 @@ enum {
   COST_OF_BLOCK = 256,      // in bytes, beside its contents
 };
 
-static struct link *words;
+static struct link *words, found[MOST_LINKS];
 static size_t word_count, word_room;
 static Addr *pages;
 static size_t page_count, page_room;
@@ -112,16 +110,14 @@ static size_t add_round(struct targets *targets, size_t first, Addr buffer, size
     if (word > words && word->block != word[-1].block) of_holder = 0;
     if (!is_target(targets, first, end, word->value)) continue;
     if (word->block && ++of_holder > MOST_LINKS_OF_HOLDER && word->value != buffer) continue;
-    output_append(word, sizeof *word);
+    found[count++] = *word;
     add_target(targets, word->block, word->block_end);
-    count++;
   }
   return count;
 }
 
-void links_add_field(const struct block *block, Addr buffer) {
+struct links links_find(const struct block *block, Addr buffer) {
   gather_all(block);
-  output_field(NULL, 0);
   struct targets targets = {.count = 0};
   add_target(&targets, block_start(block), block_end(block));
   size_t count = 0, first = 0;
@@ -130,4 +126,5 @@ void links_add_field(const struct block *block, Addr buffer) {
     count = add_round(&targets, first, buffer, count);
     first = end;
   }
+  return (struct links){found, count};
 }

@@ -2,9 +2,16 @@
 #ifndef AISLINN_TOOL_LINKS_H
 #define AISLINN_TOOL_LINKS_H
 
+#include "protocol/buffers.h"
 #include "rank/heap.h"
 
-// Adds a field with a struct link (buffers.h) for each, nearest first. `buffer` is an address in the block.
-void links_add_field(const struct block *block, Addr buffer);
+// They stay valid until the next search.
+struct links {
+  const struct link *items; // nearest first
+  size_t count;
+};
+
+// `buffer` is an address in the block.
+struct links links_find(const struct block *block, Addr buffer);
 
 #endif

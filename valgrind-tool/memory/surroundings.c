@@ -5,14 +5,17 @@
 #include "amd64/machine.h"
 #include "base/bytes.h"
 #include "memory/links.h"
+#include "memory/mapped.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "step/output.h"
 #include "step/stacks.h"
 
 enum {
-  BYTES_OF_FRAME = 8 << 10, // saved registers, and the lengths of arrays, lie near a frame's end
-  MEMORIES_OF_SITE = 64,    // in one step
+  BYTES_OF_FRAME = 8 << 10, // at each end: saved registers, the lengths of arrays, and parameters lie there
+  BYTES_OF_LINK = 208, // a Fortran array's descriptor begins with its link, and has this size with seven dimensions
+  DESCRIBED_LINKS = 32,
+  MEMORIES_OF_SITE = 64, // in one step
   TALLIES = 256,
 };
 
@@ -58,7 +61,19 @@ static void add_frames(bool with_memory) {
     if (start < frames_bottom() || start >= end || end > frames_base()) continue;
     size_t size = least(end - start, BYTES_OF_FRAME) & -sizeof(Addr);
     add_excerpt(end - size, (const void *)(end - size), size);
+    size_t rest = least(end - start - size, BYTES_OF_FRAME) & -sizeof(Addr);
+    if (rest) add_excerpt(start, (const void *)start, rest);
   }
+}
+
+static void add_links(struct links links) {
+  for (size_t i = 0; i < least(links.count, DESCRIBED_LINKS); i++) {
+    const struct link *link = &links.items[i];
+    size_t size = link->block ? least(link->block_end - link->address, BYTES_OF_LINK) : BYTES_OF_LINK;
+    size = mapped_length(link->address, size, false) & -sizeof(Addr);
+    if (size) add_excerpt(link->address, (const void *)link->address, size);
+  }
+  output_field(links.items, links.count * sizeof *links.items);
 }
 
 static const struct block *block_at(Addr address) {
@@ -71,6 +86,7 @@ static const struct block *block_at(Addr address) {
 static uint64_t heap_key(uint64_t site, const struct block *block, const struct buffer_head *head,
                          const struct buffer_run *runs, size_t run_count) {
   uint64_t key = mix(mix(site, block->allocated_at), head->type);
+  key = mix(mix(key, head->overruns), head->event == BUFFER_KEPT);
   for (size_t i = 0; i < run_count; i++)
     if (runs[i].type != (i ? runs[i - 1].type : head->type)) key = mix(key, runs[i].type);
   return key;
@@ -80,7 +96,7 @@ void surroundings_add(const struct buffer_head *head, const struct buffer_run *r
   uint64_t site = stacks_site_name();
   const struct block *block = block_at(head->first);
   if (!block) {
-    bool with_memory = tally(site) <= MEMORIES_OF_SITE && head->first >= frames_bottom();
+    bool with_memory = tally(site) <= MEMORIES_OF_SITE;
     if (add_key(mix_bytes(mix_bytes(mix(site, machine_sp()), head, sizeof *head), runs, run_count * sizeof *runs),
                 NULL))
       add_frames(with_memory);
@@ -90,7 +106,10 @@ void surroundings_add(const struct buffer_head *head, const struct buffer_run *r
   bool is_first = tally(key) == 1;
   if (!add_key(key, block) || !is_first) return;
   add_frames(true);
-  links_add_field(block, head->first);
+  if (head->event == BUFFER_KEPT)
+    stacks_add_field(block->allocated_at);
+  else
+    add_links(links_find(block, head->first));
 }
 
 static bool may_outlive_variable(Addr start, uint64_t stack) {

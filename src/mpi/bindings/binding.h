@@ -25,9 +25,10 @@ struct conversion {
   enum direction direction : 8;
   uint8_t width, fortran_width; // of one integer or handle: ours, and Fortran's
   int8_t length;
-  bool is_bound : 1;  // the call may use fewer elements
-  bool is_absent : 1; // in Fortran
-  bool is_shown : 1;  // by traces
+  bool is_bound : 1;         // the call may use fewer elements
+  bool is_absent : 1;        // in Fortran
+  bool is_shown : 1;         // by traces
+  MPI_Datatype fortran_type; // of an integer or a logical; else NULL
 };
 
 struct binding {

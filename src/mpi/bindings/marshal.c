@@ -39,7 +39,7 @@ static void take_arguments(struct passage *passage, int function, enum language 
         (struct argument){&binding->conversions[i], function_rows[function].parameters[i].name, .language = language};
     if (language != LANGUAGE_C && argument->conversion->is_absent) continue;
     argument->theirs = *words++;
-    argument->ours = value_in(argument);
+    argument->ours = fortran_can_read(argument) ? value_in(argument) : 0;
   }
   passage->ierror = language != LANGUAGE_C && binding->has_ierror ? (MPI_Fint *)*words++ : NULL;
   for (int i = 0; language != LANGUAGE_C && i < binding->count; i++)
@@ -102,7 +102,7 @@ int marshal(int function, enum language language, const intptr_t *words, const c
   stand_ins_free();
   int code = (int)abi_out(language, MEANING_ERROR_CODE, entry_point_leave(&entry));
   if (passage.ierror) *passage.ierror = code;
-  return code;
+  return fortran_leave(code);
 }
 
 intptr_t marshal_handle(enum meaning meaning, enum language from, enum language to, intptr_t word) {

@@ -9,7 +9,6 @@
 
 enum {
   NULL_PAGE = 4096,
-  FRAME_LINK = 2 * sizeof(void *), // the saved frame pointer and the return address
   TELLING_WIDTH = 4, // narrower elements equal the mark of unwritten memory by chance, or are padding, or end a string
 };
 
@@ -77,6 +76,13 @@ static void report_fault(enum finding_kind kind, const char *name, struct bounds
   }
 }
 
+// In Fortran a heap block is a variable, which the explorer can name.
+static void describe_overrun(struct blocks blocks, const struct inspection *inspection) {
+  const struct guest_verdict *verdict = &inspection->verdict;
+  if (verdict->fault == GUEST_PAST_BLOCK && description_bounds(blocks).first - verdict->block < verdict->block_size)
+    description_emit(blocks, inspection->store, PAST_HEAP_BLOCK);
+}
+
 struct scan {
   size_t element;
   bool in_doubt; // a narrow number has the mark, among others that don't
@@ -119,10 +125,12 @@ void check_blocks(struct blocks blocks, enum use use) {
   for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
     if (buffer_walk(block, SIZE_MAX, inspect_run, &inspection)) continue;
     faulty = true;
+    describe_overrun(blocks, &inspection);
     report_fault(inspection.store ? FINDING_BAD_RECEIVE_BUFFER : FINDING_BAD_SEND_BUFFER, block->name,
                  description_bounds(blocks), &inspection);
   }
-  description_emit(blocks, inspection.store, inspection.on_heap);
+  description_emit_if_kept(blocks);
+  description_emit(blocks, inspection.store, inspection.on_heap ? ON_HEAP : NOT_ON_HEAP);
   if (use == USE_STORE) check_no_overlap(blocks);
   if (use == USE_SEND && !faulty) check_written(blocks);
 }
@@ -132,9 +140,12 @@ static void check_bytes(const void *address, int64_t size, bool store, bool may_
   buffer.name = name;
   struct inspection inspection = {.store = store};
   if (!buffer_walk(&buffer, SIZE_MAX, inspect_run, &inspection) &&
-      !(may_be_owned && inspection.verdict.fault == GUEST_OWNED))
+      !(may_be_owned && inspection.verdict.fault == GUEST_OWNED)) {
+    describe_overrun(blocks_of(&buffer), &inspection);
     report_fault(FINDING_BAD_MEMORY, name, buffer_bounds(&buffer), &inspection);
-  description_emit(blocks_of(&buffer), store || may_be_owned, inspection.on_heap);
+  }
+  if (may_be_owned) description_emit_if_kept(blocks_of(&buffer));
+  description_emit(blocks_of(&buffer), store || may_be_owned, inspection.on_heap ? ON_HEAP : NOT_ON_HEAP);
 }
 
 void check_memory(const void *address, int64_t size, const char *name) {

@@ -4,6 +4,9 @@
 
 #include "mpi/buffers/buffer.h"
 
+// The saved frame pointer and the return address, which lie above the frame of an entry point.
+enum { FRAME_LINK = 2 * sizeof(void *) };
+
 enum use {
   USE_LOAD,
   USE_SEND, // a load of data that should have been written

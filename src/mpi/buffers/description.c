@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "mpi/calls/entry.h"
-#include "protocol/buffers.h"
 
 // Two items show a datatype's members and its extent. Of elements that are all alike, a few show their stride.
 enum { TELLING_ITEMS = 2, MOST_RUNS = 256, MOST_UNIFORM_RUNS = 8 };
@@ -86,19 +85,54 @@ static bool checks_all_types(void) {
   return guest_rules()->edition != FIRST_EDITION;
 }
 
+static void begin_record(const struct buffer_head *head, const char *name, struct guest_field runs) {
+  struct guest_field fields[] = {
+      [BUFFER_HEAD] = {head, sizeof *head}, [BUFFER_NAME] = {name, strlen(name)}, [BUFFER_RUNS] = runs};
+  entry_site();
+  guest_record(RECORD_BUFFER, fields, sizeof fields / sizeof *fields);
+}
+
 // The tool knows the size of a heap block, so only a type is left to compare there.
-void description_emit(struct blocks blocks, bool store, bool on_heap) {
+void description_emit(struct blocks blocks, bool store, enum residence residence) {
   struct summary summary = summarize(blocks);
   assert(summary.bytes);
   bool is_untyped = summary.uniform && basic_type(summary.head.type)->width == 1;
-  if (on_heap && (is_untyped || !checks_all_types())) return;
+  if (residence != NOT_ON_HEAP && ((is_untyped && residence == ON_HEAP) || !checks_all_types())) return;
+  summary.head.overruns = residence == PAST_HEAP_BLOCK;
   struct runs runs = checks_all_types() ? first_runs(blocks, &summary) : (struct runs){0};
   summary.head.event = store ? BUFFER_STORED : BUFFER_LOADED;
-  struct guest_field fields[] = {[BUFFER_HEAD] = {&summary.head, sizeof summary.head},
-                                 [BUFFER_NAME] = {summary.name, strlen(summary.name)},
-                                 [BUFFER_RUNS] = {runs.items, runs.count * sizeof *runs.items}};
-  entry_site();
-  guest_record(RECORD_BUFFER, fields, sizeof fields / sizeof *fields);
+  begin_record(&summary.head, summary.name, (struct guest_field){runs.items, runs.count * sizeof *runs.items});
   guest_surroundings(&summary.head, runs.items, runs.count);
   if (runs.items) guest_free(runs.items);
+}
+
+static void emit_about(const void *address, enum buffer_event event, const char *name, struct guest_field runs) {
+  uintptr_t first = (uintptr_t)address;
+  if (first == UINTPTR_MAX) return;
+  struct buffer_head head = {first, first + 1, first, first, .event = event};
+  begin_record(&head, name, runs);
+  guest_surroundings(&head, NULL, 0);
+}
+
+void description_emit_kept(const void *address, const char *name) {
+  emit_about(address, BUFFER_KEPT, name, (struct guest_field){0});
+}
+
+// These are the calls that start an operation or make a request for one, and those that give MPI memory.
+static bool keeps(const char *name) {
+  return entry_position(name) && (entry_position("request") || entry_position("win") || strstr(entry_name(), "attach"));
+}
+
+void description_emit_if_kept(struct blocks blocks) {
+  if (current->language == LANGUAGE_C) return;
+  for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count; block++) {
+    if (!buffer_bytes(block)) continue;
+    if (blocks.base && keeps(block->name)) description_emit_kept(blocks.base, block->name);
+    return;
+  }
+}
+
+// The question is one about the call's place, so its key has the entry point's frame and none of the addresses.
+void description_emit_arguments(const struct passed *passed, size_t count) {
+  emit_about(current->frame, BUFFER_ARGUMENTS, "", (struct guest_field){passed, count * sizeof *passed});
 }

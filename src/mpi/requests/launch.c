@@ -1,5 +1,6 @@
 #include "mpi/requests/launch.h"
 
+#include "mpi/buffers/description.h"
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/requests/reply.h"
@@ -7,6 +8,7 @@
 
 static void check_arguments_of(struct blocks blocks, enum use use) {
   for (size_t i = 0; i < blocks.count; i++) check_buffer_arguments(&blocks.items[i], use);
+  description_emit_if_kept(blocks);
 }
 
 void launch_request(struct request *draft, struct form form, MPI_Status *status) {

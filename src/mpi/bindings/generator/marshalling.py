@@ -5,7 +5,7 @@ from typing import Iterator
 
 from c_binding import has_body
 from fortran_types import (SIZED, SIZED_RANKS, WIDE, element_type, fortran_parameters, fortran_type, gives_pointer,
-                           has_ierror, in_f08_module, in_mpi_module, is_callback)
+                           has_ierror, in_f08_module, in_mpi_module, is_callback, is_handle)
 from table import HANDLES, NOTICE, Function, Parameter
 
 PROLOGUE = f'// {NOTICE}\n#include "mpi/bindings/marshal.h"\n#include "mpi/calls/implementations.h"'
@@ -31,6 +31,14 @@ def length(parameter: Parameter, function: Function) -> str:
     return str(names.index(name)) if name in names else "LENGTH_UNKNOWN"
 
 
+def fortran_datatype(parameter: Parameter, function: Function) -> str:
+    name = fortran_type(parameter, function.large)
+    if is_handle(name) or name == "status":
+        return "MPI_INTEGER"
+    name = "aint" if name == "cptr" else name
+    return f"MPI_{name.upper()}" if name in ("integer", "logical", *WIDE) else "NULL"
+
+
 def conversion(parameter: Parameter, function: Function) -> str:
     dialect, c_type = parameter.kind.dialect, element_type(parameter, function.large)
     is_read = "const" in parameter.kind.c_type or passing(parameter) == "VALUE"
@@ -39,7 +47,8 @@ def conversion(parameter: Parameter, function: Function) -> str:
     fortran_width = 8 if fortran_type(parameter, function.large) in WIDE else 4
     marks = (dialect.length.startswith("<"), dialect.fortran == "absent", parameter.kind.show != "NONE")
     return (f"{{PASS_{passing(parameter)}, MEANING_{dialect.meaning}, DIRECTION_{direction}, {width}, {fortran_width}, "
-            f"{length(parameter, function)}, {', '.join(str(int(mark)) for mark in marks)}}}")
+            f"{length(parameter, function)}, {', '.join(str(int(mark)) for mark in marks)}, "
+            f"{fortran_datatype(parameter, function)}}}")
 
 
 def binding_table(functions: list[Function]) -> Iterator[str]:
