@@ -76,6 +76,14 @@ def _heap_variables(report: Report, finding: Finding, rank: int) -> dict[str, st
     return {"AISLINN_GUARD": f"{block.size} {block.offset}"} if block else {}
 
 
+def _processor_variables() -> dict[str, str]:
+    """Valgrind shows any processor with AVX2 as a Haswell. These keep libraries to the kernels that they chose then."""
+    with open("/proc/cpuinfo") as file:
+        flags = next((line.split() for line in file if line.startswith("flags")), [])
+    choices = {"OPENBLAS_CORETYPE": "Haswell", "MKL_ENABLE_INSTRUCTIONS": "AVX2"} if "avx2" in flags else {}
+    return {name: value for name, value in choices.items() if name not in os.environ}
+
+
 def _calls_from_its_line(story: Story, location: Location) -> int:
     """How many calls the rank has made from the location's line, up to its own; 0 if the trace doesn't tell."""
     count = 0
@@ -153,7 +161,7 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
         # The library is named without its folder, since LD_PRELOAD can't hold a space.
         variables = {**libraries.variables, "LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"],
                      "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
-                     "GFORTRAN_ERROR_BACKTRACE": "0",
+                     "GFORTRAN_ERROR_BACKTRACE": "0", **_processor_variables(),
                      "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_heap_variables(report, finding, rank)}
         debugger = _under_gdb(Story(report, finding), rank, command, variables) if chosen.gdb else None
         raised = _regenerate(report, finding, rank, command, libraries.variables, replies)

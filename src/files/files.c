@@ -3,28 +3,38 @@
 #include "files/input.h"
 #include "files/nodes.h"
 #include "files/paths.h"
+#include "files/slots.h"
 #include "support/invariant.h"
 
 enum { FIELD_REQUEST, FIELD_PATH, FIELD_DATA };
 
+// What the passes of a check have in common.
+struct common {
+  struct input input;
+  struct kernel kernel;
+  slot_ranges libraries;
+};
+
 struct files {
   const struct store *store;
   struct overlay overlay;
-  struct input own_input, *input;
+  struct common own, *common;
   struct file_answer answer;
 };
 
 struct files *files_new(const struct store *store, struct images *images, const struct files *beside) {
   struct files *files = alloc_zeroed(1, sizeof *files);
   files->store = store;
-  files->input = beside ? beside->input : &files->own_input;
-  overlay_init(&files->overlay, images);
+  files->common = beside ? beside->common : &files->own;
+  overlay_init(&files->overlay, images, &files->common->kernel);
   return files;
 }
 
 void files_free(struct files *files) {
   overlay_free(&files->overlay);
-  free(files->own_input.bytes.items);
+  free(files->own.input.bytes.items);
+  kernel_free(&files->own.kernel);
+  slots_free(&files->own.libraries);
   free(files->answer.data.items);
   free(files->answer.uses.items);
   free(files->answer.refusal);
@@ -48,7 +58,8 @@ static int64_t perform(struct files *files, struct file_call *call, struct watch
   case FILE_RESIZE: return node ? nodes_resize(call, node, call->request.size) : paths_resize(call);
   case FILE_READ: return nodes_read(call);
   case FILE_WRITE: return nodes_write(call);
-  case FILE_INPUT: return input_read(files->input, call, watch);
+  case FILE_INPUT: return input_read(&files->common->input, call, watch);
+  case FILE_PLACE: return slots_place(&files->common->libraries, call->path, call->request);
   }
   UNREACHABLE();
 }

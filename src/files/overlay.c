@@ -2,7 +2,10 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 // In the image of changes: a word for each name, which is 0 or 1 + its node; then a struct file_node for each node.
 #define NODES_OFFSET ((uint64_t)1 << 36)
@@ -17,14 +20,14 @@ static uint32_t add_name(struct overlay *overlay, uint32_t parent, char *path) {
   }
   struct file_name added = {.parent = parent, .path = path, .last = strrchr(path, '/') + 1};
   bool reachable = name == ROOT_NAME || S_ISDIR(overlay_name(overlay, parent)->disk.st_mode);
-  if (!reachable || lstat(path, &added.disk)) added.disk = (struct stat){0};
+  if (!reachable || (kernel_makes(path) ? kernel_status : lstat)(path, &added.disk)) added.disk = (struct stat){0};
   array_push(&overlay->names, added);
   if (name != ROOT_NAME) array_push(&overlay_name(overlay, parent)->children, name);
   return name;
 }
 
-void overlay_init(struct overlay *overlay, struct images *images) {
-  *overlay = (struct overlay){.images = images};
+void overlay_init(struct overlay *overlay, struct images *images, struct kernel *kernel) {
+  *overlay = (struct overlay){.images = images, .kernel = kernel};
   intern_init(&overlay->paths);
   tuples_init(&overlay->nodes, 2);
   tuples_add(&overlay->nodes, (uint32_t[]){UINT32_MAX, 0});
@@ -66,6 +69,7 @@ words overlay_list(struct overlay *overlay, uint32_t folder) {
   list_disk(overlay, folder);
   words present = {0};
   array_each(child, &overlay_name(overlay, folder)->children) {
+    if (kernel_hides(overlay_name(overlay, folder)->path, overlay_name(overlay, *child)->last)) continue;
     if (overlay_find(overlay, *child)) array_push(&present, *child);
   }
   if (present.count) qsort_r(present.items, present.count, sizeof *present.items, compare_names, overlay);
@@ -111,17 +115,49 @@ static bool load(struct overlay *overlay, struct file_name *name) {
   return name->loaded;
 }
 
-// The kernel makes these up anew for each reader, and doesn't know their size before.
-static bool is_made_up(const struct file_name *name) {
-  return S_ISREG(name->disk.st_mode) && (!strncmp(name->path, "/proc/", 6) || !strncmp(name->path, "/sys/", 5));
+static void set_contents(struct overlay *overlay, struct file_name *name, struct bytes contents) {
+  name->contents = image_write(overlay->images, 0, 0, contents.bytes, contents.size);
+  name->disk.st_size = (off_t)contents.size;
+  name->loaded = true;
+}
+
+// The kernel doesn't know the size of these before they are read.
+static void load_if_made_up(struct overlay *overlay, struct file_name *name) {
+  struct bytes contents;
+  if (name->loaded || !S_ISREG(name->disk.st_mode) || !kernel_makes(name->path)) return;
+  if (kernel_read(overlay->kernel, name->path, &contents)) set_contents(overlay, name, contents);
+}
+
+uint32_t overlay_supply(struct overlay *overlay, uint32_t name, struct bytes contents) {
+  char last[sizeof "18446744073709551615"];
+  uint64_t hash = XXH3_64bits(contents.bytes, contents.size);
+  uint32_t version = overlay_child(overlay, name, last, snprintf(last, sizeof last, "%" PRIu64, hash));
+  struct file_name *made = overlay_name(overlay, version);
+  if (!made->loaded) {
+    made->disk = (struct stat){.st_mode = S_IFREG | S_IRUSR | S_IRGRP | S_IROTH, .st_ino = hash >> 1};
+    set_contents(overlay, made, contents);
+  }
+  return disk_node(overlay, version);
+}
+
+// Its mode is 0 if the state has the disk's.
+static struct file_node changed_node(const struct overlay *overlay, uint32_t node) {
+  struct file_node value;
+  image_read(overlay->images, *overlay->changes, NODES_OFFSET + node * sizeof value, &value, sizeof value);
+  return value;
+}
+
+uint32_t overlay_mode(const struct overlay *overlay, uint32_t node) {
+  uint32_t mode = changed_node(overlay, node).mode;
+  const struct file_name *origin = overlay_origin(overlay, node);
+  return mode || !origin ? mode : origin->disk.st_mode;
 }
 
 struct file_node overlay_get(struct overlay *overlay, uint32_t node) {
-  struct file_node value;
-  image_read(overlay->images, *overlay->changes, NODES_OFFSET + node * sizeof value, &value, sizeof value);
+  struct file_node value = changed_node(overlay, node);
   struct file_name *origin = (struct file_name *)overlay_origin(overlay, node);
   if (value.mode || !origin) return value;
-  if (is_made_up(origin)) load(overlay, origin);
+  load_if_made_up(overlay, origin);
   return (struct file_node){.mode = origin->disk.st_mode, .size = (uint64_t)origin->disk.st_size};
 }
 

@@ -7,6 +7,7 @@
 
 #include <sys/stat.h>
 
+#include "files/kernel.h"
 #include "support/image.h"
 #include "support/tuples.h"
 
@@ -36,13 +37,14 @@ struct file_node {
 
 struct overlay {
   struct images *images;
+  struct kernel *kernel;
   uint32_t *changes; // of the state in which a call is being answered
   struct intern paths;
   ARRAY(struct file_name) names; // by path, less 1
   struct tuples nodes;           // the name at which it was made; 0 for the disk's, or which one made there it is
 };
 
-void overlay_init(struct overlay *overlay, struct images *images);
+void overlay_init(struct overlay *overlay, struct images *images, struct kernel *kernel);
 void overlay_free(struct overlay *overlay);
 
 // Valid until the next name is made.
@@ -59,11 +61,17 @@ uint32_t overlay_find(struct overlay *overlay, uint32_t name);
 void overlay_place(struct overlay *overlay, uint32_t name, uint32_t node);
 uint32_t overlay_create(struct overlay *overlay, uint32_t name, uint32_t mode);
 
+// A node that no name leads to, with the contents that a rank has supplied for a name.
+uint32_t overlay_supply(struct overlay *overlay, uint32_t name, struct bytes contents);
+
 // The disk's entry that a node comes from, or NULL.
 const struct file_name *overlay_origin(const struct overlay *overlay, uint32_t node);
 
 // The path at which a node was made.
 const char *overlay_node_path(const struct overlay *overlay, uint32_t node);
+
+// Unlike overlay_get, this reads no file of the kernel's.
+uint32_t overlay_mode(const struct overlay *overlay, uint32_t node);
 
 struct file_node overlay_get(struct overlay *overlay, uint32_t node);
 void overlay_set(struct overlay *overlay, uint32_t node, struct file_node value);

@@ -18,7 +18,7 @@ struct target {
 
 static struct target target_at(struct file_call *call, uint32_t name) {
   uint32_t node = overlay_find(call->overlay, name);
-  return (struct target){0, name, node, node ? overlay_get(call->overlay, node).mode : 0};
+  return (struct target){0, name, node, node ? overlay_mode(call->overlay, node) : 0};
 }
 
 // Only the disk has links.
@@ -26,6 +26,13 @@ static ssize_t link_text(const struct file_call *call, uint32_t node, char text[
   ssize_t length = readlink(overlay_origin(call->overlay, node)->path, text, PATH_MAX - 1);
   text[length < 0 ? 0 : length] = 0;
   return length < 0 ? -errno : length;
+}
+
+static uint32_t entry_of(struct file_call *call, uint32_t folder, const char *entry, size_t length) {
+  struct overlay *overlay = call->overlay;
+  if (!kernel_names_self(overlay_name(overlay, folder)->path, entry, length, call->rank))
+    return overlay_child(overlay, folder, entry, length);
+  return overlay_child(overlay, overlay_child(overlay, ROOT_NAME, "proc", strlen("proc")), "self", strlen("self"));
 }
 
 // Notes the use of each name but the last, which is left to the operation.
@@ -38,8 +45,7 @@ static struct target walk(struct file_call *call, uint32_t from, const char *pat
     uint32_t folder = at.name;
     if (length > NAME_MAX) return (struct target){.error = -ENAMETOOLONG};
     if (length == 2 && !strncmp(path, "..", 2)) at = target_at(call, overlay_name(call->overlay, folder)->parent);
-    if (length > 2 || strspn(path, ".") < length)
-      at = target_at(call, overlay_child(call->overlay, folder, path, length));
+    if (length > 2 || strspn(path, ".") < length) at = target_at(call, entry_of(call, folder, path, length));
     path += length;
     bool last = !path[strspn(path, "/")], leads_on = S_ISLNK(at.mode) && (follow || *path);
     if (!last || leads_on) call_use_name(call, at.name, FILE_READS);
@@ -107,6 +113,10 @@ int64_t paths_open(struct file_call *call) {
   uint32_t flags = call->request.flags;
   struct target target = locate(call, call->path, !(flags & (O_NOFOLLOW | O_EXCL)));
   if (target.error) return target.error;
+  if (call->data.size) {
+    nodes_describe(call, overlay_supply(call->overlay, target.name, call->data));
+    return 0;
+  }
   if (!target.node && flags & O_CREAT) return create_file(call, target.name);
   call_use_name(call, target.name, flags & O_CREAT && !(flags & O_EXCL) ? FILE_FINDS_CREATED : FILE_READS);
   int error = open_error(call, target);
@@ -131,6 +141,10 @@ static int64_t reply_text(struct file_call *call, const char *text) {
 }
 
 int64_t paths_read_link(struct file_call *call) {
+  if (call->data.size) {
+    memcpy(call_reply_room(call, call->data.size), call->data.bytes, call->data.size);
+    return (int64_t)call->data.size;
+  }
   struct target target = find_existing(call, false);
   if (target.error || !S_ISLNK(target.mode)) return target.error ? target.error : -EINVAL;
   char text[PATH_MAX];
@@ -239,10 +253,21 @@ static bool add_entry(struct file_call *call, uint32_t name, const char *text, u
   return true;
 }
 
+// An offset counts the bytes of the names that were given.
+static int64_t list_supplied(struct file_call *call, uint32_t folder) {
+  const char *names = call->data.bytes;
+  for (uint64_t at = call->request.offset, next; at < call->data.size; at = next) {
+    next = at + strlen(names + at) + 1;
+    if (!add_entry(call, folder, names + at, next)) break;
+  }
+  return (int64_t)call->answer->data.count;
+}
+
 // Past the dots, an offset stands for the last name given, so that a loop that removes what it lists skips nothing.
 int64_t paths_list(struct file_call *call) {
   struct target folder = find_folder(call);
   uint64_t offset = call->reply->offset = call->request.offset;
+  if (!folder.error && call->data.size) return list_supplied(call, folder.name);
   if (folder.error || offset >= call->overlay->names.count + DOT_ENTRIES) return folder.error ? folder.error : -EINVAL;
   bool fits = offset > 0 || add_entry(call, folder.name, ".", 1);
   fits = fits && (offset > 1 || add_entry(call, overlay_name(call->overlay, folder.name)->parent, "..", 2));

@@ -2,10 +2,15 @@
 //
 // The rank keeps its own descriptors and offsets. The model keeps the files, which ranks name by an absolute path or
 // by a node that an earlier reply gave them. Flags, modes and error numbers are those of Linux.
+//
+// For the few files that are about the rank itself, such as /proc/self/status, it supplies the answer as the data of
+// its question: the contents for FILE_OPEN, the text for FILE_READ_LINK, and strings for FILE_LIST.
 #ifndef AISLINN_PROTOCOL_FILES_H
 #define AISLINN_PROTOCOL_FILES_H
 
 #include <stdint.h>
+
+enum { FIRST_PROCESS_ID = 1000, PARENT_PROCESS_ID = 999 }; // the former is rank 0's
 
 enum file_operation {
   // On a path.
@@ -27,6 +32,10 @@ enum file_operation {
   FILE_WRITE, // with O_APPEND or not
 
   FILE_INPUT, // reads standard input
+
+  // Gives a library on a path `size` slots of the address space, from one of the first `mode`: if it can, from
+  // `offset`.
+  FILE_PLACE,
 };
 
 enum {

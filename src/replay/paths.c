@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -43,6 +44,9 @@ static long open_path(const struct trapped *call) {
   case OPEN_FOLDER: break;
   }
   if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
+
+  // Addresses aren't those of the check.
+  if (!fnmatch("/proc/*/maps", name, 0)) return REAL(open, (long)"/proc/self/maps", flags);
 
   struct answer answer = answer_to(call, FILE_OPEN);
   // The name of a temporary file differs from that in the check.

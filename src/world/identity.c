@@ -3,14 +3,16 @@
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
-enum { FIRST_ID = 1000, PARENT_ID = 999, USUAL_PRIORITY = 20 };
+#include "protocol/files.h"
+
+enum { USUAL_PRIORITY = 20 };
 
 long identity_process(void) {
-  return FIRST_ID + host_world()->identity.rank;
+  return FIRST_PROCESS_ID + host_world()->identity.rank;
 }
 
 static long parent_id(void) {
-  return PARENT_ID;
+  return PARENT_PROCESS_ID;
 }
 
 // Returns the end.
@@ -57,6 +59,24 @@ static long change_nothing(void) {
   return 0;
 }
 
+static long get_scheduling_priority(int process, uintptr_t priority) {
+  (void)process;
+  STORE(int, priority) = 0;
+  return 0;
+}
+
+static long ask_linux_for_least_priority(uintptr_t policy) {
+  return host_ask_linux(SYS_sched_get_priority_min, policy);
+}
+
+static long ask_linux_for_most_priority(uintptr_t policy) {
+  return host_ask_linux(SYS_sched_get_priority_max, policy);
+}
+
+static long lack_call(void) {
+  return -ENOSYS;
+}
+
 const struct syscall_row identity_syscalls[] = {SYSCALL(getppid, parent_id),
                                                 SYSCALL(getpgrp, parent_id),
                                                 SYSCALL(getpgid, parent_id),
@@ -68,4 +88,20 @@ const struct syscall_row identity_syscalls[] = {SYSCALL(getppid, parent_id),
                                                 SYSCALL(getpriority, get_priority),
                                                 SYSCALL(setpriority, change_nothing),
                                                 SYSCALL(getcpu, get_processor),
+                                                SYSCALL(sched_getscheduler, change_nothing),
+                                                SYSCALL(sched_setscheduler, change_nothing),
+                                                SYSCALL(sched_getparam, get_scheduling_priority),
+                                                SYSCALL(sched_setparam, change_nothing),
+                                                SYSCALL(sched_get_priority_min, ask_linux_for_least_priority),
+                                                SYSCALL(sched_get_priority_max, ask_linux_for_most_priority),
+                                                SYSCALL(personality, change_nothing),
+                                                // As on a kernel without NUMA or counters. Callers do without these.
+                                                SYSCALL(get_mempolicy, lack_call),
+                                                SYSCALL(set_mempolicy, lack_call),
+                                                SYSCALL(mbind, lack_call),
+                                                SYSCALL(move_pages, lack_call),
+                                                SYSCALL(migrate_pages, lack_call),
+                                                SYSCALL(perf_event_open, lack_call),
+                                                SYSCALL(membarrier, lack_call),
+                                                SYSCALL(sched_getattr, lack_call),
                                                 {0}};

@@ -7,6 +7,8 @@
 
 #include "base/bytes.h"
 #include "base/core.h"
+#include "linux/questions.h"
+#include "rank/rank.h"
 #include "step/verdicts.h"
 
 enum { ALIGNMENT = 2 << 20 };
@@ -42,6 +44,15 @@ static long make(const struct mapping *mapping, int protection, const char *path
   return (long)mapping->start;
 }
 
+// The hash makes the place depend on the order of loading only if two libraries would collide.
+static long place(const char *path, uint64_t hash, size_t size) {
+  uint32_t starts = (VALGRIND_ZONE - DLOPEN_ZONE - size) / ALIGNMENT;
+  if (rank_is_of_first_edition()) return (long)(hash % starts);
+  return questions_result((struct file_request){FILE_PLACE, .mode = starts, .offset = hash % starts,
+                                                .size = round_up(size, ALIGNMENT) / ALIGNMENT},
+                          path);
+}
+
 long libraries_map(Addr fixed, size_t size, int protection, const struct open_file *file, uint64_t offset) {
   const char *path = file ? file->path : NULL;
   if (file && !file->on_disk) verdicts_undecided("loads a library that it has written itself");
@@ -49,7 +60,9 @@ long libraries_map(Addr fixed, size_t size, int protection, const struct open_fi
   struct mapping mapping = {.next = mappings, .start = fixed};
   if (!fixed) {
     mapping.library = (uint64_t)bytes_hash(path, VG_(strlen)(path)) | 1UL << 63;
-    mapping.start = DLOPEN_ZONE + mapping.library % ((VALGRIND_ZONE - DLOPEN_ZONE - size) / ALIGNMENT) * ALIGNMENT;
+    long slot = place(path, mapping.library, size);
+    if (slot < 0) return slot;
+    mapping.start = DLOPEN_ZONE + slot * ALIGNMENT;
   }
   mapping.end = mapping.start + size;
   return is_made(&mapping, path) ? (long)mapping.start : make(&mapping, protection, path, offset);

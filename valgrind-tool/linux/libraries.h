@@ -1,5 +1,5 @@
-// The mappings that dlopen makes. They are real, are made once in each worker, and stay. A library's address follows
-// from its path, so it is the same in every state and worker; snapshots take care of its data.
+// The mappings that dlopen makes. They are real, are made once in each worker, and stay. The explorer gives a library
+// its address, so that is the same in every state and worker; snapshots take care of its data.
 #ifndef AISLINN_TOOL_LIBRARIES_H
 #define AISLINN_TOOL_LIBRARIES_H
 

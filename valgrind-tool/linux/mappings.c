@@ -78,8 +78,10 @@ static long map(Addr start, size_t size, int protection, int flags, int descript
   size = round_up(size, PAGE);
   if (!size || offset % PAGE || fixed % PAGE) return -EINVAL;
   if (!file && !(flags & MAP_ANONYMOUS)) return -EBADF;
-  if (fixed ? libraries_hold(fixed) : file && flags & MAP_DENYWRITE)
-    return libraries_map(fixed, size, protection, file, offset);
+  // For a library with a large alignment, the dynamic linker names a place in memory that it has reserved. It then
+  // goes by the address that it gets, and gives the reserve back.
+  if (libraries_hold(fixed) || (file && flags & MAP_DENYWRITE))
+    return libraries_map(libraries_hold(fixed) ? fixed : 0, size, protection, file, offset);
   refuse_code(protection);
   if (!file || file->kind == OPEN_ZERO) return place(fixed, size, protection);
   return file->kind == OPEN_FILE ? map_file(fixed, size, protection, flags & MAP_SHARED, file, offset) : -ENODEV;

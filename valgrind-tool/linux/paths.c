@@ -6,47 +6,40 @@
 #include <unistd.h>
 
 #include <pub_tool_clientstate.h>
-#include <pub_tool_libcfile.h>
 
 #include "base/bytes.h"
 #include "linux/descriptors.h"
+#include "linux/proc.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "memory/kept.h"
 #include "step/step.h"
 #include "step/verdicts.h"
-#include "world/identity.h"
 
 struct path {
   long error;
   char text[2 * PATH_MAX + 2];
 };
 
-static const char *working_folder(void) {
-  return rank->folder ? rank->folder : VG_(get_startup_wd)() ? VG_(get_startup_wd)() : "/";
-}
-
-// Linux doesn't know the rank by its own id. Returns what is left of the path.
-static const char *skip_own_process(const char *path) {
-  if (!starts_with(path, "/proc/") || !VG_(isdigit)(path[sizeof "/proc/" - 1])) return NULL;
-  char folder[sizeof "/proc/2147483647/"];
-  size_t length = VG_(snprintf)(folder, sizeof folder, "/proc/%ld/", identity_process());
-  return VG_(strncmp)(path, folder, length) ? NULL : path + length;
-}
-
-static bool resolve(struct path *path, int folder, Addr name) {
+static bool join(struct path *path, int folder, Addr name) {
   size_t length = access_scan(name, PATH_MAX, 0, 0);
-  const char *text = (const char *)name, *own = skip_own_process(text);
+  const char *text = (const char *)name;
   const struct open_file *start = descriptors_find(folder);
   bool relative = text[0] != '/';
   path->error = !length ? -ENOENT : length == PATH_MAX ? -ENAMETOOLONG : 0;
   if (!path->error && relative && folder != AT_FDCWD)
     path->error = !start ? -EBADF : start->kind != OPEN_FOLDER ? -ENOTDIR : 0;
   if (path->error) return false;
-  const char *prefix = own ? "/proc/self/" : !relative ? "" : folder == AT_FDCWD ? working_folder() : start->path;
-  if (VG_(snprintf)(path->text, sizeof path->text, "%s%s%s", prefix, relative ? "/" : "", own ? own : text) >= PATH_MAX)
+  const char *prefix = !relative ? "" : folder == AT_FDCWD ? proc_working_folder() : start->path;
+  if (VG_(snprintf)(path->text, sizeof path->text, "%s%s%s", prefix, relative ? "/" : "", text) >= PATH_MAX)
     path->error = -ENAMETOOLONG;
   return !path->error;
+}
+
+static bool resolve(struct path *path, int folder, Addr name) {
+  if (!join(path, folder, name)) return false;
+  proc_follow(path->text, sizeof path->text);
+  return true;
 }
 
 static long ask(struct file_request request, int folder, Addr name) {
@@ -61,8 +54,9 @@ static long open_at(int folder, Addr name, uint32_t flags, uint32_t mode) {
   struct open_file file = {.kind = status_device_at(path.text), .flags = flags};
   if (file.kind != OPEN_FILE) return descriptors_open(file);
   mode = flags & O_CREAT ? mode & ~rank->file_mask : 0;
+  struct iovec supplied = (flags & O_ACCMODE) == O_RDONLY ? proc_supply(FILE_OPEN, path.text) : (struct iovec){0};
   const struct file_reply *reply =
-      questions_ask((struct file_request){FILE_OPEN, flags, .mode = mode}, path.text, NULL, 0);
+      questions_ask((struct file_request){FILE_OPEN, flags, .mode = mode}, path.text, &supplied, 1);
   if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
   return descriptors_open((struct open_file){S_ISDIR(reply->mode) ? OPEN_FOLDER : OPEN_FILE, flags, reply->node,
                                              .path = path.text, .on_disk = reply->on_disk});
@@ -108,10 +102,14 @@ static long store_text(Addr into, size_t room, const char *text, size_t length) 
 
 static long read_link_at(int folder, Addr name, Addr into, unsigned room) {
   struct path path;
-  if (!resolve(&path, folder, name)) return path.error;
+  if (!join(&path, folder, name)) return path.error;
   if (!VG_(strcmp)(path.text, "/proc/self/exe"))
     return store_text(into, room, VG_(args_the_exename), VG_(strlen)(VG_(args_the_exename)));
-  long length = questions_result((struct file_request){.operation = FILE_READ_LINK}, path.text);
+  struct iovec supplied = proc_supply(FILE_READ_LINK, path.text);
+  if (!supplied.iov_len) proc_follow(path.text, sizeof path.text);
+  const struct file_reply *reply =
+      questions_ask((struct file_request){.operation = FILE_READ_LINK}, path.text, &supplied, 1);
+  long length = reply ? reply->result : ELSEWHERE;
   return length < 0 ? length : store_text(into, room, step_reply(length), length);
 }
 
@@ -190,8 +188,8 @@ static long enter_descriptor(int descriptor) {
 }
 
 static long get_folder(Addr into, size_t room) {
-  size_t size = VG_(strlen)(working_folder()) + 1;
-  return size > room ? -ERANGE : store_text(into, room, working_folder(), size);
+  size_t size = VG_(strlen)(proc_working_folder()) + 1;
+  return size > room ? -ERANGE : store_text(into, room, proc_working_folder(), size);
 }
 
 static long set_mask(uint32_t mask) {

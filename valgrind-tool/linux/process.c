@@ -1,6 +1,7 @@
 #include "linux/process.h"
 
 #include <linux/futex.h>
+#include <linux/prctl.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -10,6 +11,7 @@
 #include "base/bytes.h"
 #include "linux/descriptors.h"
 #include "linux/fortran.h"
+#include "linux/proc.h"
 #include "memory/access.h"
 #include "memory/code.h"
 #include "memory/leaks.h"
@@ -78,6 +80,18 @@ static long ask_linux(void) {
   return base_syscall(machine_syscall_number(), 0, 0, 0, 0, 0, 0);
 }
 
+static long get_three_ids(Addr real, Addr effective, Addr saved) {
+  return base_syscall(machine_syscall_number(), (Addr)&STORE(uid_t, real), (Addr)&STORE(uid_t, effective),
+                      (Addr)&STORE(uid_t, saved), 0, 0, 0);
+}
+
+static long get_groups(int room, Addr groups) {
+  long count = base_syscall(SYS_getgroups, 0, 0, 0, 0, 0, 0);
+  if (!room || count <= 0) return count;
+  if (room < count) return -EINVAL;
+  return base_syscall(SYS_getgroups, count, (Addr)access_store(groups, count * sizeof(gid_t)), 0, 0, 0, 0);
+}
+
 static struct rlimit limit_of(int resource) {
   if (resource == RLIMIT_STACK) return (struct rlimit){rank->stack_limit, rank->hard_stack_limit};
   rlim_t limit = resource == RLIMIT_NOFILE ? MOST_DESCRIPTORS : RLIM_INFINITY;
@@ -120,6 +134,11 @@ static long start_process(void) {
   verdicts_undecided("starts another process (fork, exec, system or popen): leave that part out for the check");
 }
 
+static long replace_program(void) {
+  verdicts_undecided("calls exec, and so starts another process in its place: if it is a wrapper, check the MPI "
+                     "program that it starts");
+}
+
 // The C library's vfork holds its return address in the register of the first argument, where Valgrind doesn't look.
 static long start_process_in_place(Addr return_address) {
   machine_set_pc(return_address - 1);
@@ -133,9 +152,11 @@ static long start_task(uint64_t flags) {
   verdicts_undecided("starts a thread, and each rank is checked with one: run it with its threads turned off");
 }
 
-// The C library looks for local services, such as a cache of user names, and does without them.
-static long open_socket(int family) {
-  if (family == AF_UNIX && code_owner(stacks_caller()) == CODE_C_LIBRARY) return -EAFNOSUPPORT;
+// The C library looks for local services, such as a cache of user names, and does without them. So does getaddrinfo
+// without the sockets by which it sorts addresses. Those for asking a name server don't block.
+static long open_socket(int family, int type) {
+  bool is_dispensable = family == AF_UNIX || (!(type & SOCK_NONBLOCK) && stacks_are_within("getaddrinfo"));
+  if (is_dispensable && code_owner(stacks_caller()) == CODE_C_LIBRARY) return -EAFNOSUPPORT;
   verdicts_undecided("opens a socket, and only MPI's communication is modelled: leave that part out for the check");
 }
 
@@ -145,6 +166,17 @@ static long open_pipe(void) {
 
 static long lack_call(void) {
   return -ENOSYS;
+}
+
+// Callers do without the other options.
+static long control_process(int option, Addr name) {
+  if (option != PR_GET_NAME || rank_is_of_first_edition()) return -ENOSYS;
+  VG_(strncpy)(access_store(name, PROC_NAME_SIZE), proc_name(), PROC_NAME_SIZE);
+  return 0;
+}
+
+static long lack_attributes(void) {
+  return -EOPNOTSUPP;
 }
 
 static long lack_children(void) {
@@ -160,13 +192,17 @@ const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(geteuid, ask_linux),
                                                SYSCALL(getgid, ask_linux),
                                                SYSCALL(getegid, ask_linux),
+                                               SYSCALL(getresuid, get_three_ids),
+                                               SYSCALL(getresgid, get_three_ids),
+                                               SYSCALL(getgroups, get_groups),
+                                               SYSCALL(prctl, control_process),
                                                SYSCALL(prlimit64, exchange_limit),
                                                SYSCALL(sched_yield, handlers_succeed),
                                                SYSCALL(futex, use_futex),
                                                SYSCALL(clone, start_task),
                                                SYSCALL(fork, start_process),
                                                SYSCALL(vfork, start_process_in_place),
-                                               SYSCALL(execve, start_process),
+                                               SYSCALL(execve, replace_program),
                                                SYSCALL(socket, open_socket),
                                                SYSCALL(socketpair, open_socket),
                                                SYSCALL(pipe, open_pipe),
@@ -179,9 +215,10 @@ const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(faccessat2, lack_call),
                                                SYSCALL(copy_file_range, lack_call),
                                                SYSCALL(sendfile, lack_call),
-                                               SYSCALL(get_mempolicy, lack_call),
-                                               SYSCALL(set_mempolicy, lack_call),
-                                               SYSCALL(mbind, lack_call),
-                                               SYSCALL(perf_event_open, lack_call),
-                                               SYSCALL(prctl, lack_call),
+                                               SYSCALL(arch_prctl, lack_call),
+                                               SYSCALL(capget, lack_call),
+                                               SYSCALL(pkey_alloc, lack_call),
+                                               SYSCALL(getxattr, lack_attributes),
+                                               SYSCALL(lgetxattr, lack_attributes),
+                                               SYSCALL(fgetxattr, lack_attributes),
                                                {0}};

@@ -29,6 +29,7 @@ struct signal_frame {
 };
 
 static struct action *const actions = RANK_PART(PART_SIGNALS);
+static stack_t *const alternate_stack = (stack_t *)((struct action *)RANK_PART(PART_SIGNALS) + LAST_SIGNAL + 1);
 
 static uint64_t bit(int signal) {
   return 1UL << (signal - 1);
@@ -155,8 +156,10 @@ static long pause_rank(void) {
 
 // Handlers run on the main stack, since none runs for its overflow.
 static long set_stack(Addr new, Addr old) {
-  (void)new;
-  if (old) STORE(stack_t, old) = (stack_t){.ss_flags = SS_DISABLE};
+  stack_t before = alternate_stack->ss_size ? *alternate_stack : (stack_t){.ss_flags = SS_DISABLE};
+  if (new && !rank_is_of_first_edition())
+    EDIT(*alternate_stack) = LOAD(stack_t, new).ss_flags & SS_DISABLE ? (stack_t){0} : LOAD(stack_t, new);
+  if (old) STORE(stack_t, old) = before;
   return 0;
 }
 

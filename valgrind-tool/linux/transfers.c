@@ -5,6 +5,7 @@
 
 #include "linux/descriptors.h"
 #include "linux/fortran.h"
+#include "linux/proc.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "snapshot/snapshots.h"
@@ -140,8 +141,9 @@ static long write_vector(int descriptor, Addr items, unsigned count) {
 static long list_folder(int descriptor, void *bytes, unsigned size) {
   struct open_file *file = descriptors_find(descriptor);
   if (!file || file->kind != OPEN_FOLDER) return file ? -ENOTDIR : -EBADF;
+  struct iovec supplied = proc_supply(FILE_LIST, file->path);
   const struct file_reply *reply =
-      questions_ask((struct file_request){FILE_LIST, .offset = file->offset, .size = size}, file->path, NULL, 0);
+      questions_ask((struct file_request){FILE_LIST, .offset = file->offset, .size = size}, file->path, &supplied, 1);
   if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
   EDIT(file->offset) = reply->offset;
   return scatter(ONE_PIECE(bytes, size), reply->result, from_reply);
