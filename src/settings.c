@@ -98,6 +98,7 @@ static void read_setup(struct reader *reader, struct check_setup *setup) {
   setup->memory_limit = take_limit(reader, "memory_limit");
   setup->launch.heap_size = take_limit(reader, "heap_size");
   setup->launch.redzone_size = (uint32_t)take_integer(reader, "redzone_size", 0, INT32_MAX);
+  setup->launch.is_python = has(reader, "python") && take_flag(reader, "python");
   setup->launch.profile = take_flag(reader, "profile");
   setup->launch.self_check = take_flag(reader, "self_check");
 }

@@ -52,11 +52,15 @@ static json_t *bounds_json(const struct bounds *bounds, struct report *report, u
   json_t *all = json_array();
   for (enum bound_kind kind = 0; kind < BOUND_KINDS; kind++) {
     if (kind == BOUND_UNLISTED ? !report->unlisted : !bounds_have(bounds, kind)) continue;
+    if (kind == BOUND_DEBUG_INFO && bounds_have(bounds, BOUND_PYTHON)) continue; // which includes it
     json_t *entry = report_bound(report, bounds, kind);
     if (kind == BOUND_POLLING) json_object_set_new(entry, "value", json_integer(max_polls));
     if (kind == BOUND_UNLISTED) json_object_set_new(entry, "value", json_integer((json_int_t)report->unlisted));
     json_array_append_new(all, entry);
   }
+  json_t *of_libraries = report_library_bounds(report);
+  json_array_extend(all, of_libraries);
+  json_decref(of_libraries);
   return all;
 }
 
@@ -120,7 +124,8 @@ json_t *summary_report(const struct search *search, struct ranks *ranks, const s
   report_init(&report, search->expansion.findings, search->finished, stopped, &where);
   free(where.items);
   json_t *document = report.document;
-  json_object_set_new(document, "program", json_pack("{sb}", "debug_info", places_has_debug_info(ranks->places)));
+  bool has_lines = places_has_debug_info(ranks->places) || ranks->pool.launch->is_python;
+  json_object_set_new(document, "program", json_pack("{sb}", "debug_info", has_lines));
   json_object_set_new(document, "loaded", loaded_files(places_modules(ranks->places)));
   json_object_set_new(document, "rules", rules_to_json(&ranks->pool.launch->rules));
   json_object_set_new(document, "bounds", bounds_json(&search->expansion.findings->bounds, &report, model->max_polls));

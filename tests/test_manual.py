@@ -23,7 +23,7 @@ def is_fortran(code):
 
 def program_text(code, left_out):
     lines = [line[1:] for line in code.splitlines(keepends=True) if not line.startswith(left_out)]
-    if is_fortran(code):
+    if is_fortran(code) or "mpi4py" in code:
         return "".join(lines)
     if "int main(" in code:
         return INCLUDES + "".join(lines)
@@ -46,7 +46,8 @@ def test_the_example_has_its_finding_and_the_fix_has_none(build, verify, tmp_pat
         source = tmp_path / ("example.f90" if is_fortran(entry["code"]) else "example.c")
         source.write_text(program_text(entry["code"], left_out))
         given = shlex.split("".join(re.findall(r"With\s`(-.+)`:$", entry["text"])))
-        report = verify("-p=2", *given, build(source))
+        command = ["/usr/bin/python3", source.rename(tmp_path / "example.py")] if "mpi4py" in entry["code"] else None
+        report = verify("-p=2", *given, *command or [build(source)])
         assert report.verdict != "incomplete"
         return [finding.key for finding in report.findings]
     assert keys(left_out="+")[:1] == [entry["key"]]

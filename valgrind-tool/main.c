@@ -62,6 +62,12 @@ static void before_first_instruction(ThreadId thread) {
   frames_init();
 }
 
+// The explorer then reads the worker's mappings again.
+static void note_mapping(Addr start, SizeT size, Bool readable, Bool writable, Bool executable, ULong debug_info) {
+  (void)start, (void)size, (void)readable, (void)writable, (void)debug_info;
+  if (executable) counter_advance(&channel->code_mappings);
+}
+
 static void start(void) {
   VG_(clo_vex_control).guest_chase = False; // following jumps would translate much code twice
   base_open_channel();
@@ -88,6 +94,7 @@ static void describe(void) {
   VG_(details_avg_translation_sizeB)(AVERAGE_TRANSLATION);
   VG_(basic_tool_funcs)(start, instrument, finish);
   VG_(track_pre_thread_first_insn)(before_first_instruction);
+  VG_(track_new_mem_mmap)(note_mapping);
   VG_(track_pre_deliver_signal)(faults_note);
   VG_(track_start_client_code)(step_enter_guest);
   VG_(track_stop_client_code)(step_leave_guest);

@@ -55,6 +55,10 @@ class _Diagnosis:
                f"{self.paint(finding.name, 'bold')} [{self.paint(finding.key)}]")
         yield "  " + self.paint(words.sentence(finding.message))
         yield from self._places(story.places)
+        if finding.key == "base/exception" and finding.locations:
+            yield from self._section("Traceback, innermost call first:", _at_most([
+                f"    {self.paint(frame.function or '')}{self._at(frame)}"
+                for frame in self.report.frames(finding.locations[0].stack)]))
         if in_full and finding.severity == "error":
             yield from self._section("What each rank was doing:", _at_most([
                 f"    {words.ranks(doing.ranks)}: {self.paint(doing.text)}{self._at(doing.spot)}"

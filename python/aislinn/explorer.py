@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable, Sequence
 from typing import IO, Any
 
+from . import interpreter
 from .errors import AislinnError
 from .installation import part
 
@@ -29,6 +30,8 @@ class Explorer:
     def __init__(self, settings: Message, command: Sequence[str], variables: dict[str, str],
                  descriptors: Sequence[int], stdin: IO[bytes] | None = None) -> None:
         executable = part("libexec/aislinn-explore")
+        if interpreter.is_python(command[0]):
+            settings, variables = settings | {"python": True}, variables | interpreter.variables(command)
         self._report = scratch_file("report")
         self._interruptions = 0
         reading, writing = os.pipe()

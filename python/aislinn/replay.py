@@ -8,7 +8,7 @@ import signal
 import subprocess
 from typing import IO, NoReturn
 
-from . import figures, launching, memory, options, program, recurrence, words
+from . import figures, interpreter, launching, memory, options, program, recurrence, words
 from .console import Console
 from .decoding import decode
 from .errors import EXIT_ERRORS, AislinnError
@@ -163,6 +163,9 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
                      "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
                      "GFORTRAN_ERROR_BACKTRACE": "0", **_processor_variables(),
                      "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_heap_variables(report, finding, rank)}
+        if interpreter.is_python(command[0]):
+            variables |= interpreter.variables(command)
+            variables["LD_PRELOAD"] = f"{interpreter.LIBRARY}:{variables['LD_PRELOAD']}"
         debugger = _under_gdb(Story(report, finding), rank, command, variables) if chosen.gdb else None
         raised = _regenerate(report, finding, rank, command, libraries.variables, replies)
         if remark := recurrence.confirm(report, finding, raised):

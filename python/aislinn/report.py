@@ -30,6 +30,7 @@ class Location:
     label: str = ""
     stack: int | None = None
     event: int | None = None
+    library: str | None = None
 
 
 @dataclass

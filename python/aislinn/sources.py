@@ -37,12 +37,13 @@ def _shortened(line: bytes) -> str:
 
 def collect(report: Report) -> Iterator[Excerpt]:
     """Reads the lines around every place in the report. Files that are gone are left out."""
+    scripts = {frame.file for stack in report.stacks for frame in stack if not frame.module}  # which nobody builds
     for file, numbers in _lines_used(report).items():
         path = to_native(file)
         if not os.path.isfile(path):
             continue
         try:
-            changed = os.path.getmtime(path) > os.path.getmtime(to_native(report.program.path))
+            changed = file not in scripts and os.path.getmtime(path) > os.path.getmtime(to_native(report.program.path))
             with open(path, "rb") as source:
                 lines = source.read().removeprefix(b"\xef\xbb\xbf").splitlines()
         except OSError:

@@ -126,7 +126,8 @@ class Story:
     def spot(self, event: Event) -> Frame | None:
         """The innermost frame of the user's own code in the event's call."""
         call = self.call_of(event)
-        return next((frame for frame in self.report.frames(call.stack) if frame.user), None) if call else None
+        own = [frame for frame in self.report.frames(call.stack) if frame.user] if call else []
+        return next((frame for frame in own if frame.file), own[0] if own else None)
 
     def outside_calls(self) -> list[Location]:
         """For each rank whose first location is not an event of the trace, such as a crash: that location."""

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "debuginfo/entries.h"
+#include "debuginfo/scripts.h"
 #include "support/invariant.h"
 
 struct modules {
@@ -75,6 +76,7 @@ static enum module_origin origin_of(const struct modules *modules, const char *p
   size_t length = modules->prefix ? strlen(modules->prefix) : 0;
   if (length && !strncmp(path, modules->prefix, length) && starts_with_any(path + length, own_folders))
     return MODULE_INTERNAL;
+  if (scripts_is_installed(path)) return MODULE_SYSTEM;
   return starts_with_any(path, system_folders) || starts_with_any(name, system_names) ? MODULE_SYSTEM : MODULE_USER;
 }
 

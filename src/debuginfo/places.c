@@ -12,6 +12,7 @@
 #include "debuginfo/entries.h"
 #include "debuginfo/fortran_names.h"
 #include "debuginfo/modules.h"
+#include "debuginfo/scripts.h"
 #include "support/alloc.h"
 #include "support/invariant.h"
 
@@ -27,6 +28,7 @@ struct answer {
 
 struct places {
   struct modules *modules;
+  struct scripts scripts;
   void *answers; // a tsearch tree
 };
 
@@ -50,6 +52,7 @@ static void free_answer(void *item) {
 void places_close(struct places *places) {
   tdestroy(places->answers, free_answer);
   modules_close(places->modules);
+  scripts_free(&places->scripts);
   free(places);
 }
 
@@ -59,6 +62,10 @@ void places_refresh(struct places *places, pid_t worker) {
 
 struct modules *places_modules(struct places *places) {
   return places->modules;
+}
+
+struct scripts *places_scripts(struct places *places) {
+  return &places->scripts;
 }
 
 static char *readable_name(const char *symbol) {
@@ -165,7 +172,7 @@ struct place places_declaration(Dwarf_Die *entry) {
   return place;
 }
 
-static struct answer *look_up(struct module *module, uint64_t address) {
+static struct answer *look_up(struct modules *modules, struct module *module, uint64_t address) {
   struct answer *answer = alloc_zeroed(1, sizeof *answer);
   answer->address = address;
   module_index(module);
@@ -176,9 +183,19 @@ static struct answer *look_up(struct module *module, uint64_t address) {
     add_place(answer, dwfl_module_addrname(module->handle, address));
   for (struct place *place = answer->places; place < answer->places + answer->count; place++) {
     place->module = module->path;
+    place->in_library = module != modules_executable(modules);
     place->internal = module->origin == MODULE_INTERNAL;
     place->user = module->origin == MODULE_USER && !is_system_code(place);
   }
+  return answer;
+}
+
+static struct answer *from_script(const struct script_line *line) {
+  struct answer *answer = alloc_zeroed(1, sizeof *answer);
+  answer->address = line->address;
+  *add_place(answer, NULL) =
+      (struct place){alloc_format("%s", line->function), alloc_format("%s", line->file), .line = line->line,
+                     .user = !scripts_is_installed(line->file), .in_script = true};
   return answer;
 }
 
@@ -190,9 +207,12 @@ static int compare_answers(const void *left, const void *right) {
 struct inlining places_at(struct places *places, uint64_t address) {
   static const struct place unknown;
   struct module *module = modules_find_code(places->modules, address);
-  if (!module) return (struct inlining){&unknown, 1};
+  const struct script_line *line = module ? NULL : scripts_find(&places->scripts, address);
+  if (!module && !line) return (struct inlining){&unknown, 1};
   struct answer **known = tfind(&(struct answer){.address = address}, &places->answers, compare_answers);
-  if (!known) known = alloc_checked(tsearch(look_up(module, address), &places->answers, compare_answers));
+  if (!known)
+    known = alloc_checked(tsearch(line ? from_script(line) : look_up(places->modules, module, address),
+                                  &places->answers, compare_answers));
   assert((*known)->count > 0);
   return (struct inlining){(*known)->places, (*known)->count};
 }
@@ -201,6 +221,7 @@ uint32_t places_key(struct places *places, const uint64_t *stack, size_t depth) 
   uint64_t key = 0;
   for (size_t i = 0; i < depth; i++) {
     const struct module *module = modules_find_code(places->modules, stack[i]);
+    if (!module && scripts_find(&places->scripts, stack[i])) key = XXH3_64bits_withSeed(&stack[i], sizeof *stack, key);
     if (!module || module->origin != MODULE_USER) continue;
     const char *name = basename(module->path);
     uint64_t frame[] = {key, stack[i] - module->start};

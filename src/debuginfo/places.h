@@ -14,9 +14,11 @@ struct place {
   const char *file;     // absolute, if the debug information allows
   const char *module;   // the path of the executable or library
   int line, column;
-  bool user;     // the user's own code: neither Aislinn's, nor a system library's, nor inlined from a system header
-  bool internal; // inside Aislinn's or Valgrind's libraries
-  bool is_main;  // C's main, or Fortran's main program
+  bool user;       // the user's own code: neither Aislinn's, nor a system library's, nor inlined from a system header
+  bool internal;   // inside Aislinn's or Valgrind's libraries
+  bool in_library; // a shared one, and not the executable
+  bool in_script;  // a line of Python, which has no module
+  bool is_main;    // C's main, or Fortran's main program
 };
 
 // Reads which files the process has mapped; the files themselves are read only when needed. Never asks the network.
@@ -46,6 +48,9 @@ bool places_has_debug_info(struct places *places);
 
 // The worker's modules (modules.h), which belong to the struct places.
 struct modules *places_modules(struct places *places);
+
+// Likewise the places in scripts (scripts.h), to which others add.
+struct scripts *places_scripts(struct places *places);
 
 // Where main or the main program is defined, or 0.
 uint64_t places_main(struct places *places);

@@ -2,6 +2,7 @@
 
 #include "debuginfo/modules.h"
 #include "findings/ignore.h"
+#include "findings/libraries.h"
 #include "support/invariant.h"
 
 void findings_init(struct findings *findings, struct finding_policy policy, struct store *store,
@@ -36,6 +37,7 @@ static void forget_description(struct finding *finding) {
 
 static void finding_free(struct finding *finding) {
   forget_description(finding);
+  free(finding->library);
   free(finding->locations.items);
   free(finding->stuck.items);
   free(finding->sides.items);
@@ -121,10 +123,30 @@ static bool is_ignored(const struct findings *findings, const struct finding *fi
   return ignored;
 }
 
+static char *library_at(const struct findings *findings, uint32_t stack) {
+  place_list frames = frames_of(findings->store, findings->places, stack);
+  const struct place *innermost = libraries_inside(&frames).innermost;
+  char *library = innermost ? libraries_name(innermost) : NULL;
+  free(frames.items);
+  return library;
+}
+
+// That of the first place, if all lie in libraries.
+static char *library_of_draft(const struct findings *findings) {
+  char *library = NULL;
+  for (size_t i = findings->draft.locations.count; i--;) {
+    free(library);
+    library = library_at(findings, findings->draft.locations.items[i].stack);
+    if (!library) break;
+  }
+  return library;
+}
+
 static void add_finding(struct findings *findings) {
   findings->refresh_places(findings->context);
   struct finding *finding = take_locations(findings, alloc_zeroed(1, sizeof *finding));
   finding->kind = findings->draft.kind;
+  finding->library = library_of_draft(findings);
   finding->is_error = findings->policy.strict || (finding_type(finding->kind)->is_error && !findings->draft_returned);
   finding->ignored = is_ignored(findings, finding);
   array_push(&findings->all, finding);

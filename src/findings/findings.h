@@ -34,6 +34,7 @@ struct side {
 struct finding {
   enum finding_kind kind;
   bool is_error, ignored;
+  char *library; // in which all its places lie, if that has no sources; else NULL
   char *message;
   json_t *details; // or NULL
   locations locations;
@@ -108,6 +109,11 @@ bool findings_have_like(const struct findings *findings, const struct finding *o
 
 // Takes a finding over from others of the same store, which then ignore it. Returns NULL if there is one like it.
 struct finding *findings_adopt(struct findings *findings, struct findings *from, uint32_t index);
+
+// A warning that arises wholly inside a library is no entry of the report: the library's line in the bounds counts it.
+static inline bool finding_is_summed_up(const struct finding *finding) {
+  return finding->library && !finding->is_error && !finding->ignored;
+}
 
 bool findings_have_error(const struct findings *findings);
 

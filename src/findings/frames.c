@@ -1,6 +1,8 @@
 #include "findings/frames.h"
 
-place_list frames_of(const struct store *store, struct places *places, uint32_t stack) {
+#include "debuginfo/scripts.h"
+
+static place_list list_frames(const struct store *store, struct places *places, uint32_t stack) {
   struct bytes field = store_field(store, stack);
   const uint64_t *addresses = field.bytes;
   place_list frames = {0};
@@ -16,11 +18,24 @@ place_list frames_of(const struct store *store, struct places *places, uint32_t 
   return frames;
 }
 
+// A script that is itself installed, as one that `python3 -m` finds, has only the frames of packages.
+place_list frames_of(const struct store *store, struct places *places, uint32_t stack) {
+  place_list frames = list_frames(store, places, stack);
+  struct place *installed = NULL;
+  array_each(frame, &frames) {
+    if (frame->user && frame->file) return frames;
+    if (frame->in_script && !installed && (scripts_package(frame->file) || !strcmp(frame->file, "<string>")))
+      installed = frame;
+  }
+  if (installed) installed->user = true;
+  return frames;
+}
+
 const struct place *frames_own(const place_list *frames) {
   const struct place *without_line = NULL;
   array_each(frame, frames) {
     if (frame->user && frame->file) return frame;
-    if (frame->user && !without_line) without_line = frame;
+    if (frame->user && (!without_line || (without_line->in_library && !frame->in_library))) without_line = frame;
   }
   return without_line;
 }

@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "findings/libraries.h"
+
 static bool names_kind(const char *pattern, const struct finding_type *type) {
   size_t length = strlen(pattern);
   if (length && pattern[length - 1] == '/') length--;
@@ -24,10 +26,19 @@ static bool names_file(const char *pattern, const char *file) {
   return false;
 }
 
+static bool names_library(const char *pattern, const struct place *frame) {
+  char *library = frame ? libraries_name(frame) : NULL;
+  bool names = names_file(pattern, library);
+  free(library);
+  return names;
+}
+
 static bool names_place(const char *pattern, const place_list *frames) {
   array_each(frame, frames) {
     if (names_function(pattern, frame->function)) return true;
   }
+  struct inside inside = libraries_inside(frames);
+  if (names_library(pattern, inside.innermost) || names_library(pattern, inside.called)) return true;
   const struct place *own = frames_own(frames);
   return own && (names_file(pattern, own->file) || names_file(pattern, own->module));
 }

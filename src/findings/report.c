@@ -2,6 +2,7 @@
 
 #include "findings/allowance.h"
 #include "findings/frames.h"
+#include "findings/libraries.h"
 #include "findings/wording.h"
 #include "support/invariant.h"
 #include "support/text_json.h"
@@ -39,11 +40,17 @@ static json_t *stack_index(struct report *report, uint32_t stack) {
 json_t *report_location(struct report *report, struct location location) {
   place_list frames = frames_of(report->findings->store, report->findings->places, location.stack);
   const struct place *own = frames_own(&frames), place = own ? *own : (struct place){0};
+  const struct place *inside = libraries_inside(&frames).innermost;
+  char *library = inside ? libraries_name(inside) : NULL;
   free(frames.items);
-  return json_pack("{so sosososo soso}", "rank", location.rank < 0 ? json_null() : json_integer(location.rank), "file",
-                   string_json(place.file), "line", unless_zero(place.line), "function", string_json(place.function),
-                   "label", location.label.size ? text_json(location.label.bytes, location.label.size) : json_null(),
-                   "stack", stack_index(report, location.stack), "event", unless_zero(location.event));
+  json_t *entry =
+      json_pack("{so sosososo soso}", "rank", location.rank < 0 ? json_null() : json_integer(location.rank), "file",
+                string_json(place.file), "line", unless_zero(place.line), "function", string_json(place.function),
+                "label", location.label.size ? text_json(location.label.bytes, location.label.size) : json_null(),
+                "stack", stack_index(report, location.stack), "event", unless_zero(location.event));
+  if (library) json_object_set_new(entry, "library", string_json(library));
+  free(library);
+  return entry;
 }
 
 static json_t *locations_json(struct report *report, const locations *list) {
@@ -168,10 +175,26 @@ static json_t *type_json(enum finding_kind kind, bool is_error) {
                    is_error ? "error" : "warning", "hint", type->hint);
 }
 
+static json_t *message_json(const struct findings *findings, const struct finding *finding) {
+  place_list frames = {0};
+  if (finding->locations.count)
+    frames = frames_of(findings->store, findings->places, finding->locations.items[0].stack);
+  struct inside inside = libraries_inside(&frames);
+  char *where = inside.called && finding->message ? libraries_sentence(inside) : NULL;
+  free(frames.items);
+  if (!where) return string_json(finding->message);
+  bool has_stop = *finding->message && finding->message[strlen(finding->message) - 1] == '.';
+  char *message = alloc_format("%s%s %s", finding->message, has_stop ? "" : ".", where);
+  json_t *text = string_json(message);
+  free(message);
+  free(where);
+  return text;
+}
+
 static json_t *finding_json(struct report *report, const struct finding *finding) {
   const struct store *store = report->findings->store;
   json_t *entry = type_json(finding->kind, finding->is_error);
-  json_object_set_new(entry, "message", string_json(finding->message));
+  json_object_set_new(entry, "message", message_json(report->findings, finding));
   json_object_set_new(entry, "locations", locations_json(report, &finding->locations));
   json_object_set_new(entry, "details", finding->details ? json_incref(finding->details) : json_object());
   json_object_set(entry, "schedule", finding->schedule ? finding->schedule : json_null());
@@ -189,7 +212,7 @@ static json_t *findings_json(struct report *report) {
   json_t *all = json_array();
   for (int errors = 1; errors >= 0; errors--) {
     array_each(finding, &report->findings->all) {
-      if ((*finding)->ignored || (*finding)->is_error != errors) continue;
+      if ((*finding)->ignored || (*finding)->is_error != errors || finding_is_summed_up(*finding)) continue;
       if (json_array_size(all) < allowance_findings(report->findings))
         json_array_append_new(all, finding_json(report, *finding));
       else
@@ -238,6 +261,37 @@ json_t *report_bound(struct report *report, const struct bounds *bounds, enum bo
   const struct bound_type *type = bound_type(kind);
   return json_pack("{sssIsIsssssoso}", "kind", type->kind, "value", count, "count", count, "text", type->text, "remedy",
                    type->remedy, "subjects", subjects, "locations", places);
+}
+
+static json_t *library_bound(const char *library, json_t *counts) {
+  json_t *subjects = json_array(), *count;
+  json_int_t total = 0;
+  const char *name;
+  json_object_foreach(counts, name, count) {
+    total += json_integer_value(count);
+    json_array_append_new(subjects, json_sprintf("%s (%" JSON_INTEGER_FORMAT ")", name, json_integer_value(count)));
+  }
+  const struct bound_type *type = bound_type(BOUND_LIBRARY_WARNINGS);
+  char *text = alloc_format("%s %s", type->text, library);
+  json_t *bound = json_pack("{sssIsIsosssos[]}", "kind", type->kind, "value", total, "count", total, "text",
+                            string_json(text), "remedy", type->remedy, "subjects", subjects, "locations");
+  free(text);
+  return bound;
+}
+
+json_t *report_library_bounds(const struct report *report) {
+  json_t *libraries = json_object(), *counts, *bounds = json_array();
+  array_each(finding, &report->findings->all) {
+    if (!finding_is_summed_up(*finding)) continue;
+    const char *library = (*finding)->library, *name = finding_type((*finding)->kind)->name;
+    if (!json_object_get(libraries, library)) json_object_set_new_nocheck(libraries, library, json_object());
+    counts = json_object_get(libraries, library);
+    json_object_set_new(counts, name, json_integer(json_integer_value(json_object_get(counts, name)) + 1));
+  }
+  const char *library;
+  json_object_foreach(libraries, library, counts) json_array_append_new(bounds, library_bound(library, counts));
+  json_decref(libraries);
+  return bounds;
 }
 
 json_t *report_finish(struct report *report) {

@@ -21,6 +21,9 @@ json_t *report_location(struct report *report, struct location location);
 // The entry of `bounds` for one kind. Its value is the count.
 json_t *report_bound(struct report *report, const struct bounds *bounds, enum bound_kind kind);
 
+// An array with a bound for each library whose warnings are summed up.
+json_t *report_library_bounds(const struct report *report);
+
 // Returns the document, and frees the rest.
 json_t *report_finish(struct report *report);
 

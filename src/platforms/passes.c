@@ -123,15 +123,22 @@ static void lift_bounds(const struct passes *passes, struct platform tried) {
   }
 }
 
+// Other bytes in never-written memory would make an interpreter start all over again. BOUND_PYTHON says what that
+// misses.
+static bool tries_fill(const struct lab *lab) {
+  return !lab->ranks->pool.launch->is_python;
+}
+
 static void try_contraries(const struct lab *lab, const struct search *first) {
-  note(lab, BOUND_FILL, NULL);
+  if (tries_fill(lab)) note(lab, BOUND_FILL, NULL);
   struct platform touched = platform_touched(&lab->findings->bounds);
+  if (!touched.contrary) return;
   struct passes passes = {lab, first, lab_work(lab), samples_of(first), .platform = touched};
   passes.platform.drift = LONG_DRIFT;
   passes.platform.failed_polls = failed_polls(&passes);
   enum pass_end outcome;
   while ((outcome = make_pass(&passes)) == PASS_WATCHDOG && !must_stop(lab)) relent(&passes.platform);
-  compare_fills(&passes);
+  if (tries_fill(lab)) compare_fills(&passes);
   if (!lab->watch->reason)
     lift_bounds(&passes, outcome == PASS_FAILED ? (struct platform){.contrary = 1U << DIFFERENCE_FILL} : touched);
   samples_free(&passes.samples);
@@ -168,7 +175,7 @@ void passes_run(const struct lab *lab, const struct search *first) {
   if (watch->reason) return;
   double given = watch->time_limit, own = LEAST_SECONDS + MOST_TIMES * watch_seconds(watch);
   if (given <= 0 || own < given) watch->time_limit = own;
-  blame_first_error(lab);
+  if (tries_fill(lab)) blame_first_error(lab);
   bool tries = first->finished && !lab->findings->undecided && !must_stop(lab);
   if (tries) try_contraries(lab, first);
   if (tries && watch->reason) note_stop(lab, watch_seconds(watch) >= own);
@@ -177,7 +184,7 @@ void passes_run(const struct lab *lab, const struct search *first) {
 }
 
 void passes_skip(const struct lab *lab) {
-  note(lab, BOUND_FILL, NULL);
+  if (tries_fill(lab)) note(lab, BOUND_FILL, NULL);
 }
 
 void passes_repeat(const struct lab *lab, json_t *stored, const char *key) {

@@ -1,4 +1,4 @@
-// The memory that the explorer shares with a worker: one sparse file, with a header and four areas.
+// The memory that the explorer shares with a worker: one sparse file, with a header and five areas.
 //
 // For a step, the two take turns. Each writes its part, advances its counter, and wakes the other if that has gone to
 // sleep. An errand is a small step that nobody waits for yet: the worker runs those in order while it has no other.
@@ -20,7 +20,8 @@ enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 #define CHANNEL_AREA (8UL << 30)
 #define CHANNEL_RECORDS (CHANNEL_REPLY + CHANNEL_AREA)
 #define CHANNEL_SCRATCH (CHANNEL_RECORDS + CHANNEL_AREA) // the records of the running errand
-#define CHANNEL_SIZE (CHANNEL_SCRATCH + CHANNEL_AREA)
+#define CHANNEL_PLACES (CHANNEL_SCRATCH + CHANNEL_AREA)  // struct named_place, which are only ever added
+#define CHANNEL_SIZE (CHANNEL_PLACES + CHANNEL_AREA)
 
 #define MOST_STACK (1UL << 30) // that a rank can have
 
@@ -38,6 +39,13 @@ enum branch_mode { BRANCHES_IGNORE, BRANCHES_KEEP, BRANCHES_COMPARE };
 // uint64_t, then its bytes, padded to a multiple of 8.
 struct record_frame {
   uint32_t kind, fields;
+};
+
+// A line of a script, and the made-up address that stands for it in stacks.
+struct named_place {
+  uint64_t address;
+  uint32_t size, line; // the former of all this, padded to a multiple of 8
+  char texts[];        // the file and the function, each with its terminator
 };
 
 // An assertion of the tool or of the MPI library that has failed. The worker fills it in, line last, and exits.
@@ -88,6 +96,8 @@ struct channel {
   struct step_outcome outcome;
   _Alignas(64) struct turn errands_finished;
   struct broken_invariant broken;
+  uint64_t places_size;
+  uint32_t code_mappings; // how many it has made
 
   // Set before the worker starts.
   _Alignas(64) uint64_t heap_size;

@@ -1,5 +1,7 @@
 #include "ranks/ranks.h"
 
+#include "debuginfo/scripts.h"
+
 enum {
   REPLACEMENTS = 3,
   LOOKS_PER_STEP = 4,
@@ -18,7 +20,17 @@ static struct step intern_step(struct ranks *ranks, struct origin from, const ui
   return (struct step){next, intern_add_words(&ranks->effects, effects->items, effects->count)};
 }
 
+// Before a step is decoded, all addresses in its stacks must be known.
+static void learn_places(struct places *places, struct worker *worker) {
+  if (worker_has_new_code(worker)) places_refresh(places, worker_pid(worker));
+  for (const struct named_place *named; (named = worker_take_place(worker));)
+    scripts_add(
+        places_scripts(places),
+        (struct script_line){named->address, named->texts, named->texts + strlen(named->texts) + 1, (int)named->line});
+}
+
 static struct step intern_result(struct ranks *ranks, struct origin from, const struct step_result *result) {
+  learn_places(ranks->places, ranks->decoder.worker);
   decode_step(&ranks->decoder, result->records, result->size);
   bool has_ended = result->snapshot == NO_SNAPSHOT || ranks->decoder.has_cut;
   struct step step = intern_step(ranks, from, has_ended ? NULL : result->hash);

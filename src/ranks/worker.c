@@ -26,6 +26,8 @@ struct worker {
   struct channel *channel;
   uint32_t finished; // steps whose results were taken
   uint32_t errands_given, errands_taken;
+  uint64_t places_taken; // in bytes
+  uint32_t code_mappings;
   struct backoff backoff;
   words releases;
   char *failure;
@@ -253,6 +255,19 @@ enum worker_status worker_finish_errand(struct worker *worker, int milliseconds,
   assert(errand->outcome.records_size <= ERRAND_BYTES || errand->outcome.records_size == ERRAND_DROPPED);
   *result = result_of(&errand->outcome, errand->bytes);
   return WORKER_DONE;
+}
+
+const struct named_place *worker_take_place(struct worker *worker) {
+  if (worker->places_taken == __atomic_load_n(&worker->channel->places_size, __ATOMIC_ACQUIRE)) return NULL;
+  const struct named_place *place = (const void *)((char *)worker->channel + CHANNEL_PLACES + worker->places_taken);
+  worker->places_taken += place->size;
+  return place;
+}
+
+bool worker_has_new_code(struct worker *worker) {
+  uint32_t known = worker->code_mappings;
+  worker->code_mappings = counter_read(&worker->channel->code_mappings);
+  return worker->code_mappings != known;
 }
 
 void worker_interrupt(struct worker *worker) {

@@ -44,6 +44,12 @@ bool worker_has_finished_errand(const struct worker *worker);
 // As worker_finish, for the oldest errand. Its records are valid until the next is given, and NULL if it was dropped.
 enum worker_status worker_finish_errand(struct worker *worker, int milliseconds, struct step_result *result);
 
+// The next place that the worker has named, or NULL. Those in the records of its finished steps are all there.
+const struct named_place *worker_take_place(struct worker *worker);
+
+// Whether it has mapped code since this was last asked.
+bool worker_has_new_code(struct worker *worker);
+
 // Makes the running step end soon, with a site and RECORD_UNDECIDED.
 void worker_interrupt(struct worker *worker);
 

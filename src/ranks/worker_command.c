@@ -50,7 +50,8 @@ struct worker_command worker_command_make(const struct launch *launch) {
       array_push(&environment, alloc_format("%s", *variable));
   add_all(&environment, fixed_variables);
   // The library is named without its folder, since LD_PRELOAD can't hold a space.
-  array_push(&environment, put_first("LD_PRELOAD", "libaislinn-guest.so", ""));
+  array_push(&environment,
+             put_first("LD_PRELOAD", "libaislinn-guest.so", launch->is_python ? ":libaislinn-python.so" : ""));
   array_push(&environment, put_first("LD_LIBRARY_PATH", launch->prefix, "/lib"));
   array_push(&environment, alloc_format("VALGRIND_LAUNCHER=%s", arguments.items[0]));
   array_push(&environment, alloc_format("VALGRIND_LIB=/"));

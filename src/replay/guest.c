@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unwind.h>
 
+#include "protocol/python.h"
 #include "replay/heap.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
@@ -147,6 +148,11 @@ bool guest_clock_was_read(void) {
   return clocks_were_read();
 }
 
+uint64_t guest_python_stack(const struct python_place *places, size_t count) {
+  return guest_stack();
+}
+
+void guest_python(const struct python_state *state) {}
 void guest_stack_field(uint64_t stack) {}
 void guest_sparse_fields(const void *bytes, size_t size) {}
 void guest_expect_choice(void) {}

@@ -220,6 +220,13 @@ static long on_guest_clock_was_read(void) {
   return clocks_were_read();
 }
 
+// NumPy tests the floating-point flags around each operation. To learn that later would cost all translations.
+static long on_guest_python(const struct python_state *state) {
+  guest.tests_float_flags = true;
+  rank->python = state;
+  return 0;
+}
+
 static long on_malloc(size_t size) {
   return (long)blocks_malloc(size, HEAP_UNIT);
 }
@@ -247,6 +254,7 @@ static long on_aislinn_assertion(const char *condition) {
 #define on_guest_fail base_break
 #define on_guest_take_back on_guest_take_untracked
 #define on_guest_stack stacks_remember
+#define on_guest_python_stack stacks_remember_places
 #define on_guest_clock_read clocks_read
 #define on_calloc blocks_calloc
 #define on_realloc blocks_realloc

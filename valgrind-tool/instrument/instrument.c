@@ -4,6 +4,7 @@
 #include "instrument/arithmetic.h"
 #include "instrument/checks.h"
 #include "instrument/hooks.h"
+#include "instrument/interpreter.h"
 #include "memory/claims.h"
 #include "memory/code.h"
 #include "memory/main_program.h"
@@ -11,6 +12,7 @@
 #include "snapshot/snapshots.h"
 #include "step/branches.h"
 #include "step/computing.h"
+#include "step/python.h"
 #include "step/step.h"
 #include "world/chance.h"
 #include "world/clocks.h"
@@ -29,10 +31,12 @@ struct rewriting {
   struct sum lowest;     // of the stack pointers so far
   IRExpr *unrecorded;    // the same, unless frames_lowest has it
   struct vectors vectors;
+  bool is_interpreter;
+  struct own_stack own_stack;
 };
 
 static void record_lowest(struct rewriting *rewriting) {
-  if (!rewriting->unrecorded) return;
+  if (!rewriting->unrecorded || rewriting->is_interpreter) return;
   IRSB *block = rewriting->block;
   IRExpr *old = ir_load(block, ir_word((Addr)&frames_lowest), 8);
   IRExpr *lower = ir_binary(block, Iop_CmpLT64U, rewriting->unrecorded, old);
@@ -49,6 +53,8 @@ static void follow_value(struct rewriting *rewriting, IRTemp temporary, const IR
   if (value->tag == Iex_RdTmp) *sum = sum_of(rewriting, value);
   if (value->tag == Iex_Get && value->Iex.Get.offset == REGISTER(RSP) && !rewriting->unrecorded)
     rewriting->lowest = *sum;
+  if (value->tag == Iex_Get && value->Iex.Get.offset == REGISTER(RSP) && value->Iex.Get.ty == Ity_I64)
+    rewriting->own_stack = (struct own_stack){temporary, false};
   if (value->tag != Iex_Binop || value->Iex.Binop.arg2->tag != Iex_Const) return;
   int sign = value->Iex.Binop.op == Iop_Add64 ? 1 : value->Iex.Binop.op == Iop_Sub64 ? -1 : 0;
   if (!sign) return;
@@ -141,6 +147,13 @@ static void begin_instruction(struct rewriting *rewriting, Addr pc) {
   rewriting->instructions++;
 }
 
+static bool needs_checks(struct rewriting *rewriting, const IRStmt *statement) {
+  const IRExpr *address = rewriting->is_interpreter ? interpreter_address(statement) : NULL;
+  if (!address) return true;
+  struct sum sum = sum_of(rewriting, address);
+  return !interpreter_covers(&rewriting->own_stack, rewriting->block, statement, sum.base, sum.offset);
+}
+
 static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
   switch (statement->tag) {
   case Ist_IMark: begin_instruction(rewriting, statement->Ist.IMark.addr); break;
@@ -153,7 +166,7 @@ static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
   case Ist_AbiHint: return;
   default: break;
   }
-  if (rewriting->pc) checks_add(rewriting->block, statement, rewriting->pc);
+  if (rewriting->pc && needs_checks(rewriting, statement)) checks_add(rewriting->block, statement, rewriting->pc);
   addStmtToIRSB(rewriting->block, arithmetic_rewrite(&rewriting->vectors, rewriting->block, statement));
 }
 
@@ -202,11 +215,16 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
   if (!booted) return instrument_for_boot(original);
   if (hooks_add(rewriting.block, closure->nraddr)) return rewriting.block;
   checks_begin_block();
+  rewriting.is_interpreter = python_holds(closure->nraddr);
+  rewriting.own_stack.pointer = IRTemp_INVALID;
   rewriting.vectors = arithmetic_begin(original);
   rewriting.sums = LibVEX_Alloc((original->tyenv->types_used + 1) * sizeof(struct sum));
   for (int i = 0; i < original->tyenv->types_used; i++) rewriting.sums[i] = (struct sum){i, 0};
   for (int i = 0; i < original->stmts_used; i++) rewrite_statement(&rewriting, original->stmts[i]);
   prepare_exit(&rewriting);
-  end_block(rewriting.block, rewriting.pc);
+  if (rewriting.is_interpreter && original->jumpkind == Ijk_Ret)
+    add_cost(rewriting.block, COMPUTING_PER_CALL);
+  else
+    end_block(rewriting.block, rewriting.pc);
   return rewriting.block;
 }

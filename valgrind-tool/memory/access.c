@@ -140,7 +140,7 @@ static void begin_invalid(Addr start, size_t size, bool store, Addr bad) {
                    access_describe(bad), mapped_length(bad, 1, false) ? "" : " (SIGSEGV)");
 }
 
-static _Noreturn void report_overflow(void) {
+void access_report_overflow(void) {
   if (rank->stack_limit > MOST_STACK)
     verdicts_undecided("needs more than %lu MB of stack, which is all that it can get here", MOST_STACK >> 20);
   verdicts_finding(FINDING_STACK_OVERFLOW, "the stack outgrows its limit of %lu MB (SIGSEGV)", frames_size() >> 20);
@@ -148,7 +148,7 @@ static _Noreturn void report_overflow(void) {
 }
 
 void access_report(Addr start, size_t size, bool store) {
-  if (is_between(machine_sp(), VALGRIND_ZONE, frames_bottom() + RED_ZONE)) report_overflow();
+  if (is_between(machine_sp(), VALGRIND_ZONE, frames_bottom() + RED_ZONE)) access_report_overflow();
   size_t fine = allowed(start, most(size, 1), store, block_with(start));
   Addr bad = fine < size ? start + fine : start;
   const struct block *block = fine ? block_with(start) : nearest_block(start);

@@ -27,6 +27,7 @@ size_t access_scan(Addr start, size_t limit, uint8_t stop, uint8_t other_stop);
 
 // Ends the rank with the finding for a bad access. `size` is 0 if it is unknown.
 _Noreturn void access_report(Addr start, size_t size, bool store);
+_Noreturn void access_report_overflow(void);
 
 // Such as "4 bytes after a block of 12 bytes". Valid until the next call.
 const char *access_describe(Addr address);

@@ -90,7 +90,7 @@ static void report_lost(void) {
 
 void leaks_report(void) {
   unreached = rank->heap_blocks;
-  if (!unreached) return;
+  if (!unreached || rank->python) return; // BOUND_PYTHON says so
   frames_clear_below(machine_sp() - RED_ZONE);
   size_t words;
   const uint64_t *general = machine_words(&words);

@@ -108,7 +108,7 @@ void surroundings_add(const struct buffer_head *head, const struct buffer_run *r
   add_frames(true);
   if (head->event == BUFFER_KEPT)
     stacks_add_field(block->allocated_at);
-  else
+  else if (!rank->python) // whose objects would all be searched in vain
     add_links(links_find(block, head->first));
 }
 

@@ -14,7 +14,7 @@ enum { POISONED_DEPTH = 1 << 20 };
 
 enum { UNUSABLE = 2 * PAGE }; // at the bottom: Valgrind keeps them as a guard
 
-Addr frames_lowest;
+Addr frames_lowest, frames_marked;
 static Addr mapped; // the lowest that any rank in this worker has had as its bottom
 static Addr poisoned, base, top;
 static Addr dead_at_start; // of the step: all was clear below
@@ -53,7 +53,21 @@ void frames_refill(void) {
 
 void frames_begin_step(void) {
   frames_lowest = machine_sp();
+  frames_marked = top;
   dead_at_start = machine_sp() - RED_ZONE;
+}
+
+// A stack of the program's own lies lower than the real one, and so comes here each time.
+bool frames_mark(Addr sp) {
+  if (sp < VALGRIND_ZONE) {
+    snapshots_edit((void *)(sp - FRAMES_REACH), 2 * FRAMES_REACH + WIDEST_ACCESS);
+    return true;
+  }
+  if (sp < rank->stack_bottom + FRAMES_REACH) return false;
+  Addr end = least(frames_marked + FRAMES_REACH, top);
+  frames_marked = most(sp - PAGE, rank->stack_bottom + FRAMES_REACH);
+  snapshots_edit((void *)(frames_marked - FRAMES_REACH), end - frames_marked + FRAMES_REACH);
+  return true;
 }
 
 Addr frames_bottom(void) {
@@ -93,4 +107,9 @@ void frames_clear_below(Addr address) {
     start = least(poisoned, address);
   }
   poison(start, address);
+}
+
+void frames_end_step(Addr live) {
+  if (frames_marked < top) frames_lowest = least(frames_lowest, frames_marked - FRAMES_REACH);
+  frames_clear_below(live);
 }

@@ -8,6 +8,13 @@
 // The lowest stack pointer since the last clearing. Translated code keeps it up to date.
 extern Addr frames_lowest;
 
+// An interpreter's own stores to the stack aren't checked one by one, nor are its frames poisoned before the step ends.
+// A block of its code may store within FRAMES_REACH of a stack pointer that isn't below frames_marked, and otherwise
+// calls frames_mark first. That returns false if the stack has overflowed.
+enum { FRAMES_REACH = 1024 };
+extern Addr frames_marked;
+bool frames_mark(Addr sp);
+
 // Maps the stack. To be called before the first instruction.
 void frames_init(void);
 void frames_boot(void);
@@ -25,5 +32,6 @@ Addr frames_top(void);
 Addr frames_base(void);
 
 void frames_clear_below(Addr address);
+void frames_end_step(Addr live);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "amd64/x87.h"
 #include "guest/requests.h"
+#include "protocol/python.h"
 #include "rank/heap.h"
 #include "world/world.h"
 
@@ -13,6 +14,7 @@ struct rank {
   bool is_anonymous;    // see src/ranks/sharing.h
   bool repeats_syscall; // the system call that ended the last step is made again, and now finds its reply
   Addr exit_hook;
+  const struct python_state *python; // NULL unless the program is an interpreter
 
   Addr stack_bottom;
   uint64_t stack_limit, hard_stack_limit; // as getrlimit tells them

@@ -8,6 +8,8 @@
 #include "base/bytes.h"
 #include "rank/frames.h"
 #include "step/output.h"
+#include "step/places.h"
+#include "step/python.h"
 
 enum { REMEMBERED_FRAMES = 24, FEW_FRAMES = 4, RECENTS = 61 };
 
@@ -29,8 +31,8 @@ struct recent {
   uint64_t step, name;
   size_t callers;
   Addr pc, sp;
-  const Addr *slots[REMEMBERED_FRAMES]; // of the return addresses
-  Addr returns[REMEMBERED_FRAMES];
+  const Addr *slots[MOST_FRAMES]; // of the return addresses
+  Addr returns[MOST_FRAMES];
 };
 
 static VgHashTable *known;
@@ -40,12 +42,39 @@ static struct trace site;
 
 void stacks_init(void) {
   known = VG_(HT_construct)("aislinn.stacks");
+  places_init();
+  python_init();
 }
 
 // Past the outermost frame, Valgrind guesses more from the process's arguments.
 static void unwind(struct trace *trace, UInt most_frames) {
   trace->depth = VG_(get_StackTrace)(THE_THREAD, trace->pcs, most_frames, trace->sps, trace->fps, 0);
   while (trace->depth > 1 && trace->sps[trace->depth - 1] >= frames_base()) trace->depth--;
+}
+
+static size_t depth_above_interpreter(const struct trace *trace) {
+  size_t depth = 0;
+  while (depth < trace->depth && !python_holds(trace->pcs[depth])) depth++;
+  return depth;
+}
+
+static size_t add_exit_frames(Addr *frames, size_t room) {
+  const struct remembered *stack = VG_(HT_lookup)(known, rank->python->exit_stack);
+  size_t count = 0;
+  for (size_t i = 0; stack && i < stack->depth && count < room; i++)
+    if (places_hold(stack->pcs[i])) frames[count++] = stack->pcs[i];
+  return count;
+}
+
+// The interpreter takes other ways through itself as it specialises a line, so its frames would make one place many.
+// Most stacks are those of its own calls of malloc, and need next to no unwinding. Only `pcs` is of use afterwards.
+static void unwind_script(struct trace *trace) {
+  unwind(trace, 2);
+  if (depth_above_interpreter(trace) == 2) unwind(trace, REMEMBERED_FRAMES);
+  size_t native = depth_above_interpreter(trace),
+         count = python_frames(trace->pcs + native, MOST_FRAMES - native, step);
+  if (!count) count = add_exit_frames(trace->pcs + native, MOST_FRAMES - native);
+  trace->depth = most(native + count, 1);
 }
 
 void stacks_begin_step(void) {
@@ -76,7 +105,11 @@ static bool is_present(const struct recent *recent) {
 
 // One that runs through memory of the program's own, such as a coroutine's, is never present.
 static void make_recent(struct recent *recent, const struct trace *trace) {
-  *recent = (struct recent){step, remember(trace), .pc = machine_pc(), .sp = machine_sp()};
+  recent->step = step;
+  recent->name = remember(trace);
+  recent->callers = 0;
+  recent->pc = machine_pc();
+  recent->sp = machine_sp();
   for (size_t i = 1; i < trace->depth; i++) {
     const Addr *slot = (const Addr *)trace->sps[i] - 1;
     if ((Addr)slot < frames_bottom() || (Addr)slot >= frames_base()) {
@@ -88,11 +121,29 @@ static void make_recent(struct recent *recent, const struct trace *trace) {
   }
 }
 
+uint64_t stacks_remember_places(const struct python_place *places, size_t count) {
+  struct trace trace = {.depth = least(count, MOST_FRAMES)};
+  for (size_t i = 0; i < trace.depth; i++) trace.pcs[i] = places_name(&places[i]);
+  return remember(&trace);
+}
+
+// A stack that ends there may not have come to the user's own call yet.
+static bool is_in_library(Addr pc) {
+  const NSegment *segment = VG_(am_find_nsegment)(pc);
+  const char *path = segment ? VG_(am_get_filename)(segment) : NULL;
+  return path && VG_(strstr)(path, ".so");
+}
+
 uint64_t stacks_remember(void) {
+  struct trace trace;
+  if (rank->python) {
+    unwind_script(&trace);
+    return remember(&trace);
+  }
   struct recent *recent = &recents[machine_pc() % RECENTS];
   if (!is_present(recent)) {
-    struct trace trace;
     unwind(&trace, REMEMBERED_FRAMES);
+    if (trace.depth == REMEMBERED_FRAMES && is_in_library(trace.pcs[trace.depth - 1])) unwind(&trace, MOST_FRAMES);
     make_recent(recent, &trace);
   }
   return recent->name;
@@ -109,7 +160,10 @@ void stacks_add_field(uint64_t name) {
 }
 
 void stacks_add_site(const void *call, size_t size) {
-  unwind(&site, MOST_FRAMES);
+  if (rank->python)
+    unwind_script(&site);
+  else
+    unwind(&site, MOST_FRAMES);
   output_record(RECORD_SITE);
   output_field(site.pcs, site.depth * sizeof(Addr));
   output_field(call, size);

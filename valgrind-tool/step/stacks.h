@@ -1,9 +1,11 @@
 // Call stacks of the guest. A remembered one is named by a hash of its frames, which is the same in every worker.
+// In a Python script, its frames take the place of the interpreter's own, except for stacks_frames.
 #ifndef AISLINN_TOOL_STACKS_H
 #define AISLINN_TOOL_STACKS_H
 
 #include "base/base.h"
 #include "protocol/buffers.h"
+#include "protocol/python.h"
 
 enum { MOST_FRAMES = 64 };
 
@@ -15,6 +17,9 @@ uint64_t stacks_step(void);
 
 // The present stack. Never 0.
 uint64_t stacks_remember(void);
+
+// One that has only these places, innermost first.
+uint64_t stacks_remember_places(const struct python_place *places, size_t count);
 
 // How many frames a remembered stack has.
 size_t stacks_depth(uint64_t stack);

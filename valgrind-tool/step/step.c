@@ -83,7 +83,7 @@ static struct fences fences(void) {
 }
 
 static void save(Addr live_stack) {
-  frames_clear_below(live_stack);
+  frames_end_step(live_stack);
   for (size_t i = 0; i < COUNT(guest.last_printed); i++)
     if (*guest.last_printed[i]) EDIT(*guest.last_printed[i]) = 0;
   computing_end_step();

@@ -9,12 +9,13 @@ enum phase { BEFORE_INIT, INITIALIZED, FINALIZED };
 struct library {
   enum phase phase; // of MPI_COMM_WORLD and MPI_COMM_SELF
   int sessions;     // that are open
-  int rank, size;   // 0 until MPI_Init or the first session
+  int rank, size;   // 0 until the first session, or the first call after MPI_Init that could use them
   int thread_level;
-  bool is_alone;        // the program runs by itself, natively, and so may have threads
-  bool knows_tag_bound; // the program has asked for MPI_TAG_UB
-  uint64_t reducing;    // the stack of the call that is running the function of a user operation, or 0
-  uint64_t started;     // the stack of the call that initialised MPI
+  bool is_alone;          // the program runs by itself, natively, and so may have threads
+  bool knows_tag_bound;   // the program has asked for MPI_TAG_UB
+  uint64_t reducing;      // the stack of the call that is running the function of a user operation, or 0
+  void (*identify)(void); // what MPI_Init has put off, or NULL
+  uint64_t started;       // the stack of the call that initialised MPI
 };
 
 extern struct library library;

@@ -27,7 +27,6 @@ void comm_start(void) {
   set_groups(&comm_self, group_new(&library.rank, 1, NULL), NULL);
   comm_world.context = context_derive(PURPOSE_WORLD, 0);
   comm_self.context = context_derive(PURPOSE_SELF, library.rank);
-  handler_set_fallbacks(&comm_self.base, &comm_world.base);
 }
 
 static void clear_comm(void *object) {

@@ -1,6 +1,7 @@
 #include "mpi/lifecycle/init.h"
 
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/handler.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
 #include "mpi/communicators/comm.h"
@@ -39,13 +40,24 @@ __attribute__((constructor)) static void watch_exit(void) {
   guest_at_exit(check_exit);
 }
 
-void init_start(void) {
-  if (library.started) return;
+static void identify(void) {
+  library.identify = NULL;
   struct start_reply identity = guest_identity();
   library.rank = identity.rank;
   library.size = identity.size;
-  library.started = entry_stack();
   comm_start();
+}
+
+static void start_anonymously(void) {
+  if (library.started) return;
+  library.started = entry_stack();
+  library.identify = identify;
+  handler_set_fallbacks(&comm_self.base, &comm_world.base);
+}
+
+void init_start(void) {
+  start_anonymously();
+  if (library.identify) identify();
 }
 
 void init_stop(void) {
@@ -60,7 +72,8 @@ void mpi_init(const int *argc, char ***argv) {
     report_remark(&(struct remark){FINDING_DOUBLE_INIT, true, .label = "first initialised", .stack = library.started},
                   "MPI has been initialised before");
   }
-  init_start();
+  start_anonymously();
+  if (library.is_alone) init_start(); // before its threads can race for that
   library.phase = INITIALIZED;
   is_main_thread = true;
   if (library.sessions && library.size > 1) report_bound(BOUND_WORLD_AMID_SESSIONS, NULL);
