@@ -91,7 +91,7 @@ class Libraries:
 
     def _add(self, paths: Iterable[str]) -> list[str]:
         """Returns the files that are new."""
-        new = [path for path in dict.fromkeys(map(os.path.realpath, paths)) if path not in self._files]
+        new = [path for path in dict.fromkeys(os.path.realpath(path) for path in paths) if path not in self._files]
         self._files |= dict.fromkeys(new)
         self._unread += new
         return new

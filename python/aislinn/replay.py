@@ -79,7 +79,7 @@ def _heap_variables(report: Report, finding: Finding, rank: int) -> dict[str, st
 def _processor_variables() -> dict[str, str]:
     """Valgrind shows any processor with AVX2 as a Haswell. These keep libraries to the kernels that they chose then."""
     with open("/proc/cpuinfo") as file:
-        flags = next((line.split() for line in file if line.startswith("flags")), [])
+        flags = next((line for line in file if line.startswith("flags")), "").split()
     choices = {"OPENBLAS_CORETYPE": "Haswell", "MKL_ENABLE_INSTRUCTIONS": "AVX2"} if "avx2" in flags else {}
     return {name: value for name, value in choices.items() if name not in os.environ}
 

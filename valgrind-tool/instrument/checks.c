@@ -48,7 +48,8 @@ static IRExpr *shadow_bits(IRSB *block, IRExpr *address, int size, uint8_t bits,
     word = ir_binary(block, Iop_Or64, word, shadow_word(block, address, offset, 8));
   if (bits == UINT8_MAX) return word;
   word = ir_binary(block, Iop_And64, word,
-                   bits == SHADOW_STOPS_LOAD ? spare(block, &stops_load, SPARE_REGISTER(stops_load)) : ir_word(bits * EACH_BYTE));
+                   bits == SHADOW_STOPS_LOAD ? spare(block, &stops_load, SPARE_REGISTER(stops_load))
+                                             : ir_word(bits * EACH_BYTE));
   return tracked_lazily ? ir_binary(block, Iop_Or64, word, entry_for(block, address, tracked_pending, CHUNK_BITS))
                         : word;
 }
