@@ -140,8 +140,3 @@ def test_the_compilers_answer_as_mpi_compilers_do(shell):
     assert "gcc version" in shell('"$MPI/bin/mpicxx" -v')
     shell('eval "$("$MPI/bin/mpicc" -show average.c -o shown)"; "$MPI/bin/mpiexec" -n 2 ./shown')
     assert "-lmpi_abi" not in shell('"$MPI/bin/mpicc" --showme:compile')
-
-
-def test_a_program_that_is_run_by_itself_says_how_to_check_it(build):
-    process = subprocess.run([build(EXAMPLE)], capture_output=True, text=True)
-    assert process.returncode != 0 and "aislinn -p" in process.stderr

@@ -9,6 +9,7 @@ void *volatile kept;
 void solver_leak(void) {
   MPI_Comm copy;
   MPI_Comm_dup(MPI_COMM_SELF, &copy);
+  free(malloc(4096)); // the heap's first addresses look like pairs of small numbers
   kept = malloc(1);
   kept = malloc(2);
   kept = 0;

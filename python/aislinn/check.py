@@ -64,7 +64,7 @@ class Check:
                 with files.replacing(os.path.join(chosen.report_dir, _DOT_FILE)) as file:
                     shutil.copyfileobj(dot, file)
 
-        abi = libraries.confirm(list(map(to_native, document.pop("loaded", []))), document["verdict"] == "ok")
+        abi = libraries.confirm(list(map(to_native, document.pop("loaded", []))), document.get("verdict") == "ok")
         checked = {"path": to_text(path), "arguments": list(map(to_text, arguments)), "ranks": chosen.ranks, "abi": abi}
         document |= {"program": document.get("program", {}) | checked, "run": run}
         report = complete(document)

@@ -98,7 +98,7 @@ static bool is_number(const struct shape *type) {
 static struct operand combine(struct operand left, struct operand right) {
   struct operand result = {.is_scalar = left.is_scalar && right.is_scalar,
                            .has_unknown_name = left.has_unknown_name || right.has_unknown_name};
-  if (!is_number(left.type) || !is_number(right.type)) return result;
+  if (!left.type || !right.type || !is_number(left.type) || !is_number(right.type)) return result;
   bool is_left =
       left.type->kind == right.type->kind ? left.type->width >= right.type->width : left.type->kind == SHAPE_REAL;
   result.type = is_left ? left.type : right.type;

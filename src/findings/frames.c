@@ -23,7 +23,8 @@ place_list frames_of(const struct store *store, struct places *places, uint32_t 
   place_list frames = list_frames(store, places, stack);
   struct place *installed = NULL;
   array_each(frame, &frames) {
-    if (frame->user && frame->file) return frames;
+    if (!frame->file) continue;
+    if (frame->user) return frames;
     if (frame->in_script && !installed && (scripts_package(frame->file) || !strcmp(frame->file, "<string>")))
       installed = frame;
   }

@@ -24,7 +24,7 @@ struct conversion {
   enum meaning meaning : 8;
   enum direction direction : 8;
   uint8_t width, fortran_width; // of one integer or handle: ours, and Fortran's
-  int8_t length;
+  int16_t length;
   bool is_bound : 1;         // the call may use fewer elements
   bool is_absent : 1;        // in Fortran
   bool is_shown : 1;         // by traces

@@ -45,6 +45,7 @@ contains
 
   subroutine strings
     character(MPI_MAX_OBJECT_NAME) :: name
+    character(MPI_MAX_PROCESSOR_NAME) :: host
     character(4) :: short
     integer :: info, length
     logical :: flag
@@ -62,8 +63,9 @@ contains
     if (.not. flag .or. short /= 'a va' .or. length /= 7) error stop
     call MPI_Info_free(info, ierr)
     if (info /= MPI_INFO_NULL) error stop
+    call MPI_Get_processor_name(host, length, ierr)
     call MPI_Get_processor_name(short, length, ierr)
-    if (short /= 'node') error stop
+    if (host == '' .or. short /= host(:4)) error stop
   end subroutine
 
   subroutine sentinels
