@@ -95,3 +95,15 @@ def test_known_buffers_and_calls_get_no_line(program, verify):
         call mpi_wait(request, status, ierr)
         deallocate (a)""", "-O2"))
     assert report.ok and unknowns(report) == set()
+
+
+def test_an_access_inside_a_library_without_sources_is_not_taken_for_a_copy(program, build, verify, tmp_path):
+    (tmp_path / "early.f90").write_text("""
+        subroutine early(n)
+          use mpi
+          call mpi_irecv(m, 1, MPI_INTEGER, 0, 0, MPI_COMM_SELF, ir, ierr)
+          n = m
+        end""")
+    library = build(tmp_path / "early.f90", "-g0", "-shared", "-fPIC", name="libearly.so")
+    [error] = verify("-p1", program("call mpi_init(ierr)\ncall early(n)", library)).errors
+    assert error.key == "mem/read-of-pending-buffer"

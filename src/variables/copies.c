@@ -22,11 +22,24 @@ static struct verdict word_copy(const struct use *use, struct actual actual) {
   return verdict_finding(FINDING_COPIED_ARGUMENT, text_close(&text));
 }
 
-// Of the frames in Fortran with debug information, the innermost; or the stack's depth.
+static bool begins_with(const char *text, const char *start) {
+  return text && !strncmp(text, start, strlen(start));
+}
+
+// What compiled code calls to make a copy and to end it. libgfortran may be linked statically.
+static bool is_helper(const struct place *place) {
+  const char *module = place->module ? basename(place->module) : NULL;
+  return place->internal || begins_with(module, "libc.so") || begins_with(module, "libgfortran") ||
+         begins_with(place->function, "_gfortran");
+}
+
+// The frame for which any such helpers work, if that is in Fortran with debug information; or the stack's depth.
 static size_t first_in_fortran(const struct use *use, struct stack stack) {
   size_t frame = 0;
-  while (frame < stack.depth && !locals_at(use->scene.locals, stack.pcs[frame])->is_described) frame++;
-  return frame < stack.depth && locals_at(use->scene.locals, stack.pcs[frame])->is_fortran ? frame : stack.depth;
+  while (frame < stack.depth && is_helper(places_at(use->places, stack.pcs[frame]).places)) frame++;
+  if (frame == stack.depth) return frame;
+  const struct layout *layout = locals_at(use->scene.locals, stack.pcs[frame]);
+  return layout->is_described && layout->is_fortran ? frame : stack.depth;
 }
 
 // The statement that two places in one function share, or with `is_shared` alone their line and column.

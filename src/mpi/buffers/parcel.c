@@ -18,7 +18,8 @@ struct terms {
 
 struct parcel {
   struct span span;
-  XXH64_state_t hash;        // of its bytes
+  XXH64_state_t hash;        // of its bytes,
+  bool is_owned;             // unless their receive still owns them
   struct terms items, inner; // its contents in turn, and the terms that those refer to
   size_t next;               // the item in which the last MPI_Unpack ended,
   uint64_t next_offset;      // and where that item begins
@@ -53,7 +54,7 @@ static struct parcel *parcel_new(const char *start) {
 
 // Of one that is not in the set.
 static void extend_and_insert(struct parcel *parcel, size_t bytes) {
-  XXH64_update(&parcel->hash, (const void *)parcel->span.end, bytes);
+  if (!parcel->is_owned) XXH64_update(&parcel->hash, (const void *)parcel->span.end, bytes);
   parcel->span.end += bytes;
   spans_insert(&parcels, &parcel->span);
 }
@@ -108,7 +109,7 @@ static bool is_there(const struct parcel *parcel) {
 
 static bool is_intact(const struct parcel *parcel) {
   size_t size = parcel->span.end - parcel->span.first;
-  if (!guest_check((const void *)parcel->span.first, size, false, NULL)) return false;
+  if (parcel->is_owned || !guest_check((const void *)parcel->span.first, size, false, NULL)) return false;
   XXH64_state_t now;
   XXH64_reset(&now, 0);
   XXH64_update(&now, (const void *)parcel->span.first, size);
@@ -184,10 +185,19 @@ void parcel_take(const struct buffer *buffer, size_t filled) {
   if (filled) forget_within(start_of(buffer), filled);
   if (filled && contents.size) {
     struct parcel *parcel = parcel_new(start_of(buffer));
+    parcel->is_owned = true;
     add_contents(parcel, contents);
     extend_and_insert(parcel, filled < signature_bytes(contents) ? filled : signature_bytes(contents));
   }
   guest_free(sent);
+}
+
+void parcel_finish(const struct buffer *buffer) {
+  uintptr_t start = parcel_is_wanted(buffer) ? (uintptr_t)start_of(buffer) : 0;
+  struct parcel *parcel = start ? find(start, start + 1) : NULL;
+  if (!parcel || !parcel->is_owned) return;
+  parcel->is_owned = false;
+  XXH64_update(&parcel->hash, (const void *)parcel->span.first, parcel->span.end - parcel->span.first);
 }
 
 void parcel_sweep(void) {

@@ -19,6 +19,9 @@ void parcel_signature_field(const struct buffer *buffer);
 bool parcel_is_wanted(const struct buffer *buffer);
 void parcel_take(const struct buffer *buffer, size_t filled);
 
+// The receive has given its buffer back, so the parcel in it can be read.
+void parcel_finish(const struct buffer *buffer);
+
 // Forgets the parcels whose memory is gone, so that they don't keep states apart.
 void parcel_sweep(void);
 

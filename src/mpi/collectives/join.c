@@ -188,6 +188,7 @@ static void finish(struct request *request) {
   struct join *join = request->join;
   if (join->operands) op_finish(join->op, join->taken.items, join->operands, join->receives.count);
   join->operands = NULL;
+  for (size_t i = 0; i < join->taken.count; i++) parcel_finish(&join->taken.items[i]);
   if (join->creates) join->creates->unfinished = false;
 }
 

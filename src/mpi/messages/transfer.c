@@ -99,6 +99,7 @@ void transfer_take(struct request *request, const struct completion *completion)
 
 static void finish(struct request *request) {
   request->transfer.cancelling = false;
+  if (request->transfer.receives) parcel_finish(&request->receive);
   if (!request->transfer.must_fill || status_is_cancelled(&request->status)) return;
   size_t bytes = status_bytes(&request->status), room = buffer_bytes(&request->receive);
   if (bytes < room)

@@ -3,6 +3,10 @@
 // check: -p=3 -- send wrong => mpi/type-mismatch/unpack at:unpack says:MPI_SHORT
 // check: -p=3 -- bcast right => ok
 // check: -p=3 -- bcast wrong => mpi/type-mismatch/unpack at:unpack
+// check: -p=3 -- ibcast right => ok
+// check: -p=3 -- ibcast wrong => mpi/type-mismatch/unpack at:unpack
+// check: -p=3 -- irecv right => ok
+// check: -p=3 -- irecv wrong => mpi/type-mismatch/unpack at:unpack
 // check: -p=3 -- typed-send right => ok
 // check: -p=3 -- typed-send wrong => mpi/type-mismatch/unpack at:unpack
 // check: -p=3 -- typed-receive right => ok
@@ -28,6 +32,7 @@ int main(int argc, char **argv) {
   char packed[64];
   int position = 0, size = 2 * (sizeof(double) + sizeof(int)), wrong = !strcmp(argv[2], "wrong");
   short halves[2];
+  MPI_Request request;
   MPI_Comm world = MPI_COMM_WORLD;
   if (rank == 0 || IS("overwritten")) {
     MPI_Pack(&items[0], 1, MPI_DOUBLE_INT, packed, sizeof packed, &position, world);
@@ -38,6 +43,13 @@ int main(int argc, char **argv) {
     memset(packed, 0, sizeof packed);
   } else if (IS("bcast")) {
     MPI_Bcast(packed, size, MPI_PACKED, 0, world);
+  } else if (IS("ibcast")) {
+    MPI_Ibcast(packed, size, MPI_PACKED, 0, world, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  } else if (IS("irecv") && rank > 0) {
+    MPI_Irecv(packed, sizeof packed, MPI_PACKED, rank - 1, 0, world, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    if (rank == 1) MPI_Send(packed, size, MPI_PACKED, 2, 0, world);
   } else { // rank 1 passes it on
     if (rank == 2 && IS("typed-receive"))
       MPI_Recv(packed, 2, wrong ? MPI_LONG_INT : MPI_DOUBLE_INT, 1, 0, world, MPI_STATUS_IGNORE); /* HERE:receive */
