@@ -122,15 +122,29 @@ static const struct shape *intrinsic_type(const struct context *context, struct 
   if (is_among(name, "size lbound ubound count")) return of_kind(integers, kind_argument(context, arguments, 2, width));
   if (is_among(name, "sizeof c_sizeof loc int8 mpi_aint_add mpi_aint_diff")) return &integers[DOUBLE_KIND];
   if (is_among(name, "dble mpi_wtime") && !context->form.promotes_reals) return &reals[DOUBLE_KIND];
-  if (phrase_is(name, "real")) return of_kind(reals, kind_argument(context, arguments, 1, 0));
   if (is_among(name, "trim adjustl adjustr")) return &characters;
+  struct phrase all = arguments;
   struct operand result = operands_read(context, phrase_take_item(&arguments, ','));
-  if (is_among(name, "abs merge sum product maxval minval ishft sign sqrt"))
+  bool gives_default = is_number(result.type) && !context->form.promotes_reals; // a complex number keeps its kind
+  if (phrase_is(name, "real")) return of_kind(reals, kind_argument(context, all, 1, gives_default ? DEFAULT_KIND : 0));
+  if (is_among(name, "abs merge sum product maxval minval norm2 ishft sign sqrt exp log sin cos"))
     return is_number(result.type) ? result.type : NULL;
-  if (!is_among(name, "min max mod modulo iand ior ieor")) return NULL;
+  if (!is_among(name, "min max mod modulo iand ior ieor dot_product")) return NULL;
   while (!phrase_is_empty(arguments))
     result = combine(result, operands_read(context, phrase_take_item(&arguments, ',')));
   return result.type;
+}
+
+// A reduction gives an array only along a `dim`, and an elemental function only for arrays.
+static bool gives_scalar(const struct context *context, struct phrase name, struct phrase arguments) {
+  if (is_among(name, "size len storage_size sizeof c_sizeof dot_product mpi_wtime")) return true;
+  struct phrase first = phrase_take_item(&arguments, ',');
+  if (is_among(name, "sum product maxval minval norm2 count")) return phrase_is_empty(arguments);
+  if (!is_among(name, "abs sqrt exp log sin cos int nint real dble min max mod modulo merge len_trim")) return false;
+  bool is_scalar = operands_read(context, first).is_scalar, has_kind = is_among(name, "int nint real len_trim");
+  while (is_scalar && !has_kind && !phrase_is_empty(arguments))
+    is_scalar = operands_read(context, phrase_take_item(&arguments, ',')).is_scalar;
+  return is_scalar;
 }
 
 // An extended type has its parent as its first component.
@@ -191,14 +205,23 @@ static struct operand read_name(const struct context *context, struct phrase *re
   const struct shape *type = is_found ? element_of(context, shapes_of(context->shapes, &entry), &is_array)
                                       : intrinsic_type(context, name, arguments);
   if (is_found && !is_number(type)) type = NULL;
-  return (struct operand){type, .has_unknown_name = !is_found && !type};
+  return (struct operand){type, .is_scalar = !is_found && type && gives_scalar(context, name, arguments),
+                          .has_unknown_name = !is_found && !type};
+}
+
+// MPI's constants have no debug information if they come from a module. Those in a constructor are handles or integers.
+static struct operand read_value(const struct context *context, struct phrase text) {
+  struct operand operand = operands_read(context, text);
+  struct phrase rest = text, name = phrase_take_name(&rest);
+  bool is_constant = operand.has_unknown_name && phrase_is_empty(rest) && phrase_take(&name, "mpi_");
+  return is_constant ? (struct operand){&integers[DEFAULT_KIND], .is_scalar = true} : operand;
 }
 
 // An implied loop is no scalar.
 static uint64_t count_scalars(const struct context *context, struct phrase values) {
   uint64_t count = 0;
   for (; !phrase_is_empty(values); count++)
-    if (!operands_read(context, phrase_take_item(&values, ',')).is_scalar) return 0;
+    if (!read_value(context, phrase_take_item(&values, ',')).is_scalar) return 0;
   return count;
 }
 
@@ -208,7 +231,7 @@ static struct operand read_constructor(const struct context *context, struct phr
   bool has_kind = phrase_take_group(&rest, &kind);
   if (!phrase_take(&rest, "::")) {
     uint64_t length = count_scalars(context, values);
-    return (struct operand){operands_read(context, phrase_take_item(&values, ',')).type, .length = length};
+    return (struct operand){read_value(context, phrase_take_item(&values, ',')).type, .length = length};
   }
   uint64_t width = has_kind ? kind_argument(context, kind, 0, 0) : context->form.integer_width;
   return (struct operand){phrase_is(name, "integer") ? of_kind(integers, width) : NULL,

@@ -212,6 +212,18 @@ const struct member *shape_member_at(const struct shape *shape, uint64_t offset)
   return NULL;
 }
 
+struct number shape_find_cut(const struct shape *shape, uint64_t offset) {
+  if (offset >= shape->size && !(shape->open_end && shape->element)) return (struct number){0};
+  if (shape->width) return (struct number){offset % shape->width ? shape : NULL, 0};
+  const struct member *member = shape_member_at(shape, offset);
+  const struct shape *part = member ? member->shape : shape->element;
+  if (!part || !part->size) return (struct number){0};
+  uint64_t start = member ? member->offset : offset - offset % part->size;
+  struct number found = shape_find_cut(part, offset - start);
+  found.offset += start;
+  return found;
+}
+
 const struct shape *shape_pointer_at(const struct shape *shape, uint64_t offset) {
   if (shape->kind == SHAPE_ARRAY) return shape_pointer_at(shape->element, offset % shape->element->size);
   const struct member *member = shape_member_at(shape, offset);

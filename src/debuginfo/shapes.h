@@ -70,6 +70,9 @@ struct number {
 // The first number, among those that overlap the bytes from `first` to `end`, that isn't of this type.
 struct number shape_find_unlike(const struct shape *shape, uint64_t first, uint64_t end, struct number_type type);
 
+// The number that has bytes both before an offset and from it on.
+struct number shape_find_cut(const struct shape *shape, uint64_t offset);
+
 // The member that covers an offset, or NULL.
 const struct member *shape_member_at(const struct shape *shape, uint64_t offset);
 

@@ -37,3 +37,22 @@ enum number_class basic_type_class(uint32_t type) {
   }
   UNREACHABLE();
 }
+
+static bool is_fortran(uint32_t type) {
+  const struct basic_type *basic = basic_type(type);
+  if (basic->family == FAMILY_LOGICAL) return type != ABI(MPI_C_BOOL) && type != ABI(MPI_CXX_BOOL);
+  return basic->family == FAMILY_FORTRAN_INTEGER || type == ABI(MPI_CHARACTER) || type == ABI(MPI_REAL) ||
+         type == ABI(MPI_DOUBLE_PRECISION) || type == ABI(MPI_REAL4) || type == ABI(MPI_REAL8) ||
+         type == ABI(MPI_COMPLEX) || type == ABI(MPI_DOUBLE_COMPLEX) || type == ABI(MPI_COMPLEX8) ||
+         type == ABI(MPI_COMPLEX16);
+}
+
+static enum family wider_family(const struct basic_type *basic) {
+  return basic->family == FAMILY_FORTRAN_INTEGER || basic->family == FAMILY_ADDRESS ? FAMILY_C_INTEGER : basic->family;
+}
+
+bool basic_types_are_synonyms(uint32_t left, uint32_t right) {
+  const struct basic_type *a = basic_type(left), *b = basic_type(right);
+  return (is_fortran(left) || is_fortran(right)) && wider_family(a) == wider_family(b) &&
+         a->representation == b->representation;
+}

@@ -2,6 +2,7 @@
 #ifndef AISLINN_PROTOCOL_BASIC_TYPES_H
 #define AISLINN_PROTOCOL_BASIC_TYPES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "protocol/abi.h"
@@ -52,5 +53,9 @@ const struct basic_type *basic_type(uint32_t type);
 
 // That of a pair is that of its value.
 enum number_class basic_type_class(uint32_t type);
+
+// Whether one is a type of Fortran, and the other stands for the same values: MPI_REAL8, MPI_DOUBLE_PRECISION and
+// MPI_DOUBLE are such.
+bool basic_types_are_synonyms(uint32_t left, uint32_t right);
 
 #endif

@@ -165,15 +165,24 @@ static bool is_settled(uint32_t type, enum signature_match match) {
   return type == ABI(MPI_PACKED) || (type == ABI(MPI_BYTE) && match == SIGNATURE_UNTYPED);
 }
 
+// Of two that aren't the same.
+static enum signature_match compare_types(uint32_t left, uint32_t right) {
+  if (left == ABI(MPI_BYTE) || right == ABI(MPI_BYTE)) return SIGNATURE_UNTYPED;
+  return basic_types_are_synonyms(left, right) ? SIGNATURE_SYNONYMS : SIGNATURE_DIFFERS;
+}
+
 static enum signature_match compare_runs(struct reader *left, struct reader *right, uint64_t bytes,
                                          struct signature_difference *difference) {
   for (enum signature_match match = SIGNATURE_AGREES;;) {
     const struct level *at = left->bottom;
     uint32_t a = at->term->first, b = right->bottom->term->first;
     if (a != b && !is_settled(a, match) && !is_settled(b, match)) {
-      *difference = (struct signature_difference){at->elements_before + at->offset / at->term->bytes, a, b};
-      if (a != ABI(MPI_BYTE) && b != ABI(MPI_BYTE)) return SIGNATURE_DIFFERS;
-      match = SIGNATURE_UNTYPED;
+      enum signature_match own = compare_types(a, b);
+      if (own != SIGNATURE_SYNONYMS || match == SIGNATURE_AGREES) {
+        *difference = (struct signature_difference){at->elements_before + at->offset / at->term->bytes, a, b};
+        match = own;
+      }
+      if (match == SIGNATURE_DIFFERS) return match;
     }
     uint64_t step = least(rest_of_run(left), rest_of_run(right));
     if (is_settled(a, match)) step = rest_of_run(left);

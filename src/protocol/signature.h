@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "protocol/rules.h"
+
 // A signature's bytes, aligned to 8.
 struct signature {
   const void *bytes;
@@ -30,10 +32,16 @@ static inline uint64_t term_bytes(const struct term *term) {
 struct term signature_group(const struct term *terms, uint32_t first, uint32_t length);
 
 enum signature_match {
-  SIGNATURE_AGREES,  // as far as the shorter one goes; MPI_PACKED agrees with anything, unless its contents are known
-  SIGNATURE_UNTYPED, // one has MPI_BYTE where the other has typed data, and nothing else differs
+  SIGNATURE_AGREES,   // as far as the shorter one goes; MPI_PACKED agrees with anything, unless its contents are known
+  SIGNATURE_SYNONYMS, // some basic types differ in name only (basic_types.h)
+  SIGNATURE_UNTYPED,  // one has MPI_BYTE where the other has typed data, and nothing else differs
   SIGNATURE_DIFFERS,
 };
+
+// The first edition of the rules knew no synonyms.
+static inline enum signature_match signature_match_in(uint64_t edition, enum signature_match match) {
+  return match == SIGNATURE_SYNONYMS && edition == FIRST_EDITION ? SIGNATURE_DIFFERS : match;
+}
 
 struct signature_difference {
   uint64_t element;     // the first that differs

@@ -35,13 +35,23 @@ static struct misfit compare_run(const struct variable *variable, const struct b
   // Programs use the types of one byte as they use MPI_BYTE, to send whole objects.
   if (type.width == 1 && (head->end - head->first > 1 || first)) return (struct misfit){MISFIT_NONE};
   struct number number = shape_find_unlike(&variable->shape, first, first + run.size, type);
-  return (struct misfit){number.shape ? kind : MISFIT_NONE, number, (uint32_t)run.type};
+  return (struct misfit){number.shape ? kind : MISFIT_NONE, number, (uint32_t)run.type, .is_cut = false};
 }
 
 static struct misfit compare_start(const struct variable *variable, const struct use *use, enum misfit_kind kind) {
   const struct buffer_head *head = &use->head;
   return compare_run(variable, head, (struct buffer_run){0, head->dense ? head->end - head->first : 1, head->type},
                      kind);
+}
+
+// As when displacements leave out the padding of a struct.
+static struct misfit compare_ends(const struct variable *variable, const struct buffer_head *head,
+                                  struct buffer_run run) {
+  uint64_t first = head->first + run.offset - variable->address;
+  if (number_of((uint32_t)run.type, false).width <= 1) return (struct misfit){MISFIT_NONE};
+  struct number number = shape_find_cut(&variable->shape, first);
+  if (!number.shape) number = shape_find_cut(&variable->shape, first + run.size);
+  return (struct misfit){number.shape ? MISFIT_TYPE : MISFIT_NONE, number, (uint32_t)run.type, .is_cut = true};
 }
 
 static struct misfit compare_runs(const struct variable *variable, const struct use *use, enum misfit_kind kind) {
@@ -65,6 +75,7 @@ struct misfit fit_compare(const struct variable *variable, const struct use *use
   if (!misfit.kind && is_too_small(variable, &use->head)) misfit.kind = MISFIT_SIZE;
   if (use->first_edition) return misfit;
   if (!misfit.kind) misfit = compare_runs(variable, use, MISFIT_TYPE);
+  for (size_t i = 0; i < use->run_count && !misfit.kind; i++) misfit = compare_ends(variable, &use->head, use->runs[i]);
   if (!misfit.kind) misfit = compare_start(variable, use, MISFIT_SIGN);
   if (!misfit.kind) misfit = compare_runs(variable, use, MISFIT_SIGN);
   return misfit;
@@ -160,12 +171,34 @@ static char *word_type(const struct variable *variable, struct misfit misfit, co
   return text_close(&text);
 }
 
+static char *word_cut(const struct variable *variable, struct misfit misfit, const struct use *use) {
+  struct text text;
+  const struct shape *element = shape_innermost(&variable->shape);
+  fprintf(text_open(&text), "%s takes a part of %s as %s, but that covers only some bytes of ", use->function,
+          use->parameter, handle_name(misfit.type));
+  if (variable->declaration.type.addr || variable->kind) {
+    if (element->kind == SHAPE_STRUCT)
+      declarations_print_path(&use->scene, variable->declaration.frame, element, misfit.number.offset % element->size,
+                              text.out);
+    fputs(element->kind == SHAPE_STRUCT ? " in " : "an element of ", text.out);
+    print_variable(variable, use, text.out);
+  } else {
+    fprintf(text.out, "'%s", variable->name);
+    shape_print_path(&variable->shape, misfit.number.offset, text.out);
+    fputc('\'', text.out);
+  }
+  fprintf(text.out, ", which begins at byte %" PRIu64 ": the datatype's displacements or its extent are wrong",
+          misfit.number.offset);
+  return text_close(&text);
+}
+
 struct verdict fit_verdict(const struct variable *variable, const struct use *use) {
   struct misfit misfit = fit_compare(variable, use);
   switch (misfit.kind) {
   case MISFIT_NONE: return verdict_fine();
   case MISFIT_SIGN: return verdict_finding(FINDING_VARIABLE_SIGNEDNESS, word_type(variable, misfit, use));
-  case MISFIT_TYPE: return verdict_finding(FINDING_VARIABLE_TYPE, word_type(variable, misfit, use));
+  case MISFIT_TYPE:
+    return verdict_finding(FINDING_VARIABLE_TYPE, (misfit.is_cut ? word_cut : word_type)(variable, misfit, use));
   case MISFIT_SIZE: return verdict_finding(FINDING_VARIABLE_TOO_SMALL, word_size(variable, use));
   case MISFIT_START: return verdict_finding(FINDING_VARIABLE_TOO_SMALL, word_start(variable, use));
   }

@@ -28,6 +28,7 @@ struct misfit {
   enum misfit_kind kind;
   struct number number; // that isn't of the type
   uint32_t type;
+  bool is_cut; // the number is of the type, but the buffer has only a part of it
 };
 
 // The variable holds the buffer's anchor.

@@ -15,6 +15,7 @@ static const struct agreement_rule RULES[] = {
     {ASPECT_COUNT, FINDING_COLLECTIVE_COUNT, true},
     {ASPECT_USER_OPERATION, FINDING_COLLECTIVE_USER_OPERATION, false},
     {ASPECT_UNTYPED, FINDING_UNTYPED_MATCH, false},
+    {ASPECT_SYNONYMS, FINDING_SYNONYMS, false},
 };
 
 _Static_assert(sizeof RULES / sizeof *RULES == AGREEMENT_RULES, "each rule has a place for its disagreement");
@@ -59,12 +60,15 @@ static void compare_data(const struct cursor *cursor, const struct member *sende
     struct disagreement pair = {.left = sender, .right = receiver, .routes = routes};
     struct signature sent = route_signature(cursor, from, routes.send),
                      wanted = route_signature(cursor, to, routes.receive);
-    enum signature_match match = signature_compare(sent, wanted, &pair.element);
+    enum signature_match match =
+        signature_match_in(cursor->model->options.rules.edition, signature_compare(sent, wanted, &pair.element));
     if (match == SIGNATURE_DIFFERS) note(found, ASPECT_TYPE, pair);
     if (signature_bytes(sent) != signature_bytes(wanted))
       note(found, ASPECT_COUNT, pair);
     else if (match == SIGNATURE_UNTYPED)
       note(found, ASPECT_UNTYPED, pair);
+    else if (match == SIGNATURE_SYNONYMS)
+      note(found, ASPECT_SYNONYMS, pair);
   }
 }
 

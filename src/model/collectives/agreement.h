@@ -19,6 +19,7 @@ enum aspect {
   ASPECT_COUNT,
   ASPECT_USER_OPERATION,
   ASPECT_UNTYPED,
+  ASPECT_SYNONYMS,
 };
 
 struct agreement_rule {
@@ -35,7 +36,7 @@ struct disagreement {
   char term[DETAIL_NAME_SIZE]; // its name
 };
 
-enum { AGREEMENT_RULES = 11 };
+enum { AGREEMENT_RULES = 12 };
 
 // The first disagreement under each rule, the most basic rule first.
 struct disagreements {

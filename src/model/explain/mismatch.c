@@ -64,6 +64,7 @@ static json_t *differing_names(const struct disagreement *disagreement) {
   case ASPECT_TERMS: return json_pack("[s]", disagreement->term);
   case ASPECT_COUNT: return json_pack("[sss]", "count", "sendcount", "recvcount");
   case ASPECT_TYPE:
+  case ASPECT_SYNONYMS:
   case ASPECT_UNTYPED: return json_pack("[sss]", "datatype", "sendtype", "recvtype");
   }
   UNREACHABLE();

@@ -47,9 +47,12 @@ static void check_types(struct delivery delivery) {
   enum signature_match match = signature_compare(signature_of(cursor, send, SEND_SIGNATURE),
                                                  signature_of(cursor, receive, RECEIVE_SIGNATURE), &difference);
   if (match == SIGNATURE_AGREES) return;
+  static const enum finding_kind kinds[] = {[SIGNATURE_SYNONYMS] = FINDING_SYNONYMS,
+                                            [SIGNATURE_UNTYPED] = FINDING_UNTYPED_MATCH,
+                                            [SIGNATURE_DIFFERS] = FINDING_TYPE_MISMATCH};
   struct text text;
   struct finding *finding = raise_at_both_ends(
-      delivery, match == SIGNATURE_UNTYPED ? FINDING_UNTYPED_MATCH : FINDING_TYPE_MISMATCH, false, &text);
+      delivery, kinds[signature_match_in(cursor->model->options.rules.edition, match)], false, &text);
   if (!finding) return;
   fprintf(text.out, ": element %" PRIu64 " is sent as %s and received as %s.", difference.element,
           handle_name(difference.left), handle_name(difference.right));

@@ -87,8 +87,11 @@ static void check_match(const struct buffer *from, const char *from_name, const 
   struct signature_difference difference;
   enum signature_match match =
       signature_compare(type_signature(from, &terms[0]), type_signature(to, &terms[1]), &difference);
+  static const enum finding_kind kinds[] = {[SIGNATURE_SYNONYMS] = FINDING_SYNONYMS,
+                                            [SIGNATURE_UNTYPED] = FINDING_RMA_UNTYPED,
+                                            [SIGNATURE_DIFFERS] = FINDING_RMA_TYPE_MISMATCH};
   if (match != SIGNATURE_AGREES)
-    report(match == SIGNATURE_DIFFERS ? FINDING_RMA_TYPE_MISMATCH : FINDING_RMA_UNTYPED,
+    report(kinds[signature_match_in(guest_rules()->edition, match)],
            "element %" PRIu64 " is %s at the %s, but %s at the %s", difference.element,
            shown(SHOW_HANDLE, difference.left).text, from_name, shown(SHOW_HANDLE, difference.right).text, to_name);
   if (buffer_bytes(from) > buffer_bytes(to))

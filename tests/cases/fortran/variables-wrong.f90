@@ -60,6 +60,8 @@ subroutine values(n)
   rows = n
   call mpi_allreduce(1d0, total, 1, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, ierr) ! finds: type | '1d0' is real(8)
   call mpi_allreduce(1, total, 2, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, ierr) ! finds: size | the argument '1' has only 4
+  call mpi_allreduce(real(sum(rows)), rows, 1, MPI_REAL8, MPI_SUM, MPI_COMM_WORLD, ierr) ! finds: type | is real(4)
+  call mpi_allreduce(maxval(rows), total, 2, MPI_REAL8, MPI_MAX, MPI_COMM_WORLD, ierr) ! finds: size | has only 8
   call mpi_bcast(rows(1, :), 2, MPI_REAL, 0, MPI_COMM_WORLD, ierr) ! finds: type | 'rows(1,:)' is real(8)
 end
 

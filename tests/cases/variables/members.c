@@ -3,6 +3,7 @@
 // check: -p=1 -- stack => mpi/variable-type says:one.mass
 // check: -p=1 -- heap => mpi/variable-type says:many[1].mass
 // check: -p=1 -- extent => mpi/variable-type says:few[0].flags
+// check: -p=1 -- padding => mpi/variable-type says:displacements
 // check: -p=1 -- sign => warn:mpi/variable-signedness says:one.id
 // check: -p=1 -- pair => mpi/variable-type says:best.index
 // check: -p=1 -- scattered => mpi/variable-type says:steps
@@ -34,6 +35,13 @@ static void share_as(void *buffer, int count, MPI_Datatype id, MPI_Datatype mass
   MPI_Type_free(&members);
 }
 
+static void share_without_padding(void *buffer) {
+  MPI_Datatype type;
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, sizeof(int)}, (MPI_Datatype[]){MPI_INT, MPI_DOUBLE}, &type);
+  MPI_Type_commit(&type);
+  share(buffer, 1, type);
+}
+
 static void share_scattered(MPI_Datatype of_steps) {
   static double start, end;
   static long steps;
@@ -59,6 +67,7 @@ int main(int argc, char **argv) {
   share_as(&one, 1, IS("sign") ? MPI_UNSIGNED : MPI_INT, IS("stack") ? MPI_FLOAT : MPI_DOUBLE, sizeof one);
   share_as(many + 1, 2, MPI_INT, IS("heap") ? MPI_FLOAT : MPI_DOUBLE, sizeof one);
   share_as(few, 2, MPI_INT, MPI_DOUBLE, IS("extent") ? offsetof(struct particle, flags) : sizeof one);
+  if (IS("padding")) share_without_padding(&one);
   if (IS("pair")) share(&best, 1, MPI_DOUBLE_INT);
   share_scattered(IS("scattered") ? MPI_INT : MPI_LONG);
   free(many);
