@@ -156,6 +156,11 @@ static long change_mode(int descriptor, uint32_t mode) {
   return questions_result((struct file_request){FILE_CHANGE_MODE, .mode = mode}, file->path);
 }
 
+// Python makes one to see whether it can. Using it isn't modelled.
+static long open_event_poll(void) {
+  return descriptors_open((struct open_file){.kind = OPEN_NULL, .flags = O_RDWR});
+}
+
 const struct syscall_row descriptors_syscalls[] = {SYSCALL(close, close_descriptor),
                                                    SYSCALL(dup, duplicate),
                                                    SYSCALL(dup2, duplicate_onto),
@@ -172,4 +177,5 @@ const struct syscall_row descriptors_syscalls[] = {SYSCALL(close, close_descript
                                                    SYSCALL(ftruncate, resize),
                                                    SYSCALL(fallocate, allocate),
                                                    SYSCALL(fchmod, change_mode),
+                                                   SYSCALL(epoll_create1, open_event_poll),
                                                    {0}};

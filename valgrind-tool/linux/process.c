@@ -221,4 +221,7 @@ const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(getxattr, lack_attributes),
                                                SYSCALL(lgetxattr, lack_attributes),
                                                SYSCALL(fgetxattr, lack_attributes),
+                                               SYSCALL(listxattr, lack_attributes),
+                                               SYSCALL(llistxattr, lack_attributes),
+                                               SYSCALL(flistxattr, lack_attributes),
                                                {0}};
