@@ -99,10 +99,12 @@ json_t *check_run(struct check *check, const struct check_options *options) {
   check->search = &search;
   search_run(&search);
   struct first_search first = summary_note(&search, &check->ranks, check->boot_seconds);
+  json_t *files = options->writes_files ? model_write_files(model, options->files_folder) : NULL;
   try_platforms(check, options, &search);
   check->search = NULL;
   if (options->dot) graph_print(&search.expansion.graph, options->dot);
   json_t *report = summary_report(&search, &check->ranks, &options->model, options->samples, first);
+  if (files) json_object_set_new(report, "written_files", files);
   search_free(&search);
   model_free(model);
   findings_free(&findings);

@@ -106,7 +106,7 @@ static int run(struct settings *settings, const char *prefix, char **command) {
   setup->on_progress = settings->events_fd < 0 ? NULL : send_progress;
   setup->on_text = send_text;
   setup->context = settings;
-  const int own[] = {settings->report_fd, settings->events_fd, settings->dot_fd,
+  const int own[] = {settings->report_fd, settings->events_fd, settings->dot_fd, settings->options.files_folder,
                      settings->replay.schedule ? settings->replay_fd : -1};
   for (size_t i = 0; i < sizeof own / sizeof *own; i++)
     if (own[i] > STDERR_FILENO) fcntl(own[i], F_SETFD, FD_CLOEXEC);

@@ -37,10 +37,10 @@ class Check:
         self._launch = launching.follow(chosen.command, chosen.ranks, chosen.time_limit)
         if self._launch.folder is not None:
             chosen.report_dir = os.path.abspath(chosen.report_dir)
-        with self._launch.surroundings():
-            return self._run_launched(stdin)
+        with files.empty_folder(chosen.write_files) as folder, self._launch.surroundings():
+            return self._run_launched(stdin, folder)
 
-    def _run_launched(self, stdin: IO[bytes] | None) -> tuple[Report, list[str]]:
+    def _run_launched(self, stdin: IO[bytes] | None, folder: int | None) -> tuple[Report, list[str]]:
         chosen = self._chosen
         name, *arguments = self._launch.command
         path = program.find(name)
@@ -50,8 +50,10 @@ class Check:
         with scratch_file("dot") as dot:
             given = options.with_samples(settings) | {"memory_limit": chosen.memory_limit or memory.default_limit()}
             given |= {"dot_fd": dot.fileno()} if chosen.write_dot else {}
+            given |= {} if folder is None else {"files_fd": folder}
+            inherited = [dot.fileno()] + ([] if folder is None else [folder])
             command = [path, *arguments]
-            with Explorer(given, command, libraries.variables, [dot.fileno()], stdin) as self._explorer:
+            with Explorer(given, command, libraries.variables, inherited, stdin) as self._explorer:
                 if self._interrupted:
                     self._explorer.interrupt()
                 # Whatever isn't needed to start the explorer is imported and prepared while it runs.
@@ -67,6 +69,8 @@ class Check:
         abi = libraries.confirm(list(map(to_native, document.pop("loaded", []))), document.get("verdict") == "ok")
         checked = {"path": to_text(path), "arguments": list(map(to_text, arguments)), "ranks": chosen.ranks, "abi": abi}
         document |= {"program": document.get("program", {}) | checked, "run": run}
+        if folder is not None:
+            document["written_files"] = document.get("written_files", {}) | {"folder": to_text(chosen.write_files)}
         report = complete(document)
         publisher.write_outputs(report)
         return report, publisher.write_reports(report, document)

@@ -26,6 +26,13 @@ def announce(console: Console, report: Report, written: list[str]) -> None:
         console.warning(f"The check is incomplete: {report.reason}")
     for path in written:
         console.info(f"Report written into '{path}'")
+    if files := report.written_files:
+        if files.files is None:
+            console.warning(f"No files written into '{files.folder}': no schedule ran to its end")
+        else:
+            console.info(f"{files.files} file(s) of one schedule written into '{files.folder}'")
+        if files.failure:
+            console.warning(f"Not all files could be written into '{files.folder}': {files.failure}")
 
 
 def explain(console: Console, report: Report) -> None:

@@ -44,3 +44,22 @@ def ensure_writable(path: str) -> None:
     except OSError as error:
         raise AislinnError(f"cannot write into the folder '{os.path.abspath(folder)}': {error.strerror}; "
                            "name another with --report-dir") from error
+
+
+@contextlib.contextmanager
+def empty_folder(path: str | None) -> Iterator[int | None]:
+    """A descriptor of the folder for --write-files, which is made if need be."""
+    if path is None:
+        yield None
+        return
+    try:
+        os.makedirs(path, exist_ok=True)
+        if os.listdir(path):
+            raise AislinnError(f"--write-files never overwrites, and the folder '{path}' is not empty")
+        descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        raise AislinnError(f"cannot write into the folder '{path}': {error.strerror}") from error
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

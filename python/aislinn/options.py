@@ -140,6 +140,7 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
             help=f"write each rank's distinct outputs to {stream}-RANK-I")
     add("--verbose", type=int, choices=(0, 1, 2), default=1, help="0: the verdict only; 2: also schedules and figures")
     add("--write-dot", action="store_true", help="write the states to statespace.dot")
+    add("--write-files", metavar="DIR", help="write the files of one complete schedule into this new or empty folder")
     add("--profile", action="store_true", help="count each rank's instructions and allocations")
     add("--error-exitcode", metavar="N", type=_integer(0, 255), default=1,
         help="exit status when errors are found (default: %(default)s)")

@@ -116,7 +116,7 @@ def _stop(story: Story, rank: int) -> dict[str, object]:
         return place | {"stop": "call", "call": call}
     if location.event is not None or _heap_variables(story.report, story.finding, rank):
         return {"stop": "end"}
-    stops = {"leak": "made", "memory": "line", "buffer": "line", "rma-race": "line", "uninitialized": "line"}
+    stops = {"leak": "made"} | dict.fromkeys(["memory", "buffer", "rma-race", "io-race", "uninitialized"], "line")
     return place | {"stop": stops.get(story.finding.class_, "end")}
 
 

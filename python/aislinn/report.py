@@ -35,7 +35,7 @@ class Location:
 
 @dataclass
 class Event:
-    kind: Literal["call", "match", "collective", "return", "window", "output", "exit", "gap"]
+    kind: Literal["call", "match", "collective", "return", "window", "file", "output", "exit", "gap"]
     id: int | None = None
     rank: int | None = None
     choice: str | None = None
@@ -187,6 +187,13 @@ class Excerpt:
 
 
 @dataclass
+class WrittenFiles:
+    folder: str
+    files: int | None = None  # None if no schedule was complete
+    failure: str | None = None
+
+
+@dataclass
 class Report:
     verdict: Literal["ok", "error", "incomplete"]
     program: Program
@@ -203,6 +210,7 @@ class Report:
     profile: list[Profile] = field(default_factory=list, repr=False)
     rules: dict[str, int] = field(default_factory=dict, repr=False)
     sources: list[Excerpt] = field(default_factory=list, repr=False)
+    written_files: WrittenFiles | None = field(default=None, repr=False)
 
     @property
     def ok(self) -> bool:

@@ -126,6 +126,8 @@ class Rows:
                 self._attach(event, self.box_of[event.call])
             case "window" if event.target in self._lane_of:
                 self._add_window_event(event)
+            case "file":
+                self._add_box(self._lane_of[event.rank], "file", event.text, event)
             case "output":
                 self._add_box(self._lane_of[event.rank], f"prints to {event.stream}", event.text.strip(), event)
             case "exit":
@@ -178,7 +180,7 @@ class Rows:
         for location in self.story.outside_calls():
             if location.rank in self._lane_of:
                 subtitle = f"in {location.function}" if location.function else location.label
-                is_race = finding.class_ == "rma-race"  # whose load or store has no place among the events
+                is_race = finding.class_ in ("rma-race", "io-race")  # a plain access has no place among the events
                 title, subtitle = (location.label, "at some point above") if is_race else (finding.name, subtitle)
                 self._add_box(self._lane_of[location.rank], title, subtitle, None).locations.append(location)
         for wait in finding.waits if finding.cycle is None else []:

@@ -86,7 +86,7 @@ def event_text(event: Event) -> str:
             return "is the last to join a collective"
         case "return":
             return "returns without waiting for the other side" if event.early else "returns"
-        case "window":
+        case "window" | "file":
             return event.text
         case "output":
             return f"prints to {event.stream}: {words.shortened(event.text.strip(), 200)}"

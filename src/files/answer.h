@@ -2,24 +2,42 @@
 #ifndef AISLINN_FILES_ANSWER_H
 #define AISLINN_FILES_ANSWER_H
 
+#include <stdbool.h>
+
 #include "protocol/files.h"
 #include "support/array.h"
 
-enum file_use_kind { FILE_READS, FILE_CHANGES, FILE_CREATES_IF_MISSING, FILE_FINDS_CREATED };
+enum file_use_kind {
+  // Of the bytes of the node `object`.
+  FILE_READS,
+  FILE_WRITES,
+  FILE_CUTS,     // all from the new size on
+  FILE_FILLS,    // those between the old end and the new one come to exist
+  FILE_MEASURES, // those that decide on the size
 
-enum file_use_of {
-  FILE_BYTES,   // of the node `object`
-  FILE_NAME,    // number `start`, in the folder `object`
-  FILE_LISTING, // all names in the folder `object`
+  // Of its size, without a range.
+  FILE_ASKS_SIZE,
+  FILE_CHANGES_SIZE,
+  FILE_APPENDS,
+
+  // Of the name number `start`, in the folder `object`.
+  FILE_FOLLOWS, // needs what is there
+  FILE_FINDS,   // only asks whether something is there, or makes sure of that
+  FILE_MISSES,  // likewise, and nothing is
+  FILE_CREATES, // where nothing was
+  FILE_REPLACES,
+
+  FILE_LISTS, // all names in the folder `object`
 };
 
 #define TO_THE_END UINT64_MAX
 
 struct file_use {
-  enum file_use_of of;
   enum file_use_kind kind;
   uint32_t object;
   uint64_t start, end;
+  bool is_scattered; // it has the ranges of its RECORD_IO
+  bool is_blind;     // the rank can't tell whether it has found the name or created it
 };
 
 struct file_answer {

@@ -16,8 +16,12 @@ struct file_call {
 };
 
 void call_use_bytes(struct file_call *call, uint32_t node, uint64_t start, uint64_t end, enum file_use_kind kind);
+void call_use_size(struct file_call *call, uint32_t node, enum file_use_kind kind);
 void call_use_name(struct file_call *call, uint32_t name, enum file_use_kind kind);
 void call_use_listing(struct file_call *call, uint32_t folder);
+
+// The use that was noted last.
+struct file_use *call_last_use(const struct file_call *call);
 
 // Takes the reason, which says what the rank does. The first stays.
 void call_refuse(struct file_call *call, char *reason);

@@ -1,12 +1,16 @@
 #include "files/files.h"
 
+#include "files/export.h"
 #include "files/input.h"
+#include "files/io.h"
 #include "files/nodes.h"
 #include "files/paths.h"
 #include "files/slots.h"
 #include "support/invariant.h"
 
 enum { FIELD_REQUEST, FIELD_PATH, FIELD_DATA };
+
+_Static_assert((int)FIELD_DATA == IO_DATA, "both kinds of record have their data in one place");
 
 // What the passes of a check have in common.
 struct common {
@@ -58,6 +62,10 @@ static int64_t perform(struct files *files, struct file_call *call, struct watch
   case FILE_RESIZE: return node ? nodes_resize(call, node, call->request.size) : paths_resize(call);
   case FILE_READ: return nodes_read(call);
   case FILE_WRITE: return nodes_write(call);
+  case FILE_COPY: return nodes_copy(call);
+  case FILE_LINK: return paths_link(call);
+  case FILE_MAKE_LINK: return paths_make_link(call);
+  case FILE_LOCK: break; // the model keeps the locks
   case FILE_INPUT: return input_read(&files->common->input, call, watch);
   case FILE_PLACE: return slots_place(&files->common->libraries, call->path, call->request);
   }
@@ -66,7 +74,8 @@ static int64_t perform(struct files *files, struct file_call *call, struct watch
 
 const struct file_answer *files_answer(struct files *files, uint32_t *changes, int rank, uint32_t record,
                                        struct watch *watch) {
-  assert(record_kind(files->store, record) == RECORD_FILE);
+  bool is_io = record_kind(files->store, record) == RECORD_IO;
+  assert(is_io || record_kind(files->store, record) == RECORD_FILE);
   struct file_answer *answer = &files->answer;
   free(answer->refusal);
   answer->refusal = NULL;
@@ -74,16 +83,28 @@ const struct file_answer *files_answer(struct files *files, uint32_t *changes, i
   answer->data.count = answer->uses.count = 0;
   struct file_call call = {.overlay = &files->overlay,
                            .rank = rank,
-                           .request = *(const struct file_request *)record_head(files->store, record),
-                           .path = record_text(files->store, record, FIELD_PATH),
                            .data = record_bytes(files->store, record, FIELD_DATA),
                            .answer = answer,
                            .reply = &answer->reply};
   files->overlay.changes = changes;
-  answer->reply.result = perform(files, &call, watch);
+  if (is_io) {
+    answer->reply.result =
+        io_perform(&call, record_head(files->store, record), record_bytes(files->store, record, IO_SUBJECT));
+  } else {
+    call.request = *(const struct file_request *)record_head(files->store, record);
+    call.path = record_text(files->store, record, FIELD_PATH);
+    answer->reply.result = perform(files, &call, watch);
+  }
   files->overlay.changes = NULL;
   free(call.path);
   return answer;
+}
+
+json_t *files_export(struct files *files, uint32_t changes, int folder) {
+  files->overlay.changes = &changes;
+  json_t *outcome = export_changes(&files->overlay, folder);
+  files->overlay.changes = NULL;
+  return outcome;
 }
 
 const char *files_name_path(const struct files *files, uint32_t name) {

@@ -11,5 +11,10 @@ int64_t nodes_measure(struct file_call *call, uint32_t node);
 int64_t nodes_resize(struct file_call *call, uint32_t node, uint64_t size);
 int64_t nodes_read(struct file_call *call);
 int64_t nodes_write(struct file_call *call);
+int64_t nodes_copy(struct file_call *call);
+
+// These note no use, and refuse the call if they fail.
+bool nodes_load(struct file_call *call, uint32_t node, uint64_t offset, void *bytes, uint64_t size);
+bool nodes_store(struct file_call *call, uint32_t node, uint64_t offset, struct bytes data);
 
 #endif

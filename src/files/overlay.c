@@ -1,14 +1,19 @@
 #include "files/overlay.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-// In the image of changes: a word for each name, which is 0 or 1 + its node; then a struct file_node for each node.
+#include "support/invariant.h"
+
+// In the image of changes: a word for each name, which is 0 or 1 + its node; then a struct file_node for each node;
+// then the value of each shared file pointer.
 #define NODES_OFFSET ((uint64_t)1 << 36)
+#define POINTERS_OFFSET ((uint64_t)1 << 40)
 
 enum { BUFFER_SIZE = 1 << 16 };
 
@@ -30,6 +35,7 @@ void overlay_init(struct overlay *overlay, struct images *images, struct kernel 
   *overlay = (struct overlay){.images = images, .kernel = kernel};
   intern_init(&overlay->paths);
   tuples_init(&overlay->nodes, 2);
+  tuples_init(&overlay->pointers, 2);
   tuples_add(&overlay->nodes, (uint32_t[]){UINT32_MAX, 0});
   add_name(overlay, ROOT_NAME, alloc_format("/"));
 }
@@ -42,6 +48,7 @@ void overlay_free(struct overlay *overlay) {
   free(overlay->names.items);
   intern_free(&overlay->paths);
   tuples_free(&overlay->nodes);
+  tuples_free(&overlay->pointers);
 }
 
 uint32_t overlay_child(struct overlay *overlay, uint32_t parent, const char *last, size_t length) {
@@ -189,6 +196,25 @@ uint32_t overlay_create(struct overlay *overlay, uint32_t name, uint32_t mode) {
   overlay_set(overlay, node, (struct file_node){.mode = mode, .changed = true});
   overlay_place(overlay, name, node);
   return node;
+}
+
+ssize_t overlay_link_text(struct overlay *overlay, uint32_t node, char text[PATH_MAX]) {
+  const struct file_name *origin = overlay_origin(overlay, node);
+  struct file_node value = overlay_get(overlay, node);
+  ssize_t length = origin ? readlink(origin->path, text, PATH_MAX - 1) : (ssize_t)value.size;
+  assert(length < PATH_MAX);
+  if (!origin) image_read(overlay->images, value.contents, 0, text, value.size);
+  text[length < 0 ? 0 : length] = 0;
+  return length < 0 ? -errno : length;
+}
+
+uint64_t overlay_advance(struct overlay *overlay, uint64_t pointer, uint64_t amount) {
+  uint32_t id = tuples_add(&overlay->pointers, (uint32_t[]){(uint32_t)pointer, (uint32_t)(pointer >> 32)});
+  uint64_t before, offset = POINTERS_OFFSET + id * sizeof before;
+  image_read(overlay->images, *overlay->changes, offset, &before, sizeof before);
+  *overlay->changes =
+      image_write(overlay->images, *overlay->changes, offset, &(uint64_t){before + amount}, sizeof before);
+  return before;
 }
 
 static bool read_disk(const char *path, uint64_t offset, char *bytes, uint64_t size) {

@@ -5,6 +5,7 @@
 #ifndef AISLINN_FILES_OVERLAY_H
 #define AISLINN_FILES_OVERLAY_H
 
+#include <limits.h>
 #include <sys/stat.h>
 
 #include "files/kernel.h"
@@ -42,6 +43,7 @@ struct overlay {
   struct intern paths;
   ARRAY(struct file_name) names; // by path, less 1
   struct tuples nodes;           // the name at which it was made; 0 for the disk's, or which one made there it is
+  struct tuples pointers;        // the names of the shared file pointers
 };
 
 void overlay_init(struct overlay *overlay, struct images *images, struct kernel *kernel);
@@ -75,6 +77,12 @@ uint32_t overlay_mode(const struct overlay *overlay, uint32_t node);
 
 struct file_node overlay_get(struct overlay *overlay, uint32_t node);
 void overlay_set(struct overlay *overlay, uint32_t node, struct file_node value);
+
+// Returns the length of a symbolic link's text, or minus an error number.
+ssize_t overlay_link_text(struct overlay *overlay, uint32_t node, char text[PATH_MAX]);
+
+// Adds to the shared file pointer of this name, and returns what it was.
+uint64_t overlay_advance(struct overlay *overlay, uint64_t pointer, uint64_t amount);
 
 // The range must lie within the file. These return false if the disk fails, or the file is too large.
 bool overlay_read(struct overlay *overlay, uint32_t node, uint64_t offset, void *bytes, uint64_t size);

@@ -21,13 +21,6 @@ static struct target target_at(struct file_call *call, uint32_t name) {
   return (struct target){0, name, node, node ? overlay_mode(call->overlay, node) : 0};
 }
 
-// Only the disk has links.
-static ssize_t link_text(const struct file_call *call, uint32_t node, char text[PATH_MAX]) {
-  ssize_t length = readlink(overlay_origin(call->overlay, node)->path, text, PATH_MAX - 1);
-  text[length < 0 ? 0 : length] = 0;
-  return length < 0 ? -errno : length;
-}
-
 static uint32_t entry_of(struct file_call *call, uint32_t folder, const char *entry, size_t length) {
   struct overlay *overlay = call->overlay;
   if (!kernel_names_self(overlay_name(overlay, folder)->path, entry, length, call->rank))
@@ -48,13 +41,13 @@ static struct target walk(struct file_call *call, uint32_t from, const char *pat
     if (length > 2 || strspn(path, ".") < length) at = target_at(call, entry_of(call, folder, path, length));
     path += length;
     bool last = !path[strspn(path, "/")], leads_on = S_ISLNK(at.mode) && (follow || *path);
-    if (!last || leads_on) call_use_name(call, at.name, FILE_READS);
+    if (!last || leads_on) call_use_name(call, at.name, FILE_FOLLOWS);
     if (last && !at.node) break;
     char text[PATH_MAX];
-    if (leads_on && (++*links > MOST_LINKS || link_text(call, at.node, text) < 0))
+    if (leads_on && (++*links > MOST_LINKS || overlay_link_text(call->overlay, at.node, text) < 0))
       return (struct target){.error = -ELOOP};
     if (leads_on) at = walk(call, folder, text, true, links);
-    if (leads_on && !last && !at.error) call_use_name(call, at.name, FILE_READS);
+    if (leads_on && !last && !at.error) call_use_name(call, at.name, FILE_FOLLOWS);
   }
   return at;
 }
@@ -64,10 +57,18 @@ static struct target locate(struct file_call *call, const char *path, bool follo
   return walk(call, ROOT_NAME, path, follow, &links);
 }
 
-static struct target find_existing(struct file_call *call, bool follow) {
+static void note_look(struct file_call *call, uint32_t name) {
+  call_use_name(call, name, overlay_find(call->overlay, name) ? FILE_FINDS : FILE_MISSES);
+}
+
+// Without `needs`, the rank only asks whether something is there.
+static struct target find_existing(struct file_call *call, bool follow, bool needs) {
   struct target target = locate(call, call->path, follow);
   if (target.error) return target;
-  call_use_name(call, target.name, FILE_READS);
+  if (needs)
+    call_use_name(call, target.name, FILE_FOLLOWS);
+  else
+    note_look(call, target.name);
   return target.node ? target : (struct target){.error = -ENOENT};
 }
 
@@ -81,17 +82,37 @@ static int folder_permission(struct file_call *call, uint32_t name) {
   return permission(call, overlay_find(call->overlay, overlay_name(call->overlay, name)->parent), W_OK);
 }
 
-// A call that fails has only read the name.
-static int settle_change(struct file_call *call, uint32_t name, int error) {
+// A call that fails has only looked at the name.
+static int settle_change(struct file_call *call, uint32_t name, enum file_use_kind kind, int error) {
   if (!error) error = folder_permission(call, name);
-  call_use_name(call, name, error ? FILE_READS : FILE_CHANGES);
+  if (error)
+    note_look(call, name);
+  else
+    call_use_name(call, name, kind);
   return error;
 }
 
-static int64_t create_file(struct file_call *call, uint32_t name) {
-  int error = folder_permission(call, name);
-  call_use_name(call, name, error ? FILE_READS : call->request.flags & O_EXCL ? FILE_CHANGES : FILE_CREATES_IF_MISSING);
+static int claim(struct file_call *call, struct target target) {
+  return target.error ? target.error : settle_change(call, target.name, FILE_CREATES, target.node ? -EEXIST : 0);
+}
+
+static int64_t create_unnamed(struct file_call *call) {
+  struct target folder = find_existing(call, true, true);
+  int error = folder.error ? folder.error : S_ISDIR(folder.mode) ? permission(call, folder.node, W_OK) : -ENOTDIR;
   if (error) return error;
+  char *last = alloc_format("(unnamed, of rank %d)", call->rank);
+  uint32_t name = overlay_child(call->overlay, folder.name, last, strlen(last));
+  free(last);
+  nodes_describe(call, overlay_create(call->overlay, name, S_IFREG | (call->request.mode & ALLPERMS)));
+  overlay_place(call->overlay, name, NO_NODE);
+  return 0;
+}
+
+static int64_t create_file(struct file_call *call, struct target target) {
+  uint32_t name = target.name;
+  int error = claim(call, target);
+  if (error) return error;
+  call_last_use(call)->is_blind = !(call->request.flags & O_EXCL);
   nodes_describe(call, overlay_create(call->overlay, name, S_IFREG | (call->request.mode & ALLPERMS)));
   return call->request.flags & O_TRUNC ? nodes_resize(call, call->reply->node, 0) : 0;
 }
@@ -111,14 +132,16 @@ static int open_error(struct file_call *call, struct target target) {
 
 int64_t paths_open(struct file_call *call) {
   uint32_t flags = call->request.flags;
+  if ((flags & O_TMPFILE) == O_TMPFILE) return create_unnamed(call);
   struct target target = locate(call, call->path, !(flags & (O_NOFOLLOW | O_EXCL)));
   if (target.error) return target.error;
   if (call->data.size) {
     nodes_describe(call, overlay_supply(call->overlay, target.name, call->data));
     return 0;
   }
-  if (!target.node && flags & O_CREAT) return create_file(call, target.name);
-  call_use_name(call, target.name, flags & O_CREAT && !(flags & O_EXCL) ? FILE_FINDS_CREATED : FILE_READS);
+  if (!target.node && flags & O_CREAT) return create_file(call, target);
+  call_use_name(call, target.name, flags & O_CREAT ? FILE_FINDS : FILE_FOLLOWS);
+  call_last_use(call)->is_blind = !(flags & O_EXCL);
   int error = open_error(call, target);
   if (error) return error;
   nodes_describe(call, target.node);
@@ -126,12 +149,12 @@ int64_t paths_open(struct file_call *call) {
 }
 
 int64_t paths_stat(struct file_call *call) {
-  struct target target = find_existing(call, !(call->request.flags & O_NOFOLLOW));
+  struct target target = find_existing(call, !(call->request.flags & O_NOFOLLOW), false);
   return target.error ? target.error : nodes_measure(call, target.node);
 }
 
 int64_t paths_access(struct file_call *call) {
-  struct target target = find_existing(call, true);
+  struct target target = find_existing(call, true, false);
   return target.error ? target.error : permission(call, target.node, (int)call->request.mode);
 }
 
@@ -145,15 +168,15 @@ int64_t paths_read_link(struct file_call *call) {
     memcpy(call_reply_room(call, call->data.size), call->data.bytes, call->data.size);
     return (int64_t)call->data.size;
   }
-  struct target target = find_existing(call, false);
+  struct target target = find_existing(call, false, false);
   if (target.error || !S_ISLNK(target.mode)) return target.error ? target.error : -EINVAL;
   char text[PATH_MAX];
-  ssize_t length = link_text(call, target.node, text);
+  ssize_t length = overlay_link_text(call->overlay, target.node, text);
   return length < 0 ? length : reply_text(call, text);
 }
 
 static struct target find_folder(struct file_call *call) {
-  struct target target = find_existing(call, true);
+  struct target target = find_existing(call, true, true);
   return target.error || S_ISDIR(target.mode) ? target : (struct target){.error = -ENOTDIR};
 }
 
@@ -163,30 +186,57 @@ int64_t paths_enter(struct file_call *call) {
 }
 
 int64_t paths_resize(struct file_call *call) {
-  struct target target = find_existing(call, true);
+  struct target target = find_existing(call, true, true);
   int error = target.error ? target.error : S_ISREG(target.mode) ? permission(call, target.node, W_OK) : -EISDIR;
+  call->reply->node = target.node;
   return error ? error : nodes_resize(call, target.node, call->request.size);
 }
 
 int64_t paths_change_mode(struct file_call *call) {
-  struct target target = find_existing(call, true);
+  struct target target = find_existing(call, true, true);
   if (target.error) return target.error;
   struct file_node value = overlay_get(call->overlay, target.node);
   value.mode = (value.mode & S_IFMT) | (call->request.mode & ALLPERMS);
-  if (value.mode != target.mode) call_use_name(call, target.name, FILE_CHANGES);
   overlay_set(call->overlay, target.node, value);
   return 0;
 }
 
 int64_t paths_make_folder(struct file_call *call) {
   struct target target = locate(call, call->path, false);
-  int error = target.error ? target.error : settle_change(call, target.name, target.node ? -EEXIST : 0);
+  int error = claim(call, target);
   if (!error) overlay_create(call->overlay, target.name, S_IFDIR | (call->request.mode & ALLPERMS));
   return error;
 }
 
+static struct target locate_second(struct file_call *call, bool follow) {
+  char *path = alloc_format("%.*s", (int)call->data.size, (const char *)call->data.bytes);
+  struct target target = locate(call, path, follow);
+  free(path);
+  return target;
+}
+
+int64_t paths_link(struct file_call *call) {
+  struct target old = {.node = call->request.node};
+  if (!old.node) {
+    old = locate_second(call, !(call->request.flags & O_NOFOLLOW));
+    if (!old.error) call_use_name(call, old.name, FILE_FOLLOWS);
+  }
+  if (old.error || !old.node || S_ISDIR(old.mode)) return old.error ? old.error : old.node ? -EPERM : -ENOENT;
+  struct target new = locate(call, call->path, false);
+  int error = claim(call, new);
+  if (!error) overlay_place(call->overlay, new.name, old.node);
+  return error;
+}
+
+int64_t paths_make_link(struct file_call *call) {
+  struct target target = locate(call, call->path, false);
+  int error = claim(call, target);
+  if (!error) nodes_store(call, overlay_create(call->overlay, target.name, S_IFLNK | ACCESSPERMS), 0, call->data);
+  return error;
+}
+
 static words list(struct file_call *call, uint32_t folder) {
-  call_use_listing(call, folder);
+  if (call->request.operation != FILE_LIST || !(call->request.flags & FILE_GLANCES)) call_use_listing(call, folder);
   return overlay_list(call->overlay, folder);
 }
 
@@ -201,7 +251,8 @@ static int removal_error(struct file_call *call, struct target target, bool as_f
 int64_t paths_remove(struct file_call *call) {
   struct target target = locate(call, call->path, false);
   if (target.error) return target.error;
-  int error = settle_change(call, target.name, removal_error(call, target, call->request.flags & O_DIRECTORY));
+  int error =
+      settle_change(call, target.name, FILE_REPLACES, removal_error(call, target, call->request.flags & O_DIRECTORY));
   if (!error) overlay_place(call->overlay, target.name, NO_NODE);
   return error;
 }
@@ -218,23 +269,38 @@ static void move(struct file_call *call, uint32_t from, uint32_t to) {
   free(children.items);
 }
 
+// By way of a name that no path leads to.
+static void exchange(struct file_call *call, uint32_t one, uint32_t other) {
+  uint32_t aside = overlay_child(call->overlay, ROOT_NAME, "/", 1);
+  move(call, one, aside);
+  move(call, other, one);
+  move(call, aside, other);
+}
+
+static bool lies_within(const struct file_call *call, uint32_t name, uint32_t folder) {
+  while (name != ROOT_NAME)
+    if ((name = overlay_name(call->overlay, name)->parent) == folder) return true;
+  return false;
+}
+
 static int rename_error(struct file_call *call, struct target old, struct target new) {
-  if (!old.node) return -ENOENT;
-  if (new.node && call->request.flags &O_EXCL) return -EEXIST;
+  uint32_t flags = call->request.flags;
+  if (!old.node || (!new.node &&flags &FILE_EXCHANGES)) return -ENOENT;
+  if (new.node && (flags & O_EXCL)) return -EEXIST;
   if (old.name == new.name) return 0;
-  for (uint32_t above = new.name; above != ROOT_NAME;)
-    if ((above = overlay_name(call->overlay, above)->parent) == old.name) return -EINVAL;
-  int error = new.node ? removal_error(call, new, S_ISDIR(old.mode)) : 0;
+  if (lies_within(call, new.name, old.name) || (flags & FILE_EXCHANGES && lies_within(call, old.name, new.name)))
+    return -EINVAL;
+  int error = new.node && !(flags & FILE_EXCHANGES) ? removal_error(call, new, S_ISDIR(old.mode)) : 0;
   return error ? error : folder_permission(call, old.name);
 }
 
 int64_t paths_rename(struct file_call *call) {
-  char *new_path = alloc_format("%.*s", (int)call->data.size, (const char *)call->data.bytes);
-  struct target old = locate(call, call->path, false), new = locate(call, new_path, false);
-  free(new_path);
+  struct target old = locate(call, call->path, false), new = locate_second(call, false);
   if (old.error || new.error) return old.error ? old.error : new.error;
-  int error = settle_change(call, old.name, settle_change(call, new.name, rename_error(call, old, new)));
-  if (!error && old.name != new.name) move(call, old.name, new.name);
+  int error = settle_change(call, new.name, FILE_REPLACES, rename_error(call, old, new));
+  error = settle_change(call, old.name, FILE_REPLACES, error);
+  if (!error && old.node != new.node)
+    (call->request.flags & FILE_EXCHANGES ? exchange : move)(call, old.name, new.name);
   return error;
 }
 

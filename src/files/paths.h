@@ -9,6 +9,8 @@ int64_t paths_stat(struct file_call *call);
 int64_t paths_access(struct file_call *call);
 int64_t paths_read_link(struct file_call *call);
 int64_t paths_make_folder(struct file_call *call);
+int64_t paths_link(struct file_call *call);
+int64_t paths_make_link(struct file_call *call);
 int64_t paths_remove(struct file_call *call);
 int64_t paths_rename(struct file_call *call);
 int64_t paths_list(struct file_call *call);

@@ -86,6 +86,7 @@ static json_t *event_members(struct report *report, const struct event *event) {
   case EVENT_RETURN: return json_pack("{sosb}", "call", unless_zero(event->call), "early", event->early);
   case EVENT_WINDOW:
     return json_pack("{sosiss}", "call", unless_zero(event->call), "target", event->peer, "text", event->text);
+  case EVENT_FILE: return json_pack("{soso}", "call", unless_zero(event->call), "text", string_json(event->text));
   case EVENT_OUTPUT: return output_json(store, event->record);
   case EVENT_EXIT: return json_pack("{si}", "status", *(const int32_t *)record_head(store, event->record));
   }
@@ -99,6 +100,7 @@ static const char *event_name(enum event_kind kind) {
   case EVENT_COLLECTIVE: return "collective";
   case EVENT_RETURN: return "return";
   case EVENT_WINDOW: return "window";
+  case EVENT_FILE: return "file";
   case EVENT_OUTPUT: return "output";
   case EVENT_EXIT: return "exit";
   }

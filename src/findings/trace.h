@@ -6,7 +6,16 @@
 
 #include "support/array.h"
 
-enum event_kind { EVENT_CALL, EVENT_MATCH, EVENT_COLLECTIVE, EVENT_RETURN, EVENT_WINDOW, EVENT_OUTPUT, EVENT_EXIT };
+enum event_kind {
+  EVENT_CALL,
+  EVENT_MATCH,
+  EVENT_COLLECTIVE,
+  EVENT_RETURN,
+  EVENT_WINDOW,
+  EVENT_FILE,
+  EVENT_OUTPUT,
+  EVENT_EXIT
+};
 
 // Ids count from 1, so 0 is no event. The strings and `calls` belong to the trace.
 struct event {
@@ -19,7 +28,7 @@ struct event {
   uint32_t send;   // the other call of a match
   words calls;     // of a collective
   bool early;      // of a return
-  char *text;      // of a window event
+  char *text;      // of an event on a window or a file
   char *choice;    // what was chosen, if it could have gone another way
 };
 

@@ -119,6 +119,7 @@ uint32_t cursor_choice_site(const struct cursor *cursor, const struct transition
   case TRANSITION_IDLE: return record_site(cursor->store, state->call);
   case TRANSITION_GRANT: return record_site(cursor->store, state->epochs.items[transition->epoch].record);
   case TRANSITION_ACCESS: return record_site(cursor->store, state->accesses.items[transition->access].record);
+  case TRANSITION_FILE: return record_site(cursor->store, state->file_accesses.items[transition->access].record);
   }
   UNREACHABLE();
 }
@@ -135,6 +136,10 @@ enum ending cursor_judge(struct cursor *cursor, const struct choices *choices) {
     return ENDING_DEADLOCK;
   }
   pending_raise(cursor);
+  if (cursor->role == CURSOR_SEARCHES && !cursor->model->has_ending) {
+    cursor->model->has_ending = true;
+    cursor->model->final_files = cursor->files;
+  }
   return ENDING_COMPLETE;
 }
 

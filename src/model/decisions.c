@@ -55,6 +55,7 @@ struct decision decisions_describe(struct cursor *cursor, const struct transitio
     decision.peer = state->epochs.items[transition->epoch].target;
     return decision;
   case TRANSITION_ACCESS: decision.number = state->accesses.items[transition->access].number; return decision;
+  case TRANSITION_FILE: decision.number = state->file_accesses.items[transition->access].number; return decision;
   }
   UNREACHABLE();
 }
@@ -78,6 +79,7 @@ static enum group_kind group_kind_of(enum transition_kind kind) {
   case TRANSITION_NEWS:
   case TRANSITION_IDLE: return GROUP_CALL;
   case TRANSITION_GRANT: return GROUP_EPOCH;
+  case TRANSITION_FILE: return GROUP_FILE_ACCESS;
   case TRANSITION_ACCESS: return GROUP_ACCESS;
   }
   UNREACHABLE();
@@ -100,6 +102,7 @@ static const char *name_of(enum transition_kind kind) {
   case TRANSITION_IDLE: return "idle";
   case TRANSITION_GRANT: return "grant";
   case TRANSITION_ACCESS: return "access";
+  case TRANSITION_FILE: return "file";
   }
   return NULL;
 }

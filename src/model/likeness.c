@@ -1,6 +1,6 @@
 #include "model/likeness.h"
 
-#include "model/state/state.h"
+#include "model/state/lessons.h"
 
 static void add_bytes(words *likeness, const void *bytes, size_t size) {
   array_reserve(likeness, likeness->count + size / sizeof(uint32_t));
@@ -34,10 +34,12 @@ static void add_rank(const struct rank_state *state, words *likeness) {
   ADD_WITHOUT_CLOCKS(likeness, join, &state->joins);
   ADD_WITHOUT_CLOCKS(likeness, access, &state->accesses);
   ADD_WITHOUT_CLOCKS(likeness, epoch, &state->epochs);
+  ADD_WITHOUT_CLOCKS(likeness, file_access, &state->file_accesses);
 }
 
 void likeness_of(const struct cursor *cursor, words *likeness) {
   likeness->count = 0;
+  if (lessons_any(cursor, LESSON_UNORDERED_FILE)) return; // which a bound says
   array_push(likeness, cursor->files);
   // A freed wildcard, or a freed receive that is being cancelled, is reported at whichever call comes after its end.
   if (cursor->features & HAS_FREED_RECEIVES) return;

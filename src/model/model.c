@@ -2,7 +2,7 @@
 
 #include "files/files.h"
 #include "model/collectives/routes.h"
-#include "model/order/file_uses.h"
+#include "model/files/file_users.h"
 #include "model/polling/loops.h"
 #include "model/polling/spin.h"
 #include "model/state/lessons.h"
@@ -64,6 +64,10 @@ bool model_has_learnt(const struct model *model) {
 void model_adopt(struct model *model) {
   lessons_adopt(model->lessons);
   model->features = 0;
+}
+
+json_t *model_write_files(const struct model *model, int folder) {
+  return model->has_ending ? files_export(model->files, model->final_files, folder) : json_object();
 }
 
 json_t *model_lessons(const struct model *model) {

@@ -25,6 +25,10 @@ size_t model_width(const struct model *model);
 bool model_has_learnt(const struct model *model);
 void model_adopt(struct model *model);
 
+// Writes the files of the first schedule on which all ranks have ended, as files/export.h says. Without such a
+// schedule, the result is empty.
+json_t *model_write_files(const struct model *model, int folder);
+
 // What has been adopted, which a replay must know too. Adopting fails if they are damaged.
 json_t *model_lessons(const struct model *model);
 bool model_adopt_lessons(struct model *model, const json_t *lessons);

@@ -1,6 +1,8 @@
 #include "model/needs.h"
 
 #include "model/collectives/collectives.h"
+#include "model/files/file_accesses.h"
+#include "model/files/file_calls.h"
 #include "model/messages/buffering.h"
 #include "model/messages/matching.h"
 #include "model/polling/loops.h"
@@ -63,6 +65,7 @@ static void need_completion(struct cursor *cursor, int rank, size_t index, struc
   case REQUEST_JOIN: need_member(cursor, rank, request, closure); return;
   case REQUEST_DRAIN: need_drain(cursor, rank, request, closure); return;
   case REQUEST_ACCESS: need(closure, access_group(cursor, rank, accesses_find(cursor, rank, request))); return;
+  case REQUEST_FILE: need(closure, file_access_group(cursor, rank, file_accesses_find(cursor, rank, request))); return;
   case REQUEST_SYNCHRONISATION:
     synchronisation_needs(cursor, synchronisation_of(cursor, rank, request), closure);
     return;
@@ -143,8 +146,10 @@ static void needs_of_call(struct cursor *cursor, int rank, uint32_t call, bool a
   switch (call_kind_of(record_kind(cursor->store, call))) {
   case CALL_WAIT: needs_of_wait(cursor, rank, call, closure); return;
   case CALL_PROBE: needs_of_pattern(cursor, rank, call, view(cursor, rank)->requests.count, assuming, closure); return;
+  case CALL_FILE:
+    if (!file_calls_is_forced(cursor, rank)) file_accesses_need_rivals(cursor, closure);
+    return;
   case CALL_WINDOW_POLL: // what it spins on is a need of its rank
-  case CALL_FILE:        // guaranteed order decides its answer, or else the check is incomplete
   case CALL_START:
   case CALL_PAUSE:
   case CALL_NONE: return;
@@ -182,6 +187,7 @@ static void needs_of_request(struct cursor *cursor, int rank, size_t index, bool
   case REQUEST_JOIN:
   case REQUEST_DRAIN:
   case REQUEST_ACCESS:
+  case REQUEST_FILE:
   case REQUEST_SYNCHRONISATION: return; // these have no transitions of their own
   }
   UNREACHABLE();
@@ -193,6 +199,7 @@ void needs_add(struct cursor *cursor, uint32_t number, bool assuming, struct clo
   case GROUP_CALL: needs_of_rank(cursor, group.rank, assuming, closure); return;
   case GROUP_REQUEST: needs_of_request(cursor, group.rank, group.index, assuming, closure); return;
   case GROUP_ACCESS: accesses_needs(cursor, group.rank, group.index, closure); return;
+  case GROUP_FILE_ACCESS: file_accesses_need_rivals(cursor, closure); return;
   case GROUP_EPOCH: grants_needs(cursor, group.rank, group.index, closure); return;
   }
   UNREACHABLE();
@@ -223,6 +230,7 @@ bool needs_may_assume(struct cursor *cursor, const struct transition *transition
   case TRANSITION_NEWS:
   case TRANSITION_IDLE:
   case TRANSITION_GRANT:
+  case TRANSITION_FILE:
   case TRANSITION_ACCESS: return false;
   }
   UNREACHABLE();

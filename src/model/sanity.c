@@ -1,6 +1,7 @@
 #include "model/sanity.h"
 
 #include "model/collectives/gathering.h"
+#include "model/files/file_accesses.h"
 #include "model/messages/matching.h"
 #include "model/order/order.h"
 #include "model/order/uses.h"
@@ -35,6 +36,7 @@ static void check_request(struct cursor *cursor, int rank, const struct request 
   case REQUEST_SEND: matching_message_of(cursor, rank, request); return;
   case REQUEST_JOIN: gathering_of_request(cursor, rank, request); return;
   case REQUEST_ACCESS: accesses_find(cursor, rank, request); return;
+  case REQUEST_FILE: file_accesses_find(cursor, rank, request); return;
   case REQUEST_RECEIVE:
   case REQUEST_DRAIN:
   case REQUEST_SYNCHRONISATION: return;

@@ -28,6 +28,7 @@ static enum likeness likeness_of(const struct store *store, uint32_t record) {
   case RECORD_JOIN:
   case RECORD_ACCESS:
   case RECORD_EPOCH:
+  case RECORD_IO:
   case RECORD_PROBE:
   case RECORD_EXIT: return BY_HEAD;
   case RECORD_DRAIN:

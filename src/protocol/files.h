@@ -20,7 +20,7 @@ enum file_operation {
   FILE_READ_LINK,
   FILE_MAKE_FOLDER,
   FILE_REMOVE, // with O_DIRECTORY for a folder
-  FILE_RENAME, // with O_EXCL if it must not replace anything
+  FILE_RENAME, // with O_EXCL if it must not replace anything, or with FILE_EXCHANGES
   FILE_LIST,   // struct dirent64 records, from an offset that the last reply gave
   FILE_CHANGE_MODE,
   FILE_ENTER, // gives the real path of a folder
@@ -36,6 +36,14 @@ enum file_operation {
   // Gives a library on a path `size` slots of the address space, from one of the first `mode`: if it can, from
   // `offset`.
   FILE_PLACE,
+
+  FILE_LINK,      // the path becomes another name of the second, or of the node if there is one
+  FILE_MAKE_LINK, // the path becomes a symbolic link with the data as its text
+  FILE_COPY,      // a write to the node of what a read gives: the data is the struct file_request of that read
+
+  // Sets the locks of the owner `mode` on a range of the node, or removes them. The owner 0 is the process. The reply
+  // to FILE_LOCK_TESTS has the lock that is in the way: its flags as the result, its range, and its rank as `node`.
+  FILE_LOCK,
 };
 
 enum {
@@ -43,7 +51,21 @@ enum {
   FILE_MAPS = 1,        // of a read: the rank may now write to the file through memory
   FILE_FROM_MEMORY = 1, // of a write: it doesn't make the file longer
   FILE_UNMAPS = 2,      // of a write: it is the last from memory
+  FILE_EXCHANGES = 1,   // of a rename
+  FILE_GLANCES = 1,     // of a listing: the rank only looks for files that nobody changes
 };
+
+enum {
+  FILE_LOCK_SHARED = 1, // with neither of these two, it unlocks
+  FILE_LOCK_EXCLUSIVE = 2,
+  FILE_LOCK_WAITS = 4,
+  FILE_LOCK_TESTS = 8,
+  FILE_LOCK_OF_PROCESS = 16, // unlocks for the owner 0 as well
+  FILE_LOCK_EVERYTHING = 32, // unlocks all that the rank has
+};
+
+// The locks of fcntl lie below this offset, and those of flock, which are independent of them, at it.
+#define FILE_WHOLE_LOCK (UINT64_C(1) << 63)
 
 struct file_request {
   uint32_t operation, flags, mode, node;

@@ -16,7 +16,9 @@ enum show {
   SHOW_TAG,
   SHOW_COLOR,
   SHOW_LOCK,
-  SHOW_ASSERTION
+  SHOW_ASSERTION,
+  SHOW_AMODE,
+  SHOW_WHENCE
 };
 
 struct parameter_row {
@@ -54,6 +56,7 @@ enum handle_kind {
   HANDLE_REQUEST,
   HANDLE_MESSAGE,
   HANDLE_REGION,
+  HANDLE_FILE,
   HANDLE_KINDS
 };
 

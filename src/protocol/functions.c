@@ -28,6 +28,18 @@ static const struct {
     CONSTANT(SHOW_ASSERTION, MPI_MODE_NOPUT),
     CONSTANT(SHOW_ASSERTION, MPI_MODE_NOSTORE),
     CONSTANT(SHOW_ASSERTION, MPI_MODE_NOSUCCEED),
+    CONSTANT(SHOW_AMODE, MPI_MODE_RDONLY),
+    CONSTANT(SHOW_AMODE, MPI_MODE_WRONLY),
+    CONSTANT(SHOW_AMODE, MPI_MODE_RDWR),
+    CONSTANT(SHOW_AMODE, MPI_MODE_CREATE),
+    CONSTANT(SHOW_AMODE, MPI_MODE_EXCL),
+    CONSTANT(SHOW_AMODE, MPI_MODE_APPEND),
+    CONSTANT(SHOW_AMODE, MPI_MODE_DELETE_ON_CLOSE),
+    CONSTANT(SHOW_AMODE, MPI_MODE_SEQUENTIAL),
+    CONSTANT(SHOW_AMODE, MPI_MODE_UNIQUE_OPEN),
+    CONSTANT(SHOW_WHENCE, MPI_SEEK_SET),
+    CONSTANT(SHOW_WHENCE, MPI_SEEK_CUR),
+    CONSTANT(SHOW_WHENCE, MPI_SEEK_END),
     {SHOW_BUFFER, 0, ""},
     {SHOW_BUFFER, 1, "MPI_IN_PLACE"},
 };
@@ -68,6 +80,7 @@ const char *handle_kind_name(enum handle_kind kind) {
       [HANDLE_OP] = "operation",      [HANDLE_INFO] = "info object",  [HANDLE_ERRHANDLER] = "error handler",
       [HANDLE_KEYVAL] = "keyval",     [HANDLE_WINDOW] = "window",     [HANDLE_SESSION] = "session",
       [HANDLE_REQUEST] = "request",   [HANDLE_MESSAGE] = "message",   [HANDLE_REGION] = "region",
+      [HANDLE_FILE] = "file",
   };
   assert(kind < HANDLE_KINDS && names[kind]);
   return names[kind];
@@ -85,11 +98,11 @@ static void format_handle(uint64_t value, char *text, size_t size) {
     snprintf(text, size, "%#" PRIx64, value);
 }
 
-// Returns false unless the value is made of assertions alone.
-static bool format_assertions(int64_t value, char *text, size_t size) {
+// Returns false unless the value is made of such bits alone.
+static bool format_bits(enum show show, int64_t value, char *text, size_t size) {
   size_t used = 0;
   for (size_t i = 0; i < CONSTANTS && used < size; i++) {
-    if (constants[i].show != SHOW_ASSERTION || !(value & constants[i].value)) continue;
+    if (constants[i].show != show || !(value & constants[i].value)) continue;
     used += snprintf(text + used, size - used, "%s%s", used ? "|" : "", constants[i].name);
     value &= ~constants[i].value;
   }
@@ -101,7 +114,7 @@ void function_format_value(enum show show, int64_t value, char *text, size_t siz
     format_handle(value, text, size);
     return;
   }
-  if (show == SHOW_ASSERTION && format_assertions(value, text, size)) return;
+  if ((show == SHOW_ASSERTION || show == SHOW_AMODE) && format_bits(show, value, text, size)) return;
   int64_t flipped = value ^ DISGUISED_NUMBER;
   bool is_disguised = (show == SHOW_RANK || show == SHOW_TAG) && flipped < 0 && flipped >= MPI_ROOT;
   snprintf(text, size, "%" PRId64, is_disguised ? flipped : value);

@@ -40,6 +40,8 @@ enum record_kind {
   RECORD_TOUCH,
   RECORD_OCCUPY,
 
+  RECORD_IO, // see io.h
+
   // Calls.
   RECORD_START,       // no fields; the reply is a struct start_reply, then struct rules if not those of the launch
   RECORD_WAIT,        // struct wait_head; uint32_t slots. The reply is an MPI reply
@@ -201,7 +203,7 @@ enum completion_flag { COMPLETION_CANCELLED = 1, COMPLETION_TRUNCATED = 2, COMPL
 
 // The data of a receive is the message, cut to the capacity; the rest of what it has set aside follows, and doesn't
 // count in the size. That of a join is the data of each receive route in turn, each of exactly the size that the
-// route's signature describes. That of an access is what it fetched.
+// route's signature describes. That of an access is what it fetched; for a file, see io.h.
 //
 // A signature that is wanted is a uint64_t size and its bytes. It comes last for a receive, and doesn't count in the
 // size; for a join, it follows each route's data, if there is any.

@@ -147,6 +147,7 @@ static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, ui
   case RECORD_ACCESS:
   case RECORD_EPOCH:
   case RECORD_OCCUPY:
+  case RECORD_IO:
   case RECORD_START:
   case RECORD_WAIT:
   case RECORD_PROBE:

@@ -1,5 +1,6 @@
 #include "replay/descriptors.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -59,8 +60,21 @@ static long duplicate(const struct trapped *call) {
   return copy;
 }
 
+static long lock(const struct trapped *call) {
+  const struct stand_in *stand_in = find(call->arguments[0]);
+  if (!stand_in) return linux_call(call);
+  struct answer answer = recording_answer(FILE_LOCK, NULL, stand_in->file.node);
+  while (answer.found && answer.request.flags & FILE_LOCK_OF_PROCESS) // that of a close
+    answer = recording_answer(FILE_LOCK, NULL, stand_in->file.node);
+  if (!(answer.request.flags & FILE_LOCK_TESTS)) return answer.reply.result;
+  status_of_lock(&answer.reply, (struct flock *)call->arguments[2]);
+  return 0;
+}
+
 static long control(const struct trapped *call) {
   int command = (int)call->arguments[1];
+  if ((command >= F_GETLK && command <= F_SETLKW) || (command >= F_OFD_GETLK && command <= F_OFD_SETLKW))
+    return lock(call);
   return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? duplicate(call) : linux_call(call);
 }
 
@@ -100,6 +114,20 @@ static long write_file(const struct trapped *call) {
   const struct stand_in *stand_in = find(call->arguments[0]);
   if (stand_in) recording_answer(call->number == SYS_ftruncate ? FILE_RESIZE : FILE_WRITE, NULL, stand_in->file.node);
   return linux_call(call);
+}
+
+// Linux copies once the source has what the check has read.
+static long copy(const struct trapped *call) {
+  bool sends = call->number == SYS_sendfile;
+  long from = call->arguments[sends ? 1 : 0], *pointer = (long *)call->arguments[sends ? 2 : 1];
+  const struct stand_in *source = find(from), *target = find(call->arguments[sends ? 0 : 2]);
+  if (!source) return -ENOSYS;
+  struct answer answer = recording_next_answer(target ? FILE_COPY : FILE_READ, (target ? target : source)->file.node);
+  if (!answer.found || answer.reply.result <= 0) return answer.found ? answer.reply.result : -ENOSYS;
+  REAL(pwrite64, from, (long)answer.data, (long)answer.size, pointer ? *pointer : REAL(lseek, from, 0, SEEK_CUR));
+  struct trapped exact = *call;
+  exact.arguments[sends ? 3 : 4] = answer.reply.result;
+  return linux_call(&exact);
 }
 
 // Another rank may have changed the size.
@@ -147,6 +175,9 @@ const struct trap descriptors_traps[] = {{SYS_dup, duplicate},
                                          {SYS_dup2, duplicate},
                                          {SYS_dup3, duplicate},
                                          {SYS_fcntl, control},
+                                         {SYS_flock, lock},
+                                         {SYS_sendfile, copy},
+                                         {SYS_copy_file_range, copy},
                                          {SYS_read, read_file},
                                          {SYS_pread64, read_file},
                                          {SYS_readv, read_file},

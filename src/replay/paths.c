@@ -20,6 +20,8 @@ static const long *from_path(const struct trapped *call) {
   case SYS_unlinkat:
   case SYS_renameat:
   case SYS_renameat2:
+  case SYS_utimensat:
+  case SYS_fchownat:
   case SYS_fchmodat: return call->arguments + 1;
   default: return call->arguments;
   }
@@ -43,12 +45,12 @@ static long open_path(const struct trapped *call) {
   case OPEN_FILE:
   case OPEN_FOLDER: break;
   }
-  if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
 
   // Addresses aren't those of the check.
   if (!fnmatch("/proc/*/maps", name, 0)) return REAL(open, (long)"/proc/self/maps", flags);
 
   struct answer answer = answer_to(call, FILE_OPEN);
+  if (!answer.found && (flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
   // The name of a temporary file differs from that in the check.
   if (!answer.found && flags & O_EXCL) answer = recording_next_answer(FILE_OPEN, 0);
   if (!answer.found && !(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) return linux_call(call);
@@ -97,6 +99,17 @@ CHANGE(rename_path, FILE_RENAME)
 CHANGE(resize, FILE_RESIZE)
 CHANGE(change_mode, FILE_CHANGE_MODE)
 
+// These are found by the new name.
+static long link_path(const struct trapped *call) {
+  bool is_hard = call->number == SYS_link || call->number == SYS_linkat;
+  long name = call->arguments[call->number == SYS_linkat ? 3 : call->number == SYS_symlinkat ? 2 : 1];
+  return recording_answer(is_hard ? FILE_LINK : FILE_MAKE_LINK, (const char *)name, 0).reply.result;
+}
+
+static long touch(const struct trapped *call) {
+  return from_path(call)[0] ? answer_to(call, FILE_ACCESS).reply.result : 0;
+}
+
 static long lack(const struct trapped *call) {
   (void)call;
   return -ENOSYS;
@@ -128,23 +141,21 @@ const struct trap paths_traps[] = {ROW(open, open_path),
                                    ROW(truncate, resize),
                                    ROW(chmod, change_mode),
                                    ROW(fchmodat, change_mode),
+                                   ROW(link, link_path),
+                                   ROW(linkat, link_path),
+                                   ROW(symlink, link_path),
+                                   ROW(symlinkat, link_path),
+                                   ROW(chown, touch),
+                                   ROW(lchown, touch),
+                                   ROW(fchownat, touch),
+                                   ROW(utimensat, touch),
                                    // As in the check, callers do without these.
                                    ROW(statx, lack),
                                    ROW(faccessat2, lack),
-                                   ROW(copy_file_range, lack),
-                                   ROW(sendfile, lack),
                                    // A check ends at these, but a rank that outlives its finding can get there.
                                    ROW(openat2, lack),
-                                   ROW(link, lack),
-                                   ROW(linkat, lack),
-                                   ROW(symlink, lack),
-                                   ROW(symlinkat, lack),
                                    ROW(mknod, lack),
                                    ROW(mknodat, lack),
-                                   ROW(chown, lack),
-                                   ROW(lchown, lack),
-                                   ROW(fchownat, lack),
-                                   ROW(utimensat, lack),
                                    ROW(setxattr, lack),
                                    ROW(removexattr, lack),
                                    ROW(execve, lack),

@@ -62,3 +62,19 @@ uint32_t image_write(struct images *images, uint32_t image, uint64_t offset, con
   assert(!size || (offset < IMAGE_SIZE && size <= IMAGE_SIZE - offset));
   return size ? write_node(images, image, IMAGE_SIZE, offset, bytes, size) : image;
 }
+
+// The node covers `span` bytes, and the offset and the result count from its first.
+static uint64_t next_in_node(const struct images *images, uint32_t node, uint64_t span, uint64_t offset) {
+  if (!node || span == LEAF) return node ? offset : span;
+  const uint32_t *children = intern_get(&images->nodes, node).bytes;
+  uint64_t part = span / FAN;
+  for (uint64_t start = offset - offset % part; start < span; offset = start += part) {
+    uint64_t found = next_in_node(images, children[start / part], part, offset - start);
+    if (found < part) return start + found;
+  }
+  return span;
+}
+
+uint64_t image_next_data(const struct images *images, uint32_t image, uint64_t offset) {
+  return offset < IMAGE_SIZE ? next_in_node(images, image, IMAGE_SIZE, offset) : IMAGE_SIZE;
+}

@@ -18,4 +18,8 @@ void images_free(struct images *images);
 void image_read(const struct images *images, uint32_t image, uint64_t offset, void *bytes, uint64_t size);
 uint32_t image_write(struct images *images, uint32_t image, uint64_t offset, const void *bytes, uint64_t size);
 
+// An offset from this one on, before which there are only zeros, and within 512 bytes of which there is something else;
+// or IMAGE_SIZE.
+uint64_t image_next_data(const struct images *images, uint32_t image, uint64_t offset);
+
 #endif

@@ -68,3 +68,12 @@ static long describe_disk(uint64_t file, uintptr_t address) {
 }
 
 const struct syscall_row status_syscalls[] = {SYSCALL(statfs, describe_disk), SYSCALL(fstatfs, describe_disk), {0}};
+
+void status_of_lock(const struct file_reply *reply, struct flock *lock) {
+  lock->l_type = reply->result & FILE_LOCK_SHARED ? F_RDLCK : reply->result ? F_WRLCK : F_UNLCK;
+  if (!reply->result) return;
+  lock->l_whence = SEEK_SET;
+  lock->l_start = (off_t)reply->offset;
+  lock->l_len = reply->offset + reply->size == FILE_WHOLE_LOCK ? 0 : (off_t)reply->size;
+  lock->l_pid = FIRST_PROCESS_ID + (pid_t)reply->node;
+}

@@ -2,6 +2,8 @@
 #ifndef AISLINN_WORLD_STATUS_H
 #define AISLINN_WORLD_STATUS_H
 
+#include <fcntl.h>
+
 #include "protocol/files.h"
 #include "world/calls.h"
 #include "world/world.h"
@@ -29,5 +31,8 @@ uint32_t status_type(enum open_kind kind);
 // These fill the rank's struct stat, and return 0.
 long status_of_file(const struct file_reply *file, uintptr_t status);
 long status_of_device(enum open_kind kind, uintptr_t status);
+
+// The answer to F_GETLK, from the reply to FILE_LOCK_TESTS.
+void status_of_lock(const struct file_reply *reply, struct flock *lock);
 
 #endif

@@ -18,8 +18,8 @@ STANDARD = (ROOT / "src" / "protocol" / "abi.h").read_text()
 # These have changed between versions: the first had an object of its own, and the second has given up its number.
 CHANGED = {"MPI_C_COMPLEX", "MPIX_COMM_TYPE_NEIGHBORHOOD"}
 # Constants that no supported function takes or gives, and other names for those that one does.
-NOT_CONVERTED = re.compile(r"MPI_(T_(?!ERR)|F_|F08_|SEEK_|DISPLACEMENT_|ARGVS?_NULL|ERRCODES_|ABI_|LONG_LONG_INT|"
-                           r"MAX_(DATAREP|PORT|PSET|STRINGTAG)|MODE_(?!NO)|\w*_FN)")
+NOT_CONVERTED = re.compile(r"MPI_(T_(?!ERR)|F_|F08_|ARGVS?_NULL|ERRCODES_|ABI_|LONG_LONG_INT|"
+                           r"MAX_(DATAREP|PORT|PSET|STRINGTAG)|\w*_FN)")
 
 
 def output(*command, **keywords):

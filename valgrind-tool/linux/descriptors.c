@@ -2,13 +2,14 @@
 
 #include <fcntl.h>
 
+#include "linux/locks.h"
+#include "linux/mapped_files.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "memory/kept.h"
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
 #include "step/stacks.h"
-#include "step/verdicts.h"
 
 enum { CHANGEABLE_FLAGS = O_APPEND | O_NONBLOCK };
 
@@ -52,6 +53,7 @@ void descriptors_boot(void) {
 static long close_descriptor(int descriptor) {
   struct open_file *file = descriptors_find(descriptor);
   if (!file) return -EBADF;
+  if (locks_close(file)) return ELSEWHERE;
   EDIT(table[descriptor]) = NULL;
   if (--EDIT(file->references)) return 0;
   kept_free(file->path);
@@ -66,16 +68,16 @@ static long duplicate(int descriptor) {
 static long duplicate_onto(int descriptor, int target) {
   if (!descriptors_find(descriptor) || (unsigned)target >= MOST_DESCRIPTORS) return -EBADF;
   if (descriptor == target) return target;
-  close_descriptor(target);
+  if (close_descriptor(target) == ELSEWHERE) return ELSEWHERE;
   return install(target, table[descriptor]);
 }
 
-static long lock_file(void) {
-  verdicts_undecided("locks a file, which Aislinn does not model: order the accesses with MPI calls");
+static long lock_file(int descriptor, int operation) {
+  return descriptors_find(descriptor) ? locks_whole(table[descriptor], operation) : -EBADF;
 }
 
 // Nothing is ever executed, so closing on exec means nothing.
-static long control(int descriptor, int command, uint32_t argument) {
+static long control(int descriptor, int command, uint64_t argument) {
   struct open_file *file = descriptors_find(descriptor);
   if (!file) return -EBADF;
   switch (command) {
@@ -88,8 +90,9 @@ static long control(int descriptor, int command, uint32_t argument) {
   case F_GETLK:
   case F_SETLK:
   case F_SETLKW:
+  case F_OFD_GETLK:
   case F_OFD_SETLK:
-  case F_OFD_SETLKW: return lock_file();
+  case F_OFD_SETLKW: return locks_range(file, command, argument);
   default: return -EINVAL;
   }
 }
@@ -139,7 +142,9 @@ static long change_size(int descriptor, int64_t size, uint32_t flags) {
   const struct open_file *file = descriptors_find(descriptor);
   if (!file) return -EBADF;
   if (file->kind != OPEN_FILE || (file->flags & O_ACCMODE) == O_RDONLY || size < 0) return -EINVAL;
-  return questions_result((struct file_request){FILE_RESIZE, flags, .node = file->node, .size = size}, NULL);
+  long result = questions_result((struct file_request){FILE_RESIZE, flags, .node = file->node, .size = size}, NULL);
+  if (!result) mapped_files_resize(file->node, size, flags & FILE_ONLY_GROW);
+  return result;
 }
 
 static long resize(int descriptor, int64_t size) {
@@ -177,5 +182,6 @@ const struct syscall_row descriptors_syscalls[] = {SYSCALL(close, close_descript
                                                    SYSCALL(ftruncate, resize),
                                                    SYSCALL(fallocate, allocate),
                                                    SYSCALL(fchmod, change_mode),
+                                                   SYSCALL(fchown, do_nothing),
                                                    SYSCALL(epoll_create1, open_event_poll),
                                                    {0}};

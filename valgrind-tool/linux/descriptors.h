@@ -2,19 +2,9 @@
 #ifndef AISLINN_TOOL_DESCRIPTORS_H
 #define AISLINN_TOOL_DESCRIPTORS_H
 
-#include "linux/handlers.h"
-#include "world/status.h"
+#include "linux/open_file.h"
 
 enum { MOST_DESCRIPTORS = 1024 };
-
-// Shared by the descriptors that are duplicates of one another.
-struct open_file {
-  enum open_kind kind;
-  uint32_t flags, node, references;
-  uint64_t offset;
-  char *path;
-  bool on_disk; // as it was when it was opened
-};
 
 extern const struct syscall_row descriptors_syscalls[];
 

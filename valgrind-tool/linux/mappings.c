@@ -5,28 +5,18 @@
 
 #include "linux/descriptors.h"
 #include "linux/libraries.h"
+#include "linux/mapped_files.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "memory/blocks.h"
 #include "memory/claims.h"
 #include "memory/code.h"
-#include "memory/kept.h"
 #include "memory/mapped.h"
 #include "rank/frames.h"
 #include "rank/shadow.h"
 #include "snapshot/snapshots.h"
 #include "step/step.h"
 #include "step/verdicts.h"
-
-// The shadow of a huge reservation would be as huge, so only its start is protected.
-enum { PROTECTED_BYTES = 16 << 20 };
-
-// A shared mapping that can be written. Its bytes go to the file on msync and munmap.
-struct mapped_file {
-  struct mapped_file *next;
-  Addr start;
-  uint64_t size, offset, node;
-};
 
 static struct block *mapping_with(Addr start, size_t size) {
   struct block *block = heap_find(&rank->program_heap, start);
@@ -65,10 +55,7 @@ static long map_file(Addr fixed, size_t size, int protection, bool shared, const
   long length = questions_result(request, NULL), start = length < 0 ? length : place(fixed, size, protection);
   if (start < 0) return start;
   snapshots_copy(start, (Addr)step_reply(length), length);
-  if (!writes) return start;
-  struct mapped_file *mapped = kept_allocate(sizeof *mapped);
-  *mapped = (struct mapped_file){rank->mapped_files, start, size, offset, file->node};
-  rank->mapped_files = mapped;
+  if (writes) mapped_files_add(start, size, file->node, offset, length);
   return start;
 }
 
@@ -87,28 +74,8 @@ static long map(Addr start, size_t size, int protection, int flags, int descript
   return file->kind == OPEN_FILE ? map_file(fixed, size, protection, flags & MAP_SHARED, file, offset) : -ENODEV;
 }
 
-static struct mapped_file **link_to_file(Addr address) {
-  struct mapped_file **link = &rank->mapped_files;
-  while (*link && !is_between(address, (*link)->start, (*link)->start + (*link)->size)) link = &(*link)->next;
-  return link;
-}
-
-static long write_back(Addr start, size_t size, bool unmaps) {
-  struct mapped_file **link = link_to_file(start), *mapped = *link;
-  if (!mapped) return 0;
-  size = least(size, mapped->start + mapped->size - start);
-  unmaps &= size == mapped->size;
-  struct file_request request = {FILE_WRITE, FILE_FROM_MEMORY | (unmaps ? FILE_UNMAPS : 0),
-                                 .node = (uint32_t)mapped->node, .offset = mapped->offset + start - mapped->start};
-  if (!questions_ask(request, NULL, &(struct iovec){(void *)start, size}, 1)) return ELSEWHERE;
-  if (!unmaps) return 0;
-  EDIT(*link) = mapped->next;
-  kept_free(mapped);
-  return 0;
-}
-
 static long synchronise(Addr start, size_t size) {
-  return write_back(start, round_up(size, PAGE), false);
+  return mapped_files_write_back(start, round_up(size, PAGE), false);
 }
 
 static long unmap(Addr start, size_t size) {
@@ -116,7 +83,7 @@ static long unmap(Addr start, size_t size) {
   if (!size || start % PAGE) return -EINVAL;
   struct block *block = mapping_with(start, 1);
   if (!block) return 0;
-  if (write_back(start, size, true) == ELSEWHERE) return ELSEWHERE;
+  if (mapped_files_write_back(start, size, true) == ELSEWHERE) return ELSEWHERE;
   size = least(size, block_end(block) - start);
   claims_check_loss(start, size, block);
   if (size == block->size)
@@ -131,7 +98,7 @@ static long remap(Addr start, size_t old_size, size_t size, int flags) {
   size = round_up(size, PAGE);
   if (!size || start % PAGE || flags & ~MREMAP_MAYMOVE) return -EINVAL;
   if (!mapping_with(start, old_size)) return -EFAULT;
-  if (*link_to_file(start)) verdicts_undecided("resizes a shared mapping of a file: use munmap and mmap");
+  if (mapped_files_hold(start)) verdicts_undecided("resizes a shared mapping of a file: use munmap and mmap");
   if (size < old_size) unmap(start + size, old_size - size);
   if (size <= old_size) return (long)start;
   long moved = flags & MREMAP_MAYMOVE ? place(0, size, PROT_READ | PROT_WRITE) : -ENOMEM;
@@ -162,7 +129,7 @@ static long change_protection(Addr start, size_t size, int protection) {
 }
 
 static long advise(Addr start, size_t size, int advice) {
-  if (advice == MADV_DONTNEED && mapping_with(start, size) && !*link_to_file(start)) snapshots_fill(start, 0, size);
+  if (advice == MADV_DONTNEED && mapping_with(start, size) && !mapped_files_hold(start)) snapshots_fill(start, 0, size);
   return 0;
 }
 

@@ -9,12 +9,12 @@
 
 #include "base/bytes.h"
 #include "linux/descriptors.h"
+#include "linux/mapped_files.h"
 #include "linux/proc.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "memory/kept.h"
 #include "step/step.h"
-#include "step/verdicts.h"
 
 struct path {
   long error;
@@ -50,16 +50,17 @@ static long ask(struct file_request request, int folder, Addr name) {
 static long open_at(int folder, Addr name, uint32_t flags, uint32_t mode) {
   struct path path;
   if (!resolve(&path, folder, name)) return path.error;
-  if ((flags & O_TMPFILE) == O_TMPFILE) return -EOPNOTSUPP;
+  if ((flags & O_TMPFILE) == O_TMPFILE && rank_is_of_first_edition()) return -EOPNOTSUPP;
   struct open_file file = {.kind = status_device_at(path.text), .flags = flags};
   if (file.kind != OPEN_FILE) return descriptors_open(file);
-  mode = flags & O_CREAT ? mode & ~rank->file_mask : 0;
+  bool is_unnamed = (flags & O_TMPFILE) == O_TMPFILE;
+  mode = flags & O_CREAT || is_unnamed ? mode & ~rank->file_mask : 0;
   struct iovec supplied = (flags & O_ACCMODE) == O_RDONLY ? proc_supply(FILE_OPEN, path.text) : (struct iovec){0};
   const struct file_reply *reply =
       questions_ask((struct file_request){FILE_OPEN, flags, .mode = mode}, path.text, &supplied, 1);
   if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
   return descriptors_open((struct open_file){S_ISDIR(reply->mode) ? OPEN_FOLDER : OPEN_FILE, flags, reply->node,
-                                             .path = path.text, .on_disk = reply->on_disk});
+                                             .path = is_unnamed ? NULL : path.text, .on_disk = reply->on_disk});
 }
 
 static long open_path(Addr name, uint32_t flags, uint32_t mode) {
@@ -137,15 +138,18 @@ static long remove_folder(Addr name) {
   return remove_at(AT_FDCWD, name, AT_REMOVEDIR);
 }
 
+static long ask_with_text(struct file_request request, const char *path, const char *text) {
+  const struct file_reply *reply = questions_ask(request, path, &(struct iovec){(void *)text, VG_(strlen)(text)}, 1);
+  return reply ? reply->result : ELSEWHERE;
+}
+
 static long rename_with_flags(int old_folder, Addr old_name, int new_folder, Addr new_name, unsigned flags) {
   struct path old, new;
-  if (flags & ~RENAME_NOREPLACE) return -EINVAL;
+  if (flags > RENAME_EXCHANGE || (flags == RENAME_EXCHANGE && rank_is_of_first_edition())) return -EINVAL;
   if (!resolve(&old, old_folder, old_name)) return old.error;
   if (!resolve(&new, new_folder, new_name)) return new.error;
-  struct file_request request = {FILE_RENAME, .flags = flags ? O_EXCL : 0};
-  const struct file_reply *reply =
-      questions_ask(request, old.text, &(struct iovec){new.text, VG_(strlen)(new.text)}, 1);
-  return reply ? reply->result : ELSEWHERE;
+  struct file_request request = {FILE_RENAME, .flags = flags == RENAME_EXCHANGE ? FILE_EXCHANGES : flags ? O_EXCL : 0};
+  return ask_with_text(request, old.text, new.text);
 }
 
 static long rename_at(int old_folder, Addr old_name, int new_folder, Addr new_name) {
@@ -157,7 +161,11 @@ static long rename_path(Addr old_name, Addr new_name) {
 }
 
 static long resize(Addr name, int64_t size) {
-  return size < 0 ? -EINVAL : ask((struct file_request){FILE_RESIZE, .size = size}, AT_FDCWD, name);
+  struct path path;
+  if (size < 0 || !resolve(&path, AT_FDCWD, name)) return size < 0 ? -EINVAL : path.error;
+  const struct file_reply *reply = questions_ask((struct file_request){FILE_RESIZE, .size = size}, path.text, NULL, 0);
+  if (reply && !reply->result) mapped_files_resize(reply->node, size, false);
+  return reply ? reply->result : ELSEWHERE;
 }
 
 static long change_mode_at(int folder, Addr name, uint32_t mode) {
@@ -198,8 +206,49 @@ static long set_mask(uint32_t mask) {
   return before;
 }
 
-static long make_link(void) {
-  verdicts_undecided("makes a link to a file, which Aislinn does not model: leave that part out for the check");
+// A file without a name gets one through its descriptor, or through that's entry in /proc.
+static const struct open_file *file_behind(int folder, Addr name, int flags) {
+  static const char prefix[] = "/proc/self/fd/";
+  size_t length = access_scan(name, PATH_MAX, 0, 0);
+  if (!length) return flags & AT_EMPTY_PATH ? descriptors_find(folder) : NULL;
+  if (length == PATH_MAX || !(flags & AT_SYMLINK_FOLLOW) || !starts_with((const char *)name, prefix)) return NULL;
+  return descriptors_find((int)VG_(strtoll10)((const char *)name + sizeof prefix - 1, NULL));
+}
+
+static long link_at(int old_folder, Addr old_name, int new_folder, Addr new_name, int flags) {
+  struct path old = {0}, new;
+  const struct open_file *file = file_behind(old_folder, old_name, flags);
+  if (file && file->kind != OPEN_FILE) return -EPERM;
+  if (!file && !resolve(&old, old_folder, old_name)) return old.error;
+  if (!resolve(&new, new_folder, new_name)) return new.error;
+  struct file_request request = {FILE_LINK, flags & AT_SYMLINK_FOLLOW ? 0 : O_NOFOLLOW, .node = file ? file->node : 0};
+  return ask_with_text(request, new.text, old.text);
+}
+
+static long link_path(Addr old_name, Addr new_name) {
+  return link_at(AT_FDCWD, old_name, AT_FDCWD, new_name, 0);
+}
+
+static long make_link_at(Addr text, int folder, Addr name) {
+  struct path path;
+  size_t length = access_scan(text, PATH_MAX, 0, 0);
+  if (!length || length == PATH_MAX) return length ? -ENAMETOOLONG : -ENOENT;
+  if (!resolve(&path, folder, name)) return path.error;
+  return ask_with_text((struct file_request){.operation = FILE_MAKE_LINK}, path.text, (const char *)text);
+}
+
+static long make_link(Addr text, Addr name) {
+  return make_link_at(text, AT_FDCWD, name);
+}
+
+// Times and owners of files never change.
+static long touch_at(int folder, Addr name) {
+  if (!name || !LOAD(char, name)) return descriptors_find(folder) ? 0 : -EBADF;
+  return access_at(folder, name, F_OK);
+}
+
+static long touch(Addr name) {
+  return access_path(name, F_OK);
 }
 
 const struct syscall_row paths_syscalls[] = {SYSCALL(openat, open_at),
@@ -227,8 +276,12 @@ const struct syscall_row paths_syscalls[] = {SYSCALL(openat, open_at),
                                              SYSCALL(fchdir, enter_descriptor),
                                              SYSCALL(getcwd, get_folder),
                                              SYSCALL(umask, set_mask),
-                                             SYSCALL(link, make_link),
-                                             SYSCALL(linkat, make_link),
+                                             SYSCALL(link, link_path),
+                                             SYSCALL(linkat, link_at),
                                              SYSCALL(symlink, make_link),
-                                             SYSCALL(symlinkat, make_link),
+                                             SYSCALL(symlinkat, make_link_at),
+                                             SYSCALL(utimensat, touch_at),
+                                             SYSCALL(fchownat, touch_at),
+                                             SYSCALL(chown, touch),
+                                             SYSCALL(lchown, touch),
                                              {0}};

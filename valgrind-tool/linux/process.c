@@ -11,6 +11,8 @@
 #include "base/bytes.h"
 #include "linux/descriptors.h"
 #include "linux/fortran.h"
+#include "linux/locks.h"
+#include "linux/mapped_files.h"
 #include "linux/proc.h"
 #include "memory/access.h"
 #include "memory/code.h"
@@ -66,6 +68,7 @@ static long call_exit_hook(struct fortran_end cause) {
 }
 
 static long exit_rank(uint8_t status) {
+  if (mapped_files_end() || locks_end()) return ELSEWHERE;
   struct fortran_end cause = fortran_end();
   if (status || cause.cause == FORTRAN_ERROR_STOP) return fail(status, cause);
   return rank->exit_hook ? call_exit_hook(cause) : process_finish();
@@ -213,8 +216,6 @@ const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(rseq, lack_call),
                                                SYSCALL(statx, lack_call),
                                                SYSCALL(faccessat2, lack_call),
-                                               SYSCALL(copy_file_range, lack_call),
-                                               SYSCALL(sendfile, lack_call),
                                                SYSCALL(arch_prctl, lack_call),
                                                SYSCALL(capget, lack_call),
                                                SYSCALL(pkey_alloc, lack_call),

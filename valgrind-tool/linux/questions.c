@@ -21,6 +21,10 @@ const struct file_reply *questions_ask(struct file_request request, const char *
   return NULL;
 }
 
+void questions_continue(void) {
+  rank->repeats_syscall = false;
+}
+
 long questions_result(struct file_request request, const char *path) {
   const struct file_reply *reply = questions_ask(request, path, NULL, 0);
   return reply ? reply->result : ELSEWHERE;

@@ -16,6 +16,9 @@ const struct file_reply *questions_ask(struct file_request request, const char *
 // The same, for a call that only needs the result.
 long questions_result(struct file_request request, const char *path);
 
+// Lets a handler ask again, once it has changed the rank so that it won't repeat the question that has been answered.
+void questions_continue(void);
+
 // Fills the guest's struct stat, unless the answer is an error or hasn't come.
 long questions_store_status(const struct file_reply *reply, Addr status);
 

@@ -5,11 +5,13 @@
 
 #include "linux/descriptors.h"
 #include "linux/fortran.h"
+#include "linux/mapped_files.h"
 #include "linux/proc.h"
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "snapshot/snapshots.h"
 #include "step/output.h"
+#include "step/python.h"
 #include "step/step.h"
 #include "world/chance.h"
 
@@ -77,8 +79,10 @@ static long write_to_model(struct open_file *file, struct pieces pieces, int64_t
   struct file_request request = {FILE_WRITE, file->flags & O_APPEND, .node = file->node,
                                  .offset = offset == OWN_OFFSET ? file->offset : (uint64_t)offset};
   const struct file_reply *reply = questions_ask(request, NULL, pieces.items, pieces.count);
-  if (reply && reply->result >= 0 && offset == OWN_OFFSET) EDIT(file->offset) = reply->offset;
-  return reply ? reply->result : ELSEWHERE;
+  if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
+  if (offset == OWN_OFFSET) EDIT(file->offset) = reply->offset;
+  mapped_files_resize(file->node, reply->offset, true);
+  return reply->result;
 }
 
 static long write_pieces(int descriptor, struct pieces pieces, int64_t offset) {
@@ -138,18 +142,73 @@ static long write_vector(int descriptor, Addr items, unsigned count) {
   return count > IOV_MAX ? -EINVAL : write_pieces(descriptor, vector(items, count), OWN_OFFSET);
 }
 
+// One side of a copy: at the offset that the program points to, or else at the descriptor's own.
+struct copy_end {
+  struct open_file *file;
+  Addr pointer;
+};
+
+static uint64_t offset_of(struct copy_end end) {
+  return end.pointer ? LOAD(uint64_t, end.pointer) : end.file->offset;
+}
+
+static void advance(struct copy_end end, size_t size) {
+  uint64_t offset = offset_of(end) + size;
+  *(end.pointer ? &STORE(uint64_t, end.pointer) : &EDIT(end.file->offset)) = offset;
+}
+
+static long copy(struct copy_end from, struct copy_end to, size_t size) {
+  if (rank_is_of_first_edition()) return -ENOSYS;
+  if (!from.file || !to.file || (from.file->flags & O_ACCMODE) == O_WRONLY || (to.file->flags & O_ACCMODE) == O_RDONLY)
+    return -EBADF;
+  bool prints = to.file->kind == OPEN_OUTPUT || to.file->kind == OPEN_ERROR, stores = to.file->kind == OPEN_FILE;
+  if (from.file->kind != OPEN_FILE || to.file->flags & O_APPEND || (int64_t)(offset_of(from) | offset_of(to)) < 0)
+    return -EINVAL;
+  struct file_request reading = {FILE_READ, .node = from.file->node, .offset = offset_of(from),
+                                 least(size, MOST_BYTES)};
+  struct file_request writing = {FILE_COPY, .node = to.file->node, .offset = offset_of(to)};
+  if (!size) return 0;
+  const struct file_reply *reply = stores ? questions_ask(writing, NULL, &(struct iovec){&reading, sizeof reading}, 1)
+                                          : questions_ask(reading, NULL, NULL, 0);
+  if (!reply || reply->result <= 0) return reply ? reply->result : ELSEWHERE;
+  const void *bytes = step_reply(reply->result);
+  if (prints) output_text(to.file->kind, bytes, reply->result);
+  advance(from, reply->result);
+  if (!stores) return reply->result;
+  advance(to, reply->result);
+  mapped_files_resize(to.file->node, reply->offset, true);
+  return reply->result;
+}
+
+static long send_file(int to, int from, Addr offset, size_t size) {
+  return copy((struct copy_end){descriptors_find(from), offset}, (struct copy_end){descriptors_find(to), 0}, size);
+}
+
+static long copy_range(int from, Addr from_offset, int to, Addr to_offset, size_t size, unsigned flags) {
+  struct open_file *target = descriptors_find(to);
+  if (!rank_is_of_first_edition() && (flags || (target && target->kind != OPEN_FILE))) return -EINVAL;
+  return copy((struct copy_end){descriptors_find(from), from_offset}, (struct copy_end){target, to_offset}, size);
+}
+
 static long list_folder(int descriptor, void *bytes, unsigned size) {
   struct open_file *file = descriptors_find(descriptor);
   if (!file || file->kind != OPEN_FOLDER) return file ? -ENOTDIR : -EBADF;
   struct iovec supplied = proc_supply(FILE_LIST, file->path);
-  const struct file_reply *reply =
-      questions_ask((struct file_request){FILE_LIST, .offset = file->offset, .size = size}, file->path, &supplied, 1);
+  struct file_request request = {FILE_LIST, python_is_importing() ? FILE_GLANCES : 0, .offset = file->offset,
+                                 .size = size};
+  const struct file_reply *reply = questions_ask(request, file->path, &supplied, 1);
   if (!reply || reply->result < 0) return reply ? reply->result : ELSEWHERE;
   EDIT(file->offset) = reply->offset;
   return scatter(ONE_PIECE(bytes, size), reply->result, from_reply);
 }
 
-const struct syscall_row transfers_syscalls[] = {SYSCALL(read, read_bytes),        SYSCALL(pread64, read_at),
-                                                 SYSCALL(readv, read_vector),      SYSCALL(write, write_bytes),
-                                                 SYSCALL(pwrite64, write_at),      SYSCALL(writev, write_vector),
-                                                 SYSCALL(getdents64, list_folder), {0}};
+const struct syscall_row transfers_syscalls[] = {SYSCALL(read, read_bytes),
+                                                 SYSCALL(pread64, read_at),
+                                                 SYSCALL(readv, read_vector),
+                                                 SYSCALL(write, write_bytes),
+                                                 SYSCALL(pwrite64, write_at),
+                                                 SYSCALL(writev, write_vector),
+                                                 SYSCALL(getdents64, list_folder),
+                                                 SYSCALL(sendfile, send_file),
+                                                 SYSCALL(copy_file_range, copy_range),
+                                                 {0}};

@@ -118,6 +118,9 @@ static const char *describe_near_block(Addr address, const struct block *block) 
 }
 
 const char *access_describe(Addr address) {
+  for (const struct mapped_file *mapped = rank->mapped_files; mapped; mapped = mapped->next)
+    if (is_between(address, mapped->start + mapped->backed, mapped->start + mapped->size))
+      return "in a mapped page beyond the end of its file (SIGBUS)";
   const struct block *block = nearest_block(address);
   if (block) return describe_near_block(address, block);
   if (address < NULL_PAGES) return "reached through a null pointer";

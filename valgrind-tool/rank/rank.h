@@ -49,6 +49,14 @@ struct rank {
   char *folder; // the working directory, once it has changed
   uint32_t file_mask;
   struct mapped_file *mapped_files;
+  bool has_locked; // any file
+};
+
+struct mapped_file {
+  struct mapped_file *next;
+  Addr start;
+  uint64_t size, offset, node;
+  uint64_t backed; // the bytes of the pages that the file reaches
 };
 
 // Each of the tool's larger tables has a part of the zone to itself.

@@ -5,6 +5,9 @@
 
 #include "base/base.h"
 
+// The shadow of a huge reservation would be as huge, so only its start is protected.
+enum { PROTECTED_BYTES = 16 << 20 };
+
 enum {
   SHADOW_FORBIDDEN = 1,
   SHADOW_READ_ONLY = 2,

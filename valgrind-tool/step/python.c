@@ -153,10 +153,22 @@ static Addr recent_place(Addr code, Addr instruction, uint64_t step) {
   return (*recent = now).place;
 }
 
-size_t python_frames(Addr *frames, size_t room, uint64_t step) {
+static Addr innermost_frame(void) {
   const struct python_layout *layout = &rank->python->layout;
   Addr thread = rank->python->thread;
-  Addr frame = word_at(layout->cframe ? word_at(thread, layout->cframe) : thread, layout->current_frame);
+  return word_at(layout->cframe ? word_at(thread, layout->cframe) : thread, layout->current_frame);
+}
+
+bool python_is_importing(void) {
+  static char text[4 * MOST_LETTERS + 1];
+  if (!rank->python) return false;
+  Addr code = word_at(innermost_frame(), rank->python->layout.f_code) & ~(Addr)REFERENCE_TAGS;
+  return starts_with(encode(letters_of(word_at(code, rank->python->layout.co_filename)), text), "<frozen importlib");
+}
+
+size_t python_frames(Addr *frames, size_t room, uint64_t step) {
+  const struct python_layout *layout = &rank->python->layout;
+  Addr frame = innermost_frame();
   size_t count = 0;
   for (int visited = 0; frame && count < room && visited < MOST_VISITED; visited++) {
     Addr code = word_at(frame, layout->f_code) & ~(Addr)REFERENCE_TAGS;

@@ -14,4 +14,7 @@ static inline bool python_holds(Addr pc) {
 // Innermost first, as addresses of places.h. Returns how many. `step` is that of stacks_step.
 size_t python_frames(Addr *frames, size_t room, uint64_t step);
 
+// Whether the innermost frame is one of the machinery of `import`.
+bool python_is_importing(void);
+
 #endif

@@ -23,7 +23,8 @@ static char *leeway_text(const struct cursor *cursor, int rank, const struct req
   case REQUEST_ACCESS:
   case REQUEST_SYNCHRONISATION:
     return alloc_format("rank %d's %s %s for the other side", rank, function, taken ? "did not wait" : "waited");
-  case REQUEST_RECEIVE: break; // it never returns early
+  case REQUEST_FILE:
+  case REQUEST_RECEIVE: break; // these never return early
   }
   UNREACHABLE();
 }

@@ -3,6 +3,7 @@
 #include "findings/wording.h"
 #include "model/collectives/gathering.h"
 #include "model/explain/narration.h"
+#include "model/files/file_calls.h"
 #include "model/messages/buffering.h"
 #include "model/messages/matching.h"
 #include "model/polling/loops.h"
@@ -37,6 +38,7 @@ static const char *add_partners(struct cursor *cursor, const struct request *req
   switch (request->kind) {
   case REQUEST_SEND: array_push(&stuck->on, request->peer); return "to receive";
   case REQUEST_RECEIVE: return add_senders(cursor, request->record, stuck);
+  case REQUEST_FILE: return NULL;
   case REQUEST_DRAIN: return add_drained(cursor, request, stuck);
   case REQUEST_JOIN: gathering_add_missing(gathering_of_request(cursor, rank, request), &stuck->on); return "to join";
   case REQUEST_ACCESS:
@@ -71,9 +73,9 @@ static const char *add_call(struct cursor *cursor, struct finding *finding, stru
   switch (view(cursor, stuck->rank)->call_kind) {
   case CALL_WAIT: return add_requests(cursor, finding, stuck);
   case CALL_PROBE: return add_senders(cursor, view(cursor, stuck->rank)->call, stuck);
+  case CALL_FILE: return file_calls_must_wait(cursor, stuck->rank, &stuck->on) ? "to unlock a file" : NULL;
   case CALL_WINDOW_POLL:
   case CALL_START:
-  case CALL_FILE:
   case CALL_PAUSE:
   case CALL_NONE: return NULL;
   }

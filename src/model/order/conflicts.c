@@ -3,20 +3,21 @@
 #include "model/order/nearby.h"
 #include "model/order/order.h"
 
-// A bit for each mode that doesn't go with this one. Opening with O_CREAT gives the same result whichever rank comes
-// first, so those uses go together.
+// A bit for each mode that doesn't go with this one.
 static unsigned modes_against(enum use_mode mode) {
   const unsigned reads = 1 << USE_READ | 1 << USE_ATOMIC_READ, writes = 1 << USE_WRITE | 1 << USE_ATOMIC_UPDATE;
   switch (mode) {
-  case USE_READ: return writes | 1 << USE_CREATE_IF_MISSING;
-  case USE_WRITE: return reads | writes | 1 << USE_CREATE_IF_MISSING | 1 << USE_FIND_CREATED;
+  case USE_READ: return writes | 1 << USE_CREATE | 1 << USE_FILL | 1 << USE_UNCERTAIN;
+  case USE_WRITE: return reads | writes | 1 << USE_CREATE | 1 << USE_LOOK | 1 << USE_FILL;
   case USE_ATOMIC_READ: return writes;
   case USE_ATOMIC_UPDATE: return reads | writes;
   case USE_SHARED_LOCK: return 1 << USE_EXCLUSIVE_LOCK | 1 << USE_EXPOSURE;
   case USE_EXCLUSIVE_LOCK: return 1 << USE_SHARED_LOCK | 1 << USE_EXCLUSIVE_LOCK | 1 << USE_EXPOSURE;
   case USE_EXPOSURE: return 1 << USE_SHARED_LOCK | 1 << USE_EXCLUSIVE_LOCK;
-  case USE_CREATE_IF_MISSING: return 1 << USE_READ | 1 << USE_WRITE;
-  case USE_FIND_CREATED: return 1 << USE_WRITE;
+  case USE_CREATE: return 1 << USE_READ | 1 << USE_WRITE | 1 << USE_CREATE | 1 << USE_LOOK;
+  case USE_LOOK: return 1 << USE_WRITE | 1 << USE_CREATE;
+  case USE_FILL: return 1 << USE_READ | 1 << USE_WRITE;
+  case USE_UNCERTAIN: return 1 << USE_READ;
   }
   UNREACHABLE();
 }
@@ -38,7 +39,7 @@ static bool is_unended_at(const struct cursor *cursor, int rank, uint32_t clock,
     const struct open_use *open = &state->open_uses.items[i];
     if (open->use != traced->use) break;
     traced->event = open->event;
-    if (open->until != UNTIL_OBSERVED) return true;
+    if (open->until != UNTIL_OBSERVED && open->until != UNTIL_FORGOTTEN) return true;
   }
   size_t known = order_known(cursor, clock, rank);
   if (known == state->facts.count) return false;
@@ -62,23 +63,31 @@ static uint32_t without_observed(struct cursor *cursor, uint32_t use, uint32_t c
 }
 
 // Only its origin ends a use, or the target to which MPI_Win_complete has handed it.
-struct traced_use conflicts_concurrent(struct cursor *cursor, uint32_t id, uint32_t clock) {
+static struct traced_use unended(const struct cursor *cursor, uint32_t id, uint32_t clock) {
   const struct use *use = use_of(cursor, id);
   struct traced_use traced = {.use = id};
   if (!is_unended_at(cursor, use->origin, clock, &traced) &&
       !(use->space == SPACE_MEMORY && is_unended_at(cursor, (int)use->object, clock, &traced)))
     return (struct traced_use){0};
-  if (cursor->features & HAS_OBSERVATIONS) traced.use = without_observed(cursor, id, clock);
   return traced;
 }
 
+struct traced_use conflicts_concurrent(struct cursor *cursor, uint32_t use, uint32_t clock) {
+  struct traced_use traced = unended(cursor, use, clock);
+  if (cursor->features & HAS_OBSERVATIONS) traced.use = without_observed(cursor, traced.use, clock);
+  return traced;
+}
+
+// Who has found a name there could have been the one to create it, so its removal doesn't come after the creation.
 conflict_list conflicts_find(struct cursor *cursor, struct traced_use later, uint32_t clock) {
   const struct use *use = use_of(cursor, later.use);
   struct word_list nearby = nearby_find(cursor, use, clock, false);
   conflict_list found = {0};
+  bool is_removal = use->space == SPACE_FOLDER && use->mode == USE_WRITE;
   for (size_t i = 0; i < nearby.count; i++) {
     if (!modes_conflict(use->mode, use_of(cursor, nearby.items[i])->mode)) continue;
-    struct conflict conflict = {later, .earlier = conflicts_concurrent(cursor, nearby.items[i], clock)};
+    struct conflict conflict = {later, .earlier = is_removal ? unended(cursor, nearby.items[i], clock)
+                                                             : conflicts_concurrent(cursor, nearby.items[i], clock)};
     if (conflict.earlier.use && uses_overlap(cursor, use, use_of(cursor, conflict.earlier.use), &conflict.overlap))
       array_push(&found, conflict);
   }

@@ -1,5 +1,6 @@
 #include "model/order/order.h"
 
+#include "model/order/uses.h"
 #include "model/state/lookup.h"
 
 // Loads a clock into the scratch words, one for each rank.
@@ -80,24 +81,6 @@ void order_drop(struct cursor *cursor, int owner, size_t index) {
   facts->items[index].kind = FACT_DROPPED;
 }
 
-static void raise_to_known(const struct cursor *cursor, uint32_t clock, int owner, size_t *most) {
-  size_t known = order_known(cursor, clock, owner);
-  if (known > *most) *most = known;
-}
-
-size_t order_told(const struct cursor *cursor, int owner) {
-  size_t told = 0;
-  for (int rank = 0; rank < cursor->size; rank++) {
-    const struct rank_state *state = view(cursor, rank);
-    if (rank != owner) raise_to_known(cursor, state->clock, owner, &told);
-#define RAISE_BY_LIST(type, name, saved)                                                                               \
-  array_each(entry, &state->name) raise_to_known(cursor, entry->clock, owner, &told);
-    LISTS_WITH_CLOCKS(RAISE_BY_LIST)
-    array_each(message, &state->inbox) raise_to_known(cursor, message->clock, owner, &told);
-  }
-  return told;
-}
-
 // How many of the owner's facts are known to every rank that can still act, and to every access still to take effect.
 static size_t common_knowledge(const struct cursor *cursor, int owner) {
   size_t least = view(cursor, owner)->facts.count;
@@ -108,8 +91,24 @@ static size_t common_knowledge(const struct cursor *cursor, int owner) {
       known = order_known(cursor, access->clock, owner);
       if (known < least) least = known;
     }
+    array_each(access, &view(cursor, rank)->file_accesses) {
+      known = order_known(cursor, access->clock, owner);
+      if (known < least) least = known;
+    }
   }
   return least;
+}
+
+// Whether it is an access to a file, of which some handle on that file didn't know at its last sync.
+static bool awaits_sync(const struct cursor *cursor, int owner, size_t index) {
+  const struct use *use = use_of(cursor, view(cursor, owner)->facts.items[index].use);
+  if (use->space != SPACE_FILE || (use->window ? use->role != ROLE_UNSYNCED : use->mode != USE_WRITE)) return false;
+  for (int rank = 0; rank < cursor->size; rank++) {
+    array_each(handle, &view(cursor, rank)->file_handles) {
+      if (handle->node == use->object && index >= order_known(cursor, handle->clock, owner)) return true;
+    }
+  }
+  return false;
 }
 
 static bool still_matters(const struct cursor *cursor, int owner, size_t index, size_t common) {
@@ -122,8 +121,8 @@ static bool still_matters(const struct cursor *cursor, int owner, size_t index, 
   case FACT_RECEIVED:
     return index >= order_known(cursor, view(cursor, fact->sender)->clock, owner) && !has_ended(cursor, fact->sender);
   case FACT_ASSUMED:
-  case FACT_EXPOSED:
-  case FACT_USE: return index >= common;
+  case FACT_EXPOSED: return index >= common;
+  case FACT_USE: return index >= common || (cursor->features & HAS_FILE_ACCESSES && awaits_sync(cursor, owner, index));
   }
   UNREACHABLE();
 }

@@ -37,9 +37,6 @@ size_t order_find(const struct cursor *cursor, int owner, enum fact_kind kind, u
 
 void order_drop(struct cursor *cursor, int owner, size_t index);
 
-// How many of the owner's facts another rank knows, or will learn from something that is under way.
-size_t order_told(const struct cursor *cursor, int owner);
-
 // Removes the facts that can't matter any more.
 void order_collect(struct cursor *cursor);
 

@@ -8,10 +8,13 @@
 #include "protocol/windows.h"
 
 enum __attribute__((packed)) use_space {
-  SPACE_MEMORY, // the object is a rank, and ranges are addresses in its windows
-  SPACE_EPOCHS, // the object is a rank whose window is locked or exposed; the range is always the same
-  SPACE_FILE,   // the object is a node, and ranges are its bytes
-  SPACE_FOLDER, // the object is a folder, and ranges are the numbers of names
+  SPACE_MEMORY,  // the object is a rank, and ranges are addresses in its windows
+  SPACE_EPOCHS,  // the object is a rank whose window is locked or exposed; the range is always the same
+  SPACE_FILE,    // the object is a node, and ranges are its bytes
+  SPACE_FOLDER,  // the object is a folder, and ranges are the numbers of names
+  SPACE_SIZE,    // the object is a node, whose size is asked for or changed; the range is always the same
+  SPACE_LOCK,    // the object is a node, and ranges are what is locked
+  SPACE_POINTER, // the object is a shared file pointer; the range is always the same
 };
 
 enum __attribute__((packed)) use_mode {
@@ -22,8 +25,10 @@ enum __attribute__((packed)) use_mode {
   USE_SHARED_LOCK,
   USE_EXCLUSIVE_LOCK,
   USE_EXPOSURE,
-  USE_CREATE_IF_MISSING, // O_CREAT, where there was no file
-  USE_FIND_CREATED,      // O_CREAT, where there was one
+  USE_CREATE,    // a name, where there was none
+  USE_LOOK,      // whether there is one
+  USE_FILL,      // a file grows over the range
+  USE_UNCERTAIN, // two ranks have written it without order
 };
 
 enum __attribute__((packed)) use_role {
@@ -31,22 +36,31 @@ enum __attribute__((packed)) use_role {
   ROLE_INSTRUCTION, // a load or store
   ROLE_BUFFER,      // an access's own buffer, which lies in a window
   ROLE_REGION,      // memory enters or leaves a window
+  ROLE_SIZE,        // a call that asks for a file's size, or sets it
+  ROLE_UNSYNCED,    // stands for an access to a file until its handle is synced
 };
 
 // Interned, so it has no padding.
 struct use {
   uint64_t first, end; // of all its ranges
-  uint64_t window;     // of an access or an epoch
+  uint64_t window;     // of an access or an epoch; on a file, the context of its MPI_File_open, or 0
   uint32_t object;
   uint32_t ranges; // a list of struct range, sorted and apart
   uint32_t site, stack;
-  uint32_t operation, type; // of an atomic use; a swap has no operation
-  uint16_t origin;          // the rank that uses
+  union {
+    struct {
+      uint32_t operation, type; // of an atomic use; a swap has no operation
+    };
+    struct {
+      uint32_t rival, rival_stack; // the other writer of what is uncertain
+    };
+  };
+  uint16_t origin; // the rank that uses
   enum use_space space;
   enum use_mode mode;
   enum use_role role;
   bool fetches;
-  uint16_t promises; // of an epoch: its assertions
+  uint16_t promises; // of an epoch: its assertions; on a file, whether it is in atomic mode
 };
 
 _Static_assert(sizeof(struct use) == offsetof(struct use, promises) + sizeof(uint16_t), "a use has no padding");

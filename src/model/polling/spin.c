@@ -1,8 +1,8 @@
 #include "model/polling/spin.h"
 
+#include "model/order/open_uses.h"
 #include "model/polling/loops.h"
 #include "model/windows/local.h"
-#include "model/windows/open_uses.h"
 #include "model/windows/races.h"
 
 enum {

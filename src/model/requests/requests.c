@@ -1,6 +1,7 @@
 #include "model/requests/requests.h"
 
 #include "model/collectives/collectives.h"
+#include "model/files/file_accesses.h"
 #include "model/messages/aside.h"
 #include "model/messages/buffering.h"
 #include "model/messages/freed.h"
@@ -17,6 +18,7 @@ enum readiness requests_readiness(struct cursor *cursor, int rank, const struct 
   if (request->complete) return READY;
   switch (request->kind) {
   case REQUEST_SEND: return matching_send_readiness(cursor, request->record);
+  case REQUEST_FILE:
   case REQUEST_RECEIVE: return BLOCKED;
   case REQUEST_JOIN: return collectives_readiness(cursor, rank, request);
   case REQUEST_DRAIN: return buffering_drain_readiness(cursor, rank, request);
@@ -38,6 +40,7 @@ static bool can_be_cancelled(enum request_kind kind) {
   case REQUEST_JOIN:
   case REQUEST_DRAIN:
   case REQUEST_ACCESS:
+  case REQUEST_FILE:
   case REQUEST_SYNCHRONISATION: return false;
   }
   UNREACHABLE();
@@ -72,6 +75,7 @@ static bool free_request(struct cursor *cursor, int rank, struct request *reques
     return false;
   case REQUEST_DRAIN:
   case REQUEST_SYNCHRONISATION: return false;
+  case REQUEST_FILE: break; // the library waits for it
   }
   UNREACHABLE();
 }
@@ -92,6 +96,7 @@ static void end_operation(struct cursor *cursor, int rank, struct request *reque
   case REQUEST_JOIN:
     if (!request->complete) collectives_leave(cursor, rank, request);
     return;
+  case REQUEST_FILE: file_accesses_retire(cursor, rank, request); return;
   case REQUEST_DRAIN: buffering_drain(cursor, rank, request); return;
   case REQUEST_ACCESS: accesses_retire(cursor, rank, request); return;
   case REQUEST_SYNCHRONISATION: completion_of(cursor, synchronisation_of(cursor, rank, request)); return;
@@ -144,6 +149,7 @@ void requests_add_completion(struct cursor *cursor, uint32_t position, const str
     add_fields(cursor, position, request, intern_words(&cursor->model->lists, request->blocks));
     return;
   case REQUEST_ACCESS: add_fields(cursor, position, request, (struct word_list){&request->fetched, 1}); return;
+  case REQUEST_FILE: add_fields(cursor, position, request, file_accesses_fields(cursor, request)); return;
   case REQUEST_SEND:
   case REQUEST_DRAIN:
   case REQUEST_SYNCHRONISATION: add_fields(cursor, position, request, (struct word_list){0}); return;

@@ -1,11 +1,11 @@
 // The groups of transitions in a state: first one for each rank's call, then for each rank one for each of its
-// requests, accesses and epochs. They are numbered anew whenever the choices are listed.
+// requests, accesses, epochs and accesses to files. They are numbered anew whenever the choices are listed.
 #ifndef AISLINN_MODEL_STATE_GROUPS_H
 #define AISLINN_MODEL_STATE_GROUPS_H
 
 #include "model/state/state.h"
 
-enum group_kind { GROUP_CALL, GROUP_REQUEST, GROUP_ACCESS, GROUP_EPOCH };
+enum group_kind { GROUP_CALL, GROUP_REQUEST, GROUP_ACCESS, GROUP_EPOCH, GROUP_FILE_ACCESS };
 
 struct group {
   enum group_kind kind;
@@ -32,6 +32,10 @@ static inline uint32_t access_group(const struct cursor *cursor, int rank, size_
 
 static inline uint32_t epoch_group(const struct cursor *cursor, int rank, size_t index) {
   return access_group(cursor, rank, view(cursor, rank)->accesses.count + index);
+}
+
+static inline uint32_t file_access_group(const struct cursor *cursor, int rank, size_t index) {
+  return epoch_group(cursor, rank, view(cursor, rank)->epochs.count + index);
 }
 
 // For whatever a rank may still do: it begins with the answer to its call.

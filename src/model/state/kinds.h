@@ -37,6 +37,7 @@ static inline enum call_kind call_kind_of(enum record_kind kind) {
   case RECORD_ACCESS:
   case RECORD_EPOCH:
   case RECORD_OCCUPY:
+  case RECORD_IO:
   case RECORD_TOUCH: break; // no step ends with these
   }
   UNREACHABLE();
@@ -56,6 +57,7 @@ static inline unsigned record_traits(enum record_kind kind) {
   case RECORD_JOIN:
   case RECORD_DRAIN:
   case RECORD_CANCEL:
+  case RECORD_IO:
   case RECORD_RELEASE: return TRAIT_COMMUNICATES;
   case RECORD_EXPOSE:
   case RECORD_CONCEAL:

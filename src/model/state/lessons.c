@@ -73,6 +73,9 @@ static bool is_kind(int number) {
   case LESSON_SHARED_FILE:
   case LESSON_UNFILLED:
   case LESSON_FREED_SEND:
+  case LESSON_FIRST_COME:
+  case LESSON_TRIED_LOCKS:
+  case LESSON_UNORDERED_FILE:
   case LESSON_FREED_RECEIVES: return true;
   }
   return false;

@@ -11,11 +11,15 @@ enum lesson_kind {
   LESSON_CANCELLED = 1,      // a request from this stack is cancelled
   LESSON_LATE_SENDER = 2,    // a message that this stack's wildcard or probe could take may come after its decision
   LESSON_READY_SENDS = 3,    // the program has some
-  LESSON_CONTENDED = 4,      // this stack's lock or atomic operation competes with another's
+  LESSON_CONTENDED = 4,      // this stack's lock, atomic operation or call on a file competes with another's
   LESSON_SHARED_FILE = 5,    // one rank changes a file that another uses
   LESSON_UNFILLED = 6,       // a receive from this stack may leave some of its buffer as it was (messages/aside.h)
   LESSON_FREED_SEND = 7,     // the request of a send from this stack is freed while it is active (messages/freed.h)
   LESSON_FREED_RECEIVES = 8, // the program frees those of some receives
+  LESSON_FIRST_COME = 9,     // this stack's call can tell which rank is the first to create a name
+  LESSON_TRIED_LOCKS = 10,   // a rank asks, without waiting, for a file's lock that another may hold
+  LESSON_UNORDERED_FILE =
+      11, // what a file holds, or what its size is said to be, depends on an order that isn't explored
 };
 
 struct lessons {

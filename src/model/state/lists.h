@@ -22,6 +22,7 @@ enum __attribute__((packed)) request_kind {
   REQUEST_DRAIN, // waits for buffered messages to leave the attached buffer
   REQUEST_ACCESS,
   REQUEST_SYNCHRONISATION, // of a window
+  REQUEST_FILE,
 };
 
 // An operation that the rank hasn't seen complete. In the order of posting.
@@ -30,7 +31,7 @@ struct request {
   uint32_t clock;     // what its completion will tell the rank; of an open receive, what the rank knew when it posted
   union {             // once it is complete
     uint32_t send;    // of a receive: the record of its message
-    uint32_t blocks;  // of a join: a list of fields, its data
+    uint32_t blocks;  // of a join: a list of fields, its data; likewise of an access to a file
     uint32_t fetched; // of an access: a field
   };
   uint16_t peer; // the destination, the target, or the sender of the message that it has taken
@@ -111,6 +112,20 @@ struct access {
   uint32_t event, number;
 };
 
+// An operation of MPI on a file, which hasn't taken effect. In the order of issuing.
+struct file_access {
+  uint32_t record;
+  uint32_t clock; // of its rank when it was issued
+  uint32_t event, number;
+};
+
+// An MPI file that the rank has open. In the order of opening.
+struct file_handle {
+  uint32_t record;
+  uint32_t clock; // of the rank at its last sync
+  uint32_t node;
+};
+
 enum __attribute__((packed)) epoch_opening { OPENED_BY_FENCE, OPENED_BY_LOCK, OPENED_BY_START, OPENED_BY_POST };
 
 // An epoch of the rank towards one target; for a fence or a post that is the rank itself. Sorted by opening, window and
@@ -139,15 +154,21 @@ struct notice {
 };
 
 enum __attribute__((packed)) open_until {
-  UNTIL_FLUSH,      // a write or an update at its target
-  UNTIL_COMPLETE,   // at its origin, which a flush also brings about
-  UNTIL_OBSERVED,   // likewise; the access has read what this use wrote, which then becomes a FACT_OBSERVED
-  UNTIL_REPORTED,   // the buffer of a send, a receive or a collective
-  UNTIL_WIN_WAIT,   // handed to the target by MPI_Win_complete
-  UNTIL_EPOCH_ENDS, // a lock or an exposure
+  UNTIL_FLUSH,         // a write or an update at its target
+  UNTIL_COMPLETE,      // at its origin, which a flush also brings about
+  UNTIL_OBSERVED,      // likewise; the access has read what this use wrote, which then becomes a FACT_OBSERVED
+  UNTIL_REPORTED,      // the buffer of a send, a receive or a collective
+  UNTIL_WIN_WAIT,      // handed to the target by MPI_Win_complete
+  UNTIL_EPOCH_ENDS,    // a lock or an exposure
+  UNTIL_FILE_REPORTED, // a nonblocking access to a file
+  UNTIL_SYNC,          // of its file's handle
+  UNTIL_OVERWRITTEN,   // uncertain bytes of a file
+  UNTIL_UNLOCK,        // a lock on a file
+  UNTIL_FORGOTTEN,     // such a lock that is over, with what the next one learns; it goes when that is nothing
 };
 
-// A use of a window (order/uses.h) that the rank doesn't know to be over. Sorted by use, end, peer and access.
+// A use of a window or a file (order/uses.h) that the rank doesn't know to be over. Sorted by use, end, peer and
+// access.
 struct open_use {
   uint32_t use;
   uint32_t access;   // the record of the access, or the RECORD_OCCUPY, whose local completion ends it; or 0
@@ -174,6 +195,8 @@ struct remote_write {
   X(request, requests, offsetof(struct request, event))                                                                \
   X(join, joins, offsetof(struct join, event))                                                                         \
   X(access, accesses, offsetof(struct access, event))                                                                  \
+  X(file_access, file_accesses, offsetof(struct file_access, event))                                                   \
+  X(file_handle, file_handles, sizeof(struct file_handle))                                                             \
   X(epoch, epochs, offsetof(struct epoch, event))                                                                      \
   X(notice, notices, offsetof(struct notice, event))                                                                   \
   X(open_use, open_uses, offsetof(struct open_use, event))                                                             \

@@ -112,6 +112,7 @@ static void number_anew(struct rank_state *state) {
   array_each(join, &state->joins) join->number = ++state->operations;
   array_each(access, &state->accesses) access->number = ++state->operations;
   array_each(epoch, &state->epochs) epoch->number = ++state->operations;
+  array_each(access, &state->file_accesses) access->number = ++state->operations;
 }
 
 static void load_rank(struct cursor *cursor, int rank, uint32_t id) {

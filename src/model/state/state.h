@@ -26,6 +26,8 @@ enum feature {
   HAS_FREED_SENDS = 1 << 7,
   HAS_PROBED = 1 << 8,
   HAS_OCCUPIED = 1 << 9,
+  HAS_FILE_ACCESSES = 1 << 10,
+  HAS_FILE_USES = 1 << 11,
 };
 
 struct model {
@@ -34,6 +36,8 @@ struct model {
   struct ranks *ranks;
   struct places *places;
   unsigned features;
+  bool has_ending;
+  uint32_t final_files; // of the first schedule on which all ranks have ended
 
   struct intern parts;  // of saved states (saving.h)
   struct intern clocks; // see order/order.h

@@ -15,6 +15,7 @@ enum __attribute__((packed)) transition_kind {
   TRANSITION_IDLE,   // nothing else can happen, so polls go on past their bound
   TRANSITION_GRANT,  // a lock is granted, or a start meets its post
   TRANSITION_ACCESS, // an access to a window takes effect
+  TRANSITION_FILE,   // likewise one to a file
 };
 
 enum {

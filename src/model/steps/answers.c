@@ -1,10 +1,10 @@
 #include "model/steps/answers.h"
 
 #include "model/explain/narration.h"
+#include "model/files/file_calls.h"
 #include "model/messages/freed.h"
 #include "model/messages/messages.h"
 #include "model/messages/probes.h"
-#include "model/order/file_uses.h"
 #include "model/polling/spin.h"
 #include "model/requests/requests.h"
 #include "model/requests/waits.h"
@@ -130,7 +130,7 @@ uint32_t answers_give(struct cursor *cursor, const struct transition *answer) {
   case CALL_WAIT:
   case CALL_PROBE:
   case CALL_WINDOW_POLL: answer_mpi(cursor, answer); break;
-  case CALL_FILE: file_uses_answer(cursor, answer->rank); break;
+  case CALL_FILE: file_calls_answer(cursor, answer->rank); break;
   case CALL_PAUSE: break;
   case CALL_NONE: UNREACHABLE();
   }

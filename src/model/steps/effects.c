@@ -1,6 +1,7 @@
 #include "model/steps/effects.h"
 
 #include "findings/details.h"
+#include "model/files/file_accesses.h"
 #include "model/messages/messages.h"
 #include "model/polling/spin.h"
 #include "model/requests/requests.h"
@@ -74,6 +75,7 @@ static void apply_record(struct cursor *cursor, enum record_kind kind, struct ef
   case RECORD_ACCESS: accesses_issue(cursor, effect); return;
   case RECORD_EPOCH: synchronisation_post(cursor, effect); return;
   case RECORD_OCCUPY: local_occupy(cursor, effect); return;
+  case RECORD_IO: file_accesses_issue(cursor, effect); return;
   case RECORD_TOUCH: apply_touch(cursor, effect, next); return;
   case RECORD_TEXT: note_text(cursor, effect); return;
   case RECORD_PROFILE: array_push(&cursor->label, {LABEL_PROFILE, effect.rank, .record = effect.record}); return;

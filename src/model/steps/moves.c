@@ -1,6 +1,9 @@
 #include "model/steps/moves.h"
 
+#include "model/files/file_accesses.h"
+#include "model/files/file_locks.h"
 #include "model/messages/messages.h"
+#include "model/order/open_uses.h"
 #include "model/order/order.h"
 #include "model/polling/loops.h"
 #include "model/steps/answers.h"
@@ -64,14 +67,17 @@ static bool take_forced(struct cursor *cursor) {
     moved |= windows_take_forced(cursor);
     wake_all(cursor);
   }
+  if (cursor->features & HAS_FILE_ACCESSES) moved |= file_accesses_take_forced(cursor);
   return answer_forced(cursor) || moved;
 }
 
 // What it removes has no bearing on any transition or finding: it only keeps states apart.
 void moves_collect(struct cursor *cursor) {
   if (!cursor->has_garbage) return;
+  if (cursor->features & (HAS_WINDOWS | HAS_FILE_USES) && goes_on(cursor)) open_uses_collect(cursor);
   if (cursor->features & HAS_WINDOWS && goes_on(cursor)) windows_collect(cursor);
   order_collect(cursor);
+  if (cursor->features & HAS_FILE_USES) file_locks_collect(cursor);
   size_t weight = state_weight(cursor);
   cursor->moves_until_collection = weight < LARGE_STATE ? 0 : weight / COLLECTED_PER_MOVE;
   cursor->has_garbage = false;
@@ -115,6 +121,7 @@ void moves_take(struct cursor *cursor, const struct transition *transition) {
   case TRANSITION_IDLE: idling_go_on(cursor); break;
   case TRANSITION_GRANT: grants_take(cursor, transition->rank, transition->epoch); break;
   case TRANSITION_ACCESS: accesses_take(cursor, transition->rank, transition->access); break;
+  case TRANSITION_FILE: file_accesses_take(cursor, transition->rank, transition->access); break;
   }
   tidy(cursor);
 }
@@ -158,6 +165,7 @@ void moves_look_ahead(struct cursor *cursor, const struct transition *transition
   case TRANSITION_NEWS:
   case TRANSITION_IDLE:
   case TRANSITION_GRANT:
+  case TRANSITION_FILE:
   case TRANSITION_ACCESS: return;
   }
   UNREACHABLE();

@@ -1,5 +1,7 @@
 #include "model/steps/offers.h"
 
+#include "model/files/file_accesses.h"
+#include "model/files/file_calls.h"
 #include "model/messages/matching.h"
 #include "model/messages/messages.h"
 #include "model/messages/probes.h"
@@ -23,8 +25,8 @@ bool offers_forced_answer(struct cursor *cursor, int rank, struct transition *an
     return !loops_poll_flags(cursor, call) && probes_forced(cursor, rank, call, &answer->answer) &&
            matching_freed_receive(cursor, rank) == NONE;
   case CALL_WINDOW_POLL: return !spin_is_polling(cursor, rank);
+  case CALL_FILE: return file_calls_is_forced(cursor, rank);
   case CALL_START:
-  case CALL_FILE:
   case CALL_PAUSE: return true;
   case CALL_NONE: return false;
   }
@@ -82,8 +84,10 @@ static void offer_call(struct cursor *cursor, int rank, struct choices *choices,
   case CALL_WAIT:
   case CALL_PROBE: offer_wait_or_probe(cursor, rank, choices, cut); return;
   case CALL_WINDOW_POLL: offer_window_poll(cursor, rank, choices, cut); return;
-  case CALL_START:
   case CALL_FILE:
+    if (!file_calls_must_wait(cursor, rank, NULL)) array_push(&choices->transitions, only_answer(rank));
+    return;
+  case CALL_START:
   case CALL_PAUSE: array_push(&choices->transitions, only_answer(rank)); return;
   case CALL_NONE: return;
   }
@@ -109,6 +113,7 @@ void offers_list(struct cursor *cursor, struct choices *choices) {
     messages_offer(cursor, rank, choices);
     offer_call(cursor, rank, choices, &cut);
     if (cursor->features & HAS_WINDOWS) windows_offer(cursor, rank, choices);
+    file_accesses_offer(cursor, rank, choices);
   }
   polls_close_offers(cursor, &cut, choices);
   free(cut.items);

@@ -1,6 +1,7 @@
 #include "model/windows/accesses.h"
 
 #include "model/order/nearby.h"
+#include "model/order/open_uses.h"
 #include "model/state/groups.h"
 #include "model/state/lessons.h"
 #include "model/state/lookup.h"
@@ -8,7 +9,6 @@
 #include "model/windows/fences.h"
 #include "model/windows/grants.h"
 #include "model/windows/local.h"
-#include "model/windows/open_uses.h"
 #include "model/windows/target.h"
 #include "protocol/abi.h"
 

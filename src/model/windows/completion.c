@@ -1,8 +1,8 @@
 #include "model/windows/completion.h"
 
+#include "model/order/open_uses.h"
 #include "model/order/order.h"
 #include "model/windows/epochs.h"
-#include "model/windows/open_uses.h"
 
 // `ends` has a bit for each enum open_until. An observation may be of a use of another window over the same memory, so
 // it goes by its access.

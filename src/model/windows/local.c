@@ -1,7 +1,7 @@
 #include "model/windows/local.h"
 
+#include "model/order/open_uses.h"
 #include "model/windows/heads.h"
-#include "model/windows/open_uses.h"
 #include "model/windows/races.h"
 #include "model/windows/regions.h"
 

@@ -1,10 +1,10 @@
 #include "model/windows/patches.h"
 
 #include "model/order/nearby.h"
+#include "model/order/open_uses.h"
 #include "model/order/order.h"
 #include "model/state/lookup.h"
 #include "model/windows/heads.h"
-#include "model/windows/open_uses.h"
 #include "model/windows/regions.h"
 
 enum { LONGEST_INLINE_PATCH = 64 };

@@ -18,8 +18,10 @@ static const char *verb_of(const struct use *use) {
   case USE_SHARED_LOCK:
   case USE_EXCLUSIVE_LOCK: return "locks";
   case USE_EXPOSURE: return "exposes the window";
-  case USE_CREATE_IF_MISSING:
-  case USE_FIND_CREATED: break; // only files have these
+  case USE_CREATE:
+  case USE_LOOK:
+  case USE_FILL:
+  case USE_UNCERTAIN: break; // only files have these
   }
   UNREACHABLE();
 }

@@ -1,11 +1,11 @@
 #include "model/windows/synchronisation.h"
 
+#include "model/order/open_uses.h"
 #include "model/order/order.h"
 #include "model/state/groups.h"
 #include "model/windows/epochs.h"
 #include "model/windows/grants.h"
 #include "model/windows/local.h"
-#include "model/windows/open_uses.h"
 #include "model/windows/races.h"
 
 static void use_window(struct cursor *cursor, struct effect call, int target, enum use_mode mode) {

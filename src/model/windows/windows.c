@@ -4,7 +4,6 @@
 #include "model/windows/accesses.h"
 #include "model/windows/epochs.h"
 #include "model/windows/grants.h"
-#include "model/windows/open_uses.h"
 #include "model/windows/patches.h"
 
 bool windows_take_forced(struct cursor *cursor) {
@@ -26,7 +25,6 @@ void windows_offer(struct cursor *cursor, int rank, struct choices *choices) {
 }
 
 void windows_collect(struct cursor *cursor) {
-  open_uses_collect(cursor);
   for (int rank = 0; rank < cursor->size; rank++) {
     patches_collect(cursor, rank);
     epochs_collect(cursor, rank);

@@ -49,6 +49,9 @@ enum meaning {
   MEANING_ASSERTION,
   MEANING_FLAVOR,
   MEANING_MEMORY_MODEL,
+  MEANING_ACCESS_MODE,
+  MEANING_WHENCE,
+  MEANING_VIEW_DISPLACEMENT, // an MPI_Offset
 
   // Addresses, some of which are sentinels.
   MEANING_BUFFER,  // MPI_BOTTOM, MPI_IN_PLACE, MPI_BUFFER_AUTOMATIC; only the last is ever given out

@@ -61,12 +61,16 @@ static intptr_t rank_or_tag_out(enum language language, enum meaning meaning, in
   return value < 0 && find_ours(meaning, value ^ DISGUISED_NUMBER) ? value ^ DISGUISED_NUMBER : value;
 }
 
+static bool has_bits(enum meaning meaning) {
+  return meaning == MEANING_ASSERTION || meaning == MEANING_ACCESS_MODE;
+}
+
 typedef intptr_t conversion(enum language language, enum meaning meaning, intptr_t value);
 
-static intptr_t each_bit(conversion *convert, enum language language, intptr_t bits) {
+static intptr_t each_bit(conversion *convert, enum language language, enum meaning meaning, intptr_t bits) {
   unsigned converted = 0;
   for (unsigned rest = (unsigned)bits; rest; rest &= rest - 1)
-    converted |= (unsigned)convert(language, MEANING_ASSERTION, rest & -rest);
+    converted |= (unsigned)convert(language, meaning, rest & -rest);
   return (int)converted;
 }
 
@@ -127,14 +131,14 @@ intptr_t abi_in(enum language language, enum meaning meaning, intptr_t theirs) {
   if (meaning_is_handle(meaning)) return handle_in(language, meaning, theirs);
   if (meaning == MEANING_RANK || meaning == MEANING_TAG) return rank_or_tag_in(language, meaning, theirs);
   if (is_address(meaning) && language != LANGUAGE_C) return fortran_address_in(meaning, theirs);
-  if (meaning == MEANING_ASSERTION) return each_bit(number_in, language, theirs);
+  if (has_bits(meaning)) return each_bit(number_in, language, meaning, theirs);
   return number_in(language, meaning, meaning == MEANING_ERROR_CODE ? swap_added_codes(theirs) : theirs);
 }
 
 intptr_t abi_out(enum language language, enum meaning meaning, intptr_t ours) {
   if (meaning_is_handle(meaning)) return handle_out(language, meaning, ours);
   if (meaning == MEANING_RANK || meaning == MEANING_TAG) return rank_or_tag_out(language, meaning, ours);
-  if (meaning == MEANING_ASSERTION) return each_bit(number_out, language, ours);
+  if (has_bits(meaning)) return each_bit(number_out, language, meaning, ours);
   return meaning == MEANING_ERROR_CODE ? code_out(language, ours) : number_out(language, meaning, ours);
 }
 

@@ -9,6 +9,7 @@
 #include "mpi/communicators/group.h"
 #include "mpi/communicators/session.h"
 #include "mpi/datatypes/datatype.h"
+#include "mpi/files/file.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/info.h"
 #include "mpi/topologies/topology.h"

@@ -54,7 +54,8 @@ static enum meaning meaning_of_handle(intptr_t handle) {
   enum { RANGE_OF_OPS = 0x20 };
   static const enum meaning created[HANDLE_KINDS] = {
       [HANDLE_COMM] = MEANING_COMM, [HANDLE_DATATYPE] = MEANING_DATATYPE, [HANDLE_GROUP] = MEANING_GROUP,
-      [HANDLE_OP] = MEANING_OP,     [HANDLE_INFO] = MEANING_INFO,         [HANDLE_WINDOW] = MEANING_WIN};
+      [HANDLE_OP] = MEANING_OP,     [HANDLE_INFO] = MEANING_INFO,         [HANDLE_WINDOW] = MEANING_WIN,
+      [HANDLE_FILE] = MEANING_FILE};
   uintptr_t kind = ((uintptr_t)handle - FIRST_HANDLE) >> HANDLE_INDEX_BITS;
   if (kind < HANDLE_KINDS) return created[kind];
   if (handle == ABI(MPI_COMM_WORLD) || handle == ABI(MPI_COMM_SELF)) return MEANING_COMM;

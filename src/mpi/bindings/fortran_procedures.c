@@ -2,6 +2,7 @@
 #include <stdint.h>
 
 #include "mpi/bindings/entry_point.h"
+#include "mpi/files/datarep.h"
 
 #define ALIAS(name, original) EXPORTED __typeof__(original) name __attribute__((weak, alias(#original)))
 
@@ -29,6 +30,11 @@ static void delete_nothing(void *object, void *keyval, void *value, void *extra,
   *ierror = MPI_SUCCESS;
 }
 
+static void convert_nothing(void *buffer, void *type, void *count, void *bytes, void *position, void *extra,
+                            int *ierror) {
+  *ierror = NO_CONVERSION;
+}
+
 // The compiler can't see that, and so must take the variable as changed.
 static void do_nothing(void *variable) {}
 
@@ -44,8 +50,8 @@ ALIAS(mpi_null_delete_fn_, delete_nothing);
 ALIAS(mpi_comm_null_delete_fn_, delete_nothing);
 ALIAS(mpi_type_null_delete_fn_, delete_nothing);
 ALIAS(mpi_win_null_delete_fn_, delete_nothing);
-ALIAS(mpi_conversion_fn_null_, do_nothing);
-ALIAS(mpi_conversion_fn_null_c_, do_nothing);
+ALIAS(mpi_conversion_fn_null_, convert_nothing);
+ALIAS(mpi_conversion_fn_null_c_, convert_nothing);
 ALIAS(mpi_f_sync_reg_, do_nothing);
 ALIAS(pmpi_f_sync_reg_, do_nothing);
 ALIAS(mpi_f_sync_reg_f08_, do_nothing);

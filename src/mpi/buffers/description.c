@@ -120,7 +120,8 @@ void description_emit_kept(const void *address, const char *name) {
 
 // These are the calls that start an operation or make a request for one, and those that give MPI memory.
 static bool keeps(const char *name) {
-  return entry_position(name) && (entry_position("request") || entry_position("win") || strstr(entry_name(), "attach"));
+  return entry_position(name) && (entry_position("request") || entry_position("win") ||
+                                  strstr(entry_name(), "attach") || strstr(entry_name(), "_begin"));
 }
 
 void description_emit_if_kept(struct blocks blocks) {

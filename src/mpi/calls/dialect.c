@@ -27,6 +27,7 @@ intptr_t dialect_handle_of(enum language language, const struct object *object) 
   static const enum meaning meanings[HANDLE_KINDS] = {[HANDLE_COMM] = MEANING_COMM,
                                                       [HANDLE_DATATYPE] = MEANING_DATATYPE,
                                                       [HANDLE_WINDOW] = MEANING_WIN,
+                                                      [HANDLE_FILE] = MEANING_FILE,
                                                       [HANDLE_SESSION] = MEANING_SESSION};
   assert(meanings[object->kind] != MEANING_PLAIN);
   return abi_out(language, meanings[object->kind], object->handle);

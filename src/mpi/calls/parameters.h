@@ -14,6 +14,7 @@
 struct comm;
 struct datatype;
 struct errhandler;
+struct file;
 struct group;
 struct info;
 struct object;

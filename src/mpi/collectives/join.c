@@ -143,6 +143,21 @@ static bool wants_signatures(const struct join *join) {
   return wanted && !join->op;
 }
 
+static void begin_record(const struct join *join, struct join_head head) {
+  entry_record(RECORD_JOIN, &head, sizeof head);
+  group_field(join->comm->members);
+  guest_field(join->sends.items, join->sends.count * sizeof(struct join_route));
+  guest_field(join->receives.items, join->receives.count * sizeof(struct join_route));
+  add_terms_field(join, JOIN_TERMS);
+  add_terms_field(join, JOIN_SIDE_TERMS);
+}
+
+void join_post_without_data(struct comm *comm, uint32_t slot) {
+  struct join_head head = {comm->context, .slot = slot, .function = entry_base_function(), .root = NO_RANK};
+  head.mode = slot ? JOIN_NONBLOCKING : JOIN_BLOCKING;
+  begin_record(&(struct join){.comm = comm}, head);
+}
+
 static void start(struct request *request) {
   const struct join *join = request->join;
   struct join_head head = join->head;
@@ -150,12 +165,7 @@ static void start(struct request *request) {
   if (wants_signatures(join)) head.flags |= JOIN_WANTS_SIGNATURES;
   if (join->arrays && head.mode == JOIN_NONBLOCKING) own_arrays(join->arrays, request->slot);
   request_occupy_regions(request);
-  entry_record(RECORD_JOIN, &head, sizeof head);
-  group_field(join->comm->members);
-  guest_field(join->sends.items, join->sends.count * sizeof(struct join_route));
-  guest_field(join->receives.items, join->receives.count * sizeof(struct join_route));
-  add_terms_field(join, JOIN_TERMS);
-  add_terms_field(join, JOIN_SIDE_TERMS);
+  begin_record(join, head);
   for (size_t i = 0; i < join->given.count; i++) {
     parcel_signature_field(&join->given.items[i]);
     guest_field("", 0);

@@ -42,8 +42,8 @@ void leftovers_report_handles(void) {
       if (!object || object->hidden || object->permanent || object->stack == previous) continue;
       if (kind == HANDLE_REQUEST && ((const struct request *)object)->progress != INACTIVE) continue;
       previous = object->stack;
-      report_remark(&(struct remark){FINDING_UNFREED_HANDLE, .place = object->stack}, "The %s from %s is never freed",
-                    handle_kind_name(kind), object->creator);
+      report_remark(&(struct remark){FINDING_UNFREED_HANDLE, .place = object->stack}, "The %s from %s is never %s",
+                    handle_kind_name(kind), object->creator, kind == HANDLE_FILE ? "closed" : "freed");
     }
   }
 }

@@ -78,6 +78,12 @@ struct request {
     struct generalized generalized;
     uint64_t pool;
     struct join *join;
+    struct data_access *data_access;
+    struct {
+      const struct io_head *head;
+      const char *path;
+      int64_t value;
+    } question; // about a file
     struct {
       struct window *window; // NULL if it moves no data
       int target;

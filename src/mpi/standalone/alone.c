@@ -1,5 +1,6 @@
 #include "mpi/standalone/alone.h"
 
+#include "mpi/standalone/disk.h"
 #include "mpi/standalone/exposure.h"
 #include "mpi/standalone/failure.h"
 #include "mpi/standalone/joins.h"
@@ -134,6 +135,7 @@ static struct record *dispatch(const struct record *record) {
   case RECORD_WINDOW_POLL: return begin_reply(record, false);
   case RECORD_FINDING: judge(record); return NULL;
   case RECORD_JOIN: joins_perform(record); return NULL;
+  case RECORD_IO: disk_perform(record); return NULL;
   case RECORD_DRAIN: mailbox_drain(record); return NULL;
   case RECORD_CANCEL: cancel(slot_of(record)); return NULL;
   case RECORD_RELEASE: release(slot_of(record), record_field_at(record, 1).size); return NULL;

@@ -1,10 +1,14 @@
-// The uses of windows that a rank doesn't know to be over, and what it learns when they are.
-#ifndef AISLINN_MODEL_WINDOWS_OPEN_USES_H
-#define AISLINN_MODEL_WINDOWS_OPEN_USES_H
+// The uses of windows and files that a rank doesn't know to be over, and what it learns when they are.
+#ifndef AISLINN_MODEL_ORDER_OPEN_USES_H
+#define AISLINN_MODEL_ORDER_OPEN_USES_H
 
 #include "model/order/conflicts.h"
 
 void open_uses_add(struct cursor *cursor, int rank, struct open_use open);
+
+// NULL if the rank doesn't have the use open until then. The second says whether it had.
+const struct open_use *open_uses_find(const struct cursor *cursor, int rank, uint32_t use, enum open_until until);
+bool open_uses_remove(struct cursor *cursor, int rank, uint32_t use, enum open_until until);
 
 // The rank learns that the use is over. The caller takes it out of the list.
 void open_uses_close(struct cursor *cursor, int rank, const struct open_use *open);

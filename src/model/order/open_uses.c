@@ -1,4 +1,4 @@
-#include "model/windows/open_uses.h"
+#include "model/order/open_uses.h"
 
 #include "model/order/nearby.h"
 #include "model/order/order.h"
@@ -21,6 +21,21 @@ void open_uses_add(struct cursor *cursor, int rank, struct open_use open) {
     list->items[at - 1].clock = order_join(cursor, list->items[at - 1].clock, open.clock);
   else
     deque_insert(list, at, open);
+}
+
+const struct open_use *open_uses_find(const struct cursor *cursor, int rank, uint32_t use, enum open_until until) {
+  const open_use_list *list = &view(cursor, rank)->open_uses;
+  for (size_t i = conflicts_first_open(cursor, rank, use); i < list->count && list->items[i].use == use; i++)
+    if (list->items[i].until == until) return &list->items[i];
+  return NULL;
+}
+
+bool open_uses_remove(struct cursor *cursor, int rank, uint32_t use, enum open_until until) {
+  const struct open_use *open = open_uses_find(cursor, rank, use, until);
+  if (!open) return false;
+  open_use_list *list = &change(cursor, rank)->open_uses;
+  deque_remove(list, (size_t)(open - list->items));
+  return true;
 }
 
 void open_uses_pass(struct cursor *cursor, int rank, struct traced_use use) {
