@@ -40,4 +40,5 @@ def variables(command: Sequence[str]) -> dict[str, str]:
     if script is not None and not os.path.exists(script):
         raise AislinnError(f"cannot find the script '{script}'")
     return {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED") or "0",
-            "PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "1"}
+            "PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "1",
+            "H5PY_ALWAYS_USE_MPI": "1"}  # Debian's h5py otherwise goes by the variables of the launchers it knows

@@ -163,7 +163,7 @@ struct finding *findings_admit(struct findings *findings) {
     return take_locations(findings, finding);
   }
   if (finding->ignored) return NULL;
-  findings->stop = finding->is_error && !findings->policy.keep_going;
+  findings->stop = finding->is_error && !findings->policy.keep_going && !finding_is_symptom(finding);
   return is_new ? finding : NULL;
 }
 
@@ -203,6 +203,10 @@ void findings_end_schedule(struct findings *findings) {
                      alloc_format("a schedule can't be followed past the %s '%s'",
                                   finding->ignored ? "ignored finding" : "warning", finding_type(finding->kind)->name),
                      finding->locations.items[0]);
+}
+
+bool finding_is_symptom(const struct finding *finding) {
+  return finding->library && (finding->kind == FINDING_IO_RACE || finding->kind == FINDING_IO_UNSYNCED);
 }
 
 bool finding_is_like(const struct finding *finding, const struct finding *other) {

@@ -210,11 +210,17 @@ static json_t *finding_json(struct report *report, const struct finding *finding
   return entry;
 }
 
+enum precedence { ERRORS, SYMPTOMS, WARNINGS };
+
+static enum precedence precedence_of(const struct finding *finding) {
+  return !finding->is_error ? WARNINGS : finding_is_symptom(finding) ? SYMPTOMS : ERRORS;
+}
+
 static json_t *findings_json(struct report *report) {
   json_t *all = json_array();
-  for (int errors = 1; errors >= 0; errors--) {
+  for (enum precedence turn = ERRORS; turn <= WARNINGS; turn++) {
     array_each(finding, &report->findings->all) {
-      if ((*finding)->ignored || (*finding)->is_error != errors || finding_is_summed_up(*finding)) continue;
+      if ((*finding)->ignored || precedence_of(*finding) != turn || finding_is_summed_up(*finding)) continue;
       if (json_array_size(all) < allowance_findings(report->findings))
         json_array_append_new(all, finding_json(report, *finding));
       else

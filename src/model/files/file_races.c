@@ -80,6 +80,12 @@ static bool are_atomic_together(struct pair_of_uses uses) {
   return uses.later->window == uses.earlier->window && uses.later->promises && uses.earlier->promises;
 }
 
+// Whichever of two equal writes comes first, and however they mix, the file is the same.
+static bool repeats(struct pair_of_uses uses, struct file_knowledge known) {
+  return known.changes_nothing && uses.later->mode == USE_WRITE && uses.earlier->mode == USE_WRITE &&
+         uses.later->role != ROLE_SIZE && uses.later->ranges == uses.earlier->ranges;
+}
+
 // Returns whether it is a race.
 static bool judge_unordered(struct cursor *cursor, const struct conflict *conflict, struct file_knowledge known) {
   struct pair_of_uses uses = uses_in(cursor, conflict);
@@ -90,6 +96,8 @@ static bool judge_unordered(struct cursor *cursor, const struct conflict *confli
     file_races_contend(cursor, conflict);
   } else if (is_plain && uses.later->mode == USE_WRITE && uses.earlier->mode == USE_WRITE) {
     judge_plain_writes(cursor, conflict);
+  } else if (repeats(uses, known)) {
+    file_findings_race(cursor, FINDING_IO_REPEATED, conflict, LACKS_ORDER);
   } else {
     bool is_own = uses.later->origin == uses.earlier->origin && uses.earlier->mode != USE_UNCERTAIN;
     file_findings_race(cursor, is_plain || uses.earlier->mode == USE_UNCERTAIN ? FINDING_FILE_RACE : FINDING_IO_RACE,
@@ -108,12 +116,13 @@ static bool needs_sync(struct pair_of_uses uses) {
 }
 
 // No library lets a read that is over see a later write, and all keep one size for a file.
-static void judge_ordered(struct cursor *cursor, const struct conflict *conflict, uint32_t clock) {
+static void judge_ordered(struct cursor *cursor, const struct conflict *conflict, struct file_knowledge known) {
   struct pair_of_uses uses = uses_in(cursor, conflict);
   if (!needs_sync(uses)) return;
   bool is_tolerated = uses.earlier->mode == USE_READ || uses.later->role == ROLE_SIZE;
-  file_findings_race(cursor, is_tolerated ? FINDING_IO_TOLERATED : FINDING_IO_UNSYNCED, conflict,
-                     conflicts_concurrent(cursor, conflict->earlier.use, clock).use ? LACKS_FIRST_SYNC
+  enum finding_kind kind = is_tolerated ? FINDING_IO_TOLERATED : repeats(uses, known) ? FINDING_IO_REPEATED : FINDING_IO_UNSYNCED;
+  file_findings_race(cursor, kind, conflict,
+                     conflicts_concurrent(cursor, conflict->earlier.use, known.clock).use ? LACKS_FIRST_SYNC
                                                                                     : LACKS_SECOND_SYNC);
 }
 
@@ -130,7 +139,7 @@ static void judge_bytes(struct cursor *cursor, const conflict_list *conflicts, s
   for (size_t i = 0; !has_race && i < conflicts->count; i++)
     if (use_of(cursor, conflicts->items[i].earlier.use)->role == ROLE_UNSYNCED ||
         !is_unordered(cursor, &conflicts->items[i], known.clock))
-      judge_ordered(cursor, &conflicts->items[i], known.clock);
+      judge_ordered(cursor, &conflicts->items[i], known);
 }
 
 void file_races_check(struct cursor *cursor, struct traced_use use, struct file_knowledge known) {

@@ -124,12 +124,12 @@ const struct file_answer *file_uses_perform(struct cursor *cursor, struct effect
                   entry_location(cursor, call.rank, &call, "uses the file"));
   const struct io_head *head =
       record_kind(cursor->store, call.record) == RECORD_IO ? io_head(cursor, call.record) : NULL;
-  struct performance performance = {call, head, {clock, clock, 0}, .open = open};
+  struct performance performance = {call, head, {clock, clock, .changes_nothing = cursor->files == before}, .open = open};
   if (head) performance.known.sync_clock = file_handles_clock(cursor, call.rank, head->context, clock);
   if (head && head->action == IO_READ) performance.known.size = head->amount;
   note_users(cursor, &performance, answer);
   // The search will start over. Going on, it might stop at what a race has caused, and never see the race.
-  if (cursor->role == CURSOR_SEARCHES && lessons_are_new(cursor->model->lessons)) state_halt(cursor);
+  if (cursor->role == CURSOR_SEARCHES && lessons_are_new(cursor->model->lessons)) cursor->halted = true;
   bool uses_pointer = head && head->action == IO_ADVANCE && !(head->flags & IO_FOR_ALL);
   if (!uses_pointer && !lessons_any(cursor, LESSON_SHARED_FILE)) return answer;
   cursor->features |= HAS_FILE_USES;

@@ -30,6 +30,8 @@ struct data_access {
   int64_t data, size; // in the view
   struct comm *joins; // if it is part of a collective
   void *converted;    // its bytes as the file has them, or NULL
+  MPI_File file;
+  int64_t end; // of its bytes in the file
   int64_t result;
 };
 
@@ -63,7 +65,11 @@ static void finish(struct request *request) {
   const struct data_access *access = request->data_access;
   int64_t bytes = access->result;
   request->status.MPI_ERROR = bytes < 0 ? file_error_code((int)-bytes) : MPI_SUCCESS;
-  if (bytes > 0 && access->head.action == IO_WRITE) bytes = (int64_t)buffer_bytes(&request->send);
+  if (bytes > 0 && access->head.action == IO_WRITE) {
+    bytes = (int64_t)buffer_bytes(&request->send);
+    struct file *file = object_find(HANDLE_FILE, access->file);
+    if (file && file->comm->context == access->head.context && access->end > file->least_size) file->least_size = access->end;
+  }
   if (bytes > 0 && access->head.action == IO_READ && access->converted)
     request->status.MPI_ERROR = datarep_read(access->datarep, &request->receive, access->converted, bytes, &bytes);
   status_set_bytes(&request->status, bytes < 0 ? 0 : bytes);
@@ -128,7 +134,8 @@ static struct data_access *prepare(struct file *file, const struct buffer *buffe
   if (access->size && datarep_converts(access->datarep)) convert(access, buffer);
   int64_t position = find_position(file, order, access->size / file->view.etype_size);
   access->data = checked_product(position, file->view.etype_size);
-  view_place_of(&file->view, checked_sum(access->data, access->size)); // rejects what would overflow
+  access->file = (MPI_File)file->base.object.handle;
+  if (access->size) access->end = checked_sum(view_place_of(&file->view, checked_sum(access->data, access->size - 1)), 1);
   if (order.coordination == INDEPENDENT || order.positioning == IN_ORDER) return access;
   struct join *join = file_join(file);
   if (order.coordination == SPLIT) join_run(join, BLOCKING);
@@ -147,9 +154,6 @@ static void run(struct file *file, const struct buffer *buffer, struct order ord
     reject(FINDING_CALLBACK_FAILED, current->code, "the data can't be converted from '%s'",
            datarep_name(access->datarep));
   if (order.positioning == BY_INDIVIDUAL) file->position += access->size / file->view.etype_size;
-  int64_t end =
-      order.action == IO_WRITE && access->result ? view_place_of(&file->view, access->data + access->size - 1) + 1 : 0;
-  if (end > file->least_size) file->least_size = end;
 }
 
 static void begin(struct file *file, const struct buffer *buffer, struct order order) {
