@@ -107,7 +107,7 @@ def test_cxx_gets_the_real_bindings_only_if_it_uses_them(verify, make, abi):
 @pytest.mark.parametrize("abi, use, name", [
     ("mpich", "MPIX_Comm_revoke(MPI_COMM_WORLD)", "MPIX_Comm_revoke"),
     ("openmpi", "MPI_Type_size(MPI_2COMPLEX, &sum)", "MPI_2COMPLEX"),
-    ("openmpi", 'MPI_File_delete("a", MPI_INFO_NULL)', "MPI_File_delete"),
+    ("openmpi", 'MPI_Close_port("a")', "MPI_Close_port"),
 ])
 def test_what_is_not_modelled_costs_nothing_until_it_is_used(verify, make, abi, use, name):
     program = make(f"mpicc.{abi}", "x", work(f"if (sum) {use}") + MAIN, "-Wl,-z,now")

@@ -65,8 +65,8 @@ def test_without_debug_information_one_line_says_so(aislinn, build):
 
 
 def test_unsupported_functions_are_named_at_the_start(aislinn, build):
-    result = aislinn(build("if (argc > 5) MPI_File_close(NULL);"))
-    assert result.status == 0 and "MPI_File_close" in result.stderr.splitlines()[0]
+    result = aislinn(build("if (argc > 5) MPI_Close_port(NULL);"))
+    assert result.status == 0 and "MPI_Close_port" in result.stderr.splitlines()[0]
 
 
 def test_exit_statuses_of_errors_and_warnings(aislinn, build):

@@ -13,7 +13,7 @@ DOCS = ROOT / "docs"
 ENTRY = re.compile(r"^## (?P<name>.+)\n\n`(?P<key>.+)` · (?P<class>.+) · (?P<severity>.+)\n\n"
                    r"(?P<text>(?:.+\n)+)\n```diff\n(?P<code>(?:[-+ ].*\n)+)```", re.MULTILINE)
 ENTRIES = [entry for page in sorted(DOCS.glob("findings/*.md")) for entry in ENTRY.finditer(page.read_text())]
-VARIABLES, WINDOW = re.findall(r"```c\n(.*?)```", (DOCS / "findings.md").read_text(), re.DOTALL)
+VARIABLES, WINDOW, FILE = re.findall(r"```c\n(.*?)```", (DOCS / "findings.md").read_text(), re.DOTALL)
 INCLUDES = "".join(f"#include <{name}.h>\n" for name in ("assert", "mpi", "stdio", "stdlib"))
 
 
@@ -31,6 +31,8 @@ def program_text(code, left_out):
     body = "".join(line for line in lines if not line.startswith("static "))
     if re.search(r"\bwin\b", code):
         body = f"{WINDOW}{body}MPI_Win_free(&win);\n"
+    if re.search(r"MPI_File_\w+\(file\b", code):
+        body = f"{FILE}{body}MPI_File_close(&file);\n"
     return f"{INCLUDES}{outside}int main(void) {{\nMPI_Init(NULL, NULL);\n{VARIABLES}{body}MPI_Finalize();\n}}\n"
 
 

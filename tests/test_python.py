@@ -102,3 +102,13 @@ def test_the_layout_of_frames_is_that_of_the_headers(tmp_path):
     subprocess.run(["gcc", f"-I{ROOT / 'src'}", f"-I{sysconfig.get_path('include')}", "-o", tmp_path / "layout",
                     ROOT / "tests/unit/python_layout.c", ROOT / "src/python/layouts.c"], check=True)
     assert subprocess.run([tmp_path / "layout"]).returncode == 0
+
+
+def test_modules_for_sockets_and_processes_can_be_imported_while_a_rank_writes_a_file(verify, write):
+    script = write("main.py", """
+        if comm.rank == 0:
+            with open(__file__ + ".log", "w") as log:
+                log.write("started")
+        import socket, subprocess
+        """)
+    assert verify("-p2", PYTHON, script).verdict == "ok"

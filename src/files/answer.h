@@ -13,6 +13,7 @@ enum file_use_kind {
   FILE_WRITES,
   FILE_CUTS,     // all from the new size on
   FILE_FILLS,    // those between the old end and the new one come to exist
+  FILE_ENDS,     // a read has met the end, which a write to any of these would have moved
   FILE_MEASURES, // those that decide on the size
 
   // Of its size, without a range.

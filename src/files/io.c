@@ -62,6 +62,7 @@ static int64_t read_ranges(struct file_call *call, struct pieces rest) {
       has_ended = size < range->size;
     }
     free(bytes);
+    if (has_ended) call_use_bytes(call, call->request.node, file.size, TO_THE_END, FILE_ENDS);
   }
   return (int64_t)call->answer->data.count;
 }

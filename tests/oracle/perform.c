@@ -11,7 +11,7 @@ enum { MOST_INSTRUCTIONS = 1000 };
 
 struct script {
   struct {
-    int room, shared, comms, windows, lengths[MOST_RANKS];
+    int room, shared, comms, windows, has_file, is_atomic, lengths[MOST_RANKS];
   } head;
   struct instruction code[MOST_INSTRUCTIONS];
 };
@@ -51,6 +51,7 @@ static void set_up(struct machine *machine, const struct script *script) {
   for (int i = 0; i < script->head.windows; i++)
     MPI_Win_create(machine->cells[i], sizeof machine->cells[i], sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
                    &machine->windows[i]);
+  if (script->head.has_file) open_file(machine, script->head.is_atomic);
   int bytes = script->head.room * (sizeof(int) + MPI_BSEND_OVERHEAD);
   if (bytes) MPI_Buffer_attach(malloc(bytes), bytes);
 }
@@ -59,6 +60,7 @@ static void set_up(struct machine *machine, const struct script *script) {
 static void tear_down(struct machine *machine, const struct script *script) {
   for (int i = 0; i < SLOTS; i++)
     if (machine->slots[i].persistent) MPI_Request_free(&machine->slots[i].request);
+  if (script->head.has_file) MPI_File_close(&machine->file);
   for (int i = 0; i < script->head.windows; i++) MPI_Win_free(&machine->windows[i]);
   for (int comm = LINE; comm < COMMS; comm++)
     if (script->head.comms & 1 << comm) MPI_Comm_free(&machine->comms[comm]);
@@ -78,8 +80,8 @@ static int perform(struct machine *machine, const struct instruction *instructio
     printf("%d ", machine->seen);
   else if (is(name, "work"))
     machine->work += machine->work < MOST_WORK;
-  else if (is(name, "abort") || !(perform_message(machine, instruction) || perform_request(machine, instruction) ||
-                                  perform_window(machine, instruction)))
+  else if (is(name, "abort") || !(perform_file(machine, instruction) || perform_message(machine, instruction) ||
+                                  perform_request(machine, instruction) || perform_window(machine, instruction)))
     abort();
   return 1;
 }

@@ -18,7 +18,7 @@ struct instruction {
 
 // What must live as long as a request.
 struct slot {
-  enum { SLOT_OTHER, SLOT_RECEIVE, SLOT_COLLECTIVE } holds;
+  enum { SLOT_OTHER, SLOT_RECEIVE, SLOT_COLLECTIVE, SLOT_FILE_READ } holds;
   int comm;
   const int *received;
   const struct instruction *persistent; // the one that made the request, if it is so
@@ -35,6 +35,7 @@ struct machine {
   MPI_Comm comms[COMMS];
   struct slot slots[SLOTS];
   MPI_Win windows[WINDOWS];
+  MPI_File file;
   int cells[WINDOWS][CELLS], results[RESULTS];
 };
 
@@ -64,7 +65,11 @@ int result_of(struct machine *machine, const struct slot *slot, const MPI_Status
 void perform_collective(struct machine *machine, const struct instruction *instruction, struct slot *slot);
 int collective_result(const struct slot *slot);
 
+void open_file(struct machine *machine, bool is_atomic);
+int file_result(const struct slot *slot, const MPI_Status *status);
+
 // These return false if the instruction isn't theirs.
+bool perform_file(struct machine *machine, const struct instruction *call);
 bool perform_message(struct machine *machine, const struct instruction *instruction);
 bool perform_request(struct machine *machine, const struct instruction *instruction);
 bool perform_window(struct machine *machine, const struct instruction *instruction);

@@ -13,6 +13,7 @@ static int tag_of(const struct instruction *instruction) {
 
 int result_of(struct machine *machine, const struct slot *slot, const MPI_Status *status) {
   if (slot->holds == SLOT_COLLECTIVE) return collective_result(slot);
+  if (slot->holds == SLOT_FILE_READ) return file_result(slot, status);
   int cancelled;
   MPI_Test_cancelled(status, &cancelled);
   if (cancelled) return CANCELLED;

@@ -24,6 +24,8 @@ is the sender of the message that it last received or probed. Only `print` print
                       `value2`; fetches into `result` if that is set
     load, store       one's own `cell`
     spin              calls MPI_Win_sync, or by `kind` a probe or a flush, until one's own `cell` isn't 0
+    file              `kind` is read or write, of `count` cells from `cell` on, with `value`; slot. Or it is read_shared
+                      or write_shared. MPI_File_sync is the collective of the kind file_sync
     show              sets `seen` to a `result`
     if, unless        go `jump` instructions on if `seen` is, or is not, `value`
     work              changes the rank's memory the first few times, and nothing else
@@ -39,7 +41,7 @@ from typing import NamedTuple
 ANY, NOBODY, LAST_SOURCE = -1, -2, -3  # as a peer; ANY also as a tag
 NONE = -1  # as a slot or result
 SLOTS = 8  # the last two serve blocking calls
-CELLS, RESULTS, PARTITIONS = 3, 16, 2
+CELLS, FILE_CELLS, RESULTS, PARTITIONS = 3, 4, 16, 2
 # LINE has a Cartesian topology, OTHERS has all ranks but 0 in reverse, and INTER joins the even ranks with the odd.
 WORLD, LINE, OTHERS, INTER = range(4)
 EMPTY = -1  # as the value of a send: its count is 0
@@ -84,9 +86,10 @@ class Script(NamedTuple):
     ranks: tuple  # of tuples of instructions
     room: int = 0  # for so many buffered sends on each rank
     shared: bool = False  # whether all instructions of a kind are one place in the code, as in a loop
+    atomic: bool = False  # the mode of the file
 
     def __str__(self):
-        lines = [f"room {self.room}"] * bool(self.room) + ["shared"] * self.shared
+        lines = [f"room {self.room}"] * bool(self.room) + ["shared"] * self.shared + ["atomic"] * self.atomic
         for rank, code in enumerate(self.ranks):
             lines += [f"rank {rank}", *(f"    {instruction}" for instruction in code)]
         return "\n".join(lines) + "\n"
@@ -104,8 +107,12 @@ class Script(NamedTuple):
         return max((call.window + 1 for call in self.instructions() if call.name in WINDOW_NAMES or call.exposed),
                    default=0)
 
+    def has_file(self):
+        return any(call.name == "file" or call.kind == "file_sync" for call in self.instructions())
+
     def ending(self, rank):
         """What perform.c does after a rank's last instruction."""
+        yield from [Instruction("collective", "file_close")] * self.has_file()
         yield from (Instruction("collective", "win_free", window=window) for window in range(self.windows()))
         yield from (Instruction("collective", "comm_free", comm=comm) for comm in self.comms()
                     if rank in members(comm, len(self.ranks)))
@@ -115,7 +122,8 @@ class Script(NamedTuple):
         """The bytes that perform.c reads."""
         comms = sum(1 << comm for comm in self.comms())
         lengths = [len(code) for code in self.ranks] + [0] * (4 - len(self.ranks))
-        return struct.pack("8i", self.room, self.shared, comms, self.windows(), *lengths) + b"".join(
+        head = (self.room, self.shared, comms, self.windows(), self.has_file(), self.atomic, *lengths)
+        return struct.pack("10i", *head) + b"".join(
             struct.pack("12s24s12s36s15i", *map(str.encode, (name, kind, datatype, asserts)), *numbers)
             for name, kind, *numbers, datatype, asserts in self.instructions())
 
@@ -125,18 +133,18 @@ WINDOW_NAMES = {"fence", "lock", "unlock", "flush", "post", "start", "complete",
 
 
 def parse(text):
-    room, shared, ranks = 0, False, []
+    room, modes, ranks = 0, set(), []
     for name, *words in (line.split() for line in text.splitlines() if line.strip() and not line.startswith("#")):
         if name == "room":
             room = int(words[0])
-        elif name == "shared":
-            shared = True
+        elif name in ("shared", "atomic"):
+            modes.add(name)
         elif name == "rank":
             ranks.append([])
         else:
             fields = (word.split("=") for word in words)
             ranks[-1].append(Instruction(name, **{field: ast.literal_eval(value) for field, value in fields}))
-    return Script(tuple(map(tuple, ranks)), room, shared)
+    return Script(tuple(map(tuple, ranks)), room, "shared" in modes, "atomic" in modes)
 
 
 def known_scripts():

@@ -32,6 +32,13 @@ def test_random_scripts(count, large):
     assert [feature for feature in COVERED if tally[feature] < count // 50] == []
 
 
+def test_random_scripts_with_a_file():
+    tally = compare.run_share(PREFIX.parent, 150, 0, large=False, with_file=True)
+    covered = ["verdict: correct, with several outputs", "finding: mpi/io-race", "finding: mpi/io-race/sync",
+               "has file write_shared", "has collective file_sync"]
+    assert [feature for feature in covered if not tally[feature]] == []
+
+
 def report(errors=(), warnings=(), samples=("1 ",)):
     findings = [{"key": key, "severity": "error"} for key in errors]
     findings += [{"key": key, "severity": "warning"} for key in warnings]

@@ -92,7 +92,7 @@ static bool judge_unordered(struct cursor *cursor, const struct conflict *confli
   bool is_plain = !uses.later->window && !uses.earlier->window;
   if (uses.later->mode == USE_FILL || uses.earlier->mode == USE_FILL) {
     judge_filling(cursor, conflict, known);
-  } else if (are_atomic_together(uses)) {
+  } else if (are_atomic_together(uses) || uses.later->mode == USE_LOOK || uses.earlier->mode == USE_LOOK) {
     file_races_contend(cursor, conflict);
   } else if (is_plain && uses.later->mode == USE_WRITE && uses.earlier->mode == USE_WRITE) {
     judge_plain_writes(cursor, conflict);
@@ -109,7 +109,7 @@ static bool judge_unordered(struct cursor *cursor, const struct conflict *confli
 
 // A plain write needs no sync of its own.
 static bool needs_sync(struct pair_of_uses uses) {
-  if (uses.later->mode == USE_FILL || are_atomic_together(uses)) return false;
+  if (uses.later->mode == USE_FILL || uses.later->mode == USE_LOOK || are_atomic_together(uses)) return false;
   if (!uses.earlier->window) return uses.earlier->mode == USE_WRITE && uses.earlier->role == ROLE_CALL;
   return uses.earlier->role == ROLE_UNSYNCED &&
          (uses.later->window != uses.earlier->window || uses.later->origin != uses.earlier->origin);
@@ -120,10 +120,12 @@ static void judge_ordered(struct cursor *cursor, const struct conflict *conflict
   struct pair_of_uses uses = uses_in(cursor, conflict);
   if (!needs_sync(uses)) return;
   bool is_tolerated = uses.earlier->mode == USE_READ || uses.later->role == ROLE_SIZE;
-  enum finding_kind kind = is_tolerated ? FINDING_IO_TOLERATED : repeats(uses, known) ? FINDING_IO_REPEATED : FINDING_IO_UNSYNCED;
+  enum finding_kind kind = is_tolerated           ? FINDING_IO_TOLERATED
+                           : repeats(uses, known) ? FINDING_IO_REPEATED
+                                                  : FINDING_IO_UNSYNCED;
   file_findings_race(cursor, kind, conflict,
                      conflicts_concurrent(cursor, conflict->earlier.use, known.clock).use ? LACKS_FIRST_SYNC
-                                                                                    : LACKS_SECOND_SYNC);
+                                                                                          : LACKS_SECOND_SYNC);
 }
 
 static bool is_unordered(struct cursor *cursor, const struct conflict *conflict, uint32_t clock) {
@@ -131,15 +133,24 @@ static bool is_unordered(struct cursor *cursor, const struct conflict *conflict,
          conflicts_concurrent(cursor, conflict->earlier.use, clock).use;
 }
 
+// An access that isn't synced is there twice, and is judged once.
+static bool is_of_one_access(const struct use *one, const struct use *other) {
+  return one->origin == other->origin && one->stack == other->stack && one->ranges == other->ranges;
+}
+
 static void judge_bytes(struct cursor *cursor, const conflict_list *conflicts, struct file_knowledge known) {
-  bool has_race = false;
+  words racing = {0};
   array_each(conflict, conflicts) {
-    if (is_unordered(cursor, conflict, known.clock)) has_race |= judge_unordered(cursor, conflict, known);
+    if (is_unordered(cursor, conflict, known.clock) && judge_unordered(cursor, conflict, known))
+      array_push(&racing, conflict->earlier.use);
   }
-  for (size_t i = 0; !has_race && i < conflicts->count; i++)
-    if (use_of(cursor, conflicts->items[i].earlier.use)->role == ROLE_UNSYNCED ||
-        !is_unordered(cursor, &conflicts->items[i], known.clock))
-      judge_ordered(cursor, &conflicts->items[i], known);
+  array_each(conflict, conflicts) {
+    bool is_judged = is_unordered(cursor, conflict, known.clock);
+    for (size_t i = 0; !is_judged && i < racing.count; i++)
+      is_judged = is_of_one_access(use_of(cursor, racing.items[i]), use_of(cursor, conflict->earlier.use));
+    if (!is_judged) judge_ordered(cursor, conflict, known);
+  }
+  free(racing.items);
 }
 
 void file_races_check(struct cursor *cursor, struct traced_use use, struct file_knowledge known) {

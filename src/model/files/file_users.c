@@ -43,6 +43,7 @@ void file_users_note(struct cursor *cursor, int rank, const struct file_use *use
   struct file_users *users = cursor->model->file_users;
   switch (use->kind) {
   case FILE_READS:
+  case FILE_ENDS:
   case FILE_MEASURES:
   case FILE_ASKS_SIZE: note_user(cursor, rank, &users->of_nodes, use->object, true, false); return;
   case FILE_WRITES:

@@ -23,6 +23,7 @@ static struct use meaning_of(enum file_use_kind kind) {
   case FILE_WRITES: return (struct use){.space = SPACE_FILE, USE_WRITE};
   case FILE_CUTS: return (struct use){.space = SPACE_FILE, USE_WRITE, ROLE_SIZE};
   case FILE_FILLS: return (struct use){.space = SPACE_FILE, USE_FILL};
+  case FILE_ENDS: return (struct use){.space = SPACE_FILE, USE_LOOK};
   case FILE_MEASURES: return (struct use){.space = SPACE_FILE, USE_READ, ROLE_SIZE};
   case FILE_ASKS_SIZE: return (struct use){.space = SPACE_SIZE, USE_READ, ROLE_SIZE};
   case FILE_CHANGES_SIZE: return (struct use){.space = SPACE_SIZE, USE_FILL};
@@ -80,7 +81,7 @@ static void record_use(struct cursor *cursor, const struct performance *performa
   } else {
     open_uses_pass(cursor, call.rank, traced);
   }
-  if (!use.window || use.role != ROLE_CALL || use.mode == USE_FILL) return;
+  if (!use.window || use.role != ROLE_CALL || use.mode == USE_FILL || use.mode == USE_LOOK) return;
   use.role = ROLE_UNSYNCED;
   open_uses_add(
       cursor, call.rank,
@@ -124,7 +125,8 @@ const struct file_answer *file_uses_perform(struct cursor *cursor, struct effect
                   entry_location(cursor, call.rank, &call, "uses the file"));
   const struct io_head *head =
       record_kind(cursor->store, call.record) == RECORD_IO ? io_head(cursor, call.record) : NULL;
-  struct performance performance = {call, head, {clock, clock, .changes_nothing = cursor->files == before}, .open = open};
+  struct performance performance = {
+      call, head, {clock, clock, .changes_nothing = cursor->files == before}, .open = open};
   if (head) performance.known.sync_clock = file_handles_clock(cursor, call.rank, head->context, clock);
   if (head && head->action == IO_READ) performance.known.size = head->amount;
   note_users(cursor, &performance, answer);

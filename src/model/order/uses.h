@@ -26,7 +26,7 @@ enum __attribute__((packed)) use_mode {
   USE_EXCLUSIVE_LOCK,
   USE_EXPOSURE,
   USE_CREATE,    // a name, where there was none
-  USE_LOOK,      // whether there is one
+  USE_LOOK,      // whether there is one; or whether a file reaches into the range
   USE_FILL,      // a file grows over the range
   USE_UNCERTAIN, // two ranks have written it without order
 };

@@ -5,13 +5,13 @@
 ! check: -p=2 -- types => ok
 ! check: -p=2 -- topologies => ok
 ! check: -p=1 -- errors => warn:mpi/invalid-arg/rank at:errors
-! check: -p=1 -- file => incomplete says:MPI_File_open
+! check: -p=1 -- port => incomplete says:MPI_Close_port
 program values
   use, intrinsic :: iso_c_binding
   use mpi
   implicit none
   character(16) :: mode
-  integer :: rank, ierr, file
+  integer :: rank, ierr
   call get_command_argument(1, mode)
   call MPI_Init(ierr)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierr)
@@ -21,7 +21,7 @@ program values
   if (mode == 'types') call types
   if (mode == 'topologies') call topologies
   if (mode == 'errors') call errors
-  if (mode == 'file') call MPI_File_open(MPI_COMM_SELF, 'a', MPI_MODE_RDONLY, MPI_INFO_NULL, file, ierr)
+  if (mode == 'port') call MPI_Close_port('a', ierr)
   call MPI_Finalize(ierr)
 contains
   subroutine requests

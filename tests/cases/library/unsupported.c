@@ -1,6 +1,6 @@
 // An unsupported function matters only once it is called, and a wrapper reaches the library through PMPI_.
 // check: -p=2 -- none => ok
-// check: -p=2 -- file => incomplete says:MPI_File_open
+// check: -p=2 -- port => incomplete says:MPI_Close_port
 // check: -p=2 -- nothing => warn:mpi/no-mpi-call
 #include <assert.h>
 #include <mpi.h>
@@ -20,8 +20,7 @@ int MPI_Barrier(MPI_Comm comm) {
 int main(int argc, char **argv) { /* HERE */
   if (IS("nothing")) return 0;
   MPI_Init(&argc, &argv);
-  MPI_File file;
-  if (IS("file")) MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+  if (IS("port")) MPI_Close_port("port");
   MPI_Barrier(MPI_Comm_f2c(MPI_Comm_c2f(MPI_COMM_WORLD)));
   assert(barriers == 1);
   MPI_Finalize();

@@ -3,10 +3,12 @@
 // check: -p=3 -- slices => ok
 // check: -p=3 -- in-turn => ok outputs:0=1
 // check: -p=3 -- any-turn => ok outputs:0=2
-// check: -p=3 -- at-once => incomplete says:shared.txt
-// check: -p=3 -- early-read => incomplete says:shared.txt
-// check: -p=3 -- after-send => incomplete says:shared.txt
-// check: -p=3 -- folders => incomplete says:results
+// check: -p=3 -- at-once => base/file-race at:read at:append says:shared.txt
+// check: -p=3 -- log => bounded says:order
+// check: -p=3 -- early-read => base/file-race at:open at:create says:shared.txt
+// check: -p=3 -- after-send => base/file-race at:read at:append says:shared.txt
+// check: -p=3 -- folders => ok
+// check: -p=3 -- first-folder => ok outputs:0=2
 #include <assert.h>
 #include <fcntl.h>
 #include <mpi.h>
@@ -20,15 +22,15 @@
 static int rank;
 
 static void append(const char *name) {
-  FILE *file = fopen(name, "a");
+  FILE *file = fopen(name, "a"); /* HERE:create */
   fprintf(file, "%d", rank);
-  fclose(file);
+  fclose(file); /* HERE:append */
 }
 
 static void show(void) {
   char text[16] = "";
-  FILE *file = fopen("shared.txt", "r");
-  if (file && fgets(text, sizeof text, file)) puts(text);
+  FILE *file = fopen("shared.txt", "r"); /* HERE:open */
+  if (file && fgets(text, sizeof text, file)) puts(text); /* HERE:read */
   if (file) fclose(file);
 }
 
@@ -62,6 +64,8 @@ int main(int argc, char **argv) {
   if (IS("after-send") && rank == 0) append("shared.txt"), tell(1), append("shared.txt");
   if (IS("after-send") && rank == 1) hear(0), show();
   if (IS("folders")) mkdir("results", 0777);
+  if (IS("first-folder")) printf("%d\n", mkdir("results", 0777));
+  if (IS("log")) append("log.txt");
   MPI_Barrier(MPI_COMM_WORLD);
   if (rank == 0) show();
   MPI_Finalize();

@@ -7,6 +7,7 @@ errors come from wildcards that take the wrong message, from calls that change p
 from generator import patterns, persistent
 from generator.builder import Builder
 from generator.collectives import add_collective
+from generator.files import add_file_rounds
 from generator.messages import add_completion, add_message
 from generator.windows import add_window_phases
 from scripts import INTER, LINE, OTHERS, WORLD
@@ -21,10 +22,12 @@ FOR_TWO = ([add_message] * 8 + [add_completion] * 3 + [add_collective] * 4 + [pa
 FOR_THREE = FOR_TWO + [patterns.add_late_sender] * 8 + [patterns.add_service] + [patterns.add_endless_loop] * 2
 
 
-def build(choices, large):
+def build(choices, large, with_file=False):
     builder = Builder(choices)
     builder.comm = builder.pick([WORLD, WORLD, LINE, INTER] + [OTHERS] * (builder.size > 2))
-    if builder.chance(35):
+    if with_file:
+        add_file_rounds(builder, large)
+    elif builder.chance(35):
         add_window_phases(builder, large)
     else:
         budget = 5 + builder.number(8) + 7 * large

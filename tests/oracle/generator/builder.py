@@ -16,6 +16,7 @@ class Builder:
         self.wildness = [self.pick([0, 100, 100, 50, 50]) for _ in range(self.size)]  # how many receives in 100
         self.any_tag = self.chance(30)
         self.comm = None
+        self.is_atomic = self.uses_pointer = False  # of the file
 
     def number(self, end):
         return next(self.choices, 0) * end // 256
@@ -81,4 +82,4 @@ class Builder:
                 self.add(rank, Instruction("wait", "all", mask=(1 << used) - 1), PRINT)
         ranks = tuple(tuple(sum(chunks, prologue)) for prologue, chunks in zip(self.prologues, self.chunks))
         buffered = max(sum(1 + call.persistent for call in code if call.kind == "buffered") for code in ranks)
-        return Script(ranks, buffered - (buffered > 1 and self.chance(60)), shared=self.chance(20))
+        return Script(ranks, buffered - (buffered > 1 and self.chance(60)), self.chance(20), self.is_atomic)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from reference.state import Outcome, Request
 from scripts import INTER, NEIGHBOURLY, NONE, Instruction, members, peers
 
+ON_FILE = ("file_sync", "file_close")
+
 
 class Join(NamedTuple):
     context: tuple  # the communicator; then a window, or the number of a persistent collective, if it is about one
@@ -26,6 +28,8 @@ def nth_joins(state, context, number):
 def givers(call, rank, size):
     """The ranks whose data reaches this one. Section 6.2.3: on an intercommunicator, only those of the other group."""
     kind, root, group = call.kind, call.peer, peers(call.comm, rank, size)
+    if kind in ON_FILE:
+        return []
     if kind == "comm_free" or call.persistent or (kind in ("scatterv", "reduce_scatter") and not call.mask >> rank & 1):
         return []
     if kind in ("barrier", "win_free"):
@@ -75,7 +79,7 @@ def of_window(call):
 
 def start(state, rank, call, slot, series=None):
     """Section 6.13: the starts of a persistent collective match only each other."""
-    context = of_window(call) if call.kind == "win_free" else (call.comm, series)
+    context = of_window(call) if call.kind == "win_free" else (call.comm, "file" if call.kind in ON_FILE else series)
     number = join(state, rank, context, call, state.seen[rank] % 10 + rank + 1, state.known[rank])
     state.set_request(rank, slot, Request("collective", subject=(context, number)))
 

@@ -6,7 +6,7 @@ from reference import steps
 from reference.messages import EARLY_READY_SEND, UNAWAITED_READY_SEND
 from reference.state import DEAD, State
 
-WARNINGS = {"mpi/type-mismatch/byte", "mpi/rma-sync/between-fences", "mpi/startall-order"}
+WARNINGS = {"mpi/type-mismatch/byte", "mpi/rma-sync/between-fences", "mpi/startall-order", "mpi/io-race/tolerated"}
 DEADLOCK, LIVELOCK = "mpi/deadlock", "mpi/livelock"
 
 

@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
 
 
 class Request(NamedTuple):
-    kind: str  # the send mode, or recv, collective, access; "local" once its rank knows that it is complete
+    kind: str  # the send mode, or recv, collective, access, file; "local" once its rank knows that it is complete
     outcome: Outcome = None
     subject: object = None
     cancelling: bool = False
@@ -37,6 +37,7 @@ class Program:
     def __init__(self, script):
         instructions = list(script.instructions())
         self.room, self.windows = script.room, script.windows()
+        self.has_file, self.is_atomic = script.has_file(), script.atomic
         self.code = [(*code, *script.ending(rank), None) for rank, code in enumerate(script.ranks)]
         self.persistent = [[call for call in code if call.persistent] for code in script.ranks]
         self.has_ready_sends = any(instruction.kind == "ready" for instruction in instructions)
@@ -52,7 +53,7 @@ class State:
     """The lists have an immutable value for each rank. `findings` are those of the transition that led here."""
 
     __slots__ = ("program", "size", "findings", "pc", "seen", "source", "known", "output", "requests", "sends",
-                 "receives", "claims", "buffered", "freed", "joins", "accesses", "results", "windows")
+                 "receives", "claims", "buffered", "freed", "joins", "accesses", "results", "windows", "file")
 
     def __init__(self, script):
         self.program, self.size, self.findings = Program(script), len(script.ranks), ()
@@ -62,6 +63,7 @@ class State:
         self.results = [(0,) * RESULTS] * self.size
         self.output = [""] * self.size
         self.windows = [{} for _ in range(self.program.windows)]
+        self.file = {}
 
     def copy(self):
         other = State.__new__(State)
@@ -70,13 +72,13 @@ class State:
         other.output, other.requests, other.sends = self.output[:], self.requests[:], self.sends[:]
         other.receives, other.claims, other.buffered = self.receives[:], self.claims[:], self.buffered[:]
         other.joins, other.accesses, other.results = self.joins[:], self.accesses[:], self.results[:]
-        other.freed, other.windows = self.freed[:], list(map(dict.copy, self.windows))
+        other.freed, other.windows, other.file = self.freed[:], list(map(dict.copy, self.windows)), self.file.copy()
         return other
 
     def key(self):
         return (*self.pc, *self.seen, *self.source, *self.known, *self.output, *self.requests, *self.sends,
                 *self.receives, *self.claims, *self.buffered, *self.joins, *self.accesses, *self.results,
-                *self.freed, *map(frozenset, map(dict.items, self.windows)))
+                *self.freed, *map(frozenset, map(dict.items, self.windows)), frozenset(self.file.items()))
 
     def instruction(self, rank):
         """None once the rank has ended or died."""

@@ -1,7 +1,7 @@
-"""The transitions: a match, a cancellation, a window access taking effect, a lock being granted, or a rank's return
+"""The transitions: a match, a cancellation, an access taking effect, a lock being granted, or a rank's return
 from a call, with all that it then does up to the next call that can wait."""
 
-from reference import accesses, collectives, epochs, messages, persistent, requests
+from reference import accesses, collectives, epochs, files, messages, persistent, requests
 from reference.state import DEAD, Fatal
 from scripts import NONE, SLOTS, WINDOW_NAMES, bits
 
@@ -22,7 +22,11 @@ def begin(state, rank, instruction):
         messages.post_send(state, rank, instruction, SECOND)
         messages.post_receive(state, rank, instruction, instruction.value2, BLOCKING)
     elif name == "collective":
+        if instruction.kind in collectives.ON_FILE:
+            files.sync(state, rank)
         collectives.start(state, rank, instruction, slot)
+    elif name == "file":
+        files.issue(state, rank, instruction, slot)
     elif name == "mrecv" and state.claims[rank][slot]:
         blocking = not instruction.value
         messages.receive_claimed(state, rank, instruction, BLOCKING if blocking else slot)
@@ -97,7 +101,7 @@ def returns(state, rank, instruction):
 
 def transitions(state):
     """Yields each next state, and whether a call returns early on the way there."""
-    for moves in (messages.matches, messages.cancellations, accesses.effects, epochs.grants):
+    for moves in (messages.matches, messages.cancellations, accesses.effects, epochs.grants, files.effects):
         for after in moves(state):
             yield after, False
     for rank in range(state.size):
