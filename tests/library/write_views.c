@@ -18,7 +18,7 @@ static MPI_Aint extent_of(MPI_Datatype type) {
   return extent;
 }
 
-// Its displacements rise, and its lower bound is 0.
+// Its displacements rise, and its lower bound is 0. MPICH 4.0 misplaces or hangs on an indexed type of resized ones.
 static MPI_Datatype around(MPI_Datatype inner, int width) {
   MPI_Datatype type;
   int length = between(1, 3), lengths[BLOCKS], places[BLOCKS], sizes[2], parts[2], starts[2];
@@ -32,9 +32,9 @@ static MPI_Datatype around(MPI_Datatype inner, int width) {
     starts[i] = between(0, sizes[i] - parts[i]);
   }
   int order = between(0, 1) ? MPI_ORDER_C : MPI_ORDER_FORTRAN, gap = between(0, 3);
-  switch (between(0, 5)) {
-  case 0: MPI_Type_vector(lengths[0] + 1, length, length + gap, inner, &type); break;
-  case 1: MPI_Type_indexed(length, lengths, places, inner, &type); break;
+  switch (between(extent_of(inner) != width, 5)) {
+  case 0: MPI_Type_indexed(length, lengths, places, inner, &type); break;
+  case 1: MPI_Type_vector(lengths[0] + 1, length, length + gap, inner, &type); break;
   case 2: MPI_Type_create_subarray(2, sizes, parts, starts, order, inner, &type); break;
   case 3: MPI_Type_create_resized(inner, 0, extent_of(inner) + (MPI_Aint)gap * width, &type); break;
   case 4: MPI_Type_create_hvector(length, 1, extent_of(inner) + (MPI_Aint)gap * width, inner, &type); break;
