@@ -131,6 +131,14 @@ static char *library_at(const struct findings *findings, uint32_t stack) {
   return library;
 }
 
+bool findings_is_in_library(const struct findings *findings, uint32_t stack) {
+  findings->refresh_places(findings->context);
+  char *library = library_at(findings, stack);
+  bool is_inside = library != NULL;
+  free(library);
+  return is_inside;
+}
+
 // That of the first place, if all lie in libraries.
 static char *library_of_draft(const struct findings *findings) {
   char *library = NULL;

@@ -117,6 +117,8 @@ static inline bool finding_is_summed_up(const struct finding *finding) {
 
 bool findings_have_error(const struct findings *findings);
 
+bool findings_is_in_library(const struct findings *findings, uint32_t stack);
+
 // A race within a library such as HDF5 mostly comes from ranks that have called it differently. So the search goes on
 // to the error that shows that, and the race is listed after it.
 bool finding_is_symptom(const struct finding *finding);

@@ -115,11 +115,18 @@ static bool needs_sync(struct pair_of_uses uses) {
          (uses.later->window != uses.earlier->window || uses.later->origin != uses.earlier->origin);
 }
 
-// No library lets a read that is over see a later write, and all keep one size for a file.
+// PnetCDF gives each rank two handles for a file. They share that rank's cache, and the program can't sync them.
+static bool is_within_one_library(const struct cursor *cursor, struct pair_of_uses uses) {
+  return uses.later->origin == uses.earlier->origin && findings_is_in_library(cursor->findings, uses.later->stack) &&
+         findings_is_in_library(cursor->findings, uses.earlier->stack);
+}
+
+// No MPI library lets a read that is over see a later write, and all keep one size for a file.
 static void judge_ordered(struct cursor *cursor, const struct conflict *conflict, struct file_knowledge known) {
   struct pair_of_uses uses = uses_in(cursor, conflict);
   if (!needs_sync(uses)) return;
-  bool is_tolerated = uses.earlier->mode == USE_READ || uses.later->role == ROLE_SIZE;
+  bool is_tolerated =
+      uses.earlier->mode == USE_READ || uses.later->role == ROLE_SIZE || is_within_one_library(cursor, uses);
   enum finding_kind kind = is_tolerated           ? FINDING_IO_TOLERATED
                            : repeats(uses, known) ? FINDING_IO_REPEATED
                                                   : FINDING_IO_UNSYNCED;

@@ -5,9 +5,9 @@
 #include "model/order/conflicts.h"
 
 struct file_knowledge {
-  uint32_t clock;      // when the use began
-  uint32_t sync_clock; // at the last sync of its handle; for a plain file, the same
-  uint64_t size;       // that the file has at least, on every schedule
+  uint32_t clock;       // when the use began
+  uint32_t sync_clock;  // at the last sync of its handle; for a plain file, the same
+  uint64_t size;        // that the file has at least, on every schedule
   bool changes_nothing; // the call has left all files as they were
 };
 

@@ -68,7 +68,8 @@ static void finish(struct request *request) {
   if (bytes > 0 && access->head.action == IO_WRITE) {
     bytes = (int64_t)buffer_bytes(&request->send);
     struct file *file = object_find(HANDLE_FILE, access->file);
-    if (file && file->comm->context == access->head.context && access->end > file->least_size) file->least_size = access->end;
+    if (file && file->comm->context == access->head.context && access->end > file->least_size)
+      file->least_size = access->end;
   }
   if (bytes > 0 && access->head.action == IO_READ && access->converted)
     request->status.MPI_ERROR = datarep_read(access->datarep, &request->receive, access->converted, bytes, &bytes);
@@ -135,7 +136,8 @@ static struct data_access *prepare(struct file *file, const struct buffer *buffe
   int64_t position = find_position(file, order, access->size / file->view.etype_size);
   access->data = checked_product(position, file->view.etype_size);
   access->file = (MPI_File)file->base.object.handle;
-  if (access->size) access->end = checked_sum(view_place_of(&file->view, checked_sum(access->data, access->size - 1)), 1);
+  if (access->size)
+    access->end = checked_sum(view_place_of(&file->view, checked_sum(access->data, access->size - 1)), 1);
   if (order.coordination == INDEPENDENT || order.positioning == IN_ORDER) return access;
   struct join *join = file_join(file);
   if (order.coordination == SPLIT) join_run(join, BLOCKING);

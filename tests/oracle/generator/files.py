@@ -11,7 +11,8 @@ SEPARATIONS = ["sbs"] * 5 + ["sms", "sms", "scs", "sb", "bs", "b", "ss", "m", ""
 
 def add_access(builder, rank, shift, pending):
     """Within a round, each rank mostly keeps to a cell of its own."""
-    cell = builder.number(FILE_CELLS) if builder.chance(50 if builder.is_atomic else 15) else (rank + shift) % builder.size
+    strays = builder.chance(50 if builder.is_atomic else 15)
+    cell = builder.number(FILE_CELLS) if strays else (rank + shift) % builder.size
     kind = builder.pick(["write", "read"] * 3 + ["write_shared", "read_shared"] * builder.uses_pointer * 2)
     slot = builder.request(rank) if kind in ("write", "read") and builder.chance(30) else NONE
     call = Do("file", kind, slot=slot, cell=cell, count=1 + builder.chance(15),
