@@ -159,7 +159,7 @@ static void run(struct file *file, const struct buffer *buffer, struct order ord
 }
 
 static void begin(struct file *file, const struct buffer *buffer, struct order order) {
-  MPI_Request handle;
+  MPI_Request handle = MPI_REQUEST_NULL;
   order.coordination = SPLIT;
   order.form = NONBLOCKING(&handle);
   run(file, buffer, order);
