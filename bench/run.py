@@ -128,6 +128,15 @@ def pending(bench: Bench) -> None:
                                              "linear"))
 
 
+def files(bench: Bench) -> None:
+    heading("Files")
+    for kind, count in (("accesses", 1000), ("megabytes", 10), ("files", 1000)):
+        few, many = (bench.check(f"files 2 {kind} {each}") for each in (count, 10 * count))
+        row(f"files 2 {kind} {count}", few)
+        row(f"files 2 {kind} {10 * count}", many, at_most(many.seconds, 10 * NOISE * few.seconds, "s", "linear")
+            + at_most(many.megabytes, 10 * NOISE * few.megabytes, "MB", "linear"))
+
+
 def platforms(bench: Bench) -> None:
     heading("All platforms")
     for name, factor in (("pingpong 2 10000", 2.2), ("jacobi 4 1024 200", 2.2), ("workers 8 14", 1.3),
@@ -157,7 +166,7 @@ def two_workers(bench: Bench) -> None:
         row(name, result, at_most(result.seconds, bench.check(name).seconds / 1.6, "s", "1.6 times faster than one"))
 
 
-TABLES = [small, large, pending, baselines, platforms, two_workers]
+TABLES = [small, large, pending, files, baselines, platforms, two_workers]
 
 
 def main() -> int:

@@ -121,7 +121,7 @@ static enum signature_match compare_expansions(const uint32_t *left, const uint3
 static void skips_untyped_bytes(void **state) {
   (void)state;
   static uint32_t elements[2][MOST_ELEMENTS];
-  unsigned seed = 2, outcomes[3] = {0};
+  unsigned seed = 2, agreeing = 0, differing = 0;
   for (int round = 0; round < ROUNDS; round++) {
     struct sample samples[2] = {0};
     struct signature signatures[2];
@@ -136,9 +136,10 @@ static void skips_untyped_bytes(void **state) {
     enum signature_match match = compare_expansions(elements[0], elements[1], shortest, &at);
     assert_int_equal(signature_compare(signatures[0], signatures[1], &difference), match);
     assert_int_equal(difference.element, at);
-    outcomes[match]++;
+    agreeing += match == SIGNATURE_AGREES;
+    differing += match == SIGNATURE_DIFFERS;
   }
-  for (int i = 0; i < 3; i++) assert_true(outcomes[i] > ROUNDS / 20);
+  assert_true(agreeing > ROUNDS / 20 && differing > ROUNDS / 20 && ROUNDS - agreeing - differing > ROUNDS / 20);
 }
 
 // Pairs of a byte and a char and then an int, against chars and then a float.
