@@ -61,7 +61,7 @@ def test_ranks_part_at_what_depends_on_them(check, body, distinct):
 
 def test_each_rank_has_its_own_uses_of_files(check):
     report = check('write(open("log", O_WRONLY | O_CREAT | O_APPEND, 0666), "x", 1)', "-p2")
-    assert report.verdict == "incomplete" and "conflicting" in report.reason
+    assert report.ok and "process/file-order" in [bound.kind for bound in report.bounds]
 
 
 def test_a_clock_that_is_read_at_the_start_differs_on_the_contrary_platform(check):
