@@ -21,6 +21,20 @@ static struct target target_at(struct file_call *call, uint32_t name) {
   return (struct target){0, name, node, node ? overlay_mode(call->overlay, node) : 0};
 }
 
+static void note_look(struct file_call *call, uint32_t name) {
+  call_use_name(call, name, overlay_find(call->overlay, name) ? FILE_FINDS : FILE_MISSES);
+}
+
+// Ranks that each make a tree of folders ask for paths whose first parts may still be missing.
+static void note_passage(struct file_call *call, uint32_t name) {
+  uint32_t operation = call->request.operation;
+  if (operation == FILE_STAT || operation == FILE_ACCESS || operation == FILE_READ_LINK ||
+      operation == FILE_MAKE_FOLDER)
+    note_look(call, name);
+  else
+    call_use_name(call, name, FILE_FOLLOWS);
+}
+
 static uint32_t entry_of(struct file_call *call, uint32_t folder, const char *entry, size_t length) {
   struct overlay *overlay = call->overlay;
   if (!kernel_names_self(overlay_name(overlay, folder)->path, entry, length, call->rank))
@@ -41,13 +55,13 @@ static struct target walk(struct file_call *call, uint32_t from, const char *pat
     if (length > 2 || strspn(path, ".") < length) at = target_at(call, entry_of(call, folder, path, length));
     path += length;
     bool last = !path[strspn(path, "/")], leads_on = S_ISLNK(at.mode) && (follow || *path);
-    if (!last || leads_on) call_use_name(call, at.name, FILE_FOLLOWS);
+    if (!last || leads_on) note_passage(call, at.name);
     if (last && !at.node) break;
     char text[PATH_MAX];
     if (leads_on && (++*links > MOST_LINKS || overlay_link_text(call->overlay, at.node, text) < 0))
       return (struct target){.error = -ELOOP};
     if (leads_on) at = walk(call, folder, text, true, links);
-    if (leads_on && !last && !at.error) call_use_name(call, at.name, FILE_FOLLOWS);
+    if (leads_on && !last && !at.error) note_passage(call, at.name);
   }
   return at;
 }
@@ -55,10 +69,6 @@ static struct target walk(struct file_call *call, uint32_t from, const char *pat
 static struct target locate(struct file_call *call, const char *path, bool follow) {
   int links = 0;
   return walk(call, ROOT_NAME, path, follow, &links);
-}
-
-static void note_look(struct file_call *call, uint32_t name) {
-  call_use_name(call, name, overlay_find(call->overlay, name) ? FILE_FINDS : FILE_MISSES);
 }
 
 // Without `needs`, the rank only asks whether something is there.

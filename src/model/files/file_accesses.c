@@ -36,6 +36,8 @@ void file_accesses_offer(const struct cursor *cursor, int rank, struct choices *
 }
 
 static bool is_choice(const struct cursor *cursor, const struct file_access *access) {
+  if (io_head(cursor, access->record)->action == IO_ADVANCE)
+    return lessons_cover(cursor, LESSON_SHARED_POINTER, access->record);
   return lessons_cover(cursor, LESSON_CONTENDED, access->record) ||
          lessons_cover(cursor, LESSON_FIRST_COME, access->record);
 }

@@ -167,7 +167,7 @@ void file_races_check(struct cursor *cursor, struct traced_use use, struct file_
   case SPACE_FILE: judge_bytes(cursor, &conflicts, known); break;
   case SPACE_SIZE: array_each(conflict, &conflicts) judge_size(cursor, conflict); break;
   case SPACE_FOLDER: array_each(conflict, &conflicts) judge_name(cursor, conflict); break;
-  case SPACE_POINTER: array_each(conflict, &conflicts) file_races_contend(cursor, conflict); break;
+  case SPACE_POINTER: array_each(conflict, &conflicts) learn_at_both(cursor, LESSON_SHARED_POINTER, conflict); break;
   case SPACE_LOCK:
   case SPACE_MEMORY:
   case SPACE_EPOCHS: UNREACHABLE();

@@ -76,6 +76,7 @@ static bool is_kind(int number) {
   case LESSON_FIRST_COME:
   case LESSON_TRIED_LOCKS:
   case LESSON_UNORDERED_FILE:
+  case LESSON_SHARED_POINTER:
   case LESSON_FREED_RECEIVES: return true;
   }
   return false;

@@ -20,6 +20,7 @@ enum lesson_kind {
   LESSON_TRIED_LOCKS = 10,   // a rank asks, without waiting, for a file's lock that another may hold
   LESSON_UNORDERED_FILE =
       11, // what a file holds, or what its size is said to be, depends on an order that isn't explored
+  LESSON_SHARED_POINTER = 12, // this stack's move of a shared file pointer competes with another's
 };
 
 struct lessons {

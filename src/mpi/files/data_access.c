@@ -164,7 +164,6 @@ static void begin(struct file *file, const struct buffer *buffer, struct order o
   order.form = NONBLOCKING(&handle);
   run(file, buffer, order);
   file->split = check_request(handle, "request");
-  file->split->object.hidden = true;
 }
 
 // The names of the two halves differ only in their last word.

@@ -5,6 +5,7 @@
 // check: -p=2 -- waits => mpi/deadlock at:sync
 // check: -p=2 -- touched => mem/write-to-pending-buffer at:touched
 // check: -p=2 -- unclosed => warn:mpi/unfreed-handle at:open says:closed
+// check: -p=1 -- unended => mpi/pending-request at:begin
 #include <mpi.h>
 #include <string.h>
 
@@ -28,6 +29,7 @@ int main(int argc, char **argv) {
   MPI_File_iwrite_at(file, rank, &number, 1, MPI_INT, &request);
   if (IS("touched")) number++; /* HERE:touched */
   MPI_Wait(&request, MPI_STATUS_IGNORE);
-  if (!IS("unclosed")) MPI_File_close(&file);
+  if (IS("unended")) MPI_File_write_all_begin(file, &number, 1, MPI_INT); /* HERE:begin */
+  if (!IS("unclosed") && !IS("unended")) MPI_File_close(&file);
   return MPI_Finalize();
 }

@@ -8,6 +8,7 @@
 // check: -p=3 -- early-read => base/file-race at:open at:create says:shared.txt
 // check: -p=3 -- after-send => base/file-race at:read at:append says:shared.txt
 // check: -p=3 -- folders => ok
+// check: -p=3 -- tree => ok
 // check: -p=3 -- first-folder => ok outputs:0=2
 #include <assert.h>
 #include <fcntl.h>
@@ -65,6 +66,8 @@ int main(int argc, char **argv) {
   if (IS("after-send") && rank == 1) hear(0), show();
   if (IS("folders")) mkdir("results", 0777);
   if (IS("first-folder")) printf("%d\n", mkdir("results", 0777));
+  if (IS("tree") && access("a/b/c", F_OK)) mkdir("a", 0777), mkdir("a/b", 0777), mkdir("a/b/c", 0777);
+  if (IS("tree")) append((char[]){'a', '/', 'b', '/', 'c', '/', (char)('a' + rank), 0});
   if (IS("log")) append("log.txt");
   MPI_Barrier(MPI_COMM_WORLD);
   if (rank == 0) show();
