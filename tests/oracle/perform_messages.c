@@ -22,6 +22,12 @@ int result_of(struct machine *machine, const struct slot *slot, const MPI_Status
   return *slot->received;
 }
 
+// A buffer in a window may hold 0, which as `seen` would mean that a poll has said no.
+static void report_received(struct machine *machine, const struct slot *slot, const MPI_Status *status) {
+  int result = result_of(machine, slot, status);
+  machine->seen = result ? result : DONE;
+}
+
 void prepare_receive(const struct machine *machine, struct slot *slot) {
   slot->holds = SLOT_RECEIVE;
   slot->received = slot->in;
@@ -82,7 +88,7 @@ static void receive(struct machine *machine, const struct instruction *instructi
   }
   MPI_Status status;
   MPI_Recv(buffer, count_of(instruction), type_of(instruction), peer, tag_of(instruction), comm, &status);
-  machine->seen = result_of(machine, slot, &status);
+  report_received(machine, slot, &status);
 }
 
 static void make_partitioned(struct machine *machine, const struct instruction *instruction, struct slot *slot) {
@@ -132,7 +138,7 @@ static void receive_claimed(struct machine *machine, const struct instruction *i
   }
   MPI_Status status;
   MPI_Mrecv(slot->in, 1, MPI_INT, &slot->message, &status);
-  machine->seen = result_of(machine, slot, &status);
+  report_received(machine, slot, &status);
 }
 
 bool perform_message(struct machine *machine, const struct instruction *instruction) {

@@ -66,6 +66,9 @@ def post_send(state, rank, instruction, slot):
         state.buffered[rank] |= receipt
         if (state.buffered[rank] & ~state.known[rank]).bit_count() > state.program.room:
             state.find("mpi/buffered-send-overflow")
+    if receipt and state.program.frees_receives:
+        state.program.sendings[receipt] = state.program.fact("sent", receipt)
+        state.known[rank] |= state.program.sendings[receipt]
     send = Send(instruction.comm, destination, instruction.tag, value,
                 0 if instruction.value == EMPTY else instruction.count, instruction.type, mode, slot, state.known[rank],
                 receipt)
@@ -114,6 +117,24 @@ def deliver(state, sender, send, rank, receive):
     if receive.slot != NONE and (occupies := state.requests[rank][receive.slot].occupies):
         accesses.fill(state, rank, occupies[0], value)
     state.finish_request(rank, receive.slot, Outcome(value, send.known | send.receipt, sender))
+    if receive.slot == NONE and send.receipt:
+        state.freed[rank] |= state.program.fact("filled", send.receipt)
+
+
+def learn_from_freed(state, rank):
+    """Section 3.7.3: a freed receive is taken to be over once its rank knows that the message was sent.
+
+    Returns False if such a receive has yet to match, which the rank then waits for.
+    """
+    for position, receive in enumerate(state.receives[rank]):
+        if receive.slot == NONE and receive.source != ANY:
+            for sender, index in offers(state, rank, receive, state.receives[rank][:position]):
+                if state.known[rank] & state.program.sendings.get(state.sends[sender][index].receipt, 0):
+                    return False
+    for receipt, sent in state.program.sendings.items():
+        if state.known[rank] & sent and state.freed[rank] & state.program.fact("filled", receipt):
+            state.known[rank] |= receipt
+    return True
 
 
 def matches(state):

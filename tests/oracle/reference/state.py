@@ -43,7 +43,10 @@ class Program:
         self.has_ready_sends = any(instruction.kind == "ready" for instruction in instructions)
         self.has_empty_sends = any(instruction.value == EMPTY for instruction in instructions)
         self.reuses = any(instruction.name == "reuse" for instruction in instructions)
+        self.frees_receives = any(call.name == "free" and (made.name, made.slot) == ("recv", call.slot)
+                                  for code in script.ranks for call in code for made in code)
         self.facts = {}
+        self.sendings = {}  # by the receipt of a message: the fact that it was sent
 
     def fact(self, *name):
         return self.facts.setdefault(name, 1 << len(self.facts))

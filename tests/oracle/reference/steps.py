@@ -110,6 +110,8 @@ def transitions(state):
         if instruction.name == "spin":
             yield state.copy(), False  # another lap
         for after, early in returns(state, rank, instruction):
+            if after.program.sendings and not messages.learn_from_freed(after, rank):
+                continue
             after.pc[rank] += 1
             run(after, rank)
             yield after, early
