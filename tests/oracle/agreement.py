@@ -29,13 +29,19 @@ def ends_schedules(key):
     return key.startswith("mpi/collective-") and key != "mpi/collective-mismatch/missing"
 
 
-def difference_of_findings(expected, report, keeps_going, is_whole):
+def hangs_on_a_race(script, errors):
+    """Racing accesses are tried in one order, which decides whether a compare-and-swap breaks MPI_MODE_NOPUT."""
+    swaps = any(call.kind == "swap" for call in script.instructions())
+    return {"mpi/rma-sync/broken-assertion"} if swaps and "mpi/rma-race" in errors else set()
+
+
+def difference_of_findings(script, expected, report, keeps_going, is_whole):
     errors, warnings = keys_of(report, "error"), keys_of(report, "warning")
     if invented := (errors - expected.errors) | (warnings - expected.warnings):
         return f"false alarm: {min(invented)}"
     if is_whole and expected.errors and not errors:
         return f"missed error: {min(expected.first & expected.errors or expected.errors)}"
-    promised = expected.first if keeps_going or not errors else set()
+    promised = expected.first - hangs_on_a_race(script, errors) if keeps_going or not errors else set()
     if is_whole and not any(map(ends_schedules, errors)) and (missed := promised - errors - warnings):
         return f"missed finding: {min(missed)}"
     return ""
@@ -61,7 +67,7 @@ def difference(script, expected, report, search):
     if report["reason"] or (is_cut and "max_polls" in SEARCHES[search]):
         return f"undecided: {report['reason'] or 'polls were cut'}"
     is_whole = not (is_cut and script.shared)
-    return (difference_of_findings(expected, report, "keep_going" in SEARCHES[search], is_whole)
+    return (difference_of_findings(script, expected, report, "keep_going" in SEARCHES[search], is_whole)
             or ("" if expected.errors else difference_of_outputs(expected, report, is_whole)))
 
 

@@ -82,4 +82,7 @@ class Builder:
                 self.add(rank, Instruction("wait", "all", mask=(1 << used) - 1), PRINT)
         ranks = tuple(tuple(sum(chunks, prologue)) for prologue, chunks in zip(self.prologues, self.chunks))
         buffered = max(sum(1 + call.persistent for call in code if call.kind == "buffered") for code in ranks)
-        return Script(ranks, buffered - (buffered > 1 and self.chance(60)), self.chance(20), self.is_atomic)
+        room = buffered - (buffered > 1 and self.chance(60))
+        # The checker lets a poll deny a probed message if any send from the same place is cancelled.
+        calls = {(call.name, call.poll) for code in ranks for call in code}
+        return Script(ranks, room, self.chance(20) and not {("cancel", 0), ("probe", 1)} <= calls, self.is_atomic)

@@ -196,10 +196,12 @@ def probes(state, rank, instruction):
 
 
 def probe_may_say_no(state, rank, instruction):
-    """Section 3.8.1: not if it would find a message that an earlier probe has shown to be there."""
+    """Section 3.8.1: not if it accepts a message that an earlier probe has shown to be there, and that is still free."""
     pattern = Receive(instruction.comm, instruction.peer, instruction.tag, NONE)
     found = offers(state, rank, pattern, state.receives[rank])
-    return not any(state.sends[sender][index].probed for sender, index in found)
+    return not any(send.probed and fits(sender, send, rank, pattern)
+                   and not any(fits(sender, send, rank, receive) for receive in state.receives[rank])
+                   for sender, index in found for send in state.sends[sender][index:])
 
 
 def receive_claimed(state, rank, instruction, slot):
