@@ -196,7 +196,7 @@ def probes(state, rank, instruction):
 
 
 def probe_may_say_no(state, rank, instruction):
-    """Section 3.8.1: not if it accepts a message that an earlier probe has shown to be there, and that is still free."""
+    """Section 3.8.1: not if it accepts a message that an earlier probe has found, and no receive wants."""
     pattern = Receive(instruction.comm, instruction.peer, instruction.tag, NONE)
     found = offers(state, rank, pattern, state.receives[rank])
     return not any(send.probed and fits(sender, send, rank, pattern)
