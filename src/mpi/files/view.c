@@ -28,20 +28,23 @@ static void compare_with_etype(const struct datatype *etype, const struct buffer
 struct survey {
   const char *name;
   bool is_for_writing;
-  int64_t last, end; // of the element before, and of all so far
+  int64_t start, last, end; // of the run before, of its last element, and of all so far
+  bool falls;
 };
 
-// Elements are compared and not runs, since a type for reading may repeat an element.
+// A type for reading may repeat an element. Libraries compare only where runs begin, and their class is MPI_ERR_IO.
 static bool survey_run(void *context, struct run run) {
   struct survey *survey = context;
   int64_t first = (int64_t)run.address;
-  if (first < survey->last)
-    reject(FINDING_BAD_VIEW, MPI_ERR_TYPE,
+  if (first < survey->start)
+    reject(FINDING_BAD_VIEW, MPI_ERR_IO,
            "the displacements of %s must not be negative or fall, but %" PRId64 " comes after %" PRId64, survey->name,
            first, survey->last);
   if (first < survey->end && survey->is_for_writing)
-    reject(FINDING_BAD_VIEW, MPI_ERR_TYPE, "%s has byte %" PRId64 " twice, and the file is open for writing",
+    reject(FINDING_BAD_VIEW, MPI_ERR_IO, "%s has byte %" PRId64 " twice, and the file is open for writing",
            survey->name, first);
+  survey->falls |= first < survey->last;
+  survey->start = first;
   survey->end = first + (int64_t)run.size;
   survey->last = survey->end - basic_type(run.basic)->width;
   return true;
@@ -51,10 +54,13 @@ static struct buffer one_of(struct datatype *type) {
   return (struct buffer){.count = 1, .type = type};
 }
 
-static void check_order(struct datatype *type, const char *name, bool is_for_writing) {
+// Returns whether its displacements fall within blocks that overlap.
+static bool check_order(struct datatype *type, const char *name, bool is_for_writing) {
   struct buffer item = one_of(type);
-  if (!type->ascending || type->true_lower < 0)
-    buffer_walk_elements(&item, survey_run, &(struct survey){name, is_for_writing, 0, 0});
+  struct survey survey = {name, .is_for_writing = is_for_writing};
+  if (!type->ascending || type->true_lower < 0) buffer_walk_elements(&item, survey_run, &survey);
+  if (survey.falls) report(FINDING_VIEW_HOLES, "blocks of %s overlap, so that its displacements fall", name);
+  return survey.falls;
 }
 
 struct tiling {
@@ -99,10 +105,11 @@ struct view view_new(int64_t displacement, struct datatype *etype, struct dataty
     reject_value(FINDING_BAD_VIEW, MPI_ERR_ARG, "disp", SHOW_NUMBER, displacement, "it must not be negative");
   if (!etype->size) reject(FINDING_BAD_VIEW, MPI_ERR_TYPE, "the etype has no data");
   check_order(etype, "the etype", is_for_writing);
-  check_order(filetype, "the filetype", is_for_writing);
+  bool falls = check_order(filetype, "the filetype", is_for_writing);
   struct buffer tile = one_of(filetype);
   compare_with_etype(etype, &tile, "the filetype");
   struct view view = {datarep, etype, filetype, displacement, .etype_size = datarep_size(datarep, etype)};
+  view.falls = falls;
   lay_out(&view, datarep_scale(datarep, filetype));
   object_retain(etype);
   object_retain(filetype);
@@ -117,6 +124,7 @@ void view_clear(struct view *view) {
 }
 
 int64_t view_check_data(const struct view *view, const struct buffer *buffer) {
+  if (view->falls) entry_undecided("reading through a view whose displacements fall isn't supported");
   compare_with_etype(view->etype, buffer, "the data");
   int64_t size = checked_product(buffer->count, datarep_size(view->datarep, buffer->type));
   if (size && !view->tile_size) reject(FINDING_BAD_VIEW, MPI_ERR_TYPE, "the view's filetype has no room for any data");

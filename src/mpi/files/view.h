@@ -17,6 +17,7 @@ struct view {
   int64_t etype_size, tile_size, tile_extent; // in the file
   struct view_run *runs;
   size_t run_count;
+  bool falls; // its displacements do, as libraries let them for reading
 };
 
 // Rejects the call if the view is illegal.

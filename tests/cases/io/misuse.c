@@ -6,10 +6,20 @@
 // check: -p=2 -- touched => mem/write-to-pending-buffer at:touched
 // check: -p=2 -- unclosed => warn:mpi/unfreed-handle at:open says:closed
 // check: -p=1 -- unended => mpi/pending-request at:begin
+// check: -p=1 -- overlap => warn:mpi/invalid-arg/view-holes at:overlap says:fall
 #include <mpi.h>
 #include <string.h>
 
 #define IS(word) !strcmp(argv[1], word)
+
+static void view_overlapping_blocks(void) {
+  MPI_File file;
+  MPI_Datatype type;
+  MPI_File_open(MPI_COMM_SELF, "data", MPI_MODE_RDONLY, MPI_INFO_NULL, &file);
+  MPI_Type_indexed(2, (int[]){3, 1}, (int[]){0, 1}, MPI_INT, &type);
+  MPI_Type_commit(&type);
+  MPI_File_set_view(file, 0, MPI_INT, type, "native", MPI_INFO_NULL); /* HERE:overlap */
+}
 
 int main(int argc, char **argv) {
   int rank, number = 0;
@@ -19,6 +29,7 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   const char *name = rank && IS("name") ? "other" : rank ? "./data" : "data";
   MPI_File_open(MPI_COMM_WORLD, name, MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file); /* HERE:open */
+  if (IS("overlap")) view_overlapping_blocks();
   MPI_Datatype etype = rank && IS("extent") ? MPI_BYTE : MPI_INT;
   const char *datarep = rank && IS("datarep") ? "external32" : "native";
   MPI_File_set_view(file, 0, etype, etype, datarep, MPI_INFO_NULL); /* HERE:view */
