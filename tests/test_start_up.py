@@ -26,7 +26,11 @@ SUBJECTS = {
         assert(!hwloc_topology_init(&machine) && !hwloc_topology_load(machine) && !hwloc_get_cpubind(machine, set, 0));
         assert(!hwloc_set_cpubind(machine, set, 0) && !hwloc_get_last_cpu_location(machine, set, 0));
         printf("%d %d", hwloc_get_nbobjs_by_type(machine, HWLOC_OBJ_PU), hwloc_bitmap_first(set));
-        """, r"[1-9]\d* 0", "-includehwloc.h", "-lhwloc"),
+        hwloc_obj_t root = hwloc_get_root_obj(machine);
+        for (unsigned i = 0; i < root->infos_count; i++)
+          if (!strcmp(root->infos[i].name, "Backend")) printf(" %s;", root->infos[i].value);
+        puts(" and no other");
+        """, r"[1-9]\d* 0 Linux; and no other", "-includehwloc.h", "-lhwloc"),
     "locale and zone": ("""
         assert(setlocale(LC_ALL, "C.UTF-8") && iconv_open("UTF-16", "ISO-8859-2") != (iconv_t)-1);
         setenv("TZ", "Europe/Prague", 1);

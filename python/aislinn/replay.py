@@ -161,7 +161,7 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
         # The library is named without its folder, since LD_PRELOAD can't hold a space.
         variables = {**libraries.variables, "LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"],
                      "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
-                     "GFORTRAN_ERROR_BACKTRACE": "0", **_processor_variables(),
+                     "GFORTRAN_ERROR_BACKTRACE": "0", "HWLOC_COMPONENTS": "-x86", **_processor_variables(),
                      "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_heap_variables(report, finding, rank)}
         if interpreter.is_python(command[0]):
             variables |= interpreter.variables(command)
