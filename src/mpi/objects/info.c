@@ -161,9 +161,19 @@ void mpi_info_get_nkeys(struct info *info, int *count) {
   for (const struct pair *pair = info->pairs; pair; pair = pair->next) ++*count;
 }
 
-void mpi_info_get_nthkey(struct info *info, int n, char *key) {
+static const struct pair *nth_pair(const struct info *info, int n) {
   const struct pair *pair = n < 0 ? NULL : info->pairs;
   for (int i = 0; pair && i < n; i++) pair = pair->next;
+  return pair;
+}
+
+size_t info_key_size(const struct info *info, int n) {
+  const struct pair *pair = nth_pair(info, n);
+  return pair ? strlen(pair->key) + 1 : 0;
+}
+
+void mpi_info_get_nthkey(struct info *info, int n, char *key) {
+  const struct pair *pair = nth_pair(info, n);
   if (!pair)
     reject_value(FINDING_BAD_INFO, MPI_ERR_ARG, "n", SHOW_NUMBER, n, "the info object has no key of that number");
   give_string(key, pair->key, abi.max_info_key + 1, "key");

@@ -10,6 +10,7 @@ const char *info_look_up(const struct info *info, const char *key);
 bool info_is_true(const struct info *info, const char *key);
 void info_put(struct info *info, const char *key, const char *value);
 void info_put_number(struct info *info, const char *key, int64_t value);
+size_t info_key_size(const struct info *info, int n); // with its terminator; 0 if there is no such key
 
 void info_add_hints(struct annotated *owner, const struct info *hints);
 MPI_Info info_hand_out_hints(const struct annotated *owner);

@@ -3,6 +3,7 @@
 // check: -p=2 -- statuses => mpi/variable-too-small at:statuses
 // check: -p=2 -- indices => mpi/invalid-memory at:indices says:array_of_indices
 // check: -p=2 -- name => mpi/variable-too-small at:name
+// check: -p=2 -- key => mpi/variable-too-small at:key
 // check: -p=2 -- counts => mpi/variable-too-small at:counts
 // check: -p=2 -- changed => mem/write-to-pending-buffer at:changed
 // check: -p=2 -- persistent => mem/write-to-pending-buffer at:persistent
@@ -29,6 +30,11 @@ int main(int argc, char **argv) {
   MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
   free(indices);
   MPI_Comm_get_name(world, IS("name") ? short_name : name, &length);                              /* HERE:name */
+  MPI_Info info;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, IS("key") ? "sixteen_letters_" : "fifteen_letters", "x");
+  MPI_Info_get_nthkey(info, 0, short_name); /* HERE:key */
+  MPI_Info_free(&info);
   MPI_Allgatherv(out, 1, MPI_INT, in, IS("counts") ? &one_count : counts, places, MPI_INT, world); /* HERE:counts */
   MPI_Ialltoallv(out, counts, places, MPI_INT, in, counts, places, MPI_INT, world, requests);
   if (IS("changed")) places[1] = 0; /* HERE:changed */

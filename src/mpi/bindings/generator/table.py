@@ -96,7 +96,7 @@ def read_kinds() -> dict[str, Kind]:
 
 
 def parse_kind(text: str, kinds: dict[str, Kind]) -> Kind:
-    match = re.fullmatch(r"(\w+)(?:\[([*<]?[\w.]*)\])?([*&]?)(\??)", text)
+    match = re.fullmatch(r"(\w+)(?:\[([*<]?[\w.(),]*)\])?([*&]?)(\??)", text)
     if not match or not (match[1] in kinds or match[1].startswith("MPI_")):
         raise ValueError(f"functions.tbl: unknown kind '{text}'")
     name, length, writable, optional = match.groups()
