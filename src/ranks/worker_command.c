@@ -8,14 +8,9 @@ static const char *const valgrind_options[] = {"--tool=aislinn",  "--command-lin
 
 // Lazy binding would keep equal states apart, and each rank has one thread. A finding has its own backtrace.
 // Hwloc would complain about Valgrind, and ask the processor only in the replay.
-static const char *const fixed_variables[] = {"LD_BIND_NOW=1",
-                                              "OMP_NUM_THREADS=1",
-                                              "OMP_THREAD_LIMIT=1",
-                                              "OPENBLAS_NUM_THREADS=1",
-                                              "MKL_NUM_THREADS=1",
-                                              "GFORTRAN_ERROR_BACKTRACE=0",
-                                              "HWLOC_COMPONENTS=-x86",
-                                              NULL};
+static const char *const fixed_variables[] = {
+    "LD_BIND_NOW=1",     "OMP_NUM_THREADS=1",          "OMP_THREAD_LIMIT=1",    "OPENBLAS_NUM_THREADS=1",
+    "MKL_NUM_THREADS=1", "GFORTRAN_ERROR_BACKTRACE=0", "HWLOC_COMPONENTS=-x86", NULL};
 
 // These are set otherwise, or would change what Valgrind does.
 static const char *const dropped_variables[] = {
