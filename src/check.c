@@ -99,7 +99,7 @@ json_t *check_run(struct check *check, const struct check_options *options) {
   check->search = &search;
   search_run(&search);
   struct first_search first = summary_note(&search, &check->ranks, check->boot_seconds);
-  json_t *files = options->writes_files ? model_write_files(model, options->files_folder) : NULL;
+  json_t *files = options->files_folder < 0 ? NULL : model_write_files(model, options->files_folder);
   try_platforms(check, options, &search);
   check->search = NULL;
   if (options->dot) graph_print(&search.expansion.graph, options->dot);

@@ -31,8 +31,7 @@ struct check_options {
   struct finding_policy policy;
   size_t samples[STREAMS]; // how many distinct texts of each rank the report holds
   FILE *dot;               // gets the graph of states, unless NULL
-  bool writes_files;       // those of one complete schedule, into this folder
-  int files_folder;
+  int files_folder;        // gets the files of one complete schedule, unless -1
 };
 
 // Boots the program. If that fails for a reason that no report could tell, returns NULL and sets *error, which the

@@ -152,7 +152,6 @@ bool settings_read(struct settings *settings, const char *text, json_error_t *er
   read_setup(&reader, &settings->setup);
   read_options(&reader, &settings->options);
   settings->options.files_folder = take_descriptor(&reader, "files_fd");
-  settings->options.writes_files = settings->options.files_folder >= 0;
   settings->options.search.self_check = settings->setup.launch.self_check;
   read_stream(&reader, settings, STREAM_OUT, "stdout_samples");
   read_stream(&reader, settings, STREAM_ERROR, "stderr_samples");

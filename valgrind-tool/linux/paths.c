@@ -50,10 +50,10 @@ static long ask(struct file_request request, int folder, Addr name) {
 static long open_at(int folder, Addr name, uint32_t flags, uint32_t mode) {
   struct path path;
   if (!resolve(&path, folder, name)) return path.error;
-  if ((flags & O_TMPFILE) == O_TMPFILE && rank_is_of_first_edition()) return -EOPNOTSUPP;
+  bool is_unnamed = (flags & O_TMPFILE) == O_TMPFILE;
+  if (is_unnamed && rank_is_of_first_edition()) return -EOPNOTSUPP;
   struct open_file file = {.kind = status_device_at(path.text), .flags = flags};
   if (file.kind != OPEN_FILE) return descriptors_open(file);
-  bool is_unnamed = (flags & O_TMPFILE) == O_TMPFILE;
   mode = flags & O_CREAT || is_unnamed ? mode & ~rank->file_mask : 0;
   struct iovec supplied = (flags & O_ACCMODE) == O_RDONLY ? proc_supply(FILE_OPEN, path.text) : (struct iovec){0};
   const struct file_reply *reply =

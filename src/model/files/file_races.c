@@ -3,7 +3,6 @@
 #include "files/answer.h"
 #include "model/files/file_findings.h"
 #include "model/order/open_uses.h"
-#include "model/order/order.h"
 #include "model/state/lessons.h"
 
 struct pair_of_uses {
@@ -33,9 +32,7 @@ static void judge_name(struct cursor *cursor, const struct conflict *conflict) {
     file_races_contend(cursor, conflict);
   } else {
     if (uses.later->fetches || uses.earlier->fetches) learn_at_both(cursor, LESSON_FIRST_COME, conflict);
-    if (uses.later->mode != USE_LOOK) return;
-    cursor->features |= HAS_OBSERVATIONS;
-    order_renew(cursor, uses.later->origin, (struct fact){.kind = FACT_OBSERVED, .use = conflict->earlier.use});
+    if (uses.later->mode == USE_LOOK) open_uses_observe(cursor, uses.later->origin, conflict->earlier.use, 0);
   }
 }
 

@@ -43,14 +43,17 @@ void open_uses_pass(struct cursor *cursor, int rank, struct traced_use use) {
   nearby_note(cursor, use.use);
 }
 
+void open_uses_observe(struct cursor *cursor, int rank, uint32_t use, uint32_t observer) {
+  cursor->features |= HAS_OBSERVATIONS;
+  order_renew(cursor, rank, (struct fact){.kind = FACT_OBSERVED, .use = use, .observer = observer});
+}
+
 void open_uses_close(struct cursor *cursor, int rank, const struct open_use *open) {
   order_learn(cursor, rank, open->clock);
-  if (open->until != UNTIL_OBSERVED) {
+  if (open->until == UNTIL_OBSERVED)
+    open_uses_observe(cursor, rank, open->use, open->observer);
+  else
     open_uses_pass(cursor, rank, (struct traced_use){open->use, open->event});
-    return;
-  }
-  cursor->features |= HAS_OBSERVATIONS;
-  order_renew(cursor, rank, (struct fact){.kind = FACT_OBSERVED, .use = open->use, .observer = open->observer});
 }
 
 uint32_t open_uses_observer(struct cursor *cursor, uint32_t write, uint32_t reader) {

@@ -16,6 +16,9 @@ void open_uses_close(struct cursor *cursor, int rank, const struct open_use *ope
 // A use that is over at once.
 void open_uses_pass(struct cursor *cursor, int rank, struct traced_use use);
 
+// The rank has seen the effect of a use.
+void open_uses_observe(struct cursor *cursor, int rank, uint32_t use, uint32_t observer);
+
 // What a fact or an open use has as the observer of a write that this use reads.
 uint32_t open_uses_observer(struct cursor *cursor, uint32_t write, uint32_t reader);
 

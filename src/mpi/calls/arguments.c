@@ -65,7 +65,7 @@ int check_receive_tag(int tag, const char *name) {
   return tag == MPI_ANY_TAG ? tag : check_tag(tag, name);
 }
 
-static int64_t check_not_negative(enum finding_kind kind, int code, int64_t value, const char *name) {
+int64_t check_not_negative(enum finding_kind kind, int code, int64_t value, const char *name) {
   if (value < 0) reject_value(kind, code, name, SHOW_NUMBER, value, "it must not be negative");
   return value;
 }

@@ -17,6 +17,7 @@ int check_rank_for(int code, int rank, int size, const char *name); // with anot
 
 int check_tag(int tag, const char *name);
 int check_receive_tag(int tag, const char *name);
+int64_t check_not_negative(enum finding_kind kind, int code, int64_t value, const char *name);
 int64_t check_count(int64_t count, const char *name);
 int64_t check_length(int64_t length, const char *name);
 int64_t check_size(int64_t size, const char *name);

@@ -7,6 +7,7 @@
 #include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
+#include "mpi/calls/report.h"
 #include "mpi/collectives/displacements.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/hints.h"
@@ -117,6 +118,10 @@ static void add_term(struct join *join, enum join_field scope, const char *name,
 
 void join_add_term(struct join *join, enum join_field scope, const char *name, const char *value) {
   add_term(join, scope, name, DETAIL_TEXT, value, strlen(value));
+}
+
+void join_add_number(struct join *join, const char *name, int64_t value) {
+  join_add_term(join, JOIN_TERMS, name, shown(SHOW_NUMBER, value).text);
 }
 
 void join_add_numbers(struct join *join, const char *name, const int *values, int count) {

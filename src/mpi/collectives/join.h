@@ -69,6 +69,7 @@ void join_set_place(struct join *join, bool in_place);
 
 // Arguments that must be the same on all members, or with JOIN_SIDE_TERMS within each group.
 void join_add_term(struct join *join, enum join_field scope, const char *name, const char *value);
+void join_add_number(struct join *join, const char *name, int64_t value);
 void join_add_numbers(struct join *join, const char *name, const int *values, int count);
 void join_add_flag(struct join *join, enum join_field scope, const char *name, bool value);
 

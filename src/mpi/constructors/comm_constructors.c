@@ -110,7 +110,7 @@ static int color_of_type(const struct comm *comm, int type, const struct info *i
 void mpi_comm_split_type(struct comm *comm, int type, int key, struct info *info, MPI_Comm *handle) {
   int color = color_of_type(comm, type, info);
   struct join *join = join_new(comm, comm->members->size);
-  if (type != MPI_UNDEFINED) join_add_term(join, JOIN_TERMS, "split_type", shown(SHOW_NUMBER, type).text);
+  if (type != MPI_UNDEFINED) join_add_number(join, "split_type", type);
   *handle = split(comm, share_wishes(join, (struct wish){color, key, 0}), color);
   if (*handle != MPI_COMM_NULL && type == MPI_COMM_TYPE_HW_UNGUIDED && info)
     info_put(info, "mpi_hw_resource_type", "mpi_shared_memory");

@@ -125,8 +125,7 @@ static void convert(struct data_access *access, const struct buffer *buffer) {
 static struct data_access *prepare(struct file *file, const struct buffer *buffer, struct order order) {
   file_require(file, (order.action == IO_READ ? NEEDS_READING : NEEDS_WRITING) |
                          (order.positioning == AT_OFFSET || order.positioning == BY_INDIVIDUAL ? NEEDS_SEEKING : 0));
-  if (order.offset < 0)
-    reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, "offset", SHOW_NUMBER, order.offset, "it must not be negative");
+  check_not_negative(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, order.offset, "offset");
   check_buffer_arguments(buffer, order.action == IO_READ ? USE_STORE : USE_SEND);
   struct data_access *access = temporary(1, sizeof *access);
   *access = (struct data_access){file_head(file, order.action, order.action == IO_READ ? file->least_size : 0),

@@ -90,16 +90,16 @@ int64_t file_ask(struct io_head head, const char *path) {
   return draft.question.value;
 }
 
+int64_t file_measure(const struct file *file) {
+  return file_ask(file_head(file, IO_MEASURE, 0), NULL);
+}
+
 struct join *file_join(struct file *file) {
   if (file->split)
     report_remark(
         &(struct remark){FINDING_SPLIT_COLLECTIVE, .fatal = true, .label = "began it", .stack = file->split->stack},
         "the split collective of %s has not ended on this file", file->split->object.creator);
   return join_new(file->comm, file->comm->group->size);
-}
-
-void file_add_term(struct join *join, const char *name, int64_t value) {
-  join_add_term(join, JOIN_TERMS, name, shown(SHOW_NUMBER, value).text);
 }
 
 int64_t file_spread(struct join *join, int64_t value) {

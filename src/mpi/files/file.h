@@ -51,6 +51,7 @@ static inline struct io_head file_head(const struct file *file, enum io_action a
 
 // An operation without data. Waits for it, and returns the value of its result. The path may be NULL.
 int64_t file_ask(struct io_head head, const char *path);
+int64_t file_measure(const struct file *file);
 
 static inline bool file_is_leader(const struct file *file) {
   return file->comm->group->rank == 0;
@@ -58,7 +59,6 @@ static inline bool file_is_leader(const struct file *file) {
 
 // A collective on the file, with room for all ranks. No split collective may be under way.
 struct join *file_join(struct file *file);
-void file_add_term(struct join *join, const char *name, int64_t value);
 
 // Runs a join in which the leader gives all ranks a number, and returns that.
 int64_t file_spread(struct join *join, int64_t value);

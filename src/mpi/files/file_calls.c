@@ -103,8 +103,7 @@ void mpi_file_open(struct comm *comm, const char *name, int mode, struct info *i
   info_add_hints(&file->base, info);
   tell_model(file, IO_SYNC);
   if (mode & MPI_MODE_APPEND)
-    file->position =
-        file_spread(file_join(file), file_is_leader(file) ? file_ask(file_head(file, IO_MEASURE, 0), NULL) : 0);
+    file->position = file_spread(file_join(file), file_is_leader(file) ? file_measure(file) : 0);
   pointers_set_shared(file, file->position);
   *handle = object_hand_out(file);
 }
@@ -146,9 +145,9 @@ void mpi_file_sync(struct file *file) {
 // Each rank must find the new size when it returns, so all wait for the leader.
 static void resize(struct file *file, int64_t size, enum io_flag flags) {
   file_require(file, NEEDS_WRITING | NEEDS_SEEKING);
-  if (size < 0) reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, "size", SHOW_NUMBER, size, "it must not be negative");
+  check_not_negative(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, size, "size");
   struct join *join = file_join(file);
-  file_add_term(join, "size", size);
+  join_add_number(join, "size", size);
   data_access_require_none(file);
   struct io_head head = file_head(file, IO_RESIZE, size);
   head.flags |= flags;
@@ -166,7 +165,7 @@ void mpi_file_preallocate(struct file *file, int64_t size) {
 }
 
 void mpi_file_get_size(struct file *file, struct numbers size) {
-  number_set(size, 0, file_ask(file_head(file, IO_MEASURE, 0), NULL));
+  number_set(size, 0, file_measure(file));
 }
 
 // The ranks meet before the view is judged, so that one whose view is illegal doesn't seem to skip the call.
@@ -180,7 +179,7 @@ void mpi_file_set_view(struct file *file, int64_t displacement, struct datatype 
   struct join *join = file_join(file);
   data_access_require_none(file);
   join_add_term(join, JOIN_TERMS, "datarep", name);
-  file_add_term(join, "extent of etype", scaled(datatype_extent(etype), datarep_scale(datarep, etype)));
+  join_add_number(join, "extent of etype", scaled(datatype_extent(etype), datarep_scale(datarep, etype)));
   if (is_current)
     displacement = view_place_of(&file->view, pointers_advance_in_order(file, join, 0) * file->view.etype_size);
   else

@@ -35,7 +35,7 @@ int64_t pointers_advance_in_order(struct file *file, struct join *join, int64_t 
 }
 
 static int64_t end_of(const struct file *file) {
-  return view_etypes_before(&file->view, file_ask(file_head(file, IO_MEASURE, 0), NULL));
+  return view_etypes_before(&file->view, file_measure(file));
 }
 
 static void check_whence(int whence) {
@@ -60,7 +60,7 @@ void mpi_file_seek_shared(struct file *file, int64_t offset, int whence) {
   file_require(file, NEEDS_SEEKING);
   check_whence(whence);
   struct join *join = file_join(file);
-  file_add_term(join, "offset", offset);
+  join_add_number(join, "offset", offset);
   join_add_term(join, JOIN_TERMS, "whence", shown(SHOW_WHENCE, whence).text);
   if (whence == MPI_SEEK_END) join->head.flags = JOIN_WAITS_FOR_ALL; // so that the size has all earlier writes
   int64_t origin = whence == MPI_SEEK_CUR ? pointers_advance_in_order(file, join, 0) : 0;

@@ -101,8 +101,7 @@ static void check_holes(const struct view *view) {
 
 struct view view_new(int64_t displacement, struct datatype *etype, struct datatype *filetype,
                      const struct datarep *datarep, bool is_for_writing) {
-  if (displacement < 0)
-    reject_value(FINDING_BAD_VIEW, MPI_ERR_ARG, "disp", SHOW_NUMBER, displacement, "it must not be negative");
+  check_not_negative(FINDING_BAD_VIEW, MPI_ERR_ARG, displacement, "disp");
   if (!etype->size) reject(FINDING_BAD_VIEW, MPI_ERR_TYPE, "the etype has no data");
   check_order(etype, "the etype", is_for_writing);
   bool falls = check_order(filetype, "the filetype", is_for_writing);

@@ -45,8 +45,7 @@ struct neighbors cartesian_neighbors(const struct comm *comm) {
 }
 
 static int check_grid(const struct comm *comm, int count, const int *sizes) {
-  if (count < 0)
-    reject_value(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, "ndims", SHOW_NUMBER, count, "it must not be negative");
+  check_not_negative(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, count, "ndims");
   int64_t total = 1;
   for (int i = 0; i < count; i++) {
     if (sizes[i] <= 0)

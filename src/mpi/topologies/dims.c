@@ -59,8 +59,7 @@ static void try_factors(struct search *search, int chosen, int number, int most)
 }
 
 void mpi_dims_create(int nodes, int count, int *sizes) {
-  if (count < 0)
-    reject_value(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, "ndims", SHOW_NUMBER, count, "it must not be negative");
+  check_not_negative(FINDING_BAD_TOPOLOGY, MPI_ERR_DIMS, count, "ndims");
   int left = (int)check_range(nodes, 1, INT_MAX, "nnodes"), unset = 0;
   for (int i = 0; i < count; i++) {
     if (sizes[i] < 0 || (sizes[i] && left % sizes[i]))

@@ -128,9 +128,7 @@ static void locate(struct access *access) {
   const struct window_part *part = &access->window->targets[access->rank].part;
   int64_t displacement = (intptr_t)target->address;
   if (access->window->flavor == MPI_WIN_FLAVOR_DYNAMIC) return;
-  if (displacement < 0)
-    reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_DISP, "target_disp", SHOW_NUMBER, displacement,
-                 "it must not be negative");
+  check_not_negative(FINDING_BAD_ARGUMENT, MPI_ERR_DISP, displacement, "target_disp");
   target->address = (char *)(part->address + checked_product(displacement, part->unit));
   if (!buffer_bytes(target)) return;
   struct bounds bounds = buffer_bounds(target);
