@@ -2,6 +2,7 @@
 
 #include "findings/ignore.h"
 #include "findings/rules_json.h"
+#include "protocol/threads.h"
 
 enum { MOST_RANKS = 1024, MOST_SAMPLES = 1000000 };
 
@@ -131,8 +132,12 @@ static void read_policy(struct reader *reader, struct settings *settings) {
 static void read_replay(struct reader *reader, struct settings *settings) {
   struct rules *rules = &settings->setup.launch.rules;
   *rules = rules_of_edition(LATEST_EDITION);
+  if (has(reader, "threads")) rules->threads = (uint64_t)take_integer(reader, "threads", 1, MOST_THREADS);
+  rules->nodes = take_limit(reader, "nodes");
+  expect(reader, rules->nodes <= (uint64_t)settings->options.model.size, "nodes");
   rules->keeps_contents = !reader->failed && ignore_may_apply(&settings->options.policy, FINDING_BUFFER_IN_USE);
   if (!has(reader, "replay")) return;
+  settings->setup.launch.tells_handovers = true;
   json_t *stored = NULL;
   struct replay *replay = &settings->replay;
   bool fits = !json_unpack(take(reader, "replay"), "{so so ss si si!}", "rules", &stored, "schedule", &replay->schedule,

@@ -127,7 +127,7 @@ json_t *summary_report(const struct search *search, struct ranks *ranks, const s
   bool has_lines = places_has_debug_info(ranks->places) || ranks->pool.launch->is_python;
   json_object_set_new(document, "program", json_pack("{sb}", "debug_info", has_lines));
   json_object_set_new(document, "loaded", loaded_files(places_modules(ranks->places)));
-  json_object_set_new(document, "rules", rules_to_json(&ranks->pool.launch->rules));
+  json_object_set_new(document, "rules", rules_to_json(model_rules(search->expansion.model)));
   json_object_set_new(document, "bounds", bounds_json(&search->expansion.findings->bounds, &report, model->max_polls));
   json_object_set_new(document, "outputs", outputs_report(search, model->size, samples));
   json_object_set_new(document, "choice_sites", choice_sites_json(search, &report));

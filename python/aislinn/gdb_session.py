@@ -92,7 +92,8 @@ def go_on_to_line() -> None:
 def start() -> None:
     settings = [f"{name}={value}" for name, value in PLAN["variables"].items()]
     gdb.execute("set exec-wrapper " + shlex.join(["env", *settings]))
-    for command in ("set pagination off", "handle SIGSYS nostop noprint pass"):
+    own_signals = "SIGSYS SIGILL" if PLAN["traps"] else "SIGSYS"
+    for command in ("set pagination off", f"handle {own_signals} nostop noprint pass", "set print thread-events off"):
         gdb.execute(command, to_string=True)
     gdb.events.new_objfile.connect(set_landmarks)
     gdb.events.stop.connect(show_users_frame)

@@ -16,7 +16,8 @@ _COMPARED = 2  # outputs of a rank, on the page
 _LARGEST = 2**62
 _LARGEST_REDZONE = 16 * 2**20
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30}
-_SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "platforms", "time_limit", "memory_limit",
+MAX_THREADS = 256
+_SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "platforms", "threads", "nodes", "time_limit", "memory_limit",
              "workers", "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile", "stdout",
              "stderr")
 
@@ -107,6 +108,9 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
     add("--platforms", choices=("all", "first"), default="all",
         help="all (default): also try other libraries' and machines' behaviour, where the program touches it; "
              "first: don't")
+    add("--threads", type=_integer(1, MAX_THREADS), default=2, metavar="N",
+        help="the size of an OpenMP team where the program doesn't say (default: %(default)s)")
+    add("--nodes", type=_integer(1, MAX_RANKS), metavar="N", help="try only this layout: the ranks lie on N nodes, in blocks")
     add("--strict", action="store_true", help="treat warnings as errors")
     add("--ignore", metavar="WHAT", action="append",
         help="leave out findings with this key or class, or in this function or file; can be repeated")
@@ -191,6 +195,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         parser.error(f"unexpected argument '{options.command[0]}'")
     if options.replay is None and (options.gdb or options.rank is not None or options.finding is not None):
         parser.error("--rank, --finding and --gdb go with --replay")
+    if options.nodes and options.nodes > options.ranks:
+        parser.error(f"--nodes={options.nodes} needs at least as many ranks, but -p is {options.ranks}")
     if options.stdout_write and options.stdout == "drop":
         parser.error("--stdout-write has nothing to write with --stdout=drop")
     if options.stderr_write and options.stderr in ("drop", "stdout"):

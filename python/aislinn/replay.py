@@ -20,7 +20,6 @@ from .story import Story, where
 from .text import to_native
 
 _LIBRARY = "libaislinn-replay.so"
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _SETTINGS_OF_THE_SEARCH = ("time_limit", "max_states", "workers", "profile", "self_check")
 
 
@@ -51,8 +50,9 @@ def _command(report: Report) -> list[str]:
 
 
 def _regenerate(report: Report, finding: Finding, rank: int, command: list[str], variables: dict[str, str],
-                replies: IO[bytes]) -> list[recurrence.Raised]:
-    """Has the explorer follow the schedule, and write down the rank's replies. Returns the findings on the way."""
+                replies: IO[bytes]) -> tuple[list[recurrence.Raised], dict[str, str]]:
+    """Has the explorer follow the schedule, and write down the rank's replies. Returns the findings on the way, and the
+    variables that a rank has in any check."""
     settings = options.default_settings()
     settings |= {name: value for name, value in report.run.settings.items() if name not in _SETTINGS_OF_THE_SEARCH}
     rules = finding.platform.rules if finding.platform else report.rules
@@ -63,7 +63,7 @@ def _regenerate(report: Report, finding: Finding, rank: int, command: list[str],
         outcome = explorer.finish(lambda event: None)
     if not outcome.get("followed"):
         raise AislinnError(f"the schedule cannot be followed: {outcome['reason']}")
-    return decode(list[recurrence.Raised], outcome["findings"])
+    return decode(list[recurrence.Raised], outcome["findings"]), outcome["variables"]
 
 
 def _heap_variables(report: Report, finding: Finding, rank: int) -> dict[str, str]:
@@ -116,16 +116,21 @@ def _stop(story: Story, rank: int) -> dict[str, object]:
         return place | {"stop": "call", "call": call}
     if location.event is not None or _heap_variables(story.report, story.finding, rank):
         return {"stop": "end"}
-    stops = {"leak": "made"} | dict.fromkeys(["memory", "buffer", "rma-race", "io-race", "uninitialized"], "line")
+    stops = {"leak": "made"} | dict.fromkeys(["memory", "buffer", "rma-race", "data-race", "io-race", "uninitialized"], "line")
     return place | {"stop": stops.get(story.finding.class_, "end")}
 
 
-def _under_gdb(story: Story, rank: int, command: list[str], variables: dict[str, str]) -> list[str]:
+def _find_gdb() -> str:
     gdb = shutil.which("gdb")
     if gdb is None:
         raise AislinnError("--gdb needs gdb, which is not on PATH")
+    return gdb
+
+
+def _under_gdb(gdb: str, story: Story, rank: int, command: list[str], variables: dict[str, str]) -> list[str]:
     files = {to_native(frame.file) for stack in story.report.stacks for frame in stack if frame.user and frame.file}
-    plan = _stop(story, rank) | {"files": sorted(files), "variables": variables}
+    plan = _stop(story, rank) | {"files": sorted(files), "variables": variables,
+                                 "traps": any(bound.kind == "model/shared-atomics" for bound in story.report.bounds)}
     os.environ["AISLINN_GDB_PLAN"] = json.dumps(plan)
     return [gdb, "--quiet", "--command", os.path.join(PACKAGE, "gdb_session.py"), "--args", *command]
 
@@ -161,13 +166,15 @@ def run(chosen: argparse.Namespace, console: Console) -> int:
         # The library is named without its folder, since LD_PRELOAD can't hold a space.
         variables = {**libraries.variables, "LD_LIBRARY_PATH": library_environment()["LD_LIBRARY_PATH"],
                      "LD_PRELOAD": f"{_LIBRARY}:{libraries.variables['LD_PRELOAD']}",
-                     "GFORTRAN_ERROR_BACKTRACE": "0", "HWLOC_COMPONENTS": "-x86", **_processor_variables(),
-                     "AISLINN_REPLIES": str(replies.fileno()), **_ONE_THREAD, **_heap_variables(report, finding, rank)}
+                     "AISLINN_REPLIES": str(replies.fileno()), **_processor_variables(),
+                     **_heap_variables(report, finding, rank)}
         if interpreter.is_python(command[0]):
             variables |= interpreter.variables(command)
             variables["LD_PRELOAD"] = f"{interpreter.LIBRARY}:{variables['LD_PRELOAD']}"
-        debugger = _under_gdb(Story(report, finding), rank, command, variables) if chosen.gdb else None
-        raised = _regenerate(report, finding, rank, command, libraries.variables, replies)
+        gdb = _find_gdb() if chosen.gdb else None
+        raised, fixed = _regenerate(report, finding, rank, command, libraries.variables, replies)
+        variables |= fixed
+        debugger = _under_gdb(gdb, Story(report, finding), rank, command, variables) if gdb else None
         if remark := recurrence.confirm(report, finding, raised):
             console.warning(remark)
         place = where(report, next((location for location in finding.locations if location.rank == rank), None))

@@ -25,6 +25,7 @@ static void forget_description(struct finding *finding) {
   finding->details = finding->differing = NULL;
   array_each(stuck, &finding->stuck) {
     free(stuck->on.items);
+    free(stuck->on_threads.items);
     free(stuck->text);
   }
   array_each(side, &finding->sides) {

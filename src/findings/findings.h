@@ -19,6 +19,8 @@ struct stuck_rank {
   int rank;
   uint32_t site, event;
   words on;
+  int thread;       // -1 unless the rank has several
+  words on_threads; // of its own rank
   bool any;
   char *text;
 };

@@ -1,6 +1,7 @@
 #include "findings/frames.h"
 
 #include "debuginfo/scripts.h"
+#include "debuginfo/sources.h"
 
 static place_list list_frames(const struct store *store, struct places *places, uint32_t stack) {
   struct bytes field = store_field(store, stack);
@@ -39,4 +40,14 @@ const struct place *frames_own(const place_list *frames) {
     if (frame->user && (!without_line || (without_line->in_library && !frame->in_library))) without_line = frame;
   }
   return without_line;
+}
+
+char *frames_line(const struct place *frame) {
+  char *text = frame->line ? sources_read(frame->file) : NULL;
+  if (!text) return NULL;
+  const char *at = text;
+  for (int line = 1; line < frame->line && *at; line += *at++ == '\n') continue;
+  char *own = alloc_format("%.*s", (int)strcspn(at, "\n"), at);
+  free(text);
+  return own;
 }

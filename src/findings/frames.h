@@ -13,4 +13,7 @@ place_list frames_of(const struct store *store, struct places *places, uint32_t 
 // The innermost frame in the user's own code, or NULL. One with a line is preferred, and then one of the executable.
 const struct place *frames_own(const place_list *frames);
 
+// The text of a frame's line, which the caller frees; NULL if it can't be read.
+char *frames_line(const struct place *frame);
+
 #endif

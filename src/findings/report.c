@@ -117,6 +117,7 @@ static json_t *trace_json(struct report *report, const struct trace *trace) {
     json_t *entry = json_pack("{sIsssiss*}", "id", (json_int_t)event->id, "kind", event_name(event->kind), "rank",
                               event->rank, "choice", event->choice);
     json_object_update_new(entry, event_members(report, event));
+    if (event->thread) json_object_set_new(entry, "thread", json_integer(event->thread));
     json_array_append_new(events, entry);
   }
   return events;
@@ -154,10 +155,13 @@ static json_t *printed_json(const struct store *store, const struct trace *trace
 static json_t *waits_json(const struct store *store, const struct finding *finding) {
   json_t *waits = json_array();
   array_each(stuck, &finding->stuck) {
-    json_array_append_new(waits,
-                          json_pack("{siss?sososbso}", "rank", stuck->rank, "function",
-                                    wording_function(store, stuck->site, NULL), "event", unless_zero(stuck->event),
-                                    "on", words_json(&stuck->on), "any", stuck->any, "text", string_json(stuck->text)));
+    json_t *wait = json_pack("{siss?sososbso}", "rank", stuck->rank, "function",
+                             wording_function(store, stuck->site, NULL), "event", unless_zero(stuck->event), "on",
+                             words_json(&stuck->on), "any", stuck->any, "text", string_json(stuck->text));
+    if (stuck->thread >= 0)
+      json_object_update_new(
+          wait, json_pack("{siso}", "thread", stuck->thread, "on_threads", words_json(&stuck->on_threads)));
+    json_array_append_new(waits, wait);
   }
   return waits;
 }

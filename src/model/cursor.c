@@ -9,6 +9,7 @@
 #include "model/state/groups.h"
 #include "model/state/lookup.h"
 #include "model/state/saving.h"
+#include "model/state/threads.h"
 #include "model/steps/effects.h"
 #include "model/steps/footprint.h"
 #include "model/steps/moves.h"
@@ -108,6 +109,13 @@ void cursor_keep(const struct cursor *cursor) {
   for (int rank = 0; rank < cursor->size; rank++) ranks_keep(cursor->model->ranks, view(cursor, rank)->local);
 }
 
+static uint32_t call_of(const struct cursor *cursor, const struct transition *transition) {
+  array_each(thread, &view(cursor, transition->rank)->threads) {
+    if (thread_head(cursor, thread->record)->number + 1 == transition->focus) return thread->call;
+  }
+  return view(cursor, transition->rank)->call;
+}
+
 uint32_t cursor_choice_site(const struct cursor *cursor, const struct transition *transition) {
   const struct rank_state *state = view(cursor, transition->rank);
   switch (transition->kind) {
@@ -116,7 +124,7 @@ uint32_t cursor_choice_site(const struct cursor *cursor, const struct transition
   case TRANSITION_ANSWER:
   case TRANSITION_NO:
   case TRANSITION_NEWS:
-  case TRANSITION_IDLE: return record_site(cursor->store, state->call);
+  case TRANSITION_IDLE: return record_site(cursor->store, call_of(cursor, transition));
   case TRANSITION_GRANT: return record_site(cursor->store, state->epochs.items[transition->epoch].record);
   case TRANSITION_ACCESS: return record_site(cursor->store, state->accesses.items[transition->access].record);
   case TRANSITION_FILE: return record_site(cursor->store, state->file_accesses.items[transition->access].record);
@@ -129,7 +137,7 @@ enum ending cursor_judge(struct cursor *cursor, const struct choices *choices) {
   array_each(transition, &choices->transitions) {
     if (!(transition->flags & TRANSITION_REFUSABLE)) return ENDING_NONE;
   }
-  if (choices->open) return ENDING_STOPPED;
+  if (choices->open || stuck_give_up(cursor)) return ENDING_STOPPED;
   for (int rank = 0; rank < cursor->size; rank++) {
     if (has_ended(cursor, rank)) continue;
     stuck_raise_deadlock(cursor);

@@ -4,6 +4,7 @@
 #include "model/polling/loops.h"
 #include "model/requests/waits.h"
 #include "model/state/groups.h"
+#include "model/state/threads.h"
 
 static uint32_t reported_positions(struct cursor *cursor, int rank, struct answer answer) {
   const struct waits *waits = waits_choose(cursor, rank, loops_calls(cursor, rank).items[answer.failed_polls], answer);
@@ -38,7 +39,8 @@ static uint32_t count_overtaken(const struct cursor *cursor, const struct transi
 
 struct decision decisions_describe(struct cursor *cursor, const struct transition *transition) {
   const struct rank_state *state = view(cursor, transition->rank);
-  struct decision decision = {transition->kind, transition->rank, state->steps + 1, .peer = NO_RANK};
+  struct decision decision = {transition->kind, transition->rank, state->steps + 1, .peer = NO_RANK,
+                              .focus = transition->focus};
   switch (transition->kind) {
   case TRANSITION_MATCH:
     decision.number = state->requests.items[transition->request].number;
@@ -46,7 +48,11 @@ struct decision decisions_describe(struct cursor *cursor, const struct transitio
     decision.overtaken = count_overtaken(cursor, transition);
     return decision;
   case TRANSITION_CANCEL: decision.number = state->requests.items[transition->request].number; return decision;
-  case TRANSITION_ANSWER: describe_answer(cursor, transition->answer, &decision); return decision;
+  case TRANSITION_ANSWER:
+    threads_focus(cursor, transition->rank, transition->focus);
+    describe_answer(cursor, transition->answer, &decision);
+    threads_focus(cursor, transition->rank, 0);
+    return decision;
   case TRANSITION_NO:
   case TRANSITION_NEWS:
   case TRANSITION_IDLE: return decision;
@@ -111,6 +117,7 @@ json_t *decisions_write(const struct model *model, struct decision decision) {
   json_t *stored = json_pack("{sssisI}", "kind", name_of(decision.kind), "rank", decision.rank, "number",
                              (json_int_t)decision.number);
   if (decision.peer != NO_RANK) json_object_set_new(stored, "peer", json_integer(decision.peer));
+  if (decision.focus) json_object_set_new(stored, "thread", json_integer(decision.focus - 1));
   if (decision.overtaken) json_object_set_new(stored, "overtaken", json_integer(decision.overtaken));
   if (decision.failed_polls) json_object_set_new(stored, "failed_polls", json_integer(decision.failed_polls));
   struct word_list positions = intern_words(&model->lists, decision.positions);
@@ -138,11 +145,13 @@ static bool read_positions(struct model *model, const json_t *stored, uint32_t *
 bool decisions_read(struct model *model, json_t *stored, struct decision *decision) {
   const char *name;
   json_t *number, *overtaken = NULL, *failed_polls = NULL, *positions = NULL;
+  int thread = -1;
   *decision = (struct decision){.peer = NO_RANK};
-  if (json_unpack(stored, "{ss si so s?i s?o s?o s?o !}", "kind", &name, "rank", &decision->rank, "number", &number,
+  if (json_unpack(stored, "{ss si so s?i s?o s?o s?o s?i !}", "kind", &name, "rank", &decision->rank, "number", &number,
                   "peer", &decision->peer, "overtaken", &overtaken, "failed_polls", &failed_polls, "positions",
-                  &positions))
+                  &positions, "thread", &thread))
     return false;
+  decision->focus = (uint32_t)thread + 1;
   while (name_of(decision->kind) && strcmp(name_of(decision->kind), name) != 0) decision->kind++;
   return name_of(decision->kind) && read_word(number, &decision->number) &&
          (!overtaken || read_word(overtaken, &decision->overtaken)) &&

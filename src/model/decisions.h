@@ -15,6 +15,7 @@ struct decision {
   int32_t peer;          // the sender of the message, or the target of the epoch; else NO_RANK
   uint32_t overtaken;    // the messages of that sender which a match passes over, where a hint allows that
   uint32_t failed_polls; // before an answer
+  uint32_t focus;        // see state/threads.h
   uint32_t positions;    // a list: those in the call's array that a wait for any or some reports
 };
 

@@ -29,6 +29,7 @@ static void add_rank(const struct rank_state *state, words *likeness) {
   array_push(likeness, awaits_patch(state) ? BOOT_LOCAL : state->local);
   array_push(likeness, state->call);
   array_push(likeness, state->memory);
+  array_each(thread, &state->threads) array_push(likeness, thread->call);
   ADD_WITHOUT_CLOCKS(likeness, request, &state->requests);
   ADD_WITHOUT_CLOCKS(likeness, message, &state->inbox);
   ADD_WITHOUT_CLOCKS(likeness, join, &state->joins);

@@ -7,6 +7,7 @@
 #include "model/polling/spin.h"
 #include "model/state/lessons.h"
 #include "model/state/saving.h"
+#include "model/windows/wordings.h"
 
 static struct model *make(struct model_options options, struct store *store, struct ranks *ranks, struct places *places,
                           const struct files *beside) {
@@ -21,6 +22,7 @@ static struct model *make(struct model_options options, struct store *store, str
   model->routes = routes_new();
   model->loops = loops_new(ranks);
   model->spins = spins_new();
+  model->wordings = wordings_new();
   model->files = files_new(store, &model->images, beside);
   model->file_users = file_users_new();
   return model;
@@ -32,15 +34,16 @@ struct model *model_new(struct model_options options, struct store *store, struc
 
 struct model *model_new_beside(const struct model *first, struct rules rules, struct ranks *ranks) {
   struct model_options options = first->options;
-  options.restates_rules = memcmp(&rules, &options.rules, sizeof rules) != 0;
+  options.restates_rules = first->options.restates_rules || memcmp(&rules, &options.rules, sizeof rules) != 0;
   options.rules = rules;
-  assert(!first->options.restates_rules && !options.input.size);
+  assert(!options.input.size);
   return make(options, first->store, ranks, first->places, first->files);
 }
 
 void model_free(struct model *model) {
   file_users_free(model->file_users);
   files_free(model->files);
+  wordings_free(model->wordings);
   spins_free(model->spins);
   loops_free(model->loops);
   routes_free(model->routes);
@@ -51,6 +54,10 @@ void model_free(struct model *model) {
   intern_free(&model->clocks);
   intern_free(&model->parts);
   free(model);
+}
+
+const struct rules *model_rules(const struct model *model) {
+  return &model->options.rules;
 }
 
 size_t model_width(const struct model *model) {

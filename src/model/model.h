@@ -18,6 +18,8 @@ struct model *model_new(struct model_options options, struct store *store, struc
 struct model *model_new_beside(const struct model *first, struct rules rules, struct ranks *ranks);
 void model_free(struct model *model);
 
+const struct rules *model_rules(const struct model *model);
+
 // A saved state is this many words: one for each rank, and one for the rest. Equal states are equal words.
 size_t model_width(const struct model *model);
 

@@ -10,6 +10,7 @@
 #include "model/requests/waits.h"
 #include "model/state/groups.h"
 #include "model/state/lessons.h"
+#include "model/state/threads.h"
 #include "model/windows/accesses.h"
 #include "model/windows/grants.h"
 #include "model/windows/synchronisation.h"
@@ -143,26 +144,35 @@ static void needs_of_pattern(const struct cursor *cursor, int rank, uint32_t rec
 }
 
 static void needs_of_call(struct cursor *cursor, int rank, uint32_t call, bool assuming, struct closure *closure) {
-  switch (call_kind_of(record_kind(cursor->store, call))) {
+  switch (call_kind_of(cursor->store, call)) {
   case CALL_WAIT: needs_of_wait(cursor, rank, call, closure); return;
   case CALL_PROBE: needs_of_pattern(cursor, rank, call, view(cursor, rank)->requests.count, assuming, closure); return;
   case CALL_FILE:
     if (!file_calls_is_forced(cursor, rank)) file_accesses_need_rivals(cursor, closure);
     return;
+  case CALL_ATOMIC: accesses_need_writers(cursor, rank, closure); return;
   case CALL_WINDOW_POLL: // what it spins on is a need of its rank
   case CALL_START:
+  case CALL_STUDY:
   case CALL_PAUSE:
+  case CALL_REST:
+  case CALL_TIMED:
+  case CALL_BLOCKED: // only the rank's other threads bear on these
   case CALL_NONE: return;
+  case CALL_SWITCH: break;
   }
   UNREACHABLE();
 }
 
+// The order of a rank's threads matters, so its group has the answers of all, and needs what any of them does.
 static void needs_of_rank(struct cursor *cursor, int rank, bool assuming, struct closure *closure) {
   size_t freed = matching_freed_receive(cursor, rank);
   if (freed != NONE) need(closure, request_group(cursor, rank, freed));
-  if (spin_is_polling(cursor, rank)) accesses_need_writers(cursor, rank, closure);
-  struct word_list calls = loops_calls(cursor, rank);
-  for (size_t i = 0; i < calls.count; i++) needs_of_call(cursor, rank, calls.items[i], assuming, closure);
+  threads_each_call(cursor, rank) {
+    if (spin_is_polling(cursor, rank)) accesses_need_writers(cursor, rank, closure);
+    struct word_list calls = loops_calls(cursor, rank);
+    for (size_t i = 0; i < calls.count; i++) needs_of_call(cursor, rank, calls.items[i], assuming, closure);
+  }
 }
 
 // A send's only transition is its cancellation. Its rank asks for that, or withdraws the request by waiting for it; and

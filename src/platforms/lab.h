@@ -13,7 +13,7 @@ struct lab {
 };
 
 static inline struct rules lab_first_rules(const struct lab *lab) {
-  return lab->ranks->pool.launch->rules;
+  return *model_rules(lab->first);
 }
 
 // What has been run so far: a measure of cost that depends neither on the workers nor on the machine.

@@ -20,6 +20,12 @@ static enum likeness likeness_of(const struct store *store, uint32_t record) {
   case RECORD_LEAPS:
   case RECORD_TOUCH:
   case RECORD_OCCUPY:
+  case RECORD_THREAD:
+  case RECORD_TURN:
+  case RECORD_HANDOVER:
+  case RECORD_LESSON:
+  case RECORD_STUDY:
+  case RECORD_SWITCH:
   case RECORD_START:
   case RECORD_FINDING: // one that stops the rank is followed by a call of its own
   case RECORD_FILE: return LEFT_OUT;
@@ -38,6 +44,7 @@ static enum likeness likeness_of(const struct store *store, uint32_t record) {
   case RECORD_CONCEAL:
   case RECORD_WAIT:
   case RECORD_WINDOW_POLL:
+  case RECORD_ATOMIC:
   case RECORD_PAUSE:
   case RECORD_DEAD:
   case RECORD_UNDECIDED: return BY_PLACE;

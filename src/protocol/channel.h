@@ -103,7 +103,7 @@ struct channel {
   _Alignas(64) uint64_t heap_size;
   uint64_t stack_size, hard_stack_limit;
   uint32_t redzone_size;
-  bool profile, self_check;
+  bool profile, self_check, tells_handovers;
   enum branch_mode branches;
   struct rules rules;
 

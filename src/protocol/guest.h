@@ -13,6 +13,7 @@
 #include "protocol/buffers.h"
 #include "protocol/records.h"
 #include "protocol/rules.h"
+#include "protocol/threads.h"
 
 // Who this rank is. Known from before main. The ranks share their steps until they ask.
 struct start_reply guest_identity(void);
@@ -70,6 +71,22 @@ void guest_take_untracked(void *into, size_t size);
 void guest_set_aside(void *bytes, size_t size);
 void guest_take_back(void *into, size_t size);
 
+// Threads. Only one runs at a time, and it keeps its turn in the library but for guest_wait, the waits of a futex, and
+// the next two. A rank that has never started a thread needn't call them.
+bool guest_has_threads(void);
+
+struct guest_thread {
+  uint32_t number;
+  uint32_t has_company; // another thread is at work
+};
+
+struct guest_thread guest_thread(void);
+void guest_enter_call(enum call_manner manner);
+void guest_leave_call(bool gives_way);
+
+// The stack that has last set another thread to work since the previous call of this function, or 0.
+uint64_t guest_take_thread_start(void);
+
 // The library's own memory: zeroed, at the lowest address that fits, apart from the program's heap and its checks.
 // Pointers in it keep the program's blocks from counting as lost.
 void *guest_allocate(size_t size);
@@ -107,6 +124,9 @@ void guest_disown(uint32_t owner);
 // Regions may overlap.
 void guest_track(uint32_t region, const void *address, size_t size, uint64_t stack);
 void guest_untrack(uint32_t region);
+
+// Says that a tracked region is a mirror of memory that ranks share. This may end the step.
+void guest_mirror(uint32_t region);
 
 // A region whose block was freed, or whose frame was left. That ends its tracking.
 struct guest_loss {

@@ -42,13 +42,21 @@ enum record_kind {
 
   RECORD_IO, // see io.h
 
+  RECORD_THREAD,   // this and the next three: see threads.h
+  RECORD_TURN,     // uint32_t thread, whose records follow. A step begins with those of thread 0
+  RECORD_HANDOVER, // struct handover
+  RECORD_LESSON,   // struct lesson_head. It counts before all else in its step
+
   // Calls.
   RECORD_START,       // no fields; the reply is a struct start_reply, then struct rules if not those of the launch
   RECORD_WAIT,        // struct wait_head; uint32_t slots. The reply is an MPI reply
   RECORD_PROBE,       // struct probe_head; an empty field; senders as for a receive. The reply is an MPI reply
   RECORD_WINDOW_POLL, // uint32_t POLL_ flags. The reply is an MPI reply without completions
   RECORD_FILE,        // see files.h
-  RECORD_PAUSE,       // follows an error that the rank can survive; the reply is empty
+  RECORD_ATOMIC,      // see windows.h. The reply is an MPI reply without completions
+  RECORD_STUDY,       // uint32_t enum topic; the reply is the uint32_t keys of the lessons on it
+  RECORD_SWITCH, // follows the running thread's call, if any. The reply is a uint32_t thread, then that one's reply
+  RECORD_PAUSE,  // follows an error that the rank can survive; the reply is empty
 
   // Calls that get no reply.
   RECORD_EXIT,      // int32_t status. A finding for a non-zero status comes before it

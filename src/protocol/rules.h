@@ -7,13 +7,14 @@
 
 #include <stdint.h>
 
-enum { FIRST_EDITION = 1, LATEST_EDITION = 2 };
+enum { FIRST_EDITION = 1, THREADED_EDITION = 3, LATEST_EDITION = 3 };
 
 // RULE(name, least value, greatest value). A report that doesn't record a rule has the value of its edition.
 #define RULES(RULE)                                                                                                    \
   RULE(edition, FIRST_EDITION, LATEST_EDITION)                                                                         \
   RULE(fill, 0, UINT8_MAX)         /* the byte in memory that was never written */                                     \
-  RULE(threads, 1, 1)              /* in each rank */                                                                  \
+  RULE(threads, 1, 256)            /* in a team, where the program doesn't say */                                      \
+  RULE(nodes, 0, 1024)             /* the ranks lie in so many consecutive blocks; 0 if each has a node of its own */  \
   RULE(regroup, 0, 1)              /* reductions take their operands in another order and grouping */                  \
   RULE(pieces, 0, 1)               /* user operations are called on pieces of their vectors */                         \
   RULE(reorder, 0, 1)              /* topologies reorder their ranks where they may */                                 \
@@ -43,6 +44,13 @@ static inline struct rules rules_of_edition(uint64_t edition) {
                         .tick = 1000,
                         .leap = edition == FIRST_EDITION ? 0 : 250000,
                         .clock_slow_ranks = 1};
+}
+
+// The first nodes have one rank more, if the ranks can't be shared out evenly.
+static inline int rules_node_of(const struct rules *rules, int rank, int size) {
+  int nodes = rules->nodes && (int)rules->nodes < size ? (int)rules->nodes : size;
+  int fewer = size / nodes, on_fuller = size % nodes * (fewer + 1);
+  return rank < on_fuller ? rank / (fewer + 1) : size % nodes + (rank - on_fuller) / fewer;
 }
 
 // Those that a rank can feel while it is still anonymous (ranks/sharing.h). The others are 0 until then.

@@ -8,8 +8,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// RECORD_EXPOSE: struct region_head; struct range for its stretches that may not be zero; their bytes.
-// RECORD_CONCEAL: the same head.
+enum expose_field {
+  EXPOSE_HEAD,      // struct region_head
+  EXPOSE_STRETCHES, // struct range for those that may not be zero
+  EXPOSE_BYTES,     // theirs
+  EXPOSE_PIECE,     // if it is this rank's mirror of shared memory: a uint32_t that numbers that within the window
+};
+
+// RECORD_CONCEAL has only this.
 struct region_head {
   uint64_t window; // a context
   uint64_t address, size;
@@ -41,6 +47,24 @@ enum touch_field {
   TOUCH_STACK,
   TOUCH_RANGES, // struct range
   TOUCH_DATA,   // of stores: the bytes as they are now
+  TOUCH_ORIGIN, // struct touch_origin, if the rank has mirrors
+};
+
+enum touch_manner {
+  TOUCH_PLAIN,
+  TOUCH_LOCKED, // by an instruction that is atomic, though no lesson says so yet
+  TOUCH_ATOMIC, // by the instruction before which the last step ended
+  TOUCH_UPDATE, // likewise, and it loads what it overwrites
+};
+
+struct touch_origin {
+  uint32_t key, manner; // of the instruction
+};
+
+// RECORD_ATOMIC: the rank is about to run an instruction of which there is a lesson. This head; the path of its file.
+struct atomic_head {
+  uint32_t poll, length;
+  uint64_t offset; // in the file
 };
 
 // RECORD_OCCUPY: the buffers of the operation that is posted next lie in regions, and are in use until its slot is

@@ -125,6 +125,12 @@ static uint32_t decode_leaps(struct decoder *decoder) {
   return 0;
 }
 
+// A thread that isn't in a call waits in this record, so its stack becomes the site.
+static uint32_t decode_thread(struct decoder *decoder) {
+  uint32_t site[] = {intern_field(decoder, field(decoder, 1)), 0};
+  return intern_record(decoder, RECORD_THREAD, tuples_add(&decoder->store->sites, site), decoder->fields.items, 1);
+}
+
 // The record, or 0 if it has no effect.
 static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, uint32_t site) {
   if (kind == RECORD_SEND && field(decoder, 2).size <= UINT32_MAX)
@@ -134,6 +140,11 @@ static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, ui
   case RECORD_BUFFER: return decode_buffer(decoder, site);
   case RECORD_BOUND: return decode_bound(decoder, site);
   case RECORD_LEAPS: return decode_leaps(decoder);
+  case RECORD_THREAD: return decode_thread(decoder);
+  case RECORD_TURN:
+  case RECORD_HANDOVER:
+  case RECORD_LESSON:
+  case RECORD_SWITCH:
   case RECORD_TOUCH: return intern_record(decoder, kind, 0, decoder->fields.items, decoder->fields.count);
   case RECORD_FINDING: return decode_finding(decoder, site);
   case RECORD_SEND:
@@ -153,6 +164,8 @@ static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, ui
   case RECORD_PROBE:
   case RECORD_WINDOW_POLL:
   case RECORD_FILE:
+  case RECORD_ATOMIC:
+  case RECORD_STUDY:
   case RECORD_PAUSE:
   case RECORD_EXIT:
   case RECORD_DEAD:
@@ -163,12 +176,25 @@ static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, ui
   UNREACHABLE();
 }
 
+static void insert(words *effects, size_t at, uint32_t record) {
+  array_push(effects, 0);
+  memmove(effects->items + at + 1, effects->items + at, (effects->count - 1 - at) * sizeof record);
+  effects->items[at] = record;
+}
+
 // It goes first, since the call has to stay last.
 static void add_profile(struct decoder *decoder, struct bytes head, uint64_t calls) {
-  uint32_t record = intern_record(decoder, RECORD_PROFILE, 0, (struct bytes[]){head, {&calls, sizeof calls}}, 2);
-  array_push(&decoder->effects, 0);
-  memmove(decoder->effects.items + 1, decoder->effects.items, (decoder->effects.count - 1) * sizeof record);
-  decoder->effects.items[0] = record;
+  insert(&decoder->effects, 0,
+         intern_record(decoder, RECORD_PROFILE, 0, (struct bytes[]){head, {&calls, sizeof calls}}, 2));
+}
+
+// The tool tells of threads after the running one has made its call.
+static size_t place_of(const struct decoder *decoder, enum record_kind kind) {
+  const words *effects = &decoder->effects;
+  if (kind == RECORD_LESSON) return 0;
+  bool follows_call = (kind == RECORD_THREAD || kind == RECORD_HANDOVER) && effects->count &&
+                      record_kind(decoder->store, effect_record(effects->items[effects->count - 1])) >= RECORD_START;
+  return effects->count - follows_call;
 }
 
 void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
@@ -189,8 +215,8 @@ void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
     } else {
       uint32_t record = decode_record(decoder, frame->kind, site);
       if (!record) continue;
-      bool placed = record_site(decoder->store, record) != 0;
-      array_push(&decoder->effects, placed ? record | opens : record);
+      bool placed = record_site(decoder->store, record) != 0 && frame->kind != RECORD_THREAD;
+      insert(&decoder->effects, place_of(decoder, frame->kind), placed ? record | opens : record);
       if (placed) opens = 0;
     }
   }

@@ -52,6 +52,7 @@ static struct channel *open_channel(int file, const struct launch *launch) {
   set_stack(channel);
   channel->redzone_size = launch->redzone_size;
   channel->profile = launch->profile;
+  channel->tells_handovers = launch->tells_handovers;
   channel->self_check = launch->self_check;
   channel->branches = launch->branches.mode;
   channel->rules = launch->rules;

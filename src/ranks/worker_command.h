@@ -15,4 +15,7 @@ struct worker_command {
 struct worker_command worker_command_make(const struct launch *launch);
 void worker_command_free(struct worker_command *command);
 
+// Adds the variables that a rank has in any check, and so in its replay. The caller frees them.
+void worker_command_add_fixed(const struct rules *rules, strings *environment);
+
 #endif

@@ -9,6 +9,7 @@
 #include "replay/heap.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
+#include "replay/turns.h"
 #include "world/clocks.h"
 #include "world/fill.h"
 
@@ -91,8 +92,9 @@ uint64_t guest_stack(void) {
 
 void guest_wait(void) {
   if (record.kind == RECORD_UNDECIDED) replay_stop("this call can't be checked");
-  if (recording_advance(record.kind)) return;
-  bool erred = record.kind == RECORD_DEAD || record.kind == RECORD_PAUSE;
+  enum record_kind kind = record.kind; // other threads will make records meanwhile
+  bool erred = kind == RECORD_DEAD || kind == RECORD_PAUSE;
+  if ((erred || turns_pass(TURN_CALL)) && recording_advance(kind)) return;
   replay_stop(erred ? "it has made an error" : "the schedule ends while it is in this MPI call");
 }
 
@@ -160,5 +162,3 @@ void guest_surroundings(const struct buffer_head *head, const struct buffer_run 
 void guest_set_aside(void *bytes, size_t size) {}
 void guest_own(uint32_t owner, const void *address, size_t size, bool exclusive, const char *label, uint64_t stack) {}
 void guest_disown(uint32_t owner) {}
-void guest_track(uint32_t region, const void *address, size_t size, uint64_t stack) {}
-void guest_untrack(uint32_t region) {}

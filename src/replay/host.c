@@ -9,6 +9,7 @@
 #include "replay/replay.h"
 #include "replay/signals.h"
 #include "replay/traps.h"
+#include "replay/turns.h"
 #include "world/identity.h"
 
 struct world *host_world(void) {
@@ -35,6 +36,8 @@ uint64_t host_begin_reading(void) {
 }
 
 void host_note_idle_timer(void) {}
+
+void host_note_names(void) {}
 
 bool host_raise(int signal) {
   return signals_raise(signal);
@@ -87,7 +90,7 @@ pid_t getpid(void) {
 }
 
 pid_t gettid(void) {
-  return getpid();
+  return turns_own() ? LATER_THREAD_IDS + (pid_t)turns_own() : getpid();
 }
 
 int kill(pid_t process, int signal) {

@@ -17,19 +17,28 @@ static const char *next, *end;        // the entries that are still to come
 static const char *reply, *reply_end; // what is left of the present reply
 static const char *leaps, *leaps_end; // those still to come
 
+static size_t handover_count;
+
 void recording_open(int descriptor) {
-  uint64_t leap_count;
+  struct recording_end counts;
   off_t size = lseek(descriptor, 0, SEEK_END);
   if (size >= 0) errno = ENODATA;
-  bool is_whole = size >= (off_t)(sizeof(struct rules) + sizeof leap_count);
+  bool is_whole = size >= (off_t)(sizeof(struct rules) + sizeof counts);
   const char *start = is_whole ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : MAP_FAILED;
   if (start == MAP_FAILED) replay_fail("read the schedule's messages");
   close(descriptor);
   memcpy(&host_world()->rules, start, sizeof(struct rules));
   next = start + sizeof(struct rules);
-  leaps_end = start + size - sizeof leap_count;
-  memcpy(&leap_count, leaps_end, sizeof leap_count);
-  end = leaps = leaps_end - leap_count * sizeof(struct leap);
+  leaps_end = start + size - sizeof counts;
+  memcpy(&counts, leaps_end, sizeof counts);
+  leaps = leaps_end - counts.leaps * sizeof(struct leap);
+  end = leaps - counts.handovers * sizeof(struct handover);
+  handover_count = counts.handovers;
+}
+
+bool recording_handover(size_t index, struct handover *handover) {
+  if (index < handover_count) memcpy(handover, end + index * sizeof *handover, sizeof *handover);
+  return index < handover_count;
 }
 
 uint64_t recording_take_leap(uint64_t now) {
@@ -48,6 +57,13 @@ static bool read_entry(const char *at, struct entry *entry) {
   entry->bytes = entry->path + entry->head.path_size;
   entry->end = entry->bytes + entry->head.size;
   return true;
+}
+
+void recording_each_atomic(void (*visit)(const char *path, size_t path_size, uint64_t offset, size_t length)) {
+  struct entry entry;
+  for (const char *at = next; read_entry(at, &entry); at = entry.end)
+    if (entry.head.kind == RECORD_ATOMIC)
+      visit(entry.path, entry.head.path_size, entry.head.request.offset, entry.head.request.size);
 }
 
 // A pause may follow a finding that only the checker can see.

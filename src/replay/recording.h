@@ -7,6 +7,7 @@
 
 #include "protocol/recording.h"
 #include "protocol/records.h"
+#include "protocol/threads.h"
 
 // Takes the descriptor, and reads the rules.
 void recording_open(int descriptor);
@@ -20,6 +21,12 @@ size_t recording_left(void);
 
 // The computation that the check's reading of the clock at this time has shown.
 uint64_t recording_take_leap(uint64_t now);
+
+// False past the last.
+bool recording_handover(size_t index, struct handover *handover);
+
+// Visits the instruction of each RECORD_ATOMIC that is still to come.
+void recording_each_atomic(void (*visit)(const char *path, size_t path_size, uint64_t offset, size_t length));
 
 struct answer {
   bool found;

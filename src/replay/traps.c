@@ -15,6 +15,7 @@
 #include "replay/paths.h"
 #include "replay/replay.h"
 #include "replay/signals.h"
+#include "replay/threads.h"
 #include "world/chance.h"
 #include "world/identity.h"
 #include "world/times.h"
@@ -27,8 +28,10 @@ static syscall_handler *of_world[NUMBERS];
 
 long traps_serve(const struct trapped *call) {
   const struct trap *trap = traps[call->number];
+  threads_begin_trap();
   long result = trap ? trap->handle(call) : calls_run(of_world[call->number], (const uint64_t *)call->arguments);
   signals_deliver();
+  threads_end_trap();
   return result;
 }
 
@@ -80,8 +83,9 @@ static bool install_filter(void) {
 }
 
 void traps_start(void) {
-  const struct trap *tables[] = {descriptors_traps, paths_traps, signals_traps};
-  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+  const struct trap *tables[] = {descriptors_traps, paths_traps, signals_traps, threads_traps};
+  size_t count = sizeof tables / sizeof *tables - !threads_start();
+  for (size_t i = 0; i < count; i++)
     for (const struct trap *row = tables[i]; row->handle; row++) traps[row->number] = row;
   const struct syscall_row *worlds[] = {chance_syscalls, identity_syscalls, status_syscalls, times_syscalls};
   for (size_t i = 0; i < sizeof worlds / sizeof *worlds; i++)

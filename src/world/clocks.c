@@ -61,6 +61,7 @@ bool clocks_were_read(void) {
 
 // Until the clock is first read, nobody can tell its time. It stands still, so that a loop that sleeps is a cycle.
 uint64_t clocks_sleep(uint64_t nanoseconds) {
+  if (host_sleep(nanoseconds)) return 0;
   struct world *world = host_world();
   // A loop that sleeps between its polls measures time by counting them, so its polls are timed ones.
   world->clock_was_read |= world->rules.failed_polls || world->rules.timed_polls;
@@ -69,6 +70,10 @@ uint64_t clocks_sleep(uint64_t nanoseconds) {
   if (pass(world, first)) return nanoseconds - first;
   pass(world, nanoseconds - first);
   return 0;
+}
+
+void clocks_reach(uint64_t time) {
+  if (time > host_world()->clock) pass(host_world(), time - host_world()->clock);
 }
 
 uint64_t clocks_timer_left(void) {

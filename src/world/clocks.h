@@ -22,6 +22,9 @@ uint64_t clocks_start(void);
 // Returns the time that was left when the timer's signal woke the rank, or 0.
 uint64_t clocks_sleep(uint64_t nanoseconds);
 
+// Moves the clock on to this time for which the rank has run, unless it is past that.
+void clocks_reach(uint64_t time);
+
 // 0 stands for a timer that is off.
 uint64_t clocks_timer_left(void);
 void clocks_start_timer(uint64_t length, uint64_t interval);

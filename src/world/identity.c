@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 
 #include "protocol/files.h"
+#include "world/numbers.h"
 
 enum { USUAL_PRIORITY = 20 };
 
@@ -27,7 +28,10 @@ static long get_names(uintptr_t address) {
   host_ask_linux(SYS_uname, address);
   __builtin_memset(names->nodename, 0, sizeof names->nodename);
   __builtin_memcpy(names->nodename, "node", sizeof "node");
-  write_number(names->nodename + sizeof "node" - 1, host_world()->identity.rank);
+  const struct world *world = host_world();
+  write_number(names->nodename + sizeof "node" - 1,
+               rules_node_of(&world->rules, world->identity.rank, world->identity.size));
+  host_note_names();
   return 0;
 }
 
@@ -38,11 +42,14 @@ static long get_system(uintptr_t info) {
   return 0;
 }
 
+// A processor for each thread of a team.
 static long get_affinity(int process, size_t size, uintptr_t set) {
   (void)process;
-  if (size < sizeof(uint64_t)) return -EINVAL;
-  STORE(uint64_t, set) = 1;
-  return sizeof(uint64_t);
+  uint64_t processors = host_common_rules()->threads, words = (processors + 63) / 64;
+  if (size < words * sizeof(uint64_t)) return -EINVAL;
+  for (uint64_t i = 0; i < words; i++)
+    STORE(uint64_t, set + i * sizeof(uint64_t)) = UINT64_MAX >> (64 - least(processors - 64 * i, 64));
+  return (long)(words * sizeof(uint64_t));
 }
 
 static long get_priority(void) {

@@ -70,11 +70,17 @@ static long get_usage(int who, uintptr_t usage) {
   return 0;
 }
 
-static long sleep_on_clock(clockid_t clock, int flags, uintptr_t wanted, uintptr_t rest) {
+bool times_read_length(int clock, bool is_absolute, uintptr_t wanted, uint64_t *length) {
   struct timespec time = LOAD(struct timespec, wanted);
-  if (time.tv_sec < 0 || (uint64_t)time.tv_nsec >= SECOND) return -EINVAL;
-  uint64_t length = duration(time.tv_sec, time.tv_nsec);
-  if (flags & TIMER_ABSTIME) length -= least(length, start_of(clock) + host_world()->clock);
+  if (time.tv_sec < 0 || (uint64_t)time.tv_nsec >= SECOND) return false;
+  *length = duration(time.tv_sec, time.tv_nsec);
+  if (is_absolute) *length -= least(*length, start_of(clock) + host_world()->clock);
+  return true;
+}
+
+static long sleep_on_clock(clockid_t clock, int flags, uintptr_t wanted, uintptr_t rest) {
+  uint64_t length;
+  if (!times_read_length(clock, flags & TIMER_ABSTIME, wanted, &length)) return -EINVAL;
   uint64_t left = clocks_sleep(length);
   if (left && rest && !(flags & TIMER_ABSTIME)) STORE(struct timespec, rest) = as_timespec(left);
   return left ? -EINTR : 0;

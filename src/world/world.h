@@ -38,6 +38,12 @@ void *host_store(uintptr_t start, size_t size);
 // Comes before each reading of the clock. Returns the nanoseconds of computation that the reading has to show.
 uint64_t host_begin_reading(void);
 
+// Tells that the running thread sleeps. Returns whether it does so beside the clock, while other threads go on.
+bool host_sleep(uint64_t nanoseconds);
+
+// Tells that the program asks the kernel for its names, the node's among them.
+void host_note_names(void);
+
 // Tells that the rank has started a timer which will never expire.
 void host_note_idle_timer(void);
 

@@ -54,6 +54,13 @@ void machine_load(const registers *copy) {
   bytes_copy(&cpu->guest_RAX, &copy->guest_RAX, REGISTER(EMNOTE) - REGISTER(RAX));
 }
 
+void machine_begin_thread(registers *copy, Addr sp, Addr thread_pointer) {
+  machine_save(copy);
+  copy->guest_RAX = 0;
+  copy->guest_RSP = sp;
+  copy->guest_FS_CONST = thread_pointer;
+}
+
 const uint64_t *machine_words(size_t *count) {
   *count = (REGISTER(CC_OP) - REGISTER(RAX)) / sizeof(uint64_t);
   return (const uint64_t *)&cpu->guest_RAX;
@@ -69,6 +76,13 @@ void machine_dwarf_registers(uint64_t words[16]) {
 bool machine_only_pushes_or_pops(const uint8_t *instruction) {
   uint8_t opcode = instruction[instruction[0] == 0x41]; // the prefix for r8 to r15
   return (opcode >= 0x50 && opcode <= 0x5f) || opcode == 0xe8 || opcode == 0xc3 || opcode == 0xc9; // call, ret, leave
+}
+
+// An exchange with memory is locked without the prefix.
+bool machine_is_locked(const uint8_t *instruction) {
+  while (*instruction == 0x66 || *instruction == 0xf2 || *instruction == 0xf3 || (*instruction & 0xf0) == 0x40)
+    instruction++;
+  return *instruction == 0xf0 || *instruction == 0x86 || *instruction == 0x87;
 }
 
 bool machine_is_trap(const uint8_t *instruction) {

@@ -23,6 +23,10 @@ static inline Addr machine_pc(void) {
   return cpu->guest_RIP;
 }
 
+static inline Addr machine_thread_pointer(void) {
+  return cpu->guest_FS_CONST;
+}
+
 static inline void machine_set_pc(Addr pc) {
   cpu->guest_RIP = pc;
 }
@@ -40,10 +44,14 @@ static inline int machine_blocks_left(void) {
   return (int)cpu->host_EvC_COUNTER;
 }
 
+enum { FIRST_INTERRUPTION = 1 << 13 }; // blocks into a step, or a thread's turn
+
 // Valgrind leaves room behind the registers, which translated code reaches with a single instruction.
 struct spare_registers {
   Addr last_address[2];                      // of a load and of a store, for a fault to find
   uint64_t half_shadow_distance, stops_load; // constants that are too wide for an instruction
+  uint64_t blocks_left;                      // until the next interruption: see threads/spins.h
+  Addr interrupted;                          // where that has come
   uint64_t computed;                         // in this step: see computing.h
 };
 
@@ -78,6 +86,9 @@ static inline void machine_name_stale_code(Addr start, Addr end) {
 void machine_save(registers *copy);
 void machine_load(const registers *copy);
 
+// A copy as a new thread begins with it, after its clone.
+void machine_begin_thread(registers *copy, Addr sp, Addr thread_pointer);
+
 // The general registers, as an array.
 const uint64_t *machine_words(size_t *count);
 
@@ -86,6 +97,7 @@ void machine_dwarf_registers(uint64_t words[16]);
 
 // Whether the instruction accesses nothing but the top of the stack.
 bool machine_only_pushes_or_pops(const uint8_t *instruction);
+bool machine_is_locked(const uint8_t *instruction);
 bool machine_is_trap(const uint8_t *instruction);
 bool machine_is_avx512(const uint8_t *instruction);
 

@@ -4,9 +4,14 @@
 
 #include <pub_tool_basics.h>
 
+#include <pub_tool_options.h>
+
 SysRes VG_(do_syscall)(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e, UWord f, UWord g, UWord h);
 Bool VG_(extend_stack)(ThreadId thread, Addr address);
 Bool VG_(am_notify_client_mmap)(Addr start, SizeT size, UInt protection, UInt flags, Int file, Off64T offset);
+
+// VEX's own copy of VG_(clo_vex_control), which it reads for each translation.
+extern VexControl vex_control;
 
 // Carries out the guest's mmap, and reads the unwinding tables of what it maps.
 SysRes vgModuleLocal_generic_PRE_sys_mmap(ThreadId thread, UWord start, UWord size, UWord protection, UWord flags,

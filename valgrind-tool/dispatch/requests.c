@@ -9,6 +9,7 @@
 #include "memory/claims.h"
 #include "memory/mapped.h"
 #include "memory/surroundings.h"
+#include "rank/contexts.h"
 #include "rank/frames.h"
 #include "rank/shadow.h"
 #include "rank/tracked.h"
@@ -19,6 +20,10 @@
 #include "step/step.h"
 #include "step/touches.h"
 #include "step/verdicts.h"
+#include "threads/atomics.h"
+#include "threads/scheduler.h"
+#include "threads/spins.h"
+#include "threads/study.h"
 #include "world/clocks.h"
 #include "world/fill.h"
 
@@ -123,8 +128,33 @@ static long on_guest_wait(void) {
     claims_verify();
   }
   machine_return();
-  step_suspend();
+  if (rank->threads)
+    scheduler_wait(last_kind != RECORD_PAUSE);
+  else
+    step_suspend();
   return ELSEWHERE;
+}
+
+static long on_guest_thread(void) {
+  return (long)((uint64_t)contexts_have_company() << 32 | rank->running);
+}
+
+static long on_guest_enter_call(enum call_manner manner) {
+  machine_return();
+  scheduler_enter_call(manner);
+  return ELSEWHERE;
+}
+
+static long on_guest_leave_call(bool gives_way) {
+  machine_return();
+  scheduler_leave_call(gives_way);
+  return ELSEWHERE;
+}
+
+static long on_guest_take_thread_start(void) {
+  uint64_t stack = rank->thread_start;
+  rank->thread_start = 0;
+  return (long)stack;
 }
 
 // The library has checked the range before, but the program may have unmapped it since.
@@ -179,6 +209,14 @@ static long on_guest_track(uint32_t region, Addr start, size_t size, uint64_t st
   claims_track(region, (struct claim){start, size, .stack = stack});
   if (!shadow_tracks_loads || tracked_lazily != was_lazy) retranslates = true;
   shadow_tracks_loads = true;
+  return 0;
+}
+
+static long on_guest_mirror(uint32_t region) {
+  if (!study_know(TOPIC_ATOMICS)) return ELSEWHERE;
+  claims_mirror(region);
+  retranslates = spins_watch();
+  retranslates |= atomics_watch();
   return 0;
 }
 

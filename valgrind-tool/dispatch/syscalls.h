@@ -5,7 +5,7 @@
 
 #include "amd64/machine.h"
 
-enum syscall_outcome { SYSCALL_DONE, SYSCALL_REAL, SYSCALL_RETRANSLATE };
+enum syscall_outcome { SYSCALL_DONE, SYSCALL_REAL, SYSCALL_RETRANSLATE, SYSCALL_RETRANSLATE_AND_REPEAT };
 
 void syscalls_init(void);
 

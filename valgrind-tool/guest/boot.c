@@ -2,6 +2,7 @@
 // constructor: all the program's own code then runs as a rank.
 #include <errno.h>
 #include <link.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +29,16 @@ static struct rules rules;
 
 const struct rules *guest_rules(void) {
   return &rules;
+}
+
+static bool has_threads;
+
+bool guest_has_threads(void) {
+  return has_threads;
+}
+
+static void interruption(void) {
+  __builtin_trap();
 }
 
 static void catch_faults(void) {
@@ -57,13 +68,15 @@ static void finish(guest_exit_hook *hook, uint64_t stop, const char *words) {
 
 __attribute__((constructor)) static void boot(void) {
   static struct guest_places places = {.rules = &rules,
+                                       .has_threads = &has_threads,
+                                       .interruption = interruption,
                                        .signal_return = aislinn_signal_return,
                                        .finish = finish,
 #define HOOK(name, handler) name,
                                        .hooks = {HOOKS(HOOK)}};
   places.tests_float_flags =
       is_named("fetestexcept") || is_named("fegetexceptflag") || is_named("__ieee_exceptions_MOD_ieee_get_flag");
-  places.error_number = &errno;
+  places.error_number = (char *)&errno - (char *)__builtin_thread_pointer();
   places.last_printed[0] = stdout->_shortbuf;
   places.last_printed[1] = stderr->_shortbuf;
   _IO_setvbuf(stdout, NULL, _IONBF, 0);

@@ -41,6 +41,8 @@
   HOOK(strcasecmp, reads_first_letters)                                                                                \
   HOOK(strpbrk, reads_first_letter)                                                                                    \
   HOOK(strcspn, reads_first_letter)                                                                                    \
+  HOOK(pthread_create, spans_note_start)                                                                               \
+  HOOK(pthread_join, spans_note_join)                                                                                  \
   HOOK(makecontext, switches_stacks)
 
 enum {
@@ -54,9 +56,11 @@ enum {
 struct guest_places {
   struct rules *rules;    // for the tool to fill in
   bool tests_float_flags; // the executable calls a function for that
-  int *error_number;
-  char *last_printed[2]; // where stdout and stderr keep a character that they have written already
+  bool *has_threads;      // for the tool to set
+  long error_number;      // where errno lies, from the thread pointer
+  char *last_printed[2];  // where stdout and stderr keep a character that they have written already
   void (*signal_return)(void);
+  void (*interruption)(void); // never runs: translated code goes there to let the tool move the guest
   void (*finish)(guest_exit_hook *hook, uint64_t stop, const char *words); // calls the hook, then aislinn_exit
   const void *hooks[HOOK_COUNT];
 };

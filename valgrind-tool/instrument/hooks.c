@@ -12,6 +12,7 @@
 #include "step/computing.h"
 #include "step/step.h"
 #include "step/verdicts.h"
+#include "threads/spans.h"
 
 static void leave(Addr result) {
   machine_set_result(result);
@@ -128,27 +129,24 @@ static bool replaces_function(const void *handler) {
          handler == fill_within;
 }
 
-static void opens_parallel_region(void) {
-  step_note_bound(BOUND_ONE_THREAD);
+static bool is_named(const char *name, const char *wanted) {
+  return starts_with(name, wanted) && (!name[VG_(strlen)(wanted)] || name[VG_(strlen)(wanted)] == '@');
 }
 
-// OpenMP's run-time libraries need not be loaded at the boot, so their functions are known by name.
-static bool is_parallel_region(Addr pc) {
-  const HChar *file = code_file_name(pc), *name;
-  if (!starts_with(file, "libgomp") && !starts_with(file, "libomp") && !starts_with(file, "libiomp")) return false;
-  return VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), pc, &name) &&
-         (starts_with(name, "GOMP_parallel") || starts_with(name, "__kmpc_fork_call"));
-}
-
-// libgfortran may be linked statically.
-static bool starts_fortran(Addr pc) {
-  const HChar *name;
-  return VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), pc, &name) && starts_with(name, "_gfortran_set_args");
+// These need not be loaded at the boot, and may be linked statically, so they are known by name.
+static void add_named(IRSB *block, const char *name) {
+  if (starts_with(name, "_gfortran_set_args")) IR_CALL(block, main_program_start, mkIRExprVec_0());
+  if ((starts_with(name, "GOMP_parallel") && !is_named(name, "GOMP_parallel_end")) ||
+      is_named(name, "__kmpc_fork_call"))
+    IR_CALL(block, spans_enter_region, mkIRExprVec_0());
+  if (is_named(name, "GOMP_barrier") || is_named(name, "GOMP_loop_end") || is_named(name, "GOMP_sections_end") ||
+      is_named(name, "__kmpc_barrier"))
+    IR_CALL(block, spans_enter_barrier, mkIRExprVec_0());
 }
 
 bool hooks_add(IRSB *block, Addr pc) {
-  if (starts_fortran(pc)) IR_CALL(block, main_program_start, mkIRExprVec_0());
-  if (is_parallel_region(pc)) IR_CALL(block, opens_parallel_region, mkIRExprVec_0());
+  const HChar *name;
+  if (VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), pc, &name)) add_named(block, name);
   size_t hook = 0;
   while (hook < HOOK_COUNT && (Addr)guest.hooks[hook] != pc) hook++;
   if (hook == HOOK_COUNT) return false;

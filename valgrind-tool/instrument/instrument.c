@@ -5,6 +5,7 @@
 #include "instrument/checks.h"
 #include "instrument/hooks.h"
 #include "instrument/interpreter.h"
+#include "instrument/interruptions.h"
 #include "memory/claims.h"
 #include "memory/code.h"
 #include "memory/main_program.h"
@@ -14,6 +15,8 @@
 #include "step/computing.h"
 #include "step/python.h"
 #include "step/step.h"
+#include "threads/atomics.h"
+#include "threads/spans.h"
 #include "world/chance.h"
 #include "world/clocks.h"
 
@@ -156,7 +159,12 @@ static bool needs_checks(struct rewriting *rewriting, const IRStmt *statement) {
 
 static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
   switch (statement->tag) {
-  case Ist_IMark: begin_instruction(rewriting, statement->Ist.IMark.addr); break;
+  case Ist_IMark:
+    begin_instruction(rewriting, statement->Ist.IMark.addr);
+    if (!atomics_may_stop_at(rewriting->pc)) break;
+    prepare_exit(rewriting);
+    interruptions_add_atomic(rewriting->block, rewriting->pc, statement->Ist.IMark.len);
+    break;
   case Ist_WrTmp: follow_value(rewriting, statement->Ist.WrTmp.tmp, statement->Ist.WrTmp.data); break;
   case Ist_Put:
     if (statement->Ist.Put.offset == REGISTER(RSP)) follow_stack_pointer(rewriting, statement->Ist.Put.data);
@@ -178,6 +186,8 @@ static void end_with_syscall(IRSB *block) {
   ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(outcome), ir_word(SYSCALL_REAL)), Ijk_Sys_syscall, next);
   ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(outcome), ir_word(SYSCALL_RETRANSLATE)), Ijk_InvalICache,
           next);
+  ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(outcome), ir_word(SYSCALL_RETRANSLATE_AND_REPEAT)),
+          Ijk_InvalICache, next - SYSCALL_LENGTH);
   ir_follow_guest(block);
 }
 
@@ -185,6 +195,7 @@ static void after_return(Addr sp) {
   if (rank->owners || rank->regions) claims_check_return(sp);
   computing_count(COMPUTING_PER_CALL);
   main_program_note_return(sp);
+  if (rank->team_sp && sp > rank->team_sp) spans_leave_regions(sp);
   frames_clear_below(sp);
 }
 
@@ -196,6 +207,7 @@ static void end_block(IRSB *block, Addr pc) {
   switch (block->jumpkind) {
   case Ijk_Ret: IR_CALL(block, after_return, mkIRExprVec_1(ir_let(block, IRExpr_Get(REGISTER(RSP), Ity_I64)))); break;
   case Ijk_Sys_syscall: end_with_syscall(block); break;
+  case Ijk_Yield: interruptions_add_pause(block); break;
   default: break;
   }
 }
@@ -213,7 +225,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
   (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
   struct rewriting rewriting = {.block = deepCopyIRSBExceptStmts(original), .lowest.base = IRTemp_INVALID};
   if (!booted) return instrument_for_boot(original);
-  if (hooks_add(rewriting.block, closure->nraddr)) return rewriting.block;
+  if (interruptions_begin_block(rewriting.block, closure->nraddr) || hooks_add(rewriting.block, closure->nraddr))
+    return rewriting.block;
   checks_begin_block();
   rewriting.is_interpreter = python_holds(closure->nraddr);
   rewriting.own_stack.pointer = IRTemp_INVALID;

@@ -47,6 +47,13 @@ static long place(Addr fixed, size_t size, int protection) {
   return (long)start;
 }
 
+// The C library reserves a thread's stack, and then opens all but its guard. That would cost its size in shadow, twice.
+static long place_stack(size_t size) {
+  long start = place(0, size, PROT_READ | PROT_WRITE);
+  if (start >= 0) protect(start, PAGE, PROT_NONE);
+  return start;
+}
+
 static long map_file(Addr fixed, size_t size, int protection, bool shared, const struct open_file *file,
                      uint64_t offset) {
   bool writes = shared && protection & PROT_WRITE;
@@ -70,6 +77,7 @@ static long map(Addr start, size_t size, int protection, int flags, int descript
   if (libraries_hold(fixed) || (file && flags & MAP_DENYWRITE))
     return libraries_map(libraries_hold(fixed) ? fixed : 0, size, protection, file, offset);
   refuse_code(protection);
+  if (!file && !fixed && flags & MAP_STACK && protection == PROT_NONE && size > PAGE) return place_stack(size);
   if (!file || file->kind == OPEN_ZERO) return place(fixed, size, protection);
   return file->kind == OPEN_FILE ? map_file(fixed, size, protection, flags & MAP_SHARED, file, offset) : -ENODEV;
 }
@@ -114,7 +122,7 @@ static void keep_protection(Addr start, size_t size, int protection) {
   bool is_writable = mapped_length(start, size, true) == size;
   if (protection & PROT_WRITE && !is_writable && mapped_length(start, size, false) == size)
     verdicts_undecided("makes its code or its constants writable, which Aislinn does not model");
-  if (is_writable && !is_between(start, frames_bottom(), frames_top())) refuse_code(protection);
+  if (is_writable && !is_between(start, rank->stack_bottom, frames_of_first_thread().top)) refuse_code(protection);
   if (is_writable && !(protection & PROT_WRITE)) step_note_bound(BOUND_PROTECTION);
 }
 

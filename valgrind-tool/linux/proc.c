@@ -152,7 +152,7 @@ static void print_maps(void) {
   int count = VG_(am_get_segment_starts)(SkFileC | SkAnonC, starts, MOST_SEGMENTS);
   for (int i = 0; i < count && starts[i] < STATE_ZONE; i++) print_segment(VG_(am_find_nsegment)(starts[i]));
   PRINT("%08lx-%08lx rw-p 00000000 00:00 0 [heap]\n", HEAP_ZONE, HEAP_ZONE + round_up(rank->heap_bytes + 1, PAGE));
-  PRINT("%08lx-%08lx rw-p 00000000 00:00 0 [stack]\n", frames_bottom(), frames_top());
+  PRINT("%08lx-%08lx rw-p 00000000 00:00 0 [stack]\n", frames_of_first_thread().bottom, frames_of_first_thread().top);
 }
 
 static void print_host_name(void) {

@@ -1,6 +1,5 @@
 #include "linux/process.h"
 
-#include <linux/futex.h>
 #include <linux/prctl.h>
 #include <sched.h>
 #include <sys/resource.h>
@@ -24,8 +23,6 @@
 #include "step/touches.h"
 #include "step/verdicts.h"
 #include "world/identity.h"
-
-enum { THREAD_ID = 1000 };
 
 static long end(int32_t status) {
   touches_report();
@@ -67,16 +64,11 @@ static long call_exit_hook(struct fortran_end cause) {
   return ELSEWHERE;
 }
 
-static long exit_rank(uint8_t status) {
+long process_exit(uint8_t status) {
   if (mapped_files_end() || locks_end()) return ELSEWHERE;
   struct fortran_end cause = fortran_end();
   if (status || cause.cause == FORTRAN_ERROR_STOP) return fail(status, cause);
   return rank->exit_hook ? call_exit_hook(cause) : process_finish();
-}
-
-// The C library stores it while the program is loaded, before the rank is known.
-static long thread_id(void) {
-  return THREAD_ID;
 }
 
 static long ask_linux(void) {
@@ -122,18 +114,7 @@ static long exchange_limit(int process, int resource, Addr new, Addr old) {
   return result;
 }
 
-static long use_futex(Addr word, int operation, uint32_t expected) {
-  operation &= FUTEX_CMD_MASK;
-  if (operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) return 0;
-  if (LOAD(uint32_t, word) != expected) return -EAGAIN;
-  if (fortran_waits_for_unit()) {
-    verdicts_finding(FINDING_RUNTIME_ERROR, "the rank hangs: it uses a unit amid another statement on the same unit");
-    verdicts_die();
-  }
-  verdicts_undecided("waits for a lock or a condition that only another thread could release");
-}
-
-static long start_process(void) {
+long process_start(void) {
   verdicts_undecided("starts another process (fork, exec, system or popen): leave that part out for the check");
 }
 
@@ -145,14 +126,7 @@ static long replace_program(void) {
 // The C library's vfork holds its return address in the register of the first argument, where Valgrind doesn't look.
 static long start_process_in_place(Addr return_address) {
   machine_set_pc(return_address - 1);
-  return start_process();
-}
-
-// The C library's clone has no frame, and no unwinding table at its system call.
-static long start_task(uint64_t flags) {
-  if (!VG_(has_CF_info)(machine_pc())) machine_return_to_call();
-  if (!(flags & CLONE_THREAD)) return start_process();
-  verdicts_undecided("starts a thread, and each rank is checked with one: run it with its threads turned off");
+  return process_start();
 }
 
 // The C library looks for local services, such as a cache of user names, and does without them. So does getaddrinfo
@@ -186,11 +160,9 @@ static long lack_children(void) {
   return -ECHILD;
 }
 
-const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
-                                               SYSCALL(exit_group, exit_rank),
+const struct syscall_row process_syscalls[] = {SYSCALL(exit_group, process_exit),
                                                SYSCALL(getpid, identity_process),
-                                               SYSCALL(gettid, identity_process),
-                                               SYSCALL(set_tid_address, thread_id),
+
                                                SYSCALL(getuid, ask_linux),
                                                SYSCALL(geteuid, ask_linux),
                                                SYSCALL(getgid, ask_linux),
@@ -200,10 +172,8 @@ const struct syscall_row process_syscalls[] = {SYSCALL(exit, exit_rank),
                                                SYSCALL(getgroups, get_groups),
                                                SYSCALL(prctl, control_process),
                                                SYSCALL(prlimit64, exchange_limit),
-                                               SYSCALL(sched_yield, handlers_succeed),
-                                               SYSCALL(futex, use_futex),
-                                               SYSCALL(clone, start_task),
-                                               SYSCALL(fork, start_process),
+
+                                               SYSCALL(fork, process_start),
                                                SYSCALL(vfork, start_process_in_place),
                                                SYSCALL(execve, replace_program),
                                                SYSCALL(socket, open_socket),

@@ -9,4 +9,8 @@ extern const struct syscall_row process_syscalls[];
 // Ends the rank with status 0, after its exit hook.
 long process_finish(void);
 
+// The handlers of exit_group and of fork.
+long process_exit(uint8_t status);
+long process_start(void);
+
 #endif

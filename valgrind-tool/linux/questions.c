@@ -5,6 +5,7 @@
 #include "step/stacks.h"
 #include "step/step.h"
 #include "step/touches.h"
+#include "threads/table.h"
 #include "world/status.h"
 
 const struct file_reply *questions_ask(struct file_request request, const char *path, const struct iovec *data,
@@ -17,6 +18,7 @@ const struct file_reply *questions_ask(struct file_request request, const char *
   output_field(path, path ? VG_(strlen)(path) : 0);
   output_field(NULL, 0);
   for (size_t i = 0; i < pieces; i++) output_append(data[i].iov_base, data[i].iov_len);
+  table_emit();
   step_suspend_in_syscall();
   return NULL;
 }

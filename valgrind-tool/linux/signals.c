@@ -4,6 +4,7 @@
 
 #include "linux/fortran.h"
 #include "memory/access.h"
+#include "rank/contexts.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
@@ -171,7 +172,9 @@ static long send_to_process(int process, int signal) {
 }
 
 static long send_to_thread(int process, int thread, int signal) {
-  (void)thread;
+  bool is_own = thread == contexts_id(rank->running) || (!rank->running && thread == identity_process());
+  if (rank->threads && signal && !is_own)
+    verdicts_undecided("sends a signal to another thread, or cancels it: let the thread end by itself for the check");
   return send_to_process(process, signal);
 }
 

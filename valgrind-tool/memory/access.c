@@ -129,7 +129,7 @@ const char *access_describe(Addr address) {
   if (in_program_heap(address)) return "in no live block of the heap: it may have been freed";
   if (snapshots_is_private(address) || (in_library_heap(address) && mapped_length(address, 1, false)))
     return "in the MPI library's own memory";
-  if (is_between(address, frames_bottom(), frames_top())) return "on the stack";
+  if (is_between(address, rank->stack_bottom, frames_of_first_thread().top)) return "on the stack";
   if (mapped_length(address, 1, true)) return "in static memory";
   return mapped_length(address, 1, false) ? "in read-only memory" : "in no memory of the program";
 }
@@ -144,6 +144,11 @@ static void begin_invalid(Addr start, size_t size, bool store, Addr bad) {
 }
 
 void access_report_overflow(void) {
+  if (rank->thread_stack.top) {
+    verdicts_finding(FINDING_STACK_OVERFLOW, "a thread's stack outgrows its %lu KB (SIGSEGV)",
+                     (frames_top() - frames_bottom()) >> 10);
+    verdicts_die();
+  }
   if (rank->stack_limit > MOST_STACK)
     verdicts_undecided("needs more than %lu MB of stack, which is all that it can get here", MOST_STACK >> 20);
   verdicts_finding(FINDING_STACK_OVERFLOW, "the stack outgrows its limit of %lu MB (SIGSEGV)", frames_size() >> 20);
@@ -151,7 +156,8 @@ void access_report_overflow(void) {
 }
 
 void access_report(Addr start, size_t size, bool store) {
-  if (is_between(machine_sp(), VALGRIND_ZONE, frames_bottom() + RED_ZONE)) access_report_overflow();
+  Addr lowest = rank->thread_stack.top ? frames_bottom() - NEAR : VALGRIND_ZONE;
+  if (is_between(machine_sp(), lowest, frames_bottom() + RED_ZONE)) access_report_overflow();
   size_t fine = allowed(start, most(size, 1), store, block_with(start));
   Addr bad = fine < size ? start + fine : start;
   const struct block *block = fine ? block_with(start) : nearest_block(start);

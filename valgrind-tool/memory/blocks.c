@@ -102,7 +102,7 @@ void blocks_retire(struct block *block) {
 
 static Addr payload_or_error(const struct block *block) {
   if (block) return block_start(block);
-  EDIT(*guest.error_number) = ENOMEM;
+  EDIT(*(int *)(machine_thread_pointer() + guest.error_number)) = ENOMEM;
   return 0;
 }
 

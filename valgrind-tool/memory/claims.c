@@ -147,6 +147,24 @@ void claims_track(uint32_t region, struct claim claim) {
   mark_tracked(claim.start, claim.size, &claim);
 }
 
+const struct claim *claims_region(uint32_t region) {
+  return region < rank->region_end && regions[region].count ? regions[region].items : NULL;
+}
+
+void claims_mirror(uint32_t region) {
+  if (!claims_region(region)) return;
+  EDIT(*regions[region].items).is_mirror = true;
+  rank->mirrors++;
+}
+
+bool claims_are_mirrors(Addr address) {
+  for (uint32_t region = 0; rank->mirrors && region < rank->region_end; region++) {
+    const struct claim *claim = claims_region(region);
+    if (claim && claim->is_mirror && claim_holds(claim, address)) return true;
+  }
+  return false;
+}
+
 void claims_ask_exposed(void) {
   enum { MOST_ASKED = 16 };
   for (const struct claim_list *list = regions; list < regions + least(rank->region_end, MOST_ASKED); list++)
@@ -156,6 +174,7 @@ void claims_ask_exposed(void) {
 void claims_untrack(uint32_t region) {
   if (region >= rank->region_end || !regions[region].count) return;
   touches_report();
+  rank->mirrors -= regions[region].items->is_mirror;
   struct span span = unmark_list(&regions[region], unmark_tracked);
   clear(regions, &rank->region_end, region);
   rank->regions--;

@@ -10,7 +10,8 @@ struct claim {
   Addr start;
   size_t size, count, stride;
   const char *label; // in the guest's memory
-  uint64_t stack, exclusive;
+  uint64_t stack;
+  uint32_t exclusive, is_mirror;
 };
 
 void claims_own(uint32_t owner, struct claim claim);
@@ -18,6 +19,11 @@ void claims_disown(uint32_t owner);
 
 void claims_track(uint32_t region, struct claim claim);
 void claims_untrack(uint32_t region);
+void claims_mirror(uint32_t region);
+bool claims_are_mirrors(Addr address);
+
+// NULL if it isn't tracked.
+const struct claim *claims_region(uint32_t region);
 
 // Asks, after a site, whether the variables under the first few regions are still there.
 void claims_ask_exposed(void);

@@ -3,6 +3,7 @@
 
 #include "amd64/machine.h"
 #include "memory/main_program.h"
+#include "rank/contexts.h"
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "snapshot/snapshots.h"
@@ -95,6 +96,7 @@ void leaks_report(void) {
   size_t words;
   const uint64_t *general = machine_words(&words);
   scan((Addr)general, words * sizeof *general);
+  EACH_THREAD(thread) scan((Addr)&thread->context.cpu, sizeof thread->context.cpu);
   each_block(BLOCK_MAPPED, reach);
   snapshots_each_changed(scan_root);
   main_program_each_pointer(scan);

@@ -42,7 +42,7 @@ static void scan(Addr start, size_t size, const struct block *holder) {
 
 // No block is older than the boot, so only pages that have changed since can point to one.
 static void note_static_page(Addr page) {
-  if (page >= frames_bottom() || is_between(page, STATE_ZONE, DLOPEN_ZONE)) return;
+  if (page >= rank->stack_bottom || is_between(page, STATE_ZONE, DLOPEN_ZONE)) return;
   if (page_count == page_room)
     pages = VG_(realloc)("aislinn.links", pages, (page_room = 2 * page_room + 64) * sizeof *pages);
   pages[page_count++] = page;

@@ -20,7 +20,7 @@ void main_program_start(void) {
 
 // The main program may be inlined, so every frame counts that ends in `main` or with it.
 void main_program_keep_frame(Addr sp) {
-  if (sp > frames_base() || frames_lowest < frames_bottom()) return;
+  if (rank->thread_stack.top || sp > frames_base() || frames_lowest < frames_bottom()) return;
   for (const Addr *word = (const Addr *)round_up(frames_lowest - RED_ZONE, sizeof *word); (Addr)word < sp; word++) {
     if (!is_between(*word, HEAP_ZONE, DLOPEN_ZONE)) continue;
     struct held_pointer *held = kept_allocate(sizeof *held);

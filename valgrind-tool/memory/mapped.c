@@ -9,7 +9,8 @@ static Addr heap_end(Addr address) {
 }
 
 size_t mapped_length(Addr start, size_t size, bool store) {
-  if (is_between(start, frames_bottom(), frames_top())) return least(size, frames_top() - start);
+  struct stack stack = frames_of_first_thread();
+  if (is_between(start, stack.bottom, stack.top)) return least(size, stack.top - start);
   if (is_between(start, LIBRARY_ZONE, DLOPEN_ZONE)) return least(size, most(heap_end(start), start) - start);
   Addr end = start;
   while (end - start < size && end < VALGRIND_ZONE) {

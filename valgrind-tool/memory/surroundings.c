@@ -77,7 +77,8 @@ static void add_links(struct links links) {
 }
 
 static const struct block *block_at(Addr address) {
-  if (!is_between(address, LIBRARY_ZONE, DLOPEN_ZONE)) return NULL;
+  if (!is_between(address, LIBRARY_ZONE, DLOPEN_ZONE) || is_between(address, frames_bottom(), frames_base()))
+    return NULL;
   const struct block *block = heap_find(address < HEAP_ZONE ? &rank->library_heap : &rank->program_heap, address);
   return block && is_between(address, block_start(block), block_end(block)) ? block : NULL;
 }

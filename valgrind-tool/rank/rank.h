@@ -8,6 +8,11 @@
 #include "rank/heap.h"
 #include "world/world.h"
 
+// Of a thread other than the first. Its frames lie below `base`.
+struct stack {
+  Addr bottom, base, top;
+};
+
 // This is marked dirty in each step, so it can be written without EDIT.
 struct rank {
   struct world known;   // has no identity while the rank is anonymous; host_world gives it one
@@ -49,7 +54,20 @@ struct rank {
   char *folder; // the working directory, once it has changed
   uint32_t file_mask;
   struct mapped_file *mapped_files;
-  bool has_locked; // any file
+  bool has_locked;           // any file
+  uint16_t threads;          // the length of the table in contexts.h; 0 until a second thread has started
+  uint16_t running;          // NO_THREAD between two turns
+  struct stack thread_stack; // of the running thread; zero for the first
+  Addr team_sp;              // its innermost parallel region ends when it returns past this; 0 if it has none
+  uint64_t thread_start;     // see guest_take_thread_start
+  struct starting {
+    uint32_t origin, is_pooled;
+  } starting;       // of the thread that pthread_create is about to start
+  uint32_t mirrors; // how many regions are
+  struct studied {
+    uint32_t *keys, count;
+    bool is_known;
+  } lessons[TOPICS];
 };
 
 struct mapped_file {
@@ -69,6 +87,7 @@ enum rank_part {
   PART_SIGNALS,
   PART_DESCRIPTORS,
   PART_PENDING_CHUNKS,
+  PART_THREADS,
   PART_HEAP
 };
 

@@ -19,7 +19,8 @@ void shadow_init(void) {
 }
 
 void shadow_load_constants(void) {
-  *machine_spares() = (struct spare_registers){.half_shadow_distance = SHADOW_DISTANCE / 2,
+  *machine_spares() = (struct spare_registers){.blocks_left = FIRST_INTERRUPTION,
+                                               .half_shadow_distance = SHADOW_DISTANCE / 2,
                                                .stops_load = SHADOW_STOPS_LOAD * EACH_BYTE};
 }
 

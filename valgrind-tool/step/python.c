@@ -7,7 +7,7 @@
 #include "step/places.h"
 
 // These offsets are alike in all versions.
-enum { OB_TYPE = 8, OB_SIZE = 16, BYTES_START = 32, UNICODE_STATE = 32 };
+enum { OB_TYPE = 8, OB_SIZE = 16, BYTES_START = 32, UNICODE_STATE = 32, PREVIOUS_THREAD = 0 };
 enum { KIND_SHIFT = 2, KIND_MASK = 7, IS_COMPACT = 1 << 5, IS_ASCII = 1 << 6 };
 enum { CODE_UNIT = 2, REFERENCE_TAGS = 3, MOST_LETTERS = 1024, MOST_VISITED = 4096, RECENTS = 251 };
 
@@ -34,7 +34,8 @@ void python_init(void) {
 
 static bool is_readable(Addr start, size_t size) {
   if (is_between(start, HEAP_ZONE, HEAP_END)) return size <= HEAP_END - start;
-  if (is_between(start, frames_bottom(), frames_top())) return size <= frames_top() - start;
+  struct stack stack = frames_of_first_thread();
+  if (is_between(start, stack.bottom, stack.top)) return size <= stack.top - start;
   const NSegment *segment = VG_(am_find_nsegment)(start);
   return segment && segment->kind & (SkAnonC | SkFileC) && segment->hasR &&
          (size <= segment->end + 1 - start || is_readable(segment->end + 1, size - (segment->end + 1 - start)));
@@ -153,10 +154,27 @@ static Addr recent_place(Addr code, Addr instruction, uint64_t step) {
   return (*recent = now).place;
 }
 
-static Addr innermost_frame(void) {
+static Addr frame_of(Addr thread) {
   const struct python_layout *layout = &rank->python->layout;
-  Addr thread = rank->python->thread;
   return word_at(layout->cframe ? word_at(thread, layout->cframe) : thread, layout->current_frame);
+}
+
+// Each call of the interpreter keeps something on its thread's stack: its _PyCFrame, or else a frame.
+static bool is_running(Addr thread) {
+  const struct python_layout *layout = &rank->python->layout;
+  if (layout->cframe) return is_between(word_at(thread, layout->cframe), frames_bottom(), frames_top());
+  Addr frame = frame_of(thread);
+  for (int visited = 0; frame && visited < MOST_VISITED; visited++, frame = word_at(frame, layout->previous))
+    if (is_between(frame, frames_bottom(), frames_top())) return true;
+  return false;
+}
+
+// The states of later threads come before the first's in a list.
+static Addr innermost_frame(void) {
+  Addr thread = rank->python->thread;
+  for (int visited = 0; rank->thread_stack.top && thread && !is_running(thread); visited++)
+    thread = visited < MOST_THREADS ? word_at(thread, PREVIOUS_THREAD) : 0;
+  return frame_of(thread);
 }
 
 bool python_is_importing(void) {

@@ -7,6 +7,7 @@
 #include "amd64/machine.h"
 #include "base/bytes.h"
 #include "rank/frames.h"
+#include "step/handovers.h"
 #include "step/output.h"
 #include "step/places.h"
 #include "step/python.h"
@@ -164,6 +165,7 @@ void stacks_add_site(const void *call, size_t size) {
     unwind_script(&site);
   else
     unwind(&site, MOST_FRAMES);
+  handovers_name_thread();
   output_record(RECORD_SITE);
   output_field(site.pcs, site.depth * sizeof(Addr));
   output_field(call, size);

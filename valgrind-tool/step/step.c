@@ -6,6 +6,7 @@
 #include "snapshot/snapshots.h"
 #include "step/branches.h"
 #include "step/computing.h"
+#include "step/handovers.h"
 #include "step/output.h"
 #include "step/stacks.h"
 #include "step/turns.h"
@@ -39,7 +40,9 @@ static void begin(void) {
   output_reset();
   step_profile = (struct profile_head){0};
   reply_taken = 0;
+  handovers_begin_step();
   if (rank->is_anonymous) rank_offer(step_reply(sizeof(struct offer)));
+  if (rank->running == NO_THREAD) handovers_resume(*(const uint32_t *)step_reply(sizeof(uint32_t)));
   verdicts_abandoned = false;
   blocks_at_step = blocks_run();
 }
@@ -82,8 +85,7 @@ static struct fences fences(void) {
   return (struct fences){heap_reach(&rank->library_heap), heap_reach(&rank->program_heap)};
 }
 
-static void save(Addr live_stack) {
-  frames_end_step(live_stack);
+static void save(void) {
   for (size_t i = 0; i < COUNT(guest.last_printed); i++)
     if (*guest.last_printed[i]) EDIT(*guest.last_printed[i]) = 0;
   computing_end_step();
@@ -96,13 +98,24 @@ static void save(Addr live_stack) {
 
 void step_suspend(void) {
   machine_clear_scratch();
-  save(machine_sp());
+  frames_end_step(machine_sp());
+  save();
 }
 
 void step_suspend_in_syscall(void) {
   rank->repeats_syscall = true;
   machine_set_pc(machine_pc() - SYSCALL_LENGTH);
-  save(machine_sp() - RED_ZONE);
+  step_suspend_amid_code();
+}
+
+void step_suspend_amid_code(void) {
+  frames_end_step(machine_sp() - RED_ZONE);
+  save();
+}
+
+void step_suspend_between_turns(void) {
+  ASSERT(rank->running == NO_THREAD);
+  save();
 }
 
 void step_end_rank(void) {

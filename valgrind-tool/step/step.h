@@ -11,6 +11,8 @@ extern struct profile_head step_profile;
 // request that has returned already. The second makes the guest repeat its system call.
 void step_suspend(void);
 void step_suspend_in_syscall(void);
+void step_suspend_amid_code(void);
+void step_suspend_between_turns(void); // after contexts_save
 void step_end_rank(void);
 
 // For work that takes long in few blocks: abandons the step if the explorer has asked for that.

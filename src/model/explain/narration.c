@@ -66,9 +66,19 @@ static void narrate_wait(struct cursor *cursor, int rank, struct event *event) {
     event->choice = text.bytes;
 }
 
+uint32_t narration_call(struct cursor *cursor, int rank, uint32_t site) {
+  struct rank_state *state = &cursor->rank[rank];
+  struct event event = {EVENT_CALL, .rank = rank, .site = site, .thread = state->running};
+  if (state->focus && state->running != state->traced)
+    event.choice = alloc_format("rank %d's thread %d was next to call MPI", rank, state->running);
+  state->traced = state->running;
+  return trace_add(cursor->observer.trace, event);
+}
+
 void narration_answer(struct cursor *cursor, const struct transition *answer) {
   int rank = answer->rank;
   const struct rank_state *state = view(cursor, rank);
+  if (state->call_kind == CALL_ATOMIC) return;
   struct event event = {EVENT_RETURN, .rank = rank, .call = state->event};
   if (answer->kind == TRANSITION_NO) {
     if (polls_can_say_yes(cursor, rank, state->call))

@@ -5,6 +5,9 @@
 #include "model/state/state.h"
 
 // Before the answer takes effect, and for a wait after waits_choose.
+// Returns the event of a call that the rank's running thread begins.
+uint32_t narration_call(struct cursor *cursor, int rank, uint32_t site);
+
 void narration_answer(struct cursor *cursor, const struct transition *answer);
 
 // Marks the call of an incomplete request as one that the library didn't let return early.

@@ -2,6 +2,7 @@
 
 #include "findings/wording.h"
 #include "model/collectives/gathering.h"
+#include "model/explain/idlers.h"
 #include "model/explain/narration.h"
 #include "model/files/file_calls.h"
 #include "model/messages/buffering.h"
@@ -9,6 +10,7 @@
 #include "model/polling/loops.h"
 #include "model/requests/requests.h"
 #include "model/requests/waits.h"
+#include "model/state/threads.h"
 #include "model/windows/grants.h"
 #include "model/windows/synchronisation.h"
 
@@ -75,30 +77,49 @@ static const char *add_call(struct cursor *cursor, struct finding *finding, stru
   case CALL_PROBE: return add_senders(cursor, view(cursor, stuck->rank)->call, stuck);
   case CALL_FILE: return file_calls_must_wait(cursor, stuck->rank, &stuck->on) ? "to unlock a file" : NULL;
   case CALL_WINDOW_POLL:
+  case CALL_ATOMIC:
   case CALL_START:
+  case CALL_STUDY:
   case CALL_PAUSE:
+  case CALL_REST:
+  case CALL_TIMED:
+  case CALL_BLOCKED:
+  case CALL_SWITCH:
   case CALL_NONE: return NULL;
   }
   UNREACHABLE();
 }
 
 // In a livelock without polls, the ranks may be on the move, and their calls are only where they happen to be.
-static bool are_held_up(const struct cursor *cursor, const struct finding *finding) {
-  for (int rank = 0; finding->kind != FINDING_DEADLOCK && rank < cursor->size; rank++)
-    if (loops_poll_flags(cursor, view(cursor, rank)->call)) return true;
-  return finding->kind == FINDING_DEADLOCK;
+static bool are_held_up(struct cursor *cursor, enum finding_kind kind) {
+  bool held_up = kind == FINDING_DEADLOCK;
+  for (int rank = 0; kind != FINDING_DEADLOCK && rank < cursor->size; rank++)
+    threads_each_call(cursor, rank) held_up |= loops_poll_flags(cursor, view(cursor, rank)->call) != 0;
+  return held_up;
 }
 
-static void describe_rank(struct cursor *cursor, int rank, struct finding *finding) {
-  uint32_t call = view(cursor, rank)->call;
-  struct stuck_rank stuck = {rank, record_site(cursor->store, call), .event = view(cursor, rank)->event};
-  const char *purpose = are_held_up(cursor, finding) ? add_call(cursor, finding, &stuck) : NULL;
+static void describe_call(struct cursor *cursor, int rank, struct finding *finding, bool is_held_up) {
+  const struct rank_state *state = view(cursor, rank);
+  if (record_kind(cursor->store, state->call) == RECORD_THREAD) {
+    array_push(&finding->stuck, idlers_describe(cursor, rank, state->call));
+    return;
+  }
+  int thread = state->focus ? state->focus - 1 : state->threads.count ? state->running : -1;
+  struct stuck_rank stuck = {rank, record_site(cursor->store, state->call), state->event, .thread = thread};
+  const char *purpose = is_held_up ? add_call(cursor, finding, &stuck) : NULL;
   words_sort(&stuck.on);
   stuck.any &= stuck.on.count > 1;
   struct text text;
   FILE *out = text_open(&text);
-  fputs(loops_poll_flags(cursor, call) ? "polls with " : stuck.on.count ? "waits in " : "gets no further than ", out);
-  wording_site(cursor->store, stuck.site, out);
+  if (state->call_kind == CALL_ATOMIC) {
+    fputs("spins on a shared window", out);
+  } else {
+    fputs(loops_poll_flags(cursor, state->call) ? "polls with "
+          : stuck.on.count                      ? "waits in "
+                                                : "gets no further than ",
+          out);
+    wording_site(cursor->store, stuck.site, out);
+  }
   if (stuck.on.count) {
     fputs(stuck.any ? " for one of " : " for ", out);
     wording_ranks(&stuck.on, out);
@@ -106,6 +127,25 @@ static void describe_rank(struct cursor *cursor, int rank, struct finding *findi
   }
   stuck.text = text_close(&text);
   array_push(&finding->stuck, stuck);
+}
+
+// A thread that was alone in having something to do has the rank's own call.
+static void describe_rank(struct cursor *cursor, int rank, struct finding *finding, bool is_held_up) {
+  threads_each_call(cursor, rank) describe_call(cursor, rank, finding, is_held_up);
+  if (view(cursor, rank)->call_kind == CALL_SWITCH) return;
+  array_each(thread, &view(cursor, rank)->threads) {
+    array_push(&finding->stuck, idlers_describe(cursor, rank, thread->record));
+  }
+}
+
+// Calls of MPI come first.
+static void locate_rank(struct cursor *cursor, int rank, bool in_mpi) {
+  if (in_mpi && view(cursor, rank)->call_kind != CALL_SWITCH)
+    findings_locate(cursor->findings, call_location(cursor, rank, "waits"));
+  array_each(thread, &view(cursor, rank)->threads) {
+    if ((thread->call != thread->record) == in_mpi && record_stack(cursor->store, thread->call))
+      findings_locate(cursor->findings, record_location(cursor, rank, thread->call, thread->event, "waits"));
+  }
 }
 
 static void print_ended_partners(const struct cursor *cursor, const struct finding *finding, FILE *out) {
@@ -126,23 +166,50 @@ static void print_ended_partners(const struct cursor *cursor, const struct findi
 
 static struct finding *raise_stuck(struct cursor *cursor, enum finding_kind kind, const char *opening) {
   findings_draft(cursor->findings, kind, false);
-  for (int rank = 0; rank < cursor->size; rank++)
-    if (!has_ended(cursor, rank)) findings_locate(cursor->findings, call_location(cursor, rank, "waits"));
+  for (int in_mpi = 1; in_mpi >= 0; in_mpi--)
+    for (int rank = 0; rank < cursor->size; rank++)
+      if (!has_ended(cursor, rank)) locate_rank(cursor, rank, in_mpi);
   struct finding *finding = findings_admit(cursor->findings);
   if (!finding) return NULL;
+  bool is_held_up = are_held_up(cursor, kind);
   for (int rank = 0; rank < cursor->size; rank++)
-    if (!has_ended(cursor, rank)) describe_rank(cursor, rank, finding);
+    if (!has_ended(cursor, rank)) describe_rank(cursor, rank, finding, is_held_up);
   struct text text;
   FILE *out = text_open(&text);
   fputs(opening, out);
-  for (size_t i = 0; i < finding->stuck.count && i < MOST_RANKS_IN_MESSAGE; i++)
-    fprintf(out, "%s rank %d %s", i ? ";" : ":", finding->stuck.items[i].rank, finding->stuck.items[i].text);
+  for (size_t i = 0; i < finding->stuck.count && i < MOST_RANKS_IN_MESSAGE; i++) {
+    const struct stuck_rank *stuck = &finding->stuck.items[i];
+    fprintf(out, "%s rank %d", i ? ";" : ":", stuck->rank);
+    if (stuck->thread >= 0) fprintf(out, "'s thread %d", stuck->thread);
+    fprintf(out, " %s", stuck->text);
+  }
   if (finding->stuck.count > MOST_RANKS_IN_MESSAGE)
     fprintf(out, "; %zu more can't end", finding->stuck.count - MOST_RANKS_IN_MESSAGE);
   print_ended_partners(cursor, finding, out);
   fputc('.', out);
   finding->message = text_close(&text);
   return finding;
+}
+
+// A thread keeps its turn while it waits for a file's lock, though another might be about to help.
+static bool holds_up_threads(const struct cursor *cursor, int rank) {
+  array_each(thread, &view(cursor, rank)->threads) {
+    if (view(cursor, rank)->call_kind == CALL_FILE && thread_head(cursor, thread->record)->status != THREAD_BLOCKED)
+      return true;
+  }
+  return false;
+}
+
+bool stuck_give_up(struct cursor *cursor) {
+  for (int rank = 0; rank < cursor->size; rank++) {
+    if (!holds_up_threads(cursor, rank)) continue;
+    findings_undecided(
+        cursor->findings,
+        alloc_format("a thread of rank %d waits for a file's lock, and its other threads can't run meanwhile", rank),
+        call_location(cursor, rank, "waits"));
+    return true;
+  }
+  return false;
 }
 
 void stuck_raise_deadlock(struct cursor *cursor) {

@@ -6,6 +6,9 @@
 
 void stuck_raise_deadlock(struct cursor *cursor);
 
+// Makes the check incomplete if a state only looks stuck for want of a better model, and says whether it has.
+bool stuck_give_up(struct cursor *cursor);
+
 // Returns the finding if it has described it.
 struct finding *stuck_raise_livelock(struct cursor *cursor);
 

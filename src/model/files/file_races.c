@@ -167,6 +167,7 @@ void file_races_check(struct cursor *cursor, struct traced_use use, struct file_
   case SPACE_POINTER: array_each(conflict, &conflicts) learn_at_both(cursor, LESSON_SHARED_POINTER, conflict); break;
   case SPACE_LOCK:
   case SPACE_MEMORY:
+  case SPACE_SHARED:
   case SPACE_EPOCHS: UNREACHABLE();
   }
   free(conflicts.items);

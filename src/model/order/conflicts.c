@@ -62,14 +62,17 @@ static uint32_t without_observed(struct cursor *cursor, uint32_t use, uint32_t c
   return use;
 }
 
-// Only its origin ends a use, or the target to which MPI_Win_complete has handed it.
+// Only its origin ends a use, or the target to which MPI_Win_complete has handed it. In a mirror that may be any rank.
 static struct traced_use unended(const struct cursor *cursor, uint32_t id, uint32_t clock) {
   const struct use *use = use_of(cursor, id);
   struct traced_use traced = {.use = id};
-  if (!is_unended_at(cursor, use->origin, clock, &traced) &&
-      !(use->space == SPACE_MEMORY && is_unended_at(cursor, (int)use->object, clock, &traced)))
-    return (struct traced_use){0};
-  return traced;
+  if (is_unended_at(cursor, use->origin, clock, &traced)) return traced;
+  if (use->space != SPACE_MEMORY) return (struct traced_use){0};
+  bool is_anywhere = cursor->features & HAS_MIRRORS && use->role == ROLE_CALL;
+  for (int rank = is_anywhere ? 0 : (int)use->object; rank < (is_anywhere ? cursor->size : (int)use->object + 1);
+       rank++)
+    if (is_unended_at(cursor, rank, clock, &traced)) return traced;
+  return (struct traced_use){0};
 }
 
 struct traced_use conflicts_concurrent(struct cursor *cursor, uint32_t use, uint32_t clock) {

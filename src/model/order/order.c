@@ -111,6 +111,19 @@ static bool awaits_sync(const struct cursor *cursor, int owner, size_t index) {
   return false;
 }
 
+// Whether it is a store to shared memory, of which some rank with a mirror didn't know at its last sync.
+static bool awaits_window_sync(const struct cursor *cursor, int owner, size_t index) {
+  if (use_of(cursor, view(cursor, owner)->facts.items[index].use)->space != SPACE_SHARED) return false;
+  for (int rank = 0; rank < cursor->size; rank++) {
+    array_each(region, &view(cursor, rank)->regions) {
+      if (rank != owner && record_field(cursor->store, region->record, EXPOSE_PIECE) &&
+          index >= order_known(cursor, region->clock, owner))
+        return true;
+    }
+  }
+  return false;
+}
+
 static bool still_matters(const struct cursor *cursor, int owner, size_t index, size_t common) {
   const struct fact *fact = &view(cursor, owner)->facts.items[index];
   switch (fact->kind) {
@@ -122,7 +135,9 @@ static bool still_matters(const struct cursor *cursor, int owner, size_t index, 
     return index >= order_known(cursor, view(cursor, fact->sender)->clock, owner) && !has_ended(cursor, fact->sender);
   case FACT_ASSUMED:
   case FACT_EXPOSED: return index >= common;
-  case FACT_USE: return index >= common || (cursor->features & HAS_FILE_ACCESSES && awaits_sync(cursor, owner, index));
+  case FACT_USE:
+    return index >= common || (cursor->features & HAS_FILE_ACCESSES && awaits_sync(cursor, owner, index)) ||
+           (cursor->features & HAS_MIRRORS && awaits_window_sync(cursor, owner, index));
   }
   UNREACHABLE();
 }

@@ -15,6 +15,7 @@ enum __attribute__((packed)) use_space {
   SPACE_SIZE,    // the object is a node, whose size is asked for or changed; the range is always the same
   SPACE_LOCK,    // the object is a node, and ranges are what is locked
   SPACE_POINTER, // the object is a shared file pointer; the range is always the same
+  SPACE_SHARED,  // the object is a piece of shared memory, and ranges are offsets: see windows/mirrors.h
 };
 
 enum __attribute__((packed)) use_mode {
@@ -43,7 +44,10 @@ enum __attribute__((packed)) use_role {
 // Interned, so it has no padding.
 struct use {
   uint64_t first, end; // of all its ranges
-  uint64_t window;     // of an access or an epoch; on a file, the context of its MPI_File_open, or 0
+  union {
+    uint64_t window;                 // of an access or an epoch; on a file, the context of its MPI_File_open, or 0
+    struct touch_origin instruction; // of a load or a store, if its rank has mirrors
+  };
   uint32_t object;
   uint32_t ranges; // a list of struct range, sorted and apart
   uint32_t site, stack;

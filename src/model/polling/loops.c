@@ -1,6 +1,7 @@
 #include "model/polling/loops.h"
 
 #include "model/requests/waits.h"
+#include "protocol/windows.h"
 
 enum {
   PEEKED_ROUNDS = 4, // a longer cycle counts as changing the state, until nothing else can happen
@@ -33,24 +34,41 @@ void loops_free(struct loops *loops) {
 }
 
 uint32_t loops_poll_flags(const struct cursor *cursor, uint32_t call) {
-  switch (call_kind_of(record_kind(cursor->store, call))) {
+  switch (call_kind_of(cursor->store, call)) {
   case CALL_WAIT: return waits_poll_flags(cursor, call);
   case CALL_PROBE: return ((const struct probe_head *)record_head(cursor->store, call))->poll;
   case CALL_WINDOW_POLL: return record_words(cursor->store, call, 0).items[0] | POLL;
+  case CALL_ATOMIC: return ((const struct atomic_head *)record_head(cursor->store, call))->poll;
+  case CALL_REST:
+  case CALL_TIMED: return POLL;
   case CALL_START:
   case CALL_FILE:
+  case CALL_STUDY:
+  case CALL_BLOCKED:
+  case CALL_SWITCH:
   case CALL_PAUSE:
   case CALL_NONE: return 0;
   }
   UNREACHABLE();
 }
 
-struct step loops_peek(const struct cursor *cursor, int rank, uint32_t local) {
-  ranks_keep(cursor->model->ranks, local);
-  return state_step(cursor, state_request(cursor, rank, local, cursor->model->loops->no));
+static uint32_t no_to_thread(const struct cursor *cursor, struct outset from) {
+  struct reply no = {0};
+  threads_address(&no, from.focus);
+  if (record_kind(cursor->store, from.call) != RECORD_THREAD)
+    reply_add(&no, &(struct reply_head){0}, sizeof(struct reply_head));
+  uint32_t reply = ranks_reply(cursor->model->ranks, &no);
+  free(no.words.items);
+  return reply;
 }
 
-// Whether the step only leads to another poll. Clears `silent` if it does anything else, such as printing.
+struct step loops_peek(const struct cursor *cursor, int rank, struct outset from) {
+  ranks_keep(cursor->model->ranks, from.local);
+  uint32_t no = from.focus ? no_to_thread(cursor, from) : cursor->model->loops->no;
+  return state_step(cursor, state_request(cursor, rank, from.local, no));
+}
+
+// Whether the step communicates nothing. Clears `silent` if it does anything but lead to its call, such as printing.
 static bool is_idle(const struct cursor *cursor, struct step step, bool *silent) {
   struct word_list effects = ranks_effects(cursor->model->ranks, step);
   for (size_t i = 0; i < effects.count; i++) {
@@ -58,7 +76,7 @@ static bool is_idle(const struct cursor *cursor, struct step step, bool *silent)
     if (traits & TRAIT_COMMUNICATES) return false;
     *silent &= (traits & TRAIT_SILENT) != 0;
   }
-  return loops_poll_flags(cursor, ranks_call(cursor->model->ranks, step.next));
+  return true;
 }
 
 static size_t index_of(const uint32_t *items, size_t count, uint32_t item) {
@@ -68,16 +86,20 @@ static size_t index_of(const uint32_t *items, size_t count, uint32_t item) {
 }
 
 // Adds the local states on the way to `path`. Returns the index of the one that comes again, or NONE.
-static size_t find_cycle(const struct cursor *cursor, int rank, words *path, bool *silent) {
-  const struct rank_state *state = view(cursor, rank);
-  for (uint32_t local = state->local, rounds = 0; rounds < PEEKED_ROUNDS && path->count < PEEKED_STEPS;) {
-    array_push(path, local);
-    struct step step = loops_peek(cursor, rank, local);
-    if (!is_idle(cursor, step, silent)) break;
-    local = step.next;
-    size_t again = index_of(path->items, path->count, local);
+static size_t find_cycle(const struct cursor *cursor, int rank, words *path, bool *silent, bool *repeats) {
+  struct outset at = threads_outset(cursor, rank);
+  for (uint32_t rounds = 0; rounds < PEEKED_ROUNDS && path->count < PEEKED_STEPS;) {
+    *repeats |= rounds > 0;
+    array_push(path, at.local);
+    struct step step = loops_peek(cursor, rank, at);
+    at = threads_outset_after(cursor, step, at.focus);
+    *silent &= !at.focus;
+    if (!is_idle(cursor, step, silent) || !loops_poll_flags(cursor, at.call) ||
+        call_kind_of(cursor->store, at.call) == CALL_TIMED)
+      break;
+    size_t again = index_of(path->items, path->count, at.local);
     if (again != NONE) return again;
-    rounds += ranks_call(cursor->model->ranks, local) == state->call;
+    rounds += at.call == view(cursor, rank)->call;
   }
   return NONE;
 }
@@ -90,20 +112,23 @@ static uint32_t list_parked_calls(const struct cursor *cursor, words *path, size
   return path->count > MOST_PARKED_CALLS ? 0 : intern_add_words(&cursor->model->lists, path->items, path->count);
 }
 
+static struct outlook look_out(const struct cursor *cursor, int rank) {
+  words path = {0};
+  bool silent = !view(cursor, rank)->focus, repeats = false;
+  size_t cycle = find_cycle(cursor, rank, &path, &silent, &repeats);
+  uint32_t parked_calls = cycle != NONE && silent ? list_parked_calls(cursor, &path, cycle) : 0;
+  free(path.items);
+  return (struct outlook){true, cycle == 0, repeats, parked_calls};
+}
+
+// That of one thread among several isn't remembered, and it is never parked.
 static struct outlook outlook_of(const struct cursor *cursor, int rank) {
+  if (view(cursor, rank)->focus) return look_out(cursor, rank);
   struct loops *loops = cursor->model->loops;
   uint32_t local = view(cursor, rank)->local;
   array_extend(&loops->outlooks, (size_t)local + 1);
-  if (loops->outlooks.items[local].known) return loops->outlooks.items[local];
-  words path = {0};
-  bool silent = true;
-  size_t cycle = find_cycle(cursor, rank, &path, &silent);
-  bool repeats = false;
-  for (size_t i = 1; i < path.count; i++)
-    repeats |= ranks_call(cursor->model->ranks, path.items[i]) == view(cursor, rank)->call;
-  uint32_t parked_calls = cycle != NONE && silent ? list_parked_calls(cursor, &path, cycle) : 0;
-  free(path.items);
-  return loops->outlooks.items[local] = (struct outlook){true, cycle == 0, repeats, parked_calls};
+  if (!loops->outlooks.items[local].known) loops->outlooks.items[local] = look_out(cursor, rank);
+  return loops->outlooks.items[local];
 }
 
 bool loops_is_cyclic(const struct cursor *cursor, int rank) {
@@ -115,7 +140,8 @@ bool loops_repeats(const struct cursor *cursor, int rank) {
 }
 
 struct word_list loops_parked_calls(const struct cursor *cursor, int rank) {
-  if (!cursor->model->options.reduces || !loops_poll_flags(cursor, view(cursor, rank)->call))
+  if (!cursor->model->options.reduces || view(cursor, rank)->focus ||
+      !loops_poll_flags(cursor, view(cursor, rank)->call))
     return (struct word_list){0};
   array_each(request, &view(cursor, rank)->requests) {
     if (request->freed && !request->keeps_slot) return (struct word_list){0}; // a no could bring its message

@@ -2,7 +2,7 @@
 #ifndef AISLINN_MODEL_POLLING_LOOPS_H
 #define AISLINN_MODEL_POLLING_LOOPS_H
 
-#include "model/state/state.h"
+#include "model/state/threads.h"
 
 // Remembers that for each local state.
 struct loops *loops_new(struct ranks *ranks);
@@ -11,8 +11,8 @@ void loops_free(struct loops *loops);
 // The POLL_ flags of a call; 0 if it can't say no.
 uint32_t loops_poll_flags(const struct cursor *cursor, uint32_t call);
 
-// The step that a poll in this local state takes when it says no.
-struct step loops_peek(const struct cursor *cursor, int rank, uint32_t local);
+// The step that this poll takes when it says no.
+struct step loops_peek(const struct cursor *cursor, int rank, struct outset from);
 
 // Whether the rank comes back to its local state, with nothing sent or received on the way.
 bool loops_is_cyclic(const struct cursor *cursor, int rank);

@@ -5,6 +5,7 @@
 #include "model/polling/spin.h"
 #include "model/requests/waits.h"
 #include "model/state/groups.h"
+#include "model/windows/atomics.h"
 
 enum {
   MOST_POLLS = 256,   // different ones in a row that are counted each on its own
@@ -12,12 +13,18 @@ enum {
 };
 
 bool polls_can_say_yes(struct cursor *cursor, int rank, uint32_t call) {
-  switch (call_kind_of(record_kind(cursor->store, call))) {
+  switch (call_kind_of(cursor->store, call)) {
   case CALL_WAIT: return waits_readiness(waits_evaluate(cursor, rank, call)) == READY;
   case CALL_PROBE: return probes_can_find(cursor, rank, call);
   case CALL_WINDOW_POLL: return spin_has_news(cursor, rank);
+  case CALL_ATOMIC: return atomics_have_news(cursor, rank);
+  case CALL_REST:
+  case CALL_TIMED: return false;
   case CALL_START:
   case CALL_FILE:
+  case CALL_STUDY:
+  case CALL_BLOCKED:
+  case CALL_SWITCH:
   case CALL_PAUSE:
   case CALL_NONE: break; // these are no polls
   }
@@ -40,7 +47,8 @@ static struct failed_poll *failures_of_call(const struct cursor *cursor, int ran
 // How many more nos than --max-polls the platform gives the rank's poll.
 static uint32_t extra_nos(const struct cursor *cursor, int rank) {
   const struct rules *rules = &cursor->model->options.rules;
-  if (!(rules->timed_polls | rules->failed_polls) || view(cursor, rank)->call_kind == CALL_WINDOW_POLL) return 0;
+  enum call_kind kind = view(cursor, rank)->call_kind;
+  if (!(rules->timed_polls | rules->failed_polls) || (kind != CALL_WAIT && kind != CALL_PROBE)) return 0;
   return (uint32_t)(loops_poll_flags(cursor, view(cursor, rank)->call) & POLL_READ_CLOCK ? rules->timed_polls
                                                                                          : rules->failed_polls);
 }
@@ -64,6 +72,7 @@ bool polls_withholds_yes(const struct cursor *cursor, int rank) {
 
 bool polls_is_cut(const struct cursor *cursor, int rank) {
   const struct rank_state *state = view(cursor, rank);
+  if (state->call_kind == CALL_TIMED) return true;
   const struct failed_poll *failed = failures_of_call(cursor, rank);
   bool spent = failed ? is_spent(cursor, rank, failed) : state->failed_polls.count == MOST_POLLS;
   return spent && polls_may_say_no(cursor, rank) && !loops_is_cyclic(cursor, rank);
@@ -79,6 +88,7 @@ void polls_count_no(struct cursor *cursor, int rank) {
 void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut) {
   if (polls_is_cut(cursor, rank)) {
     array_push(cut, (uint32_t)rank);
+    array_push(cut, view(cursor, rank)->focus);
     return;
   }
   uint8_t flags = loops_is_cyclic(cursor, rank) ? TRANSITION_SPINS : 0;
@@ -86,19 +96,22 @@ void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choic
                                      .clock_jump = !flags && times_out(cursor, rank) ? TIME_OUT_JUMP : 0});
 }
 
-static bool cycle_can_say_yes(struct cursor *cursor, int rank) {
-  uint32_t local = view(cursor, rank)->local;
+static bool cycle_can_say_yes(struct cursor *cursor, const struct transition *no) {
+  threads_focus(cursor, no->rank, no->focus);
+  struct outset first = threads_outset(cursor, no->rank), at = first;
+  bool can;
   do {
-    if (polls_can_say_yes(cursor, rank, ranks_call(cursor->model->ranks, local))) return true;
-    local = loops_peek(cursor, rank, local).next;
-  } while (local != view(cursor, rank)->local && !is_interrupted(cursor));
-  return false;
+    can = polls_can_say_yes(cursor, no->rank, at.call);
+    if (!can) at = threads_outset_after(cursor, loops_peek(cursor, no->rank, at), at.focus);
+  } while (!can && at.local != first.local && !is_interrupted(cursor));
+  threads_focus(cursor, no->rank, 0);
+  return can;
 }
 
 static bool something_can_happen(struct cursor *cursor, const struct choices *choices) {
   array_each(transition, &choices->transitions) {
     if (transition->flags & (TRANSITION_REFUSABLE | TRANSITION_PARKED)) continue;
-    if (!(transition->flags & TRANSITION_SPINS) || cycle_can_say_yes(cursor, transition->rank)) return true;
+    if (!(transition->flags & TRANSITION_SPINS) || cycle_can_say_yes(cursor, transition)) return true;
   }
   return false;
 }
@@ -107,9 +120,14 @@ static bool something_can_happen(struct cursor *cursor, const struct choices *ch
 void polls_close_offers(struct cursor *cursor, const words *cut, struct choices *choices) {
   if (!cut->count) return;
   bool idles = !choices->open && !something_can_happen(cursor, choices);
-  bool alone = idles && cut->count == 1 && !choices->transitions.count;
-  array_each(rank, cut) {
-    if (!alone) findings_bound(cursor->findings, BOUND_POLLING, call_location(cursor, (int)*rank, "polls"), NULL);
+  bool alone = idles && cut->count == 2 && !choices->transitions.count;
+  for (size_t i = 0; i < cut->count && !alone; i += 2) {
+    int rank = (int)cut->items[i];
+    threads_focus(cursor, rank, cut->items[i + 1]);
+    findings_bound(cursor->findings,
+                   view(cursor, rank)->call_kind == CALL_TIMED ? BOUND_THREAD_TIME_OUTS : BOUND_POLLING,
+                   call_location(cursor, rank, "polls"), NULL);
+    threads_focus(cursor, rank, 0);
   }
   int first = (int)cut->items[0];
   if (idles) array_push(&choices->transitions, {TRANSITION_IDLE, 0, first, .group = call_group(first)});

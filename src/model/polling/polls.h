@@ -17,7 +17,7 @@ bool polls_is_cut(const struct cursor *cursor, int rank);
 // Whether the platform has the rank's poll say no, whatever has arrived: see docs/platforms.md.
 bool polls_withholds_yes(const struct cursor *cursor, int rank);
 
-// For a rank whose call may say no: offers that, or adds the rank to `cut`.
+// For a rank whose call may say no: offers that, or adds the rank and its focus to `cut`.
 void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut);
 
 // After all offers: lets the polls that were cut go on, if nothing else can happen.

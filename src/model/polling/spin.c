@@ -40,16 +40,18 @@ static bool is_flush(const struct cursor *cursor, uint32_t record) {
 }
 
 static bool can_peek(const struct cursor *cursor, uint32_t call) {
-  return loops_poll_flags(cursor, call) || is_flush(cursor, call);
+  enum record_kind kind = record_kind(cursor->store, call);
+  return kind != RECORD_ATOMIC && kind != RECORD_THREAD && (loops_poll_flags(cursor, call) || is_flush(cursor, call));
 }
 
-static struct step peek(const struct cursor *cursor, int rank, uint32_t local) {
+static struct step peek(const struct cursor *cursor, int rank, struct outset from) {
   struct ranks *ranks = cursor->model->ranks;
-  if (!is_flush(cursor, ranks_call(ranks, local))) return loops_peek(cursor, rank, local);
+  if (!is_flush(cursor, from.call)) return loops_peek(cursor, rank, from);
   struct reply reply = {0};
+  threads_address(&reply, from.focus);
   reply_add(&reply, &(struct reply_head){.yes = 1, .completions = 1}, sizeof(struct reply_head));
   reply_add(&reply, &(struct completion){0}, sizeof(struct completion));
-  struct step step = state_step(cursor, state_request(cursor, rank, local, ranks_reply(ranks, &reply)));
+  struct step step = state_step(cursor, state_request(cursor, rank, from.local, ranks_reply(ranks, &reply)));
   free(reply.words.items);
   return step;
 }
@@ -68,28 +70,27 @@ static bool add_loads(const struct cursor *cursor, struct step step, ranges *loa
 }
 
 // Follows polls that say no until the same call comes again. False unless it does.
-static bool follow_lap(const struct cursor *cursor, int rank, uint32_t *local, ranges *loads, bool *syncs) {
-  uint32_t first = ranks_call(cursor->model->ranks, *local), call = first;
+static bool follow_lap(const struct cursor *cursor, int rank, struct outset *at, ranges *loads, bool *syncs) {
+  uint32_t first = at->call, call = first;
   bool polls = false;
   *syncs = false;
   for (int calls = 0; calls < LONGEST_LAP && can_peek(cursor, call); calls++) {
     polls |= loops_poll_flags(cursor, call) != 0;
     *syncs |= record_kind(cursor->store, call) == RECORD_WINDOW_POLL;
-    struct step step = peek(cursor, rank, *local);
+    struct step step = peek(cursor, rank, *at);
     if (!add_loads(cursor, step, loads)) return false;
-    *local = step.next;
-    call = ranks_call(cursor->model->ranks, *local);
+    *at = threads_outset_after(cursor, step, at->focus);
+    call = at->call;
     if (record_site(cursor->store, call) == record_site(cursor->store, first))
       return *syncs || (polls && cursor->model->options.rules.edition != FIRST_EDITION);
   }
   return false;
 }
 
-static struct spin find_spin(struct cursor *cursor, int rank, uint32_t local) {
+static struct spin find_spin(struct cursor *cursor, int rank, struct outset at) {
   ranges first = {0}, second = {0}, both = {0};
   bool syncs;
-  if (follow_lap(cursor, rank, &local, &first, &syncs) && first.count &&
-      follow_lap(cursor, rank, &local, &second, &syncs)) {
+  if (follow_lap(cursor, rank, &at, &first, &syncs) && first.count && follow_lap(cursor, rank, &at, &second, &syncs)) {
     array_each(ours, &first) {
       array_each(theirs, &second) {
         if (!memcmp(ours, theirs, sizeof *ours) && (syncs || ours->size <= WIDEST_FLAG)) array_push(&both, *ours);
@@ -104,17 +105,18 @@ static struct spin find_spin(struct cursor *cursor, int rank, uint32_t local) {
   return (struct spin){id, syncs};
 }
 
-static struct spin spin_in(struct cursor *cursor, int rank, uint32_t local) {
+static struct spin spin_in(struct cursor *cursor, int rank, struct outset at) {
+  if (at.focus) return find_spin(cursor, rank, at);
   __auto_type known = &cursor->model->spins->by_local;
-  array_extend(known, (size_t)local + 1);
-  if (!known->items[local].polled) known->items[local] = find_spin(cursor, rank, local);
-  return known->items[local];
+  array_extend(known, (size_t)at.local + 1);
+  if (!known->items[at.local].polled) known->items[at.local] = find_spin(cursor, rank, at);
+  return known->items[at.local];
 }
 
 bool spin_is_polling(struct cursor *cursor, int rank) {
   const struct rank_state *state = view(cursor, rank);
-  if (!state->regions.count || !loops_poll_flags(cursor, state->call)) return false;
-  struct spin spin = spin_in(cursor, rank, state->local);
+  if (!state->regions.count || !loops_poll_flags(cursor, state->call) || !can_peek(cursor, state->call)) return false;
+  struct spin spin = spin_in(cursor, rank, threads_outset(cursor, rank));
   return use_of(cursor, spin.polled)->ranges && (!spin.syncs || state->call_kind == CALL_WINDOW_POLL);
 }
 
@@ -124,7 +126,7 @@ static bool is_news(const struct cursor *cursor, uint32_t polled, const struct r
 
 bool spin_has_news(struct cursor *cursor, int rank) {
   if (!spin_is_polling(cursor, rank)) return false;
-  uint32_t polled = spin_in(cursor, rank, view(cursor, rank)->local).polled;
+  uint32_t polled = spin_in(cursor, rank, threads_outset(cursor, rank)).polled;
   array_each(write, &view(cursor, rank)->remote_writes) {
     if (is_news(cursor, polled, write)) return true;
   }
@@ -133,7 +135,7 @@ bool spin_has_news(struct cursor *cursor, int rank) {
 
 // Since the rank could have looked between any two of the writes, their timing becomes a choice.
 void spin_read_news(struct cursor *cursor, int rank) {
-  uint32_t polled = spin_in(cursor, rank, view(cursor, rank)->local).polled;
+  uint32_t polled = spin_in(cursor, rank, threads_outset(cursor, rank)).polled;
   array_each(write, &view(cursor, rank)->remote_writes) {
     if (!is_news(cursor, polled, write)) continue;
     races_note_contention(cursor, use_of(cursor, write->use));
@@ -143,9 +145,9 @@ void spin_read_news(struct cursor *cursor, int rank) {
   }
 }
 
-static struct range_list polled_ranges(struct cursor *cursor, int rank, uint32_t local) {
-  if (!can_peek(cursor, ranks_call(cursor->model->ranks, local))) return (struct range_list){0};
-  return use_ranges(cursor, use_of(cursor, spin_in(cursor, rank, local).polled));
+static struct range_list polled_ranges(struct cursor *cursor, int rank, struct outset at) {
+  if (!can_peek(cursor, at.call)) return (struct range_list){0};
+  return use_ranges(cursor, use_of(cursor, spin_in(cursor, rank, at).polled));
 }
 
 // The length of the stretch at the beginning of the range that is wholly in the list, or wholly outside it.
@@ -160,10 +162,10 @@ static uint64_t stretch_of(struct range_list list, struct range range, bool *ins
 }
 
 // A step may enter such a loop or leave it, so both of its ends count.
-void spin_apply_loads(struct cursor *cursor, struct effect touch, uint32_t next) {
+void spin_apply_loads(struct cursor *cursor, struct effect touch, struct step step) {
   struct range_list loads = range_list(record_bytes(cursor->store, touch.record, TOUCH_RANGES));
-  struct range_list before = polled_ranges(cursor, touch.rank, view(cursor, touch.rank)->local),
-                    after = polled_ranges(cursor, touch.rank, next);
+  struct range_list before = polled_ranges(cursor, touch.rank, threads_outset(cursor, touch.rank)),
+                    after = polled_ranges(cursor, touch.rank, threads_outset_after(cursor, step, 0));
   ranges unpolled = {0};
   for (size_t i = 0; i < loads.count; i++) {
     for (struct range rest = loads.items[i]; rest.size;) {

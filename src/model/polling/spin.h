@@ -19,7 +19,7 @@ bool spin_has_news(struct cursor *cursor, int rank);
 // Has the rank see those writes with its next reply.
 void spin_read_news(struct cursor *cursor, int rank);
 
-// Applies the loads of a RECORD_TOUCH that belong to no such loop. `next` is where the rank's step leads.
-void spin_apply_loads(struct cursor *cursor, struct effect touch, uint32_t next);
+// Applies the loads of a RECORD_TOUCH that belong to no such loop. The step is the one that has it.
+void spin_apply_loads(struct cursor *cursor, struct effect touch, struct step step);
 
 #endif

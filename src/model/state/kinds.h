@@ -3,17 +3,48 @@
 #define AISLINN_MODEL_STATE_KINDS_H
 
 #include "protocol/records.h"
+#include "protocol/store.h"
+#include "protocol/threads.h"
 #include "support/invariant.h"
 
-enum call_kind { CALL_START, CALL_WAIT, CALL_PROBE, CALL_WINDOW_POLL, CALL_FILE, CALL_PAUSE, CALL_NONE };
+enum call_kind {
+  CALL_START,
+  CALL_WAIT,
+  CALL_PROBE,
+  CALL_WINDOW_POLL,
+  CALL_ATOMIC,
+  CALL_FILE,
+  CALL_STUDY,
+  CALL_PAUSE,   // also of a thread that can run
+  CALL_REST,    // of a thread: a poll that only ever says no
+  CALL_TIMED,   // likewise, and only once nothing else can happen
+  CALL_BLOCKED, // of a thread that only another can release
+  CALL_SWITCH,  // the rank waits in the calls of its threads: see threads.h
+  CALL_NONE,
+};
+
+static inline enum call_kind call_kind_of_thread(const struct thread_head *head) {
+  switch ((enum thread_status)head->status) {
+  case THREAD_RUNNABLE: return CALL_PAUSE;
+  case THREAD_RESTING: return CALL_REST;
+  case THREAD_TIMED: return CALL_TIMED;
+  case THREAD_BLOCKED: return CALL_BLOCKED;
+  case THREAD_IN_CALL: break; // it waits in that
+  }
+  UNREACHABLE();
+}
 
 // What a rank waits in, given the last record of its step. CALL_NONE if it has ended.
-static inline enum call_kind call_kind_of(enum record_kind kind) {
-  switch (kind) {
+static inline enum call_kind call_kind_of(const struct store *store, uint32_t call) {
+  switch (record_kind(store, call)) {
   case RECORD_START: return CALL_START;
   case RECORD_WAIT: return CALL_WAIT;
   case RECORD_PROBE: return CALL_PROBE;
   case RECORD_WINDOW_POLL: return CALL_WINDOW_POLL;
+  case RECORD_ATOMIC: return CALL_ATOMIC;
+  case RECORD_STUDY: return CALL_STUDY;
+  case RECORD_SWITCH: return CALL_SWITCH;
+  case RECORD_THREAD: return call_kind_of_thread(record_head(store, call));
   case RECORD_FILE: return CALL_FILE;
   case RECORD_PAUSE: return CALL_PAUSE;
   case RECORD_EXIT:
@@ -38,6 +69,9 @@ static inline enum call_kind call_kind_of(enum record_kind kind) {
   case RECORD_EPOCH:
   case RECORD_OCCUPY:
   case RECORD_IO:
+  case RECORD_TURN:
+  case RECORD_HANDOVER:
+  case RECORD_LESSON:
   case RECORD_TOUCH: break; // no step ends with these
   }
   UNREACHABLE();
@@ -67,9 +101,16 @@ static inline unsigned record_traits(enum record_kind kind) {
   case RECORD_TOUCH: return TRAIT_WINDOWS;
   case RECORD_WAIT:
   case RECORD_PROBE:
+  case RECORD_TURN:
+  case RECORD_HANDOVER:
   case RECORD_PROFILE: return TRAIT_SILENT | TRAIT_PLAIN;
+  case RECORD_THREAD: return TRAIT_SILENT;
   case RECORD_TEXT:
   case RECORD_EXIT: return TRAIT_PLAIN;
+  case RECORD_LESSON:
+  case RECORD_ATOMIC:
+  case RECORD_STUDY:
+  case RECORD_SWITCH:
   case RECORD_FINDING:
   case RECORD_START:
   case RECORD_WINDOW_POLL:

@@ -49,6 +49,19 @@ void lessons_learn_at(struct cursor *cursor, enum lesson_kind kind, uint32_t sta
   learn(cursor, kind, key_of(cursor, stack));
 }
 
+bool lessons_learn_topic(struct cursor *cursor, enum topic topic, uint32_t key) {
+  learn(cursor, LESSON_TOPICS + topic, key);
+  return !is_adopted(cursor->model->lessons, LESSON_TOPICS + topic, key);
+}
+
+void lessons_tell(struct cursor *cursor, enum topic topic) {
+  const struct lessons *lessons = cursor->model->lessons;
+  for (uint32_t i = 0; i < lessons->adopted; i++) {
+    const uint32_t *lesson = tuples_get(&lessons->known, i);
+    if (lesson[LESSON_KIND] == LESSON_TOPICS + topic) reply_add(&cursor->reply, &lesson[LESSON_KEY], sizeof *lesson);
+  }
+}
+
 void lessons_adopt(struct lessons *lessons) {
   for (; lessons->adopted < lessons->known.count; lessons->adopted++)
     lessons->kinds |= 1U << tuples_get(&lessons->known, (uint32_t)lessons->adopted)[LESSON_KIND];
@@ -77,9 +90,10 @@ static bool is_kind(int number) {
   case LESSON_TRIED_LOCKS:
   case LESSON_UNORDERED_FILE:
   case LESSON_SHARED_POINTER:
+  case LESSON_TOPICS:
   case LESSON_FREED_RECEIVES: return true;
   }
-  return false;
+  return number > LESSON_TOPICS && number < LESSON_TOPICS + TOPICS;
 }
 
 bool lessons_read(struct lessons *lessons, const json_t *stored) {

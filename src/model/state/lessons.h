@@ -21,6 +21,7 @@ enum lesson_kind {
   LESSON_UNORDERED_FILE =
       11, // what a file holds, or what its size is said to be, depends on an order that isn't explored
   LESSON_SHARED_POINTER = 12, // this stack's move of a shared file pointer competes with another's
+  LESSON_TOPICS = 13,         // from here, one for each enum topic; their keys are the tool's
 };
 
 struct lessons {
@@ -50,6 +51,12 @@ void lessons_learn_at(struct cursor *cursor, enum lesson_kind kind, uint32_t sta
 static inline void lessons_note(struct cursor *cursor, enum lesson_kind kind, uint32_t record) {
   lessons_learn_at(cursor, kind, record_stack(cursor->store, record));
 }
+
+// Says whether the lesson is new.
+bool lessons_learn_topic(struct cursor *cursor, enum topic topic, uint32_t key);
+
+// Adds the keys of those that are adopted to the cursor's reply.
+void lessons_tell(struct cursor *cursor, enum topic topic);
 
 static inline bool lessons_are_new(const struct lessons *lessons) {
   return lessons->adopted < lessons->known.count;

@@ -100,6 +100,7 @@ struct fact {
 struct region {
   uint32_t record;
   uint32_t first_store; // the stack of the first since the rank last synchronised the window, or 0
+  uint32_t clock;       // of a mirror: what the rank knew at its last sync
 };
 
 // An access that the rank has issued, and that hasn't taken effect. In the order of issuing.
@@ -165,6 +166,7 @@ enum __attribute__((packed)) open_until {
   UNTIL_OVERWRITTEN,   // uncertain bytes of a file
   UNTIL_UNLOCK,        // a lock on a file
   UNTIL_FORGOTTEN,     // such a lock that is over, with what the next one learns; it goes when that is nothing
+  UNTIL_WINDOW_SYNC,   // a store to shared memory that its rank hasn't synced
 };
 
 // A use of a window or a file (order/uses.h) that the rank doesn't know to be over. Sorted by use, end, peer and
@@ -187,6 +189,13 @@ struct remote_write {
   uint32_t undelivered; // a use with the bytes that the rank's real memory still lacks, or 0
 };
 
+// A thread of the rank, other than one to which the rank's own call belongs. Sorted by number.
+struct thread {
+  uint32_t record;
+  uint32_t call; // the record in which it waits: its own, unless it is in a call
+  uint32_t event;
+};
+
 #pragma GCC diagnostic pop
 
 // The lists of a rank, but for its inbox: the type of their entries, their name, and the bytes of an entry that are
@@ -200,13 +209,14 @@ struct remote_write {
   X(epoch, epochs, offsetof(struct epoch, event))                                                                      \
   X(notice, notices, offsetof(struct notice, event))                                                                   \
   X(open_use, open_uses, offsetof(struct open_use, event))                                                             \
-  X(remote_write, remote_writes, sizeof(struct remote_write))
+  X(remote_write, remote_writes, sizeof(struct remote_write))                                                          \
+  X(region, regions, sizeof(struct region))
 
 #define LISTS(X)                                                                                                       \
   LISTS_WITH_CLOCKS(X)                                                                                                 \
   X(failed_poll, failed_polls, sizeof(struct failed_poll))                                                             \
   X(fact, facts, offsetof(struct fact, event))                                                                         \
-  X(region, regions, sizeof(struct region))
+  X(thread, threads, offsetof(struct thread, event))
 
 #define DEFINE_LIST(type, name, saved) typedef DEQUE(struct type) type##_list;
 LISTS(DEFINE_LIST)

@@ -11,8 +11,9 @@ enum cursor_role {
 };
 
 struct observer {
-  struct trace *trace;                                                         // gets the events, unless NULL
-  void (*on_reply)(void *context, int rank, uint32_t call, uint32_t reply);    // may be NULL; call is a record
+  struct trace *trace; // gets the events, unless NULL
+  // May be NULL. The call is a record; the reply begins with a piece for its thread if `names_thread`.
+  void (*on_reply)(void *context, int rank, uint32_t call, uint32_t reply, bool names_thread);
   void (*on_effect)(void *context, int rank, uint32_t record, uint32_t event); // before it is applied; may be NULL
   void *context;
 };

@@ -33,6 +33,7 @@ void state_free(struct cursor *cursor) {
   free(cursor->departures.items);
   free(cursor->reported.items);
   free(cursor->bytes.items);
+  free(cursor->listed.items);
 }
 
 void state_clear(struct cursor *cursor) {
@@ -42,7 +43,7 @@ void state_clear(struct cursor *cursor) {
     state->clock = state->memory = state->event = state->latest_call = state->steps = state->operations = 0;
 #define CLEAR_LIST(type, name, saved) state->name.count = 0;
     LISTS(CLEAR_LIST)
-    state->inbox.count = 0;
+    state->inbox.count = state->running = state->traced = 0;
     state->memo = (struct rank_memo){0};
   }
   cursor->files = 0;

@@ -28,6 +28,8 @@ enum feature {
   HAS_OCCUPIED = 1 << 9,
   HAS_FILE_ACCESSES = 1 << 10,
   HAS_FILE_USES = 1 << 11,
+  HAS_THREADS = 1 << 12, // whose order the model has chosen, or of which it has been told
+  HAS_MIRRORS = 1 << 13,
 };
 
 struct model {
@@ -50,6 +52,7 @@ struct model {
   struct routes *routes;
   struct loops *loops;
   struct spins *spins;
+  struct wordings *wordings;
   struct files *files;
   struct file_users *file_users;
 };
@@ -66,8 +69,10 @@ struct rank_state {
   message_list inbox; // saved with the senders
 
   // The rest is no part of the state.
-  uint32_t call; // the record in which `local` waits
+  uint32_t call; // the record in which `local` waits, or its thread that has the focus
   enum call_kind call_kind;
+  uint16_t focus;              // see threads.h
+  uint16_t running, traced;    // the threads whose records are applied, and whose call was last traced
   uint32_t part;               // its word in the saved state, or CHANGED
   uint64_t *sent_to;           // a bit for each rank whose inbox may hold its messages
   uint32_t event, latest_call; // in the trace: of its call, and of its last MPI call
@@ -130,6 +135,7 @@ struct cursor {
   step_requests departures;
   ARRAY(struct reported) reported;
   ARRAY(char) bytes;
+  ARRAY(struct thread) listed; // by the step that is being applied
   struct lookups *lookups;
   struct nearby *nearby;
   struct gathering *gathering;
@@ -164,8 +170,9 @@ static inline message_list *change_inbox(struct cursor *cursor, int rank, int se
 
 static inline void state_set_local(const struct cursor *cursor, struct rank_state *state, uint32_t local) {
   state->local = local;
+  state->focus = 0;
   state->call = ranks_call(cursor->model->ranks, local);
-  state->call_kind = call_kind_of(record_kind(cursor->store, state->call));
+  state->call_kind = call_kind_of(cursor->store, state->call);
 }
 
 // Removes the entries of one of the rank's lists for which the condition holds, and marks the rank if there were any.

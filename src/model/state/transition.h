@@ -55,6 +55,7 @@ struct transition {
     uint32_t epoch;
     uint32_t access;
   };
+  uint16_t focus; // of an answer or a no: the thread that gets it, as threads.h names it
 };
 
 struct choices {

@@ -1,5 +1,7 @@
 #include "model/steps/answers.h"
 
+#include "model/collectives/gathering.h"
+#include "model/collectives/routes.h"
 #include "model/explain/narration.h"
 #include "model/files/file_calls.h"
 #include "model/messages/freed.h"
@@ -8,7 +10,11 @@
 #include "model/polling/spin.h"
 #include "model/requests/requests.h"
 #include "model/requests/waits.h"
+#include "model/state/lessons.h"
 #include "model/state/lookup.h"
+#include "model/state/threads.h"
+#include "model/windows/atomics.h"
+#include "model/windows/mirrors.h"
 #include "model/windows/patches.h"
 
 // Freed requests come first, and then the call's slots in their order.
@@ -59,7 +65,7 @@ static void retire_wait(struct cursor *cursor, int rank) {
 static void retire_freed(struct cursor *cursor, int rank, uint32_t clock) {
   struct rank_state *state = change(cursor, rank);
   if (cursor->features & HAS_FREED_SENDS && state->clock != clock) freed_review_sends(cursor, rank);
-  if (state->call_kind == CALL_WINDOW_POLL) return;
+  if (state->call_kind == CALL_WINDOW_POLL || state->call_kind == CALL_ATOMIC) return;
   for (size_t i = 0; i < state->requests.count; i++) {
     struct request *request = &state->requests.items[i];
     if (!request->freed || !freed_is_over(cursor, rank, request)) continue;
@@ -88,6 +94,17 @@ static void add_reported(struct cursor *cursor, int rank) {
   if (end) deque_remove_range(requests, first, end);
 }
 
+// Whether the call that is being answered synchronises windows.
+static bool is_sync(const struct cursor *cursor, int rank) {
+  array_each(item, &cursor->reported) {
+    const struct request *request = item->request == NONE ? NULL : &view(cursor, rank)->requests.items[item->request];
+    if (request && (request->kind == REQUEST_SYNCHRONISATION ||
+                    (request->kind == REQUEST_JOIN && join_head(cursor, request->record)->flags & JOIN_FENCE)))
+      return true;
+  }
+  return view(cursor, rank)->call_kind == CALL_WINDOW_POLL;
+}
+
 static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
   int rank = answer->rank;
   struct rank_state *state = change(cursor, rank);
@@ -100,7 +117,8 @@ static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
   if (waited) retire_wait(cursor, rank);
   struct completion probed = found ? probes_find(cursor, rank, answer->answer) : (struct completion){0};
   if (answer->flags & TRANSITION_ASSUMES) messages_note_assumption(cursor, rank, state->call);
-  if (answer->kind == TRANSITION_NEWS) spin_read_news(cursor, rank);
+  if (answer->kind == TRANSITION_NEWS && state->call_kind != CALL_ATOMIC) spin_read_news(cursor, rank);
+  if (cursor->features & HAS_MIRRORS && is_sync(cursor, rank)) mirrors_sync(cursor, rank);
   if (cursor->features & (HAS_FREED_SENDS | HAS_FREED_RECEIVES)) retire_freed(cursor, rank, clock);
   if (yes || answer->kind == TRANSITION_NEWS) state->failed_polls.count = 0;
 
@@ -108,7 +126,8 @@ static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
                             answer->kind == TRANSITION_NO ? answer->clock_jump : 0};
   size_t head_at = reply_add(&cursor->reply, &head, sizeof head);
   if (cursor->features & HAS_WINDOWS) {
-    head.patches = patches_add(cursor, rank);
+    bool is_atomic_news = answer->kind == TRANSITION_NEWS && state->call_kind == CALL_ATOMIC;
+    head.patches = is_atomic_news ? atomics_read_news(cursor, rank) : patches_add(cursor, rank);
     memcpy(cursor->reply.words.items + head_at, &head, sizeof head);
   }
   add_reported(cursor, rank);
@@ -125,13 +144,24 @@ static void answer_start(struct cursor *cursor, int rank) {
 uint32_t answers_give(struct cursor *cursor, const struct transition *answer) {
   assert(answer->kind == TRANSITION_ANSWER || answer->kind == TRANSITION_NO || answer->kind == TRANSITION_NEWS);
   cursor->reply.words.count = 0;
+  if (answer->focus) threads_focus(cursor, answer->rank, answer->focus);
+  assert(view(cursor, answer->rank)->focus == answer->focus);
+  threads_address(&cursor->reply, answer->focus);
   switch (view(cursor, answer->rank)->call_kind) {
   case CALL_START: answer_start(cursor, answer->rank); break;
   case CALL_WAIT:
   case CALL_PROBE:
+  case CALL_ATOMIC:
   case CALL_WINDOW_POLL: answer_mpi(cursor, answer); break;
   case CALL_FILE: file_calls_answer(cursor, answer->rank); break;
+  case CALL_STUDY:
+    lessons_tell(cursor, record_words(cursor->store, view(cursor, answer->rank)->call, 0).items[0]);
+    break;
+  case CALL_REST:
+  case CALL_TIMED:
   case CALL_PAUSE: break;
+  case CALL_BLOCKED:
+  case CALL_SWITCH:
   case CALL_NONE: UNREACHABLE();
   }
   return ranks_reply(cursor->model->ranks, &cursor->reply);

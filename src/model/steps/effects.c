@@ -1,13 +1,17 @@
 #include "model/steps/effects.h"
 
 #include "findings/details.h"
+#include "model/explain/narration.h"
 #include "model/files/file_accesses.h"
 #include "model/messages/messages.h"
 #include "model/polling/spin.h"
 #include "model/requests/requests.h"
+#include "model/state/lessons.h"
+#include "model/state/threads.h"
 #include "model/steps/footprint.h"
 #include "model/steps/joins.h"
 #include "model/windows/accesses.h"
+#include "model/windows/atomics.h"
 #include "model/windows/local.h"
 #include "model/windows/synchronisation.h"
 
@@ -54,15 +58,21 @@ static void note_undecided(struct cursor *cursor, struct effect effect) {
                      entry_location(cursor, effect.rank, &effect, "is here"));
 }
 
-static void apply_touch(struct cursor *cursor, struct effect touch, uint32_t next) {
+static void apply_touch(struct cursor *cursor, struct effect touch, struct step step) {
+  if (cursor->features & HAS_MIRRORS && atomics_apply(cursor, touch)) return;
   if (record_words(cursor->store, touch.record, TOUCH_STORES).items[0])
     local_store(cursor, touch);
   else
-    spin_apply_loads(cursor, touch, next);
+    spin_apply_loads(cursor, touch, step);
 }
 
-// `next` is the local state that the step leads to.
-static void apply_record(struct cursor *cursor, enum record_kind kind, struct effect effect, uint32_t next) {
+// What follows an access that wasn't known to be atomic would be misjudged.
+static void apply_lesson(struct cursor *cursor, struct effect effect) {
+  const struct lesson_head *head = record_head(cursor->store, effect.record);
+  if (lessons_learn_topic(cursor, head->topic, head->key) && head->topic == TOPIC_ATOMICS) cursor->halted = true;
+}
+
+static void apply_record(struct cursor *cursor, enum record_kind kind, struct effect effect, struct step step) {
   switch (kind) {
   case RECORD_SEND: messages_post_send(cursor, effect); return;
   case RECORD_RECEIVE: messages_post_receive(cursor, effect); return;
@@ -76,7 +86,14 @@ static void apply_record(struct cursor *cursor, enum record_kind kind, struct ef
   case RECORD_EPOCH: synchronisation_post(cursor, effect); return;
   case RECORD_OCCUPY: local_occupy(cursor, effect); return;
   case RECORD_IO: file_accesses_issue(cursor, effect); return;
-  case RECORD_TOUCH: apply_touch(cursor, effect, next); return;
+  case RECORD_TOUCH: apply_touch(cursor, effect, step); return;
+  case RECORD_THREAD: threads_list(cursor, effect); return;
+  case RECORD_TURN:
+    cursor->rank[effect.rank].running = (uint16_t)record_words(cursor->store, effect.record, 0).items[0];
+    return;
+  case RECORD_LESSON: apply_lesson(cursor, effect); return;
+  case RECORD_HANDOVER: return; // only an observer needs it
+  case RECORD_SWITCH: cursor->features |= HAS_THREADS; return;
   case RECORD_TEXT: note_text(cursor, effect); return;
   case RECORD_PROFILE: array_push(&cursor->label, {LABEL_PROFILE, effect.rank, .record = effect.record}); return;
   case RECORD_FINDING: raise_finding(cursor, effect); return;
@@ -87,6 +104,8 @@ static void apply_record(struct cursor *cursor, enum record_kind kind, struct ef
   case RECORD_WAIT:
   case RECORD_PROBE:
   case RECORD_WINDOW_POLL:
+  case RECORD_ATOMIC:
+  case RECORD_STUDY:
   case RECORD_FILE:
   case RECORD_PAUSE: return; // a call acts when it is answered
   case RECORD_SITE:
@@ -100,8 +119,7 @@ static void apply_record(struct cursor *cursor, enum record_kind kind, struct ef
 static uint32_t trace_call(struct cursor *cursor, int rank, uint32_t site, bool resumes) {
   uint32_t *latest = &cursor->rank[rank].latest_call;
   const struct event *begun = resumes ? trace_find(cursor->observer.trace, *latest) : NULL;
-  if (!begun || begun->site != site)
-    *latest = trace_add(cursor->observer.trace, (struct event){EVENT_CALL, .rank = rank, .site = site});
+  if (!begun || begun->site != site) *latest = narration_call(cursor, rank, site);
   return *latest;
 }
 
@@ -117,8 +135,9 @@ static void enter_site(struct cursor *cursor, int rank, uint32_t flagged) {
 static void apply(struct cursor *cursor, int rank, struct step step) {
   struct rank_state *state = change(cursor, rank);
   struct word_list effects = ranks_effects(cursor->model->ranks, step);
-  state->event = 0;
+  state->event = state->running = 0;
   state->memo.waits.ready_slots = 0;
+  if (cursor->features & HAS_MIRRORS) atomics_foresee(cursor, rank, effects);
   for (size_t i = 0; i < effects.count && !cursor->findings->stop && !cursor->halted; i++) {
     uint32_t record = effect_record(effects.items[i]);
     if (record != effects.items[i]) enter_site(cursor, rank, effects.items[i]);
@@ -130,11 +149,13 @@ static void apply(struct cursor *cursor, int rank, struct step step) {
       state->failed_polls.count = 0;
     }
     // A step can have millions of effects. Its call always counts, since it may say where the check was stopped.
-    if (i + 1 < effects.count && i > FEW_EFFECTS && watch_glance(cursor->watch)) continue;
+    if (i + 1 < effects.count && i > FEW_EFFECTS && kind != RECORD_THREAD && watch_glance(cursor->watch)) continue;
     if (cursor->observer.on_effect) cursor->observer.on_effect(cursor->observer.context, rank, record, state->event);
     footprint_note_effect(cursor, kind, record);
-    apply_record(cursor, kind, (struct effect){rank, record, state->event, state->operations}, step.next);
+    apply_record(cursor, kind, (struct effect){rank, record, state->event, state->operations}, step);
   }
+  if (cursor->listed.count || state->threads.count)
+    threads_end_step(cursor, rank, effects.count > 1 ? effect_record(effects.items[effects.count - 2]) : 0);
   state_set_local(cursor, state, step.next);
   assert(state->call == effect_record(effects.items[effects.count - 1]));
   if (has_ended(cursor, rank)) state->failed_polls.count = 0;
@@ -148,7 +169,8 @@ void effects_boot(struct cursor *cursor, int rank) {
 void effects_step(struct cursor *cursor, int rank, uint32_t reply) {
   struct rank_state *state = change(cursor, rank);
   assert(!has_ended(cursor, rank));
-  if (cursor->observer.on_reply) cursor->observer.on_reply(cursor->observer.context, rank, state->call, reply);
+  if (cursor->observer.on_reply)
+    cursor->observer.on_reply(cursor->observer.context, rank, state->call, reply, state->focus);
   state->steps++;
   apply(cursor, rank, state_step(cursor, state_request(cursor, rank, state->local, reply)));
 }

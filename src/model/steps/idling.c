@@ -2,6 +2,7 @@
 
 #include "model/polling/loops.h"
 #include "model/polling/polls.h"
+#include "model/state/threads.h"
 #include "model/steps/answers.h"
 #include "model/steps/effects.h"
 
@@ -13,6 +14,7 @@ enum {
 };
 
 void idling_say_no(struct cursor *cursor, const struct transition *no) {
+  if (no->focus) threads_focus(cursor, no->rank, no->focus);
   assert(loops_poll_flags(cursor, view(cursor, no->rank)->call));
   if (no->kind == TRANSITION_NO && !(no->flags & TRANSITION_SPINS)) polls_count_no(cursor, no->rank);
   effects_step(cursor, no->rank, answers_give(cursor, no));
@@ -24,23 +26,67 @@ struct idler {
   uint32_t landmark; // an earlier local state, to which it may come back
 };
 
-// Says whether the rank is still idle afterwards.
-static bool idle_once(struct cursor *cursor, struct idler *idler) {
+static void say_no(struct cursor *cursor, struct idler *idler) {
   const struct rank_state *state = view(cursor, idler->rank);
-  struct transition no = {TRANSITION_NO, .rank = idler->rank};
+  struct transition no = {TRANSITION_NO, .rank = idler->rank, .focus = state->focus};
   if (loops_poll_flags(cursor, state->call) & POLL_READ_CLOCK && idler->jump <= LAST_JUMP)
     no.clock_jump = idler->jump++;
   idling_say_no(cursor, &no);
-  return state->failed_polls.count && loops_poll_flags(cursor, state->call) &&
-         !polls_can_say_yes(cursor, idler->rank, state->call);
+}
+
+// What one thread does may release another from the cycle that it was in.
+static bool is_idle(struct cursor *cursor, int rank) {
+  const struct rank_state *state = view(cursor, rank);
+  bool idle = state->failed_polls.count, polls = false;
+  threads_each_call(cursor, rank) {
+    if (state->call_kind == CALL_BLOCKED) continue;
+    if (!loops_poll_flags(cursor, state->call)) {
+      idle &= state->focus && (state->call_kind == CALL_WAIT || state->call_kind == CALL_PROBE) &&
+              !polls_can_say_yes(cursor, rank, state->call);
+      continue;
+    }
+    polls = true;
+    idle = idle && !polls_can_say_yes(cursor, rank, state->call) &&
+           (!state->focus || polls_is_cut(cursor, rank) || loops_is_cyclic(cursor, rank));
+  }
+  return idle && polls;
+}
+
+// Each thread whose poll is cut has a turn, and the one whose time-out is the next. Says whether the rank is still idle
+// afterwards.
+static bool idle_once(struct cursor *cursor, struct idler *idler) {
+  const struct rank_state *state = view(cursor, idler->rank);
+  words due = {0};
+  threads_each_call(cursor, idler->rank) {
+    bool is_later = state->call_kind == CALL_TIMED && thread_head(cursor, state->call)->place;
+    if (!state->focus || (polls_is_cut(cursor, idler->rank) && !is_later)) array_push(&due, state->focus);
+  }
+  bool idle = due.count;
+  for (size_t i = 0; i < due.count && idle && goes_on(cursor); i++) {
+    if (threads_focus(cursor, idler->rank, due.items[i]) && loops_poll_flags(cursor, state->call))
+      say_no(cursor, idler);
+    idle = is_idle(cursor, idler->rank);
+  }
+  free(due.items);
+  return idle;
+}
+
+// Leaves the focus on it.
+static bool has_cut_poll(struct cursor *cursor, int rank) {
+  threads_each_call(cursor, rank) {
+    if (polls_is_cut(cursor, rank)) return true;
+  }
+  return false;
 }
 
 static void give_up(struct cursor *cursor, int rank, size_t polls) {
+  if (view(cursor, rank)->call_kind == CALL_SWITCH) has_cut_poll(cursor, rank);
   state_give_up(cursor,
                 alloc_format("rank %d has polled %zu times with %s while nothing else could happen; it may wait for "
                              "ever, but its state keeps changing, so that can't be proved",
-                             rank, polls, state_function(cursor, view(cursor, rank)->call, "a call")),
+                             rank, polls, state_function(cursor, view(cursor, rank)->call, "a loop")),
                 call_location(cursor, rank, "polls"));
+  threads_focus(cursor, rank, 0);
   cursor->features |= HAS_GIVEN_UP_POLLING;
 }
 
@@ -64,8 +110,10 @@ static void idle(struct cursor *cursor, struct idler *idlers, size_t count) {
 
 void idling_go_on(struct cursor *cursor) {
   ARRAY(struct idler) idlers = {0};
-  for (int rank = 0; rank < cursor->size; rank++)
-    if (polls_is_cut(cursor, rank)) array_push(&idlers, {.rank = rank, .jump = FIRST_JUMP});
+  for (int rank = 0; rank < cursor->size; rank++) {
+    if (has_cut_poll(cursor, rank)) array_push(&idlers, {.rank = rank, .jump = FIRST_JUMP});
+    threads_focus(cursor, rank, 0);
+  }
   assert(idlers.count);
   idle(cursor, idlers.items, idlers.count);
   free(idlers.items);

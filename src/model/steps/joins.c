@@ -4,6 +4,7 @@
 #include "model/explain/mismatch.h"
 #include "model/windows/fences.h"
 #include "model/windows/local.h"
+#include "model/windows/mirrors.h"
 
 static void close_if_full(struct cursor *cursor, int rank, const struct gathering *gathering) {
   if (!gathering_is_full(gathering) || gathering_disagrees(gathering)) return;
@@ -15,8 +16,9 @@ static void close_if_full(struct cursor *cursor, int rank, const struct gatherin
 }
 
 void joins_apply(struct cursor *cursor, struct effect effect) {
-  struct join *join = collectives_post(cursor, effect);
   unsigned flags = join_head(cursor, effect.record)->flags;
+  if (flags & JOIN_FENCE) mirrors_sync(cursor, effect.rank);
+  struct join *join = collectives_post(cursor, effect);
   if (flags & JOIN_FENCE) {
     cursor->features |= HAS_WINDOWS;
     local_synchronise(cursor, effect, flags & JOIN_NO_STORE);

@@ -134,7 +134,13 @@ static bool is_easily_answered(const struct cursor *cursor, int rank) {
   case CALL_PROBE:
   case CALL_PAUSE: return true;
   case CALL_WINDOW_POLL:
+  case CALL_ATOMIC:
   case CALL_FILE:
+  case CALL_STUDY:
+  case CALL_REST:
+  case CALL_TIMED:
+  case CALL_BLOCKED:
+  case CALL_SWITCH:
   case CALL_NONE: return false;
   }
   UNREACHABLE();

@@ -10,13 +10,15 @@
 #include "model/polling/spin.h"
 #include "model/requests/waits.h"
 #include "model/state/groups.h"
+#include "model/state/threads.h"
+#include "model/windows/atomics.h"
 #include "model/windows/windows.h"
 
 static struct transition only_answer(int rank) {
   return (struct transition){TRANSITION_ANSWER, 0, rank, call_group(rank), .answer.selection = SELECT_ALL};
 }
 
-bool offers_forced_answer(struct cursor *cursor, int rank, struct transition *answer) {
+static bool is_forced(struct cursor *cursor, int rank, struct transition *answer) {
   uint32_t call = view(cursor, rank)->call;
   *answer = only_answer(rank);
   switch (view(cursor, rank)->call_kind) {
@@ -27,10 +29,31 @@ bool offers_forced_answer(struct cursor *cursor, int rank, struct transition *an
   case CALL_WINDOW_POLL: return !spin_is_polling(cursor, rank);
   case CALL_FILE: return file_calls_is_forced(cursor, rank);
   case CALL_START:
+  case CALL_STUDY:
   case CALL_PAUSE: return true;
+  case CALL_ATOMIC:
+  case CALL_REST:
+  case CALL_TIMED:
+  case CALL_BLOCKED:
+  case CALL_SWITCH:
   case CALL_NONE: return false;
   }
   UNREACHABLE();
+}
+
+// Of several threads, any can come first.
+bool offers_forced_answer(struct cursor *cursor, int rank, struct transition *answer) {
+  if (view(cursor, rank)->call_kind != CALL_SWITCH) return is_forced(cursor, rank, answer);
+  unsigned only = 0, count = 0;
+  threads_each_call(cursor, rank) {
+    if (view(cursor, rank)->call_kind == CALL_BLOCKED || view(cursor, rank)->call_kind == CALL_TIMED) continue;
+    only = view(cursor, rank)->focus;
+    count++;
+  }
+  bool forced = count == 1 && threads_focus(cursor, rank, only) && is_forced(cursor, rank, answer);
+  threads_focus(cursor, rank, 0);
+  answer->focus = (uint16_t)only;
+  return forced;
 }
 
 // For a wait or a probe.
@@ -79,6 +102,14 @@ static void offer_window_poll(struct cursor *cursor, int rank, struct choices *c
     array_push(&choices->transitions, only_answer(rank));
 }
 
+// An atomic access always sees the latest value.
+static void offer_atomic(struct cursor *cursor, int rank, struct choices *choices, words *cut) {
+  if (atomics_have_news(cursor, rank))
+    array_push(&choices->transitions, {TRANSITION_NEWS, 0, rank, .group = call_group(rank)});
+  else
+    polls_offer_no(cursor, rank, choices, cut);
+}
+
 static void offer_call(struct cursor *cursor, int rank, struct choices *choices, words *cut) {
   switch (view(cursor, rank)->call_kind) {
   case CALL_WAIT:
@@ -87,11 +118,25 @@ static void offer_call(struct cursor *cursor, int rank, struct choices *choices,
   case CALL_FILE:
     if (!file_calls_must_wait(cursor, rank, NULL)) array_push(&choices->transitions, only_answer(rank));
     return;
+  case CALL_ATOMIC: offer_atomic(cursor, rank, choices, cut); return;
+  case CALL_REST:
+  case CALL_TIMED: polls_offer_no(cursor, rank, choices, cut); return;
   case CALL_START:
+  case CALL_STUDY:
   case CALL_PAUSE: array_push(&choices->transitions, only_answer(rank)); return;
+  case CALL_BLOCKED:
   case CALL_NONE: return;
+  case CALL_SWITCH: break; // its threads have the calls
   }
   UNREACHABLE();
+}
+
+static void offer_calls(struct cursor *cursor, int rank, struct choices *choices, words *cut) {
+  threads_each_call(cursor, rank) {
+    size_t first = choices->transitions.count;
+    offer_call(cursor, rank, choices, cut);
+    while (first < choices->transitions.count) choices->transitions.items[first++].focus = view(cursor, rank)->focus;
+  }
 }
 
 // What the others then wait for in vain is no fault of its own.
@@ -111,7 +156,7 @@ void offers_list(struct cursor *cursor, struct choices *choices) {
   for (int rank = 0; rank < cursor->size; rank++) {
     choices->open |= has_stopped_early(cursor, rank);
     messages_offer(cursor, rank, choices);
-    offer_call(cursor, rank, choices, &cut);
+    offer_calls(cursor, rank, choices, &cut);
     if (cursor->features & HAS_WINDOWS) windows_offer(cursor, rank, choices);
     file_accesses_offer(cursor, rank, choices);
   }

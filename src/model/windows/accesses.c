@@ -94,6 +94,9 @@ void accesses_retire(struct cursor *cursor, int rank, const struct request *requ
   if (!request->complete) accesses_detach(cursor, rank, request);
   words uses = {0};
   array_push(&uses, use_of_buffer(cursor, access, ACCESS_LOADS));
+  if (cursor->features & HAS_MIRRORS) {
+    array_each(open, &view(cursor, rank)->open_uses) array_push(&uses, open->use);
+  }
   if (access_kind_fetches(access_head(cursor, access.record)->kind)) {
     array_push(&uses, use_of_buffer(cursor, access, ACCESS_RESULTS));
     uint32_t own = use_at_target(cursor, access);
@@ -182,6 +185,7 @@ void accesses_need_writers(const struct cursor *cursor, int rank, struct closure
     need_rank(cursor, origin, closure);
     const access_list *accesses = &view(cursor, origin)->accesses;
     for (size_t i = 0; i < accesses->count; i++)
-      if (accesses->items[i].target == rank) need(closure, access_group(cursor, origin, i));
+      if (accesses->items[i].target == rank || cursor->features & HAS_MIRRORS)
+        need(closure, access_group(cursor, origin, i));
   }
 }

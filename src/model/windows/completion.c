@@ -3,6 +3,7 @@
 #include "model/order/open_uses.h"
 #include "model/order/order.h"
 #include "model/windows/epochs.h"
+#include "model/windows/mirrors.h"
 
 // `ends` has a bit for each enum open_until. An observation may be of a use of another window over the same memory, so
 // it goes by its access.
@@ -30,6 +31,15 @@ static bool concerns_lock(const struct cursor *cursor, const struct synchronisat
 static void learn_from_own_lock(struct cursor *cursor, const struct synchronisation *call) {
   const struct epoch *lock = epochs_find(cursor, call->rank, OPENED_BY_LOCK, call->window, call->rank);
   if (lock && concerns_lock(cursor, call, lock)) order_learn(cursor, call->rank, lock->clock);
+}
+
+static void learn_from_grants(struct cursor *cursor, const struct synchronisation *call) {
+  array_each(epoch, &view(cursor, call->rank)->epochs) {
+    bool is_access_epoch = epoch->opening == OPENED_BY_LOCK || epoch->opening == OPENED_BY_START;
+    if (is_access_epoch && window_of(cursor, epoch->record) == call->window &&
+        synchronisation_concerns(call, epoch->target))
+      order_learn(cursor, call->rank, epoch->clock);
+  }
 }
 
 // A library needn't take another rank's lock at all while nothing is accessed under it. Here it does, and that is a
@@ -116,6 +126,8 @@ static void end_exposure_epoch(struct cursor *cursor, const struct synchronisati
 }
 
 void completion_of(struct cursor *cursor, struct synchronisation call) {
+  bool opens = epoch_action_locks(call.action) || call.action == EPOCH_BEGIN;
+  if (opens && mirrors_are_in(cursor, call.rank, call.window)) learn_from_grants(cursor, &call);
   switch (call.action) {
   case EPOCH_LOCK_SHARED:
   case EPOCH_LOCK_EXCLUSIVE: learn_from_own_lock(cursor, &call); return; // another's lock may not be held yet

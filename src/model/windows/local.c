@@ -2,10 +2,10 @@
 
 #include "model/order/open_uses.h"
 #include "model/windows/heads.h"
+#include "model/windows/mirrors.h"
+#include "model/windows/patches.h"
 #include "model/windows/races.h"
 #include "model/windows/regions.h"
-
-enum { EXPOSED_STRETCHES = 1, EXPOSED_BYTES = 2 }; // fields of RECORD_EXPOSE
 
 static struct traced_use use_of_region(struct cursor *cursor, struct effect effect) {
   struct range range = regions_range(cursor, effect.record);
@@ -19,16 +19,18 @@ static struct traced_use use_of_region(struct cursor *cursor, struct effect effe
 // The use stands for the stores that came before, which nobody watched.
 void local_expose(struct cursor *cursor, struct effect expose) {
   bool is_new = regions_set_uncovered(cursor, expose.rank, regions_range(cursor, expose.record), NULL);
-  struct bytes field = record_bytes(cursor->store, expose.record, EXPOSED_STRETCHES);
+  struct bytes field = record_bytes(cursor->store, expose.record, EXPOSE_STRETCHES);
   const struct range *stretches = field.bytes;
-  const char *bytes = record_bytes(cursor->store, expose.record, EXPOSED_BYTES).bytes;
+  const char *bytes = record_bytes(cursor->store, expose.record, EXPOSE_BYTES).bytes;
   for (size_t i = 0; i < field.size / sizeof *stretches; bytes += stretches[i++].size)
     regions_set_uncovered(cursor, expose.rank, stretches[i], bytes);
   if (is_new) open_uses_pass(cursor, expose.rank, use_of_region(cursor, expose));
+  if (record_field(cursor->store, expose.record, EXPOSE_PIECE)) cursor->features |= HAS_MIRRORS;
   deque_push(&change(cursor, expose.rank)->regions, {.record = expose.record});
 }
 
 void local_conceal(struct cursor *cursor, struct effect conceal) {
+  mirrors_sync(cursor, conceal.rank);
   region_list *regions = &change(cursor, conceal.rank)->regions;
   uint64_t name = region_head(cursor, conceal.record)->region;
   size_t at = 0;
@@ -62,13 +64,25 @@ uint32_t local_use_of_buffer(struct cursor *cursor, struct effect operation, enu
   return uses_intern(cursor, use, ranges);
 }
 
-void local_open_buffer(struct cursor *cursor, struct effect operation, struct open_use open) {
-  if (!open.use) return;
+static void open_buffer(struct cursor *cursor, struct effect operation, struct open_use open) {
   open.access = operation.record;
   open.event = operation.event;
   races_check(cursor, (struct traced_use){open.use, open.event}, view(cursor, operation.rank)->clock);
-  if (use_of(cursor, open.use)->mode == USE_WRITE) note_store(cursor, use_of(cursor, open.use));
   open_uses_add(cursor, operation.rank, open);
+}
+
+void local_open_buffer(struct cursor *cursor, struct effect operation, struct open_use open) {
+  if (!open.use) return;
+  open_buffer(cursor, operation, open);
+  const struct use *use = use_of(cursor, open.use);
+  if (use->mode != USE_WRITE) return;
+  note_store(cursor, use);
+  reflections others = mirrors_reflect(cursor, operation.rank, use_ranges(cursor, use), (struct bytes){0});
+  array_each(other, &others) {
+    open.use = mirrors_use(cursor, use, other);
+    open_buffer(cursor, operation, open);
+  }
+  mirrors_free(&others);
 }
 
 static void occupy_buffer(struct cursor *cursor, struct effect occupy, enum occupy_field field, enum use_mode mode) {
@@ -111,26 +125,60 @@ void local_synchronise(struct cursor *cursor, struct effect call, bool asserts_n
                    state_function(cursor, call.record, "A call"), call.rank);
 }
 
-static const struct use *pass(struct cursor *cursor, struct effect touch, enum use_mode mode,
-                              struct range_list ranges) {
-  struct use use = {.object = (uint32_t)touch.rank,
+struct touch_origin local_origin(const struct cursor *cursor, uint32_t touch) {
+  struct bytes origin = record_bytes(cursor->store, touch, TOUCH_ORIGIN);
+  return origin.size ? *(const struct touch_origin *)origin.bytes : (struct touch_origin){0};
+}
+
+uint32_t local_use_of_touch(struct cursor *cursor, struct effect touch, enum use_mode mode, struct range_list ranges) {
+  struct use use = {.instruction = local_origin(cursor, touch.record),
+                    .object = (uint32_t)touch.rank,
                     .stack = record_field(cursor->store, touch.record, TOUCH_STACK),
                     .origin = touch.rank,
                     .mode = mode,
                     .role = ROLE_INSTRUCTION};
-  struct traced_use traced = {.use = uses_intern(cursor, use, ranges)};
-  races_check(cursor, traced, view(cursor, touch.rank)->clock);
-  open_uses_pass(cursor, touch.rank, traced);
-  return use_of(cursor, traced.use);
+  return uses_intern(cursor, use, ranges);
+}
+
+// Says whether it races.
+static bool pass(struct cursor *cursor, uint32_t use) {
+  int rank = use_of(cursor, use)->origin;
+  bool races = races_check(cursor, (struct traced_use){.use = use}, view(cursor, rank)->clock);
+  open_uses_pass(cursor, rank, (struct traced_use){.use = use});
+  return races;
+}
+
+void local_pass(struct cursor *cursor, uint32_t id) {
+  const struct use *use = use_of(cursor, id);
+  bool races = pass(cursor, id);
+  if (!(cursor->features & HAS_MIRRORS) || use_is_atomic(use)) return;
+  uint32_t unsynced = mirrors_note_access(cursor, use);
+  if (unsynced && !races) races_raise_unsynced(cursor, id, unsynced);
+}
+
+// Who reads an atomic store learns all that its rank knows, the ends of its uses in the mirrors included.
+void local_write(struct cursor *cursor, uint32_t id, struct range_list ranges, struct bytes data, bool overwrites) {
+  const struct use *use = use_of(cursor, id);
+  note_store(cursor, use);
+  regions_write(cursor, use->origin, ranges, data);
+  reflections others = mirrors_reflect(cursor, use->origin, ranges, data);
+  array_each(other, &others) pass(cursor, mirrors_use(cursor, use, other));
+  array_each(other, &others) {
+    regions_write(cursor, other->rank, reflection_ranges(other), reflection_data(other));
+    patches_note_write(cursor, mirrors_use(cursor, use, other),
+                       use_is_atomic(use) ? view(cursor, use->origin)->clock : 0, overwrites);
+  }
+  mirrors_free(&others);
 }
 
 void local_load(struct cursor *cursor, struct effect touch, struct range_list ranges) {
-  if (ranges.count) pass(cursor, touch, USE_READ, ranges);
+  if (ranges.count) local_pass(cursor, local_use_of_touch(cursor, touch, USE_READ, ranges));
 }
 
 void local_store(struct cursor *cursor, struct effect touch) {
   struct range_list ranges = range_list(record_bytes(cursor->store, touch.record, TOUCH_RANGES));
   if (!ranges.count) return;
-  note_store(cursor, pass(cursor, touch, USE_WRITE, ranges));
-  regions_write(cursor, touch.rank, ranges, record_bytes(cursor->store, touch.record, TOUCH_DATA));
+  uint32_t use = local_use_of_touch(cursor, touch, USE_WRITE, ranges);
+  local_pass(cursor, use);
+  local_write(cursor, use, ranges, record_bytes(cursor->store, touch.record, TOUCH_DATA), false);
 }

@@ -23,4 +23,10 @@ void local_vacate(struct cursor *cursor, int rank, uint32_t slot);
 // For the call of a fence or an epoch. Raises a finding if it asserts in vain that there was no such store.
 void local_synchronise(struct cursor *cursor, struct effect call, bool asserts_no_store);
 
+// The parts of those, which atomic instructions have too. The last also writes to the other ranks' mirrors.
+struct touch_origin local_origin(const struct cursor *cursor, uint32_t touch);
+uint32_t local_use_of_touch(struct cursor *cursor, struct effect touch, enum use_mode mode, struct range_list ranges);
+void local_pass(struct cursor *cursor, uint32_t use);
+void local_write(struct cursor *cursor, uint32_t use, struct range_list ranges, struct bytes data, bool overwrites);
+
 #endif

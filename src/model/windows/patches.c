@@ -108,6 +108,15 @@ uint32_t patches_add(struct cursor *cursor, int rank) {
   return count;
 }
 
+uint32_t patches_add_all(struct cursor *cursor, int rank) {
+  uint32_t count = 0;
+  array_each(write, &change(cursor, rank)->remote_writes) {
+    if (write->undelivered) count += deliver(cursor, rank, use_of(cursor, write->undelivered));
+    write->undelivered = 0;
+  }
+  return count;
+}
+
 static bool still_matters(struct cursor *cursor, int rank, const struct remote_write *write) {
   return write->clock || (write->undelivered && !has_ended(cursor, rank)) ||
          conflicts_concurrent(cursor, write->use, 0).use;

@@ -13,6 +13,7 @@ struct remote_write *patches_find_write(const struct cursor *cursor, uint32_t us
 
 // Adds a patch to the cursor's reply for the writes that the rank knows of. Returns how many.
 uint32_t patches_add(struct cursor *cursor, int rank);
+uint32_t patches_add_all(struct cursor *cursor, int rank); // known or not
 
 void patches_collect(struct cursor *cursor, int rank);
 

@@ -5,7 +5,9 @@
 #include "findings/details.h"
 #include "findings/wording.h"
 #include "model/state/lessons.h"
+#include "model/windows/mirrors.h"
 #include "model/windows/regions.h"
+#include "model/windows/wordings.h"
 #include "protocol/arithmetic.h"
 
 static const char *verb_of(const struct use *use) {
@@ -31,8 +33,12 @@ static struct location locate(const struct cursor *cursor, struct traced_use tra
   return (struct location){use->origin, use->stack, traced.event, label(verb_of(use))};
 }
 
+static bool is_write(const struct use *use) {
+  return use->mode == USE_WRITE || use->mode == USE_ATOMIC_UPDATE;
+}
+
 static void print_use(const struct cursor *cursor, const struct use *use, FILE *out) {
-  const char *function = wording_function(cursor->store, use->site, use->mode == USE_WRITE ? "store" : "load");
+  const char *function = wording_function(cursor->store, use->site, is_write(use) ? "store" : "load");
   fprintf(out, "%d's %s", use->origin, function);
   if (use->operation) fprintf(out, "(%s, %s)", handle_name(use->operation), handle_name(use->type));
   if (use->role == ROLE_BUFFER) fprintf(out, ", which %s its own buffer,", use->mode == USE_WRITE ? "fills" : "reads");
@@ -59,15 +65,26 @@ static bool atomics_go_together(const struct use *left, const struct use *right)
           !right->operation || left->mode == USE_ATOMIC_READ || right->mode == USE_ATOMIC_READ);
 }
 
+static bool is_in_mirror(const struct cursor *cursor, const struct conflict *conflict) {
+  return cursor->features & HAS_MIRRORS && mirrors_hold(cursor, (int)use_of(cursor, conflict->later.use)->object,
+                                                        (struct range_list){&conflict->overlap.common, 1});
+}
+
 static void raise_race(struct cursor *cursor, const struct conflict *conflict) {
-  struct text text;
-  struct finding *finding = raise_at_both(cursor, FINDING_RMA_RACE, conflict, &text);
-  if (!finding) return;
   const struct use *use = use_of(cursor, conflict->later.use), *other = use_of(cursor, conflict->earlier.use);
+  bool is_shared = is_in_mirror(cursor, conflict), is_plain = use->role != ROLE_CALL && other->role != ROLE_CALL;
+  struct text text;
+  struct finding *finding =
+      raise_at_both(cursor, is_shared && is_plain ? FINDING_DATA_RACE : FINDING_RMA_RACE, conflict, &text);
+  if (!finding) return;
   struct range common = conflict->overlap.common, region = regions_around(cursor, (int)use->object, common.address);
   uint64_t offset = common.address - region.address;
-  fprintf(text.out, " both access bytes %" PRIu64 " to %" PRIu64 " of rank %u's window, and nothing orders them",
-          offset, offset + common.size - 1, use->object);
+  fprintf(text.out, " both access bytes %" PRIu64 " to %" PRIu64, offset, offset + common.size - 1);
+  if (is_shared)
+    fputs(" of a shared window", text.out);
+  else
+    fprintf(text.out, " of rank %u's window", use->object);
+  fputs(", and nothing orders them", text.out);
   if (use_is_atomic(use) && use_is_atomic(other))
     fprintf(text.out, "; atomic accesses go together only with the same %s",
             use->type != other->type          ? "datatype"
@@ -91,7 +108,10 @@ static bool is_own_buffer(const struct use *left, const struct use *right) {
 }
 
 void races_note_contention(struct cursor *cursor, const struct use *use) {
-  lessons_learn_at(cursor, LESSON_CONTENDED, use->stack);
+  if (use->role != ROLE_INSTRUCTION)
+    lessons_learn_at(cursor, LESSON_CONTENDED, use->stack);
+  else if (lessons_learn_topic(cursor, TOPIC_ATOMICS, use->instruction.key))
+    cursor->halted = true;
 }
 
 static void contend(struct cursor *cursor, const struct use *left, const struct use *right) {
@@ -108,16 +128,41 @@ static void contend_for_elements(struct cursor *cursor, const struct conflict *c
     findings_bound(cursor->findings, BOUND_WHOLE_ATOMICS, locate(cursor, conflict->later), NULL);
 }
 
+// A plain move is a flag's if the other side is atomic and could be waiting for it, as it can't with arithmetic.
+static bool learn_flag(struct cursor *cursor, struct traced_use plain, const struct use *atomic) {
+  const struct use *use = use_of(cursor, plain.use);
+  if (use->role != ROLE_INSTRUCTION || !use->instruction.key) return false;
+  if (is_write(use) && (wordings_of(cursor, use->stack) | (is_write(atomic) ? wordings_of(cursor, atomic->stack) : 0)) &
+                           WORDING_ARITHMETIC)
+    return false;
+  if (!lessons_learn_topic(cursor, TOPIC_ATOMICS, use->instruction.key)) return false;
+  findings_bound(cursor->findings, BOUND_SHARED_FLAGS, locate(cursor, plain), NULL);
+  return cursor->halted = true;
+}
+
+// Whether the other use goes with an atomic instruction. The unified model lets that poll what an access writes.
+static bool goes_with_instruction(struct cursor *cursor, const struct use *atomic, struct traced_use traced) {
+  const struct use *other = use_of(cursor, traced.use);
+  if (atomic->role != ROLE_INSTRUCTION || !use_is_atomic(atomic)) return false;
+  if (other->role != ROLE_CALL) return use_is_atomic(other) || learn_flag(cursor, traced, atomic);
+  races_note_contention(cursor, other);
+  return use_is_atomic(other) || !is_write(atomic);
+}
+
 // Atomic operations are atomic only for elements that coincide, so their ranges must begin a whole number of elements
-// apart.
-static void judge_memory(struct cursor *cursor, const struct conflict *conflict) {
+// apart. Says whether the two race.
+static bool judge_memory(struct cursor *cursor, const struct conflict *conflict) {
   const struct use *left = use_of(cursor, conflict->later.use), *right = use_of(cursor, conflict->earlier.use);
-  if (is_own_buffer(left, right)) return;
-  if (!use_is_atomic(left) || !use_is_atomic(right) || !atomics_go_together(left, right) ||
-      conflict->overlap.shift % arithmetic_width(left->type))
+  if (is_own_buffer(left, right) || goes_with_instruction(cursor, left, conflict->earlier) ||
+      goes_with_instruction(cursor, right, conflict->later))
+    return cursor->halted;
+  bool races = !use_is_atomic(left) || !use_is_atomic(right) || !atomics_go_together(left, right) ||
+               conflict->overlap.shift % arithmetic_width(left->type);
+  if (races)
     raise_race(cursor, conflict);
   else if (!atomics_commute(left, right))
     contend_for_elements(cursor, conflict);
+  return races;
 }
 
 static void judge_epochs(struct cursor *cursor, const struct conflict *conflict) {
@@ -137,10 +182,28 @@ static void judge_epochs(struct cursor *cursor, const struct conflict *conflict)
   finding->message = text_close(&text);
 }
 
-void races_check(struct cursor *cursor, struct traced_use use, uint32_t clock) {
+bool races_check(struct cursor *cursor, struct traced_use use, uint32_t clock) {
   enum use_space space = use_of(cursor, use.use)->space;
   assert(space == SPACE_MEMORY || space == SPACE_EPOCHS);
   conflict_list conflicts = conflicts_find(cursor, use, clock);
-  array_each(conflict, &conflicts)(space == SPACE_MEMORY ? judge_memory : judge_epochs)(cursor, conflict);
+  bool races = false;
+  for (size_t i = 0; i < conflicts.count && !cursor->halted; i++) {
+    if (space == SPACE_MEMORY)
+      races |= judge_memory(cursor, &conflicts.items[i]);
+    else
+      judge_epochs(cursor, &conflicts.items[i]);
+  }
   free(conflicts.items);
+  return races;
+}
+
+void races_raise_unsynced(struct cursor *cursor, uint32_t use, uint32_t store) {
+  struct text text;
+  struct finding *finding =
+      raise_at_both(cursor, FINDING_DATA_UNSYNCED, &(struct conflict){{.use = use}, .earlier.use = store}, &text);
+  if (!finding) return;
+  fputs(" access the same bytes of a shared window. They are ordered, but without MPI_Win_sync on both sides the "
+        "store need not be seen.",
+        text.out);
+  finding->message = text_close(&text);
 }

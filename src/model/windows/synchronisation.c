@@ -6,6 +6,7 @@
 #include "model/windows/epochs.h"
 #include "model/windows/grants.h"
 #include "model/windows/local.h"
+#include "model/windows/mirrors.h"
 #include "model/windows/races.h"
 
 static void use_window(struct cursor *cursor, struct effect call, int target, enum use_mode mode) {
@@ -50,6 +51,7 @@ void synchronisation_post(struct cursor *cursor, struct effect call) {
   const struct epoch_head *head = epoch_head(cursor, call.record);
   struct word_list peers = epoch_peers(cursor, call.record);
   if (head->slot != NO_SLOT) state_post(cursor, call, REQUEST_SYNCHRONISATION, head->slot);
+  mirrors_sync(cursor, call.rank);
   if (head->action != EPOCH_FLUSH) local_synchronise(cursor, call, head->promises & PROMISE_NO_STORE);
   switch ((enum epoch_action)head->action) {
   case EPOCH_LOCK_SHARED: lock(cursor, call, peers, USE_SHARED_LOCK); return;
@@ -112,14 +114,16 @@ static bool awaits_access(const struct cursor *cursor, const struct synchronisat
          synchronisation_concerns(call, access->target);
 }
 
-// A rank may go on before it has another's lock, but not before it has its own: its loads and stores can't be put off.
+// A rank may go on before it has another's lock, but not before it has its own, or any epoch on shared memory: its
+// loads and stores can't be put off.
 static enum readiness grant_readiness(const struct cursor *cursor, const struct synchronisation *call,
                                       const struct epoch *epoch) {
   if (epoch->granted || epoch->opening == OPENED_BY_POST || awaits_of(call) == AWAITS_ORIGINS ||
       window_of(cursor, epoch->record) != call->window || !synchronisation_concerns(call, epoch->target))
     return READY;
   bool is_own_lock = epoch->opening == OPENED_BY_LOCK && epoch->target == call->rank;
-  return awaits_of(call) == AWAITS_GRANTS && !is_own_lock ? cursor->model->options.leeway : BLOCKED;
+  bool may_load = is_own_lock || mirrors_are_in(cursor, call->rank, call->window);
+  return awaits_of(call) == AWAITS_GRANTS && !may_load ? cursor->model->options.leeway : BLOCKED;
 }
 
 enum readiness synchronisation_readiness(const struct cursor *cursor, struct synchronisation call) {

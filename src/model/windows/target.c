@@ -11,6 +11,8 @@
 #include "model/windows/epochs.h"
 #include "model/windows/fences.h"
 #include "model/windows/grants.h"
+#include "model/windows/local.h"
+#include "model/windows/mirrors.h"
 #include "model/windows/patches.h"
 #include "model/windows/races.h"
 #include "model/windows/regions.h"
@@ -127,6 +129,39 @@ static void trace_access(struct cursor *cursor, int origin, const struct access 
   trace_add(cursor->observer.trace, event);
 }
 
+// What it writes into shared memory lands in every mirror.
+static void write_at_target(struct cursor *cursor, int origin, const struct access *access, struct bytes written,
+                            uint32_t clock) {
+  const struct use *use = use_of(cursor, access->use);
+  struct range_list ranges = ranges_of(cursor, access, ACCESS_RANGES);
+  bool overwrites = !use->fetches && use->operation == (uintptr_t)MPI_REPLACE;
+  regions_write(cursor, access->target, ranges, written);
+  patches_note_write(cursor, access->use, clock, overwrites);
+  reflections others = mirrors_reflect(cursor, access->target, ranges, written);
+  array_each(other, &others) {
+    uint32_t reflected = mirrors_use(cursor, use, other);
+    races_check(cursor, (struct traced_use){reflected, access->event}, clock);
+    regions_write(cursor, other->rank, reflection_ranges(other), reflection_data(other));
+    patches_note_write(cursor, reflected, clock, overwrites);
+    open_uses_add(cursor, origin,
+                  (struct open_use){reflected, .clock = clock, access->target, UNTIL_FLUSH, .event = access->event});
+  }
+  mirrors_free(&others);
+}
+
+// The uses are those that local_open_buffer has opened.
+static void write_results(struct cursor *cursor, int origin, const struct access *access, struct bytes fetched) {
+  struct range_list ranges = ranges_of(cursor, access, ACCESS_RESULTS);
+  regions_write(cursor, origin, ranges, fetched);
+  reflections others = mirrors_reflect(cursor, origin, ranges, fetched);
+  array_each(other, &others) {
+    uint32_t own = local_use_of_buffer(cursor, (struct effect){origin, .record = access->record}, USE_WRITE, ranges);
+    regions_write(cursor, other->rank, reflection_ranges(other), reflection_data(other));
+    patches_note_write(cursor, mirrors_use(cursor, use_of(cursor, own), other), 0, false);
+  }
+  mirrors_free(&others);
+}
+
 // Returns the field that it has fetched.
 static uint32_t move_data(struct cursor *cursor, int origin, const struct access *access, uint32_t clock) {
   const struct use *use = use_of(cursor, access->use);
@@ -135,10 +170,9 @@ static uint32_t move_data(struct cursor *cursor, int origin, const struct access
   struct bytes written = size ? combine(cursor, access, cursor->bytes.items, size) : (struct bytes){0};
   if (written.size) {
     check_no_put(cursor, origin, access);
-    regions_write(cursor, access->target, ranges_of(cursor, access, ACCESS_RANGES), written);
-    patches_note_write(cursor, access->use, clock, !use->fetches && use->operation == (uintptr_t)MPI_REPLACE);
+    write_at_target(cursor, origin, access, written, clock);
   }
-  regions_write(cursor, origin, ranges_of(cursor, access, ACCESS_RESULTS), store_field(cursor->store, fetched));
+  write_results(cursor, origin, access, store_field(cursor->store, fetched));
   return fetched;
 }
 

@@ -4,6 +4,7 @@
 
 #include "mpi/buffers/buffer_checks.h"
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/threads.h"
 #include "mpi/collectives/op.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/group.h"

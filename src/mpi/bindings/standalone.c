@@ -183,6 +183,12 @@ EXPORTED void guest_sparse_fields(const void *bytes, size_t size) {}
 EXPORTED void guest_stack_field(uint64_t stack) {}
 EXPORTED void guest_surroundings(const struct buffer_head *head, const struct buffer_run *runs, size_t run_count) {}
 EXPORTED void guest_expect_choice(void) {}
+EXPORTED bool guest_has_threads(void) { return false; }
+EXPORTED struct guest_thread guest_thread(void) { return (struct guest_thread){0}; }
+EXPORTED void guest_enter_call(enum call_manner manner) {}
+EXPORTED void guest_leave_call(bool gives_way) {}
+EXPORTED uint64_t guest_take_thread_start(void) { return 0; }
+EXPORTED void guest_mirror(uint32_t region) {}
 EXPORTED void guest_set_aside(void *bytes, size_t size) {}
 EXPORTED void guest_take_back(void *into, size_t size) {}
 EXPORTED void guest_own(uint32_t owner, const void *address, size_t size, bool exclusive, const char *label, uint64_t stack) {}

@@ -17,7 +17,7 @@ static struct region *region_of(const struct span *span) {
   return object_at(HANDLE_REGION, span->number);
 }
 
-void region_expose(uint64_t window, void *address, int64_t size) {
+static struct region *expose(uint64_t window, void *address, int64_t size, const uint32_t *piece) {
   struct region *region = object_new(HANDLE_REGION, sizeof *region, NULL);
   object_hand_out(region);
   region->object.hidden = true;
@@ -25,10 +25,21 @@ void region_expose(uint64_t window, void *address, int64_t size) {
   region->span =
       (struct span){(uintptr_t)address, (uintptr_t)address + (size ? size : 1), .number = region->head.region};
   spans_insert(&spans, &region->span);
-  if (!size) return;
+  if (!size) return region;
   entry_record(RECORD_EXPOSE, &region->head, sizeof region->head);
   guest_sparse_fields(address, size);
+  if (piece) guest_field(piece, sizeof *piece);
   guest_track(region->head.region, address, size, entry_stack());
+  return region;
+}
+
+void region_expose(uint64_t window, void *address, int64_t size) {
+  expose(window, address, size, NULL);
+}
+
+void region_expose_mirror(uint64_t window, void *address, int64_t size, uint32_t piece) {
+  guest_mirror(expose(window, address, size, &piece)->head.region);
+  current->has_site = false;
 }
 
 static void report_loss(const struct guest_loss *loss, bool is_let_go) {

@@ -9,6 +9,9 @@ enum { ANY_WINDOW = 0 };
 // Memory of no bytes counts as a region too, but the explorer is not told.
 void region_expose(uint64_t window, void *address, int64_t size);
 
+// Likewise this rank's mirror of a piece of shared memory, which has some bytes.
+void region_expose_mirror(uint64_t window, void *address, int64_t size, uint32_t piece);
+
 // Returns whether the window had a region at this address.
 bool region_conceal(uint64_t window, const void *address);
 

@@ -91,6 +91,7 @@ void entry_wait(void) {
   if (current) {
     entry_give_results();
     current->has_site = false;
+    current->thread.has_waited = true;
   }
   guest_wait();
 }

@@ -18,6 +18,16 @@ struct stand_in {
   void (*give)(const struct stand_in *); // writes the results so far to the program; or NULL
 };
 
+// Of a call in a rank that has threads: see threads.h.
+struct entry_thread {
+  bool has_entered, has_company, has_waited;
+  bool wakes;  // those that await a change
+  uint8_t use; // enum thread_use
+  uint16_t number;
+  uint64_t collective; // the context of the communicator on which it is one, or 0
+  struct entry *outer; // of the same thread, from which it was called back
+};
+
 struct entry {
   const int64_t *call; // a struct call
   size_t call_size;
@@ -33,6 +43,7 @@ struct entry {
   bool bypasses_handlers;
   enum language language;
   struct stand_in *stand_ins;
+  struct entry_thread thread;
 };
 
 // Each thread has its own, since programs that run by themselves ask for their rank in any thread.

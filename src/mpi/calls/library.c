@@ -21,6 +21,11 @@ void library_require_world(void) {
   if (library.phase == FINALIZED) report_fatal(FINDING_AFTER_FINALIZE, "the call comes after MPI_Finalize");
 }
 
+int library_ask_node(int rank) {
+  if (rank == library.rank && library.size > 1) report_bound(BOUND_NODES, NULL);
+  return rules_node_of(guest_rules(), rank, library.size);
+}
+
 void library_require_communication(void) {
   if (library.reducing)
     report_fatal(FINDING_COMMUNICATION_IN_CALLBACK, "the function of a user operation must not communicate");

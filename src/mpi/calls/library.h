@@ -11,6 +11,7 @@ struct library {
   int sessions;     // that are open
   int rank, size;   // 0 until the first session, or the first call after MPI_Init that could use them
   int thread_level;
+  bool has_multiple_session;
   bool is_alone;          // the program runs by itself, natively, and so may have threads
   bool knows_tag_bound;   // the program has asked for MPI_TAG_UB
   uint64_t reducing;      // the stack of the call that is running the function of a user operation, or 0
@@ -22,6 +23,9 @@ extern struct library library;
 
 // Ends the rank unless the call comes between MPI_Init and MPI_Finalize.
 void library_require_world(void);
+
+// The node of a rank of the world. The program then depends on the layout.
+int library_ask_node(int rank);
 
 // Ends the rank if it may not communicate now.
 void library_require_communication(void);

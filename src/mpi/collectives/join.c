@@ -8,6 +8,7 @@
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
 #include "mpi/calls/report.h"
+#include "mpi/calls/threads.h"
 #include "mpi/collectives/displacements.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/hints.h"
@@ -24,6 +25,7 @@ struct join_term {
 };
 
 struct join *join_new(struct comm *comm, size_t room) {
+  threads_note_collective(comm->context);
   struct join *join = temporary(1, sizeof *join + 2 * room * (sizeof(struct buffer) + sizeof(struct join_route)));
   join->head =
       (struct join_head){comm->context, .function = entry_base_function(), .root = NO_RANK, .side = comm->side};
@@ -157,9 +159,9 @@ static void begin_record(const struct join *join, struct join_head head) {
   add_terms_field(join, JOIN_SIDE_TERMS);
 }
 
-void join_post_without_data(struct comm *comm, uint32_t slot) {
-  struct join_head head = {comm->context, .slot = slot, .function = entry_base_function(), .root = NO_RANK};
-  head.mode = slot ? JOIN_NONBLOCKING : JOIN_BLOCKING;
+void join_post_without_data(struct comm *comm, const struct request *request) {
+  struct join_head head = {comm->context, .slot = request->slot, .function = entry_base_function(), .root = NO_RANK};
+  head.mode = request->object.handle ? JOIN_NONBLOCKING : JOIN_BLOCKING;
   begin_record(&(struct join){.comm = comm}, head);
 }
 

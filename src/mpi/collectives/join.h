@@ -76,7 +76,7 @@ void join_add_flag(struct join *join, enum join_field scope, const char *name, b
 void join_run(struct join *join, struct form form);
 
 // Emits a join for the current call, as one part of the operation in a slot.
-void join_post_without_data(struct comm *comm, uint32_t slot);
+void join_post_without_data(struct comm *comm, const struct request *request);
 
 // Runs a join in which every member gives some bytes, and returns those of all members, as a temporary. The join needs
 // room for all members. Each gives `size` bytes, unless `sizes` says otherwise.

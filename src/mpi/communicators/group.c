@@ -181,3 +181,10 @@ void mpi_group_free(MPI_Group *handle) {
   object_withdraw(check_group(*handle, "group"));
   *handle = MPI_GROUP_NULL;
 }
+
+bool group_is_on_one_node(const struct group *group) {
+  int own = library_ask_node(library.rank);
+  for (int rank = 0; rank < group->size; rank++)
+    if (rules_node_of(guest_rules(), group->ranks[rank], library.size) != own) return false;
+  return true;
+}

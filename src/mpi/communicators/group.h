@@ -36,4 +36,6 @@ void group_field(const struct group *group);
 
 struct group *check_group(MPI_Group handle, const char *name);
 
+bool group_is_on_one_node(const struct group *group);
+
 #endif

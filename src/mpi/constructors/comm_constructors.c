@@ -91,16 +91,18 @@ void mpi_comm_split(struct comm *comm, int color, int key, MPI_Comm *handle) {
   *handle = split(comm, share_wishes(join_new(comm, comm->members->size), (struct wish){color, key, 0}), color);
 }
 
-// Each rank has a node of its own, and nothing else is known about the hardware.
+// Nothing is known about the hardware but its nodes. Below a node, each rank is by itself.
 static int color_of_type(const struct comm *comm, int type, const struct info *info) {
   const char *resource = info_look_up(info, "mpi_hw_resource_type");
   switch (type) {
   case MPI_UNDEFINED: return MPI_UNDEFINED;
-  case MPI_COMM_TYPE_SHARED: return library.rank;
-  case MPI_COMM_TYPE_HW_UNGUIDED: return comm->group->size > 1 ? library.rank : MPI_UNDEFINED;
+  case MPI_COMM_TYPE_SHARED: return library_ask_node(library.rank);
+  case MPI_COMM_TYPE_HW_UNGUIDED:
+    if (comm->group->size == 1) return MPI_UNDEFINED;
+    return group_is_on_one_node(comm->group) ? library.rank : library_ask_node(library.rank);
   case MPI_COMM_TYPE_HW_GUIDED:
   case MPI_COMM_TYPE_RESOURCE_GUIDED:
-    return resource && !strcmp(resource, "mpi_shared_memory") ? library.rank : MPI_UNDEFINED;
+    return resource && !strcmp(resource, "mpi_shared_memory") ? library_ask_node(library.rank) : MPI_UNDEFINED;
   default:
     reject_value(FINDING_BAD_ARGUMENT, MPI_ERR_ARG, "split_type", SHOW_NUMBER, type,
                  "it must be an MPI_COMM_TYPE_ constant, or MPI_UNDEFINED");

@@ -5,6 +5,7 @@
 
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
+#include "mpi/calls/threads.h"
 #include "mpi/files/pointers.h"
 #include "mpi/requests/launch.h"
 #include "mpi/requests/reply.h"
@@ -40,7 +41,7 @@ static void start(struct request *request) {
   struct io_head head = access->head;
   head.slot = request->slot;
   request_occupy_regions(request);
-  if (access->joins) join_post_without_data(access->joins, request->slot);
+  if (access->joins) join_post_without_data(access->joins, request);
   entry_record(RECORD_IO, &head, sizeof head);
   guest_field("", 0);
   view_append_ranges(access->view, access->data, access->size);
@@ -141,6 +142,7 @@ static struct data_access *prepare(struct file *file, const struct buffer *buffe
   struct join *join = file_join(file);
   if (order.coordination == SPLIT) join_run(join, BLOCKING);
   if (order.coordination == COLLECTIVE) access->joins = file->comm;
+  if (access->joins) threads_note_collective(access->joins->context);
   return access;
 }
 

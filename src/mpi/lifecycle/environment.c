@@ -20,7 +20,6 @@ void mpi_get_library_version(char *version, int *length) {
       give_string(version, "Aislinn, a model checker for MPI programs", abi.max_library_version_string, "version");
 }
 
-// In a check, each rank sits on a node of its own.
 void mpi_get_processor_name(char *name, int *length) {
   struct guest_verdict verdict = {0};
   if (!guest_check(name, abi.max_processor_name, true, &verdict))
@@ -28,8 +27,9 @@ void mpi_get_processor_name(char *name, int *length) {
            abi.max_processor_name);
   CHECK_ELEMENTS(name, abi.max_processor_name, USE_STORE, "name");
   struct utsname machine;
-  *length = library.is_alone && !uname(&machine) ? snprintf(name, abi.max_processor_name, "%s", machine.nodename)
-                                                 : snprintf(name, abi.max_processor_name, "node%d", library.rank);
+  *length = library.is_alone && !uname(&machine)
+                ? snprintf(name, abi.max_processor_name, "%s", machine.nodename)
+                : snprintf(name, abi.max_processor_name, "node%d", library_ask_node(library.rank));
 }
 
 void mpi_abi_get_version(int *major, int *minor) {

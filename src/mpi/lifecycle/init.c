@@ -4,12 +4,11 @@
 #include "mpi/calls/handler.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
+#include "mpi/calls/threads.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/lifecycle/leftovers.h"
 #include "mpi/messages/pool.h"
 #include "mpi/objects/attribute.h"
-
-static _Thread_local bool is_main_thread __attribute__((tls_model("initial-exec")));
 
 static void report_unfinalised(uint64_t stop, const char *words) {
   const char *missing = library.phase == INITIALIZED ? "MPI_Finalize" : "MPI_Session_finalize";
@@ -75,11 +74,11 @@ void mpi_init(const int *argc, char ***argv) {
   start_anonymously();
   if (library.is_alone) init_start(); // before its threads can race for that
   library.phase = INITIALIZED;
-  is_main_thread = true;
+  threads_start();
   if (library.sessions && library.size > 1) report_bound(BOUND_WORLD_AMID_SESSIONS, NULL);
 }
 
-// In a check any level is granted, since a second thread ends the search anyway. The library has no locks.
+// In a check any level is granted. The library has no locks, which threads that really run side by side would need.
 void mpi_init_thread(const int *argc, char ***argv, int required, int *provided) {
   if (required != MPI_THREAD_SINGLE && required != MPI_THREAD_FUNNELED && required != MPI_THREAD_SERIALIZED &&
       required != MPI_THREAD_MULTIPLE)
@@ -120,5 +119,5 @@ void mpi_query_thread(int *provided) {
 }
 
 void mpi_is_thread_main(int *flag) {
-  *flag = is_main_thread || library.phase == BEFORE_INIT;
+  *flag = threads_is_main() || library.phase == BEFORE_INIT;
 }

@@ -34,7 +34,9 @@ void mpi_session_init(struct info *info, struct errhandler *errhandler, MPI_Sess
   struct session *session = object_new(HANDLE_SESSION, sizeof *session, clear_session);
   session->base.errhandler = object_retain(errhandler);
   session->base.hints = info_copy(info);
-  if (!info_look_up(info, "thread_level")) info_put(session->base.hints, "thread_level", "MPI_THREAD_SINGLE");
+  const char *level = info_look_up(info, "thread_level");
+  if (!level) info_put(session->base.hints, "thread_level", "MPI_THREAD_SINGLE");
+  library.has_multiple_session |= level && !strcmp(level, "MPI_THREAD_MULTIPLE");
   *handle = object_hand_out(session);
 }
 
@@ -66,7 +68,7 @@ void mpi_session_finalize(MPI_Session *handle) {
   leave_connections(session);
   object_withdraw(session);
   *handle = MPI_SESSION_NULL;
-  library.sessions--;
+  if (!--library.sessions) library.has_multiple_session = false;
   init_stop();
 }
 

@@ -6,6 +6,7 @@
 #include "mpi/calls/edition.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
+#include "mpi/calls/threads.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/context.h"
 #include "mpi/messages/transfer.h"
@@ -105,6 +106,7 @@ void mpi_pready(int partition, MPI_Request handle) {
   request->transfer.ready[partition] = true;
   if (--request->transfer.unready) return;
   request->progress = POSTED;
+  threads_note_change();
   transfer_start(request);
 }
 

@@ -1,6 +1,7 @@
 // Probes, and the receives of matched messages. A matched probe claims its message for the slot of a hidden request.
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
+#include "mpi/calls/threads.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/hints.h"
 #include "mpi/messages/transfer.h"
@@ -27,6 +28,10 @@ static bool probe(int source, int tag, struct comm *comm, uint32_t slot, bool po
   struct completion found;
   if (!reply_receive(&found)) return false;
   MPI_Status result = status_of_message(comm, &found);
+  if (slot == NO_SLOT)
+    threads_note_probe(comm->context, result.MPI_SOURCE, result.MPI_TAG);
+  else
+    threads_note_receive(comm->context, result.MPI_SOURCE, result.MPI_TAG);
   status_give(&result, status);
   return true;
 }

@@ -7,6 +7,7 @@
 #include "mpi/calls/handler.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/report.h"
+#include "mpi/calls/threads.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/hints.h"
 #include "mpi/datatypes/type_signature.h"
@@ -38,6 +39,7 @@ static bool can_set_aside(const struct request *request) {
 static void post_receive(struct request *request) {
   struct transfer *transfer = &request->transfer;
   hints_check_pattern(request->comm, transfer->source, transfer->receive_tag);
+  if (!transfer->claimed) threads_note_receive(transfer->context, transfer->source, transfer->receive_tag);
   transfer->must_fill = !request->internal && hints_promise_exact_length(request->comm);
   transfer->sets_aside = can_set_aside(request);
   struct receive_head head = {transfer->context,

@@ -4,8 +4,11 @@
 // Outputs that a call always writes are cleared before it blocks, so that their old values don't keep states apart.
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/implementations.h"
+#include "mpi/calls/threads.h"
 #include "mpi/requests/reply.h"
 #include "mpi/requests/status.h"
+#include "protocol/functions.h"
+#include <string.h>
 
 enum manner { WAITING, TESTING, LOOKING };
 
@@ -17,6 +20,16 @@ struct list {
   int *indices; // of the active requests
   int active_count;
 };
+
+// A flush may wait for the request of an access, too.
+static void check_unclaimed(const struct request *request) {
+  const struct entry *other = request->awaiter;
+  if (other && other->thread.use == THREAD_USE_WAITING && strcmp(function_name(other->call[0]), "MPI_Parrived") != 0)
+    report_remark(
+        &(struct remark){FINDING_THREAD_REQUEST, true, .label = "waits for it meanwhile", .stack = other->stack},
+        "thread %d passes a request that thread %d has passed to %s, which may free it at any time",
+        current->thread.number, other->thread.number, function_name(other->call[0]));
+}
 
 static void check_distinct(const struct list *list) {
   for (int i = 0; i < list->active_count; i++) list->active[i]->chosen = false;
@@ -33,6 +46,7 @@ static struct list list_active(int count, const MPI_Request *handles, enum manne
   for (int i = 0; i < count; i++) {
     struct request *request = check_request_or_null(handles[i], "a member of array_of_requests");
     if (!request || request->progress == INACTIVE) continue;
+    check_unclaimed(request);
     list.indices[list.active_count] = i;
     list.active[list.active_count++] = request;
   }
@@ -58,6 +72,7 @@ static bool complete_one(MPI_Request *handle, enum manner manner, MPI_Status *st
     status_set_empty(status);
     return true;
   }
+  check_unclaimed(request);
   status_clear(status, 1);
   if (!reply_await(&request, 1, WAIT_ALL, manner != WAITING)) return false;
   current->code = conclude(request, handle, manner, status);
@@ -191,6 +206,7 @@ void mpi_cancel(MPI_Request *handle) {
 
 void mpi_request_free(MPI_Request *handle) {
   struct request *request = check_request(*handle, "request");
+  check_unclaimed(request);
   if (request->progress == INACTIVE || request->progress == REPORTED)
     request_free(request);
   else if (request->class->release)

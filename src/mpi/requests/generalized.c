@@ -2,6 +2,7 @@
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/dialect.h"
 #include "mpi/calls/implementations.h"
+#include "mpi/calls/threads.h"
 #include "mpi/requests/launch.h"
 #include "mpi/requests/request.h"
 #include "mpi/requests/status.h"
@@ -81,5 +82,6 @@ void mpi_grequest_complete(MPI_Request handle) {
   if (request->class != &generalized_class || request->progress != HELD)
     reject(FINDING_BAD_REQUEST, MPI_ERR_REQUEST, "the request must be from MPI_Grequest_start, and not yet complete");
   request->progress = REPORTED;
+  threads_note_change();
   if (request->generalized.freed) request_free(request);
 }

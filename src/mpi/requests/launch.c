@@ -20,10 +20,12 @@ void launch_request(struct request *draft, struct form form, MPI_Status *status)
     request_check_buffers(draft);
   }
   if (form.mode == JOIN_BLOCKING) {
+    struct request *holder = request_lend_slot(draft);
     request_start(draft);
     status_clear(status, 1);
     reply_await(&draft, 1, WAIT_ALL, false);
     current->code = request_give_status(draft, status);
+    request_free_holder(&holder);
     return;
   }
   struct request *request = request_new(draft);

@@ -5,6 +5,7 @@
 #include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
+#include "mpi/calls/threads.h"
 #include "mpi/requests/choice.h"
 
 enum { FEW_REQUESTS = 8 };
@@ -119,9 +120,49 @@ static bool decide(struct request *const *requests, size_t count, enum wait_mode
   return true;
 }
 
+bool reply_is_awaited(struct request *const *requests, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (requests[i]->awaiter) return true;
+  return false;
+}
+
+static size_t count_held(struct request *const *requests, size_t count) {
+  size_t held = 0;
+  for (size_t i = 0; i < count; i++) held += requests[i]->progress == HELD;
+  return held;
+}
+
+// Another thread may move on what is held, which the model knows nothing of.
+static bool decide_amid_threads(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+  for (size_t held; !poll && (held = count_held(requests, count));) {
+    if (mode == WAIT_ALL || held == count)
+      threads_await_change();
+    else if (decide(requests, count, mode, true))
+      return true;
+  }
+  return decide(requests, count, mode, poll);
+}
+
+// Only one thread at a time may ask the model for a request.
+static bool await_amid_threads(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+  if (poll && reply_is_awaited(requests, count)) {
+    threads_yield();
+    return false;
+  }
+  while (reply_is_awaited(requests, count)) threads_await_change();
+  for (size_t i = 0; i < count; i++) {
+    requests[i]->chosen = false;
+    requests[i]->awaiter = current;
+  }
+  bool yes = decide_amid_threads(requests, count, mode, poll);
+  for (size_t i = 0; i < count; i++) requests[i]->awaiter = NULL;
+  threads_note_change();
+  return yes;
+}
+
 bool reply_await(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   for (size_t i = 0; i < count; i++) requests[i]->chosen = false;
-  bool yes = decide(requests, count, mode, poll);
+  bool yes = (threads_have_company() ? await_amid_threads : decide)(requests, count, mode, poll);
   assert(yes || poll);
   if (!yes) return false;
   for (size_t i = 0; i < count; i++) {

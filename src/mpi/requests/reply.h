@@ -22,4 +22,7 @@ void reply_make_progress(void);
 // Ends the step without waiting for anything, so that freed requests which the rank knows to be over end.
 void reply_collect_freed(void);
 
+// Whether another thread is waiting for one of them.
+bool reply_is_awaited(struct request *const *requests, size_t count);
+
 #endif

@@ -5,6 +5,7 @@
 #include "mpi/calls/arguments.h"
 #include "mpi/calls/edition.h"
 #include "mpi/calls/library.h"
+#include "mpi/calls/threads.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/requests/status.h"
 
@@ -61,8 +62,20 @@ struct request *request_new_hidden(const struct request *draft) {
   return request;
 }
 
+static const struct request_class holder_class = {0};
+
+struct request *request_lend_slot(struct request *draft) {
+  if (!threads_have_company()) return NULL;
+  struct request copy = *draft;
+  copy.class = &holder_class;
+  copy.progress = INACTIVE;
+  struct request *holder = request_new_hidden(&copy);
+  draft->slot = holder->slot;
+  draft->object.creator = entry_name();
+  return holder;
+}
+
 struct request *request_new_holder(void) {
-  static const struct request_class holder_class = {0};
   return request_new_hidden(&(struct request){.class = &holder_class});
 }
 
@@ -113,7 +126,7 @@ void request_start(struct request *request) {
   request->status = EMPTY_STATUS;
   if (request->slot) request->stack = entry_stack();
   request->class->start(request);
-  if (!request->slot) return;
+  if (!request->slot || (request->internal && !request->object.handle)) return;
   if (!request->class->sends_later) own(request, request_given(request), false);
   own(request, request_taken(request), true);
 }

@@ -1,7 +1,7 @@
 // Requests: every operation that the explorer takes part in is one, also that of a blocking call.
 //
-// A call fills a draft on its stack and launches it. A blocking call runs the draft itself, in slot 0. Any other
-// gets a copy with a handle, whose place in the table gives its slot.
+// A call fills a draft on its stack and launches it. A blocking call runs the draft itself, in slot 0, or amid other
+// threads in the slot of a stand-in. Any other gets a copy with a handle, whose place in the table gives its slot.
 #ifndef AISLINN_MPI_REQUEST_H
 #define AISLINN_MPI_REQUEST_H
 
@@ -64,10 +64,11 @@ struct request {
   uint32_t slot;
   uint32_t completions; // taken since it was started
   bool persistent;
-  bool in_place;  // its send and receive buffers may be the same
-  bool internal;  // they are the library's own memory
-  bool chosen;    // in the call that is looking at it
-  uint64_t stack; // where it was started
+  bool in_place;               // its send and receive buffers may be the same
+  bool internal;               // they are the library's own memory
+  bool chosen;                 // in the call that is looking at it
+  uint64_t stack;              // where it was started
+  const struct entry *awaiter; // the call that waits for it while other threads run, or NULL
   MPI_Status status;
   struct buffer send, receive;        // without a type if unused
   const struct blocks *given, *taken; // a collective has these instead
@@ -109,6 +110,10 @@ void request_redefine(struct request *request, const struct request *draft);
 
 // One that the program doesn't see, to hold a slot.
 struct request *request_new_hidden(const struct request *draft);
+
+// Gives the draft of a blocking call a slot of its own, and keeps its objects alive, if other threads can run
+// meanwhile. Returns the holder, or NULL.
+struct request *request_lend_slot(struct request *draft);
 
 // One that only lends its slot to memory as an owner, and the end of such an owner, which accepts NULL.
 struct request *request_new_holder(void);

@@ -155,6 +155,13 @@ static struct record *dispatch(const struct record *record) {
   case RECORD_TEXT:
   case RECORD_PROFILE:
   case RECORD_LEAPS:
+  case RECORD_THREAD:
+  case RECORD_TURN:
+  case RECORD_HANDOVER:
+  case RECORD_LESSON:
+  case RECORD_ATOMIC:
+  case RECORD_STUDY:
+  case RECORD_SWITCH:
   case RECORD_TOUCH:
   case RECORD_START:
   case RECORD_FILE:

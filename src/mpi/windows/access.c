@@ -8,6 +8,7 @@
 #include "mpi/calls/edition.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/sort.h"
+#include "mpi/calls/threads.h"
 #include "mpi/collectives/op.h"
 #include "mpi/communicators/comm.h"
 #include "mpi/datatypes/contents.h"
@@ -66,7 +67,16 @@ static size_t list_posted(const struct window *window, const bool *targets, stru
   return count;
 }
 
+static bool are_awaited(const struct window *window, const bool *targets) {
+  for (int rank = 0; rank < window->comm->group->size; rank++)
+    for (struct request *each = targets[rank] ? window->targets[rank].accesses : NULL; each; each = each->access.next)
+      if (each->awaiter) return true;
+  return false;
+}
+
+// Another thread that waits for some of them will free those.
 size_t access_await(struct window *window, const bool *targets, struct request *other) {
+  while (threads_have_company() && are_awaited(window, targets)) threads_await_change();
   size_t count = list_posted(window, targets, NULL);
   struct keyed *order = temporary(count + 1, sizeof *order + sizeof(struct request *));
   struct request **requests = (struct request **)(order + count);

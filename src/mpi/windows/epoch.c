@@ -99,8 +99,10 @@ static const struct request_class epoch_class = {0};
 // Waits for the action, and for this rank's accesses to the peers.
 static void perform(struct window *window, enum epoch_action action, int assertion, struct peers peers) {
   struct request request = {.class = &epoch_class, .progress = POSTED};
+  struct request *holder = request_lend_slot(&request);
   emit(window, action, assertion, request.slot, peers);
   access_await(window, peers.includes, &request);
+  request_free_holder(&holder);
   for (int rank = 0; rank < window->comm->group->size; rank++) window->targets[rank].unflushed &= !peers.includes[rank];
 }
 
@@ -118,7 +120,7 @@ void mpi_win_fence(int assertion, struct window *window) {
            "accesses under a lock or MPI_Win_start lie between this fence and the last, so two epochs overlap");
   if (accessed.count) perform(window, EPOCH_FLUSH, 0, accessed);
   struct join *join = join_new(window->comm, 0);
-  join->head.flags = (closes ? JOIN_WAITS_FOR_ALL : 0) | (opens ? JOIN_OPENS_EPOCH : 0) |
+  join->head.flags = (closes || window->is_mirrored ? JOIN_WAITS_FOR_ALL : 0) | (opens ? JOIN_OPENS_EPOCH : 0) |
                      (assertion & MPI_MODE_NOPUT ? JOIN_NO_PUT : 0) |
                      (assertion & MPI_MODE_NOSTORE ? JOIN_NO_STORE : 0) | JOIN_FENCE;
   join_add_flag(join, JOIN_TERMS, "MPI_MODE_NOPRECEDE", assertion & MPI_MODE_NOPRECEDE);

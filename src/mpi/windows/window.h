@@ -14,6 +14,7 @@ struct window_part {
 
 struct target {
   struct window_part part;
+  char *mirror;             // where this rank has its part, if ranks share the window's memory
   struct request *accesses; // to it, that are posted; newest first
   bool locked, started;     // it is in this rank's present epoch
   bool unflushed;           // this rank has accessed it since the last call that completed accesses there
@@ -29,7 +30,8 @@ struct window {
   MPI_Aint size;
   int unit, flavor;
 
-  int locks; // that this rank holds
+  bool is_mirrored, is_contiguous; // see shared.h
+  int locks;                       // that this rank holds
   bool locked_all;
   bool started, posted;
   bool after_fence;         // the last fence didn't rule out an epoch,

@@ -12,6 +12,7 @@
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/info.h"
 #include "mpi/objects/memory.h"
+#include "mpi/windows/shared.h"
 #include "mpi/windows/window.h"
 
 static void clear_window(void *object) {
@@ -46,13 +47,15 @@ static MPI_Win create(struct comm *comm, int flavor, struct window_part own, con
   struct window *window = object_new(HANDLE_WINDOW, sizeof *window + size * sizeof *window->targets, clear_window);
   window->comm = comm_new(comm_next_context(comm), object_retain(comm->group), NULL, NULL);
   window->base.object.mark = window->comm->context;
+  if (flavor == MPI_WIN_FLAVOR_SHARED && size > 1)
+    own.address = (uintptr_t)shared_allocate(window, comm, own.size, info);
   window->memory = (void *)own.address;
   window->size = own.size;
   window->unit = (int)own.unit;
   window->flavor = flavor;
   info_add_hints(&window->base, info);
   own.no_locks = edition_checks_hints() && info_is_true(info, "no_locks");
-  if (own.size) region_expose(window->comm->context, window->memory, own.size);
+  if (own.size && !window->is_mirrored) region_expose(window->comm->context, window->memory, own.size);
   struct join *join = join_new(comm, size);
   if (flavor == MPI_WIN_FLAVOR_DYNAMIC) join_withhold_order(join);
   const struct window_part *parts = join_share(join, &own, sizeof own, NULL);
@@ -81,10 +84,15 @@ void mpi_win_allocate(int64_t size, int64_t unit, struct info *info, struct comm
 
 void mpi_win_allocate_shared(int64_t size, int64_t unit, struct info *info, struct comm *comm, void *result,
                              MPI_Win *handle) {
-  if (comm->group->size > 1)
-    entry_undecided("MPI_Win_allocate_shared is supported only on communicators of one rank, such as those that "
-                    "MPI_Comm_split_type gives here for MPI_COMM_TYPE_SHARED");
-  *handle = allocate_window(MPI_WIN_FLAVOR_SHARED, size, unit, info, comm, result);
+  if (comm->group->size == 1) {
+    *handle = allocate_window(MPI_WIN_FLAVOR_SHARED, size, unit, info, comm, result);
+    return;
+  }
+  check_unit(unit);
+  if (!group_is_on_one_node(comm->group))
+    reject(FINDING_NOT_SHARED, MPI_ERR_RMA_SHARED, "the communicator has ranks on several nodes");
+  *handle = create(comm, MPI_WIN_FLAVOR_SHARED, (struct window_part){.size = size, unit}, info);
+  *(void **)result = check_window(*handle, "win")->memory;
 }
 
 void mpi_win_create_dynamic(struct info *info, struct comm *comm, MPI_Win *handle) {
@@ -111,9 +119,22 @@ void mpi_win_detach(struct window *window, const void *memory) {
     reject(FINDING_BAD_MEMORY, MPI_ERR_RMA_ATTACH, "no memory is attached at base");
 }
 
-// Only this rank's own part can be loaded from and stored to.
+static int first_with_memory(const struct window *window) {
+  for (int rank = 0; rank < window->comm->group->size; rank++)
+    if (window->targets[rank].part.size) return rank;
+  return 0;
+}
+
+// Of a window that isn't shared, only this rank's own part can be loaded from and stored to.
 void mpi_win_shared_query(struct window *window, int rank, struct numbers size, struct numbers unit, void *result) {
   if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC) reject(FINDING_BAD_WINDOW, MPI_ERR_RMA_FLAVOR, "the window is dynamic");
+  if (window->is_mirrored) {
+    const struct target *target = &window->targets[rank == MPI_PROC_NULL ? first_with_memory(window) : rank];
+    number_set(size, 0, target->part.size);
+    number_set(unit, 0, target->part.unit);
+    *(void **)result = target->mirror;
+    return;
+  }
   bool own = rank == MPI_PROC_NULL || rank == window->comm->group->rank;
   number_set(size, 0, own ? window->size : 0);
   number_set(unit, 0, own ? window->unit : window->targets[rank].part.unit);
@@ -130,11 +151,14 @@ void mpi_win_free(MPI_Win *handle) {
   join->head.flags = JOIN_WAITS_FOR_ALL;
   if (window->targets[window->comm->group->rank].part.no_locks) join_withhold_order(join);
   join_run(join, BLOCKING);
-  if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC)
+  if (window->is_mirrored)
+    shared_free(window);
+  else if (window->flavor == MPI_WIN_FLAVOR_DYNAMIC)
     region_conceal_all(window->comm->context, true);
   else
     region_conceal(window->comm->context, window->memory);
-  if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE || window->flavor == MPI_WIN_FLAVOR_SHARED) free(window->memory);
+  if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE || (window->flavor == MPI_WIN_FLAVOR_SHARED && !window->is_mirrored))
+    free(window->memory);
   comm_disconnect(window->comm);
   object_withdraw(window);
   *handle = MPI_WIN_NULL;

@@ -85,7 +85,15 @@ def body_prototype(function: Function) -> str:
     return f"void body_{function.name}({', '.join(declarations(function)) or 'void'})"
 
 
+def thread_use(function: Function) -> str:
+    if function.name == "MPI_Finalize":
+        return "THREAD_USE_FINAL"
+    uses = {"anytime": "FREE", "anythread": "FREE", "query": "QUERY", "waits": "WAITING"}
+    return "THREAD_USE_" + next((use for flag, use in uses.items() if flag in function.flags), "ACTING")
+
+
 def body(function: Function) -> Iterator[str]:
+    yield f"if (guest_has_threads()) threads_enter({thread_use(function)});"
     if "anytime" not in function.flags:
         yield "check_initialized();"
     if "blind" in function.flags:
