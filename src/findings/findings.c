@@ -61,6 +61,7 @@ void findings_free(struct findings *findings) {
 
 void findings_draft(struct findings *findings, enum finding_kind kind, bool returned) {
   findings->draft.kind = kind;
+  findings->draft.follows_shared_load = false;
   findings->draft.locations.count = 0;
   findings->draft_returned = returned;
 }
@@ -155,6 +156,7 @@ static void add_finding(struct findings *findings) {
   findings->refresh_places(findings->context);
   struct finding *finding = take_locations(findings, alloc_zeroed(1, sizeof *finding));
   finding->kind = findings->draft.kind;
+  finding->follows_shared_load = findings->draft.follows_shared_load;
   finding->library = library_of_draft(findings);
   finding->is_error = findings->policy.strict || (finding_type(finding->kind)->is_error && !findings->draft_returned);
   finding->ignored = is_ignored(findings, finding);
@@ -215,7 +217,8 @@ void findings_end_schedule(struct findings *findings) {
 }
 
 bool finding_is_symptom(const struct finding *finding) {
-  return finding->library && (finding->kind == FINDING_IO_RACE || finding->kind == FINDING_IO_UNSYNCED);
+  return finding->follows_shared_load ||
+         (finding->library && (finding->kind == FINDING_IO_RACE || finding->kind == FINDING_IO_UNSYNCED));
 }
 
 bool finding_is_like(const struct finding *finding, const struct finding *other) {

@@ -36,7 +36,8 @@ struct side {
 struct finding {
   enum finding_kind kind;
   bool is_error, ignored;
-  char *library; // in which all its places lie, if that has no sources; else NULL
+  bool follows_shared_load; // it is a rank's own, after it has loaded from memory that it shares
+  char *library;            // in which all its places lie, if that has no sources; else NULL
   char *message;
   json_t *details; // or NULL
   locations locations;
@@ -122,7 +123,8 @@ bool findings_have_error(const struct findings *findings);
 bool findings_is_in_library(const struct findings *findings, uint32_t stack);
 
 // A race within a library such as HDF5 mostly comes from ranks that have called it differently. So the search goes on
-// to the error that shows that, and the race is listed after it.
+// to the error that shows that, and the race is listed after it. Likewise a rank may fail on a value in shared
+// memory before the rank whose store races with that load has run.
 bool finding_is_symptom(const struct finding *finding);
 
 #endif

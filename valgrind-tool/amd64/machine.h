@@ -52,6 +52,7 @@ struct spare_registers {
   uint64_t half_shadow_distance, stops_load; // constants that are too wide for an instruction
   uint64_t blocks_left;                      // until the next interruption: see threads/spins.h
   Addr interrupted;                          // where that has come
+  uint64_t has_branched;                     // the last block ended with a condition
   uint64_t computed;                         // in this step: see computing.h
 };
 

@@ -225,7 +225,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
   (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
   struct rewriting rewriting = {.block = deepCopyIRSBExceptStmts(original), .lowest.base = IRTemp_INVALID};
   if (!booted) return instrument_for_boot(original);
-  if (interruptions_begin_block(rewriting.block, closure->nraddr) || hooks_add(rewriting.block, closure->nraddr))
+  if (interruptions_begin_block(rewriting.block, original, closure->nraddr) ||
+      hooks_add(rewriting.block, closure->nraddr))
     return rewriting.block;
   checks_begin_block();
   rewriting.is_interpreter = python_holds(closure->nraddr);

@@ -22,7 +22,13 @@ static void leave_if(IRSB *block, IRExpr *guard, Addr pc) {
   ir_exit(block, guard, Ijk_Boring, (Addr)guest.interruption);
 }
 
-bool interruptions_begin_block(IRSB *block, Addr pc) {
+static bool has_condition(const IRSB *block) {
+  for (int i = 0; i < block->stmts_used; i++)
+    if (block->stmts[i]->tag == Ist_Exit && block->stmts[i]->Ist.Exit.jk == Ijk_Boring) return true;
+  return false;
+}
+
+bool interruptions_begin_block(IRSB *block, const IRSB *original, Addr pc) {
   if (pc == (Addr)guest.interruption) {
     IR_CALL(block, interrupt, mkIRExprVec_0());
     ir_follow_guest(block);
@@ -33,6 +39,7 @@ bool interruptions_begin_block(IRSB *block, Addr pc) {
       ir_binary(block, Iop_Sub64, ir_let(block, IRExpr_Get(SPARE_REGISTER(blocks_left), Ity_I64)), ir_word(1));
   addStmtToIRSB(block, IRStmt_Put(SPARE_REGISTER(blocks_left), left));
   leave_if(block, ir_binary(block, Iop_CmpEQ64, left, ir_word(0)), pc);
+  addStmtToIRSB(block, IRStmt_Put(SPARE_REGISTER(has_branched), ir_word(has_condition(original))));
   return false;
 }
 

@@ -8,7 +8,7 @@
 #include <pub_tool_tooliface.h>
 
 // Returns whether it has made the whole block.
-bool interruptions_begin_block(IRSB *block, Addr pc);
+bool interruptions_begin_block(IRSB *block, const IRSB *original, Addr pc);
 
 void interruptions_add_atomic(IRSB *block, Addr pc, size_t length);
 

@@ -7,13 +7,15 @@
 #include "step/stacks.h"
 
 enum { LONGEST_LAP = 64, SAMPLES = 2 * LONGEST_LAP }; // blocks
+enum { MOST_SUSPICIONS = 3 };
 enum { LONGEST_TURN = 1 << 24, WAITING_WEIGHT = LONGEST_TURN >> 11 };
 
 bool spins_are_watched;
 
 // Of the present turn.
 static uint64_t step, blocks, interval;
-static uint64_t samples[SAMPLES], target;
+static uint64_t samples[SAMPLES], comparisons[SAMPLES], target;
+static unsigned suspicions; // in a row
 static size_t sampled;
 
 // Where Valgrind unrolls a loop depends on what else is added to the code.
@@ -25,7 +27,7 @@ bool spins_watch(void) {
 
 static void forget(void) {
   step = stacks_step();
-  blocks = sampled = target = 0;
+  blocks = sampled = target = suspicions = 0;
   interval = FIRST_INTERRUPTION;
 }
 
@@ -47,20 +49,32 @@ static bool go_on_for(uint64_t count) {
   return false;
 }
 
-static bool has_lap(size_t length) {
+static bool has_lap(const uint64_t *hashes, size_t length) {
   for (size_t i = length; i < sampled; i++)
-    if (samples[i] != samples[i - length]) return false;
+    if (hashes[i] != hashes[i - length]) return false;
   return true;
 }
 
-static size_t find_lap(void) {
+static size_t find_lap(const uint64_t *hashes) {
   for (size_t length = 1; length <= LONGEST_LAP; length++)
-    if (has_lap(length)) return length;
+    if (has_lap(hashes, length)) return length;
   return 0;
 }
 
 static uint64_t hash_registers(void) {
   return (uint64_t)bytes_hash(&cpu->guest_RAX, REGISTER(FTOP) - REGISTER(RAX)) | 1;
+}
+
+static uint64_t hash_comparison(void) {
+  return machine_pc() +
+         (machine_spares()->has_branched ? (uint64_t)bytes_hash(&cpu->guest_CC_OP, 3 * sizeof(uint64_t)) : 0);
+}
+
+// A loop that counts its laps has no cycle, but compares the same again and again, as few that compute do.
+static void judge_samples(void) {
+  for (size_t i = find_lap(samples); i--;) target = most(target, samples[i]);
+  suspicions = find_lap(comparisons) ? suspicions + 1 : 0;
+  if (suspicions == MOST_SUSPICIONS) blocks = LONGEST_TURN;
 }
 
 // Each branch ends a block, and leaves what it has compared in the registers. A spin is always left at the same block
@@ -73,10 +87,11 @@ bool spins_interrupt(void) {
     spins_restart();
     return true;
   }
-  if (sampled < SAMPLES) samples[sampled] = hash;
-  sampled++;
-  if (sampled == SAMPLES)
-    for (size_t i = find_lap(); i--;) target = most(target, samples[i]);
+  if (sampled < SAMPLES) {
+    samples[sampled] = hash;
+    comparisons[sampled] = hash_comparison();
+  }
+  if (++sampled == SAMPLES) judge_samples();
   if (sampled < SAMPLES || (target && sampled < SAMPLES + LONGEST_LAP)) return go_on_for(1);
   blocks += interval;
   interval = least(2 * interval, LONGEST_TURN / 8);

@@ -1,7 +1,7 @@
 // Finds the loops in which a thread waits without a system call. Once a worker has met a thread or a shared window,
-// translated code counts blocks, and is interrupted now and then. A thread whose registers go round a cycle spins, and
-// one that has run for very long is taken to. Blocks follow from the guest's branches alone, so this is the same in
-// every worker.
+// translated code counts blocks, and is interrupted now and then. A thread whose registers go round a cycle spins. One
+// whose comparisons do is soon taken to, and any other once it has run for very long. Blocks follow from the guest's
+// branches alone, so this is the same in every worker.
 #ifndef AISLINN_TOOL_SPINS_H
 #define AISLINN_TOOL_SPINS_H
 

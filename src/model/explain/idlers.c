@@ -27,6 +27,14 @@ static const char *text_of_function(const char *function) {
   return NULL;
 }
 
+// libgomp's entry points jump to functions without names.
+static const char *text_of_directive(const struct place *caller) {
+  char *line = frames_line(caller);
+  const char *text = text_of_function(line);
+  free(line);
+  return text ? text : "waits for its team, at a barrier or for a lock";
+}
+
 // The outermost that is known says most. A pooled thread waits outside the user's code once its share is done.
 static const char *text_of_stack(const struct cursor *cursor, uint32_t stack) {
   place_list frames = frames_of(cursor->store, cursor->model->places, stack);
@@ -39,6 +47,7 @@ static const char *text_of_stack(const struct cursor *cursor, uint32_t stack) {
     is_in_openmp |= module && (strstr(module, "/libgomp") || strstr(module, "/libomp"));
   }
   if (is_in_openmp && i == frames.count) text = "waits for its team";
+  if (is_in_openmp && !text) text = text_of_directive(&frames.items[i]);
   free(frames.items);
   return text ? text : "waits for another thread";
 }

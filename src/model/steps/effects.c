@@ -13,6 +13,7 @@
 #include "model/windows/accesses.h"
 #include "model/windows/atomics.h"
 #include "model/windows/local.h"
+#include "model/windows/mirrors.h"
 #include "model/windows/synchronisation.h"
 
 enum { FEW_EFFECTS = 1000 };
@@ -23,6 +24,7 @@ static void raise_finding(struct cursor *cursor, struct effect effect) {
   struct findings *findings = cursor->findings;
   const struct finding_head *head = record_head(store, effect.record);
   findings_draft(findings, head->kind, head->returned);
+  findings->draft.follows_shared_load = mirrors_may_have_raced(cursor, effect.rank);
   findings_locate(findings, entry_location(cursor, effect.rank, &effect, ""));
   for (size_t i = FINDING_PLACES; i + 1 < record_field_count(store, effect.record); i += 2)
     findings_locate(findings, (struct location){effect.rank, record_field(store, effect.record, i + 1), 0,

@@ -81,6 +81,17 @@ bool mirrors_are_in(const struct cursor *cursor, int rank, uint64_t window) {
   return false;
 }
 
+bool mirrors_may_have_raced(const struct cursor *cursor, int rank) {
+  if (!(cursor->features & HAS_MIRRORS)) return false;
+  array_each(fact, &view(cursor, rank)->facts) {
+    const struct use *use = fact->kind == FACT_USE ? use_of(cursor, fact->use) : NULL;
+    if (use && use->space == SPACE_MEMORY && use->role == ROLE_INSTRUCTION && use->mode == USE_READ &&
+        mirrors_hold(cursor, rank, use_ranges(cursor, use)))
+      return true;
+  }
+  return false;
+}
+
 // 0 if the use has no bytes there.
 static uint32_t shared_use(struct cursor *cursor, const struct use *use, const struct region *mirror) {
   struct reflection offsets = {0};

@@ -36,6 +36,9 @@ uint32_t mirrors_use(struct cursor *cursor, const struct use *use, const struct 
 bool mirrors_hold(const struct cursor *cursor, int rank, struct range_list ranges);
 bool mirrors_are_in(const struct cursor *cursor, int rank, uint64_t window);
 
+// Whether the rank has made a plain load from a mirror that another rank, which may yet store, doesn't know of.
+bool mirrors_may_have_raced(const struct cursor *cursor, int rank);
+
 // For a plain load or store of the use's origin: returns a store of another rank that is ordered before it, but that
 // the two haven't synced; or 0.
 uint32_t mirrors_note_access(struct cursor *cursor, const struct use *use);

@@ -23,7 +23,8 @@ static struct entry *calls[MOST_THREADS];
 static struct probed probes[MOST_THREADS];
 static size_t thread_count;
 
-static uint32_t sleepers, change; // the latter is a futex, which stays 0
+static volatile uint32_t sleepers; // the compiler takes a system call to leave it alone
+static uint32_t change;            // a futex, which stays 0
 
 void threads_start(void) {
   is_main = true;
