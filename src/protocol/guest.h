@@ -77,7 +77,7 @@ bool guest_has_threads(void);
 
 struct guest_thread {
   uint32_t number;
-  uint32_t has_company; // another thread is at work
+  uint32_t company; // enum company
 };
 
 struct guest_thread guest_thread(void);

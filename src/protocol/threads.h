@@ -24,8 +24,9 @@ enum thread_status {
 struct thread_head {
   uint16_t number, status;
   uint16_t awaited; // the thread that it joins, or that holds its mutex; or NO_THREAD
-  uint16_t joins;
-  uint32_t place; // among the timed ones, by their deadlines
+  uint8_t joins;
+  uint8_t is_preempted; // it rests wherever that happened to be
+  uint32_t place;       // among the timed ones, by their deadlines
 };
 
 // What the model learns of places in the code, and the tool has to know. A place is a key (valgrind-tool/rank/keys.h).
@@ -38,6 +39,12 @@ enum topic {
 // RECORD_LESSON
 struct lesson_head {
   uint32_t topic, key;
+};
+
+enum company {
+  COMPANY_NONE,
+  COMPANY_AT_WORK,
+  COMPANY_SPARE, // only the thread's own OpenMP pool, which is idle, and has nothing that a new one would lack
 };
 
 // How an MPI call bears on the order of threads.
@@ -65,7 +72,7 @@ enum turn_point {
 
 // RECORD_HANDOVER, which only a native replay needs.
 struct handover {
-  uint16_t point, has_company;
+  uint16_t point, company;
   uint32_t thread;
   uint64_t clock;
 };

@@ -14,9 +14,15 @@ static const char *const fixed_variables[] = {
     "LD_BIND_NOW=1",         "OPENBLAS_NUM_THREADS=1",     "MKL_NUM_THREADS=1",
     "HWLOC_COMPONENTS=-x86", "GFORTRAN_ERROR_BACKTRACE=0", NULL};
 
-// OpenMP's threads are to sleep at once when they wait, and teams to have the size that is asked for.
-static const char *const team_variables[] = {"OMP_WAIT_POLICY=passive", "GOMP_SPINCOUNT=0",    "KMP_BLOCKTIME=0",
-                                             "OMP_DYNAMIC=false",       "OMP_PROC_BIND=false", NULL};
+// OpenMP's threads are to sleep at once when they wait, and teams to have the size that is asked for. The C
+// library would keep the stacks of threads that have ended, in an order that keeps states apart.
+static const char *const team_variables[] = {"OMP_WAIT_POLICY=passive",
+                                             "GOMP_SPINCOUNT=0",
+                                             "KMP_BLOCKTIME=0",
+                                             "OMP_DYNAMIC=false",
+                                             "GLIBC_TUNABLES=glibc.pthread.stack_cache_size=0",
+                                             "OMP_PROC_BIND=false",
+                                             NULL};
 
 // These are set otherwise, or would change what Valgrind does.
 static const char *const dropped_variables[] = {"LD_PRELOAD=",      "LD_LIBRARY_PATH=",  "VALGRIND_LAUNCHER=",

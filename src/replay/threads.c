@@ -142,7 +142,7 @@ bool guest_has_threads(void) {
 }
 
 struct guest_thread guest_thread(void) {
-  return (struct guest_thread){turns_own(), turns_had_company()};
+  return (struct guest_thread){turns_own(), turns_company()};
 }
 
 void guest_enter_call(enum call_manner manner) {

@@ -12,7 +12,8 @@ struct turn_taker turn_takers[MOST_THREADS];
 
 static _Thread_local uint32_t own __attribute__((tls_model("initial-exec")));
 static size_t next; // among the handovers
-static bool has_begun, are_free, had_company;
+static bool has_begun, are_free;
+static enum company company;
 static uint64_t progress;
 static long ending; // the kernel's id of a thread that has handed over for good
 
@@ -24,8 +25,8 @@ uint32_t turns_own(void) {
   return own;
 }
 
-bool turns_had_company(void) {
-  return had_company;
+enum company turns_company(void) {
+  return company;
 }
 
 bool turns_are_free(void) {
@@ -86,7 +87,7 @@ static bool follow(void) {
   are_free = false;
   if (!peek(&resumed)) return false;
   next++;
-  had_company = resumed.has_company;
+  company = resumed.company;
   if (turn_takers[resumed.thread].is_alive) hand_to(resumed.thread);
   return true;
 }

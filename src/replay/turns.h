@@ -24,8 +24,8 @@ extern struct turn_taker turn_takers[MOST_THREADS];
 bool turns_have_begun(void);
 uint32_t turns_own(void);
 
-// Whether another thread was at work when the running one got its turn in the check.
-bool turns_had_company(void);
+// That of the running thread when it got its turn in the check.
+enum company turns_company(void);
 
 // Returns the number of the thread that the running one is about to start. That calls turns_arrive.
 uint32_t turns_admit(void);

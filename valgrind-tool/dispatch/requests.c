@@ -136,7 +136,7 @@ static long on_guest_wait(void) {
 }
 
 static long on_guest_thread(void) {
-  return (long)((uint64_t)contexts_have_company() << 32 | rank->running);
+  return (long)((uint64_t)contexts_company() << 32 | rank->running);
 }
 
 static long on_guest_enter_call(enum call_manner manner) {

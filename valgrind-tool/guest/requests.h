@@ -42,6 +42,7 @@
   HOOK(strpbrk, reads_first_letter)                                                                                    \
   HOOK(strcspn, reads_first_letter)                                                                                    \
   HOOK(pthread_create, spans_note_start)                                                                               \
+  HOOK(pthread_setspecific, keeps_own_data)                                                                            \
   HOOK(pthread_join, spans_note_join)                                                                                  \
   HOOK(makecontext, switches_stacks)
 

@@ -118,6 +118,10 @@ static void switches_stacks(void) {
   rank->switches_stacks = true;
 }
 
+static void keeps_own_data(void) {
+  if (contexts_running()->is_pooled) EDIT(*contexts_running()).has_own_data = true;
+}
+
 static void *const handlers[] = {
 #define HOOK(name, handler) (void *)handler,
     HOOKS(HOOK)

@@ -54,6 +54,12 @@ static long place_stack(size_t size) {
   return start;
 }
 
+// In the quarantine, a stack would cost its size in shadow. It is known by its guard.
+static bool is_stack(const struct block *block) {
+  return rank->threads && block->size > PAGE && *shadow_of(block_start(block)) & SHADOW_FORBIDDEN &&
+         !*shadow_of(block_start(block) + PAGE);
+}
+
 static long map_file(Addr fixed, size_t size, int protection, bool shared, const struct open_file *file,
                      uint64_t offset) {
   bool writes = shared && protection & PROT_WRITE;
@@ -94,7 +100,9 @@ static long unmap(Addr start, size_t size) {
   if (mapped_files_write_back(start, size, true) == ELSEWHERE) return ELSEWHERE;
   size = least(size, block_end(block) - start);
   claims_check_loss(start, size, block);
-  if (size == block->size)
+  if (size == block->size && is_stack(block))
+    blocks_release(block);
+  else if (size == block->size)
     blocks_retire(block);
   else
     protect(start, size, PROT_NONE);

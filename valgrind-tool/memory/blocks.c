@@ -100,6 +100,13 @@ void blocks_retire(struct block *block) {
   rank->heap_blocks--;
 }
 
+void blocks_release(struct block *block) {
+  ASSERT(block->kind == BLOCK_MAPPED);
+  rank->heap_bytes -= block->size;
+  rank->heap_blocks--;
+  heap_release(&rank->program_heap, block);
+}
+
 static Addr payload_or_error(const struct block *block) {
   if (block) return block_start(block);
   EDIT(*(int *)(machine_thread_pointer() + guest.error_number)) = ENOMEM;

@@ -11,6 +11,7 @@ struct block *blocks_allocate(size_t size, size_t alignment, enum block_kind kin
 
 // Puts it into the quarantine.
 void blocks_retire(struct block *block);
+void blocks_release(struct block *block); // a mapping, at once and without the quarantine
 
 // Lets freed blocks be used again, so that they don't keep states apart.
 void blocks_empty_quarantine(void);

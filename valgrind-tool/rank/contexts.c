@@ -12,6 +12,23 @@ bool contexts_have_company(void) {
   return false;
 }
 
+static bool is_spare(const struct thread *thread) {
+  enum { SSE_FLAGS = 0x3f };
+  return thread->master == rank->running && !thread->has_own_data && thread->context.x87.control == rank->x87.control &&
+         !((thread->context.sse_control ^ rank->sse_control) & ~SSE_FLAGS);
+}
+
+enum company contexts_company(void) {
+  if (contexts_have_company()) return COMPANY_AT_WORK;
+  enum company company = COMPANY_NONE;
+  EACH_THREAD(thread) {
+    if (!thread->is_alive || thread_number(thread) == rank->running) continue;
+    if (!is_spare(thread)) return COMPANY_NONE;
+    company = COMPANY_SPARE;
+  }
+  return company;
+}
+
 int contexts_id(uint16_t number) {
   return number ? LATER_THREAD_IDS + number : FIRST_THREAD_ID;
 }
@@ -48,6 +65,7 @@ void contexts_load(uint16_t number) {
   bytes_fill(&thread->context, 0, sizeof thread->context);
   thread->status = THREAD_RUNNABLE;
   thread->place = 0;
+  thread->is_preempted = false;
   frames_begin_step();
 }
 

@@ -19,9 +19,11 @@ struct context {
 
 struct thread {
   bool is_alive;
-  bool is_unjoined;   // also after its end
-  bool is_pooled;     // OpenMP has started it
-  bool has_polled;    // it has got a reply since it last rested
+  bool is_unjoined; // also after its end
+  bool is_pooled;   // OpenMP has started it
+  bool has_polled;  // it has got a reply since it last rested
+  bool is_preempted;
+  bool has_own_data;  // by pthread_setspecific
   bool passes_atomic; // it has stopped before one, and is to run it now
   uint8_t status;     // enum thread_status
   uint16_t master;    // of a pooled one
@@ -62,6 +64,8 @@ static inline bool thread_is_at_work(const struct thread *thread) {
 
 // Whether a thread other than the running one is at work.
 bool contexts_have_company(void);
+
+enum company contexts_company(void);
 
 // As the C library knows it. It stores the first's while the program is loaded, before the rank is known.
 int contexts_id(uint16_t number);

@@ -20,7 +20,7 @@ void handovers_name_thread(void) {
 static void emit(enum turn_point point, uint32_t number) {
   if (!channel->tells_handovers) return;
   output_record(RECORD_HANDOVER);
-  output_field(&(struct handover){point, contexts_have_company(), number, rank->known.clock}, sizeof(struct handover));
+  output_field(&(struct handover){point, contexts_company(), number, rank->known.clock}, sizeof(struct handover));
 }
 
 void handovers_note(enum turn_point point) {

@@ -65,6 +65,7 @@ static struct thread *choose(enum turn_point point) {
 
 static void end_turn(enum turn_point point, bool is_amid_code) {
   struct thread *own = &EDIT(*contexts_running());
+  own->is_preempted = point == TURN_PREEMPT;
   if (!is_amid_code) machine_clear_scratch();
   if (point != TURN_END && point != TURN_CALL) own->place = stacks_remember();
   contexts_save(machine_sp() - (is_amid_code ? RED_ZONE : 0));

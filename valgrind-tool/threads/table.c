@@ -32,7 +32,8 @@ void table_emit(void) {
   EACH_THREAD(thread) {
     bool is_listed = thread_is_at_work(thread) || thread->status == THREAD_IN_CALL;
     if (!is_listed || thread_number(thread) == rank->running) continue;
-    struct thread_head head = {thread_number(thread), thread->status, .awaited = NO_THREAD};
+    struct thread_head head = {thread_number(thread), thread->status, .awaited = NO_THREAD,
+                               .is_preempted = thread->is_preempted};
     find_awaited(thread, &head);
     if (thread->status == THREAD_TIMED) head.place = count_earlier(thread);
     output_record(RECORD_THREAD);

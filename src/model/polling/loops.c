@@ -52,6 +52,11 @@ uint32_t loops_poll_flags(const struct cursor *cursor, uint32_t call) {
   UNREACHABLE();
 }
 
+uint32_t loops_poll_name(const struct cursor *cursor, uint32_t call) {
+  bool is_preempted = record_kind(cursor->store, call) == RECORD_THREAD && thread_head(cursor, call)->is_preempted;
+  return is_preempted ? UINT32_MAX - thread_head(cursor, call)->number : call;
+}
+
 static uint32_t no_to_thread(const struct cursor *cursor, struct outset from) {
   struct reply no = {0};
   threads_address(&no, from.focus);
@@ -99,7 +104,7 @@ static size_t find_cycle(const struct cursor *cursor, int rank, words *path, boo
       break;
     size_t again = index_of(path->items, path->count, at.local);
     if (again != NONE) return again;
-    rounds += at.call == view(cursor, rank)->call;
+    rounds += loops_poll_name(cursor, at.call) == loops_poll_name(cursor, view(cursor, rank)->call);
   }
   return NONE;
 }

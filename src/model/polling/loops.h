@@ -11,6 +11,9 @@ void loops_free(struct loops *loops);
 // The POLL_ flags of a call; 0 if it can't say no.
 uint32_t loops_poll_flags(const struct cursor *cursor, uint32_t call);
 
+// Equal for the calls that count as one poll: all places where a thread is preempted do.
+uint32_t loops_poll_name(const struct cursor *cursor, uint32_t call);
+
 // The step that this poll takes when it says no.
 struct step loops_peek(const struct cursor *cursor, int rank, struct outset from);
 

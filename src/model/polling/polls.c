@@ -39,7 +39,7 @@ bool polls_may_say_no(const struct cursor *cursor, int rank) {
 
 static struct failed_poll *failures_of_call(const struct cursor *cursor, int rank) {
   array_each(poll, &view(cursor, rank)->failed_polls) {
-    if (poll->call == view(cursor, rank)->call) return poll;
+    if (poll->call == loops_poll_name(cursor, view(cursor, rank)->call)) return poll;
   }
   return NULL;
 }
@@ -61,7 +61,7 @@ static bool is_spent(const struct cursor *cursor, int rank, const struct failed_
 static bool times_out(const struct cursor *cursor, int rank) {
   if (!cursor->model->options.rules.timed_polls || !extra_nos(cursor, rank)) return false;
   const struct failed_poll *failed = failures_of_call(cursor, rank);
-  return failed && failed->times == 1 && loops_poll_flags(cursor, failed->call) & POLL_READ_CLOCK;
+  return failed && failed->times == 1 && loops_poll_flags(cursor, view(cursor, rank)->call) & POLL_READ_CLOCK;
 }
 
 // The no that lets the rank leave its loop is a choice, so that a loop around this one isn't denied its yes for ever.
@@ -82,7 +82,8 @@ void polls_count_no(struct cursor *cursor, int rank) {
   struct rank_state *state = change(cursor, rank);
   struct failed_poll *failed = failures_of_call(cursor, rank);
   if (failed && !is_spent(cursor, rank, failed)) failed->times++;
-  if (!failed && state->failed_polls.count < MOST_POLLS) deque_push(&state->failed_polls, {state->call, 1});
+  if (!failed && state->failed_polls.count < MOST_POLLS)
+    deque_push(&state->failed_polls, {loops_poll_name(cursor, state->call), 1});
 }
 
 void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut) {

@@ -1,8 +1,9 @@
 #include "model/polling/spin.h"
 
-#include "model/order/open_uses.h"
+#include "model/order/order.h"
 #include "model/polling/loops.h"
 #include "model/windows/local.h"
+#include "model/windows/mirrors.h"
 #include "model/windows/races.h"
 
 enum {
@@ -139,9 +140,8 @@ void spin_read_news(struct cursor *cursor, int rank) {
   array_each(write, &view(cursor, rank)->remote_writes) {
     if (!is_news(cursor, polled, write)) continue;
     races_note_contention(cursor, use_of(cursor, write->use));
-    open_uses_close(cursor, rank,
-                    &(struct open_use){write->use, .observer = open_uses_observer(cursor, write->use, polled),
-                                       write->clock, .until = UNTIL_OBSERVED});
+    order_learn(cursor, rank, write->clock);
+    mirrors_observe(cursor, rank, write->use, polled);
   }
 }
 

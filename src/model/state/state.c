@@ -70,7 +70,7 @@ struct step_request state_request(const struct cursor *cursor, int rank, uint32_
 
 struct step state_step(const struct cursor *cursor, struct step_request request) {
   struct step step = ranks_step(cursor->model->ranks, request);
-  bool checks = cursor->model->options.self_check && cursor->role == CURSOR_SEARCHES && !cursor->watch->reason;
+  bool checks = cursor->model->options.self_check && cursor->role == CURSOR_SEARCHES && !watch_look(cursor->watch);
   return checks ? ranks_step_again(cursor->model->ranks, request) : step;
 }
 

@@ -1,7 +1,6 @@
 #include "model/windows/atomics.h"
 
 #include "model/order/nearby.h"
-#include "model/order/open_uses.h"
 #include "model/order/order.h"
 #include "model/state/lessons.h"
 #include "model/windows/local.h"
@@ -59,7 +58,7 @@ static void acquire(struct cursor *cursor, int rank, uint32_t reader) {
     if (!conflicts_concurrent(cursor, *use, view(cursor, rank)->clock).use || use_of(cursor, *use)->role != ROLE_CALL)
       continue;
     races_note_contention(cursor, use_of(cursor, *use));
-    open_uses_observe(cursor, rank, *use, open_uses_observer(cursor, *use, reader));
+    mirrors_observe(cursor, rank, *use, reader);
   }
   free(writes.items);
 }

@@ -65,6 +65,37 @@ uint32_t mirrors_use(struct cursor *cursor, const struct use *use, const struct 
   return uses_intern(cursor, reflected, reflection_ranges(reflection));
 }
 
+static struct open_use observation(struct cursor *cursor, uint32_t write, uint32_t reader) {
+  return (struct open_use){write, .observer = open_uses_observer(cursor, write, reader), .until = UNTIL_OBSERVED};
+}
+
+static reflections reflect_use(const struct cursor *cursor, uint32_t id) {
+  return mirrors_reflect(cursor, (int)use_of(cursor, id)->object, use_ranges(cursor, use_of(cursor, id)),
+                         (struct bytes){0});
+}
+
+observations mirrors_observations(struct cursor *cursor, uint32_t write, uint32_t reader) {
+  observations all = {0};
+  array_push(&all, observation(cursor, write, reader));
+  reflections written = reflect_use(cursor, write), read = reflect_use(cursor, reader);
+  array_each(theirs, &written) {
+    array_each(ours, &read) {
+      if (ours->rank == theirs->rank)
+        array_push(&all, observation(cursor, mirrors_use(cursor, use_of(cursor, write), theirs),
+                                     mirrors_use(cursor, use_of(cursor, reader), ours)));
+    }
+  }
+  mirrors_free(&written);
+  mirrors_free(&read);
+  return all;
+}
+
+void mirrors_observe(struct cursor *cursor, int rank, uint32_t write, uint32_t reader) {
+  observations all = mirrors_observations(cursor, write, reader);
+  array_each(each, &all) open_uses_close(cursor, rank, each);
+  free(all.items);
+}
+
 bool mirrors_hold(const struct cursor *cursor, int rank, struct range_list ranges) {
   array_each(region, &view(cursor, rank)->regions) {
     for (size_t i = 0; piece_of(cursor, region) && i < ranges.count; i++)

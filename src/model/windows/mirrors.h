@@ -32,6 +32,12 @@ static inline struct bytes reflection_data(const struct reflection *reflection) 
 // The use, as one of the reflection.
 uint32_t mirrors_use(struct cursor *cursor, const struct use *use, const struct reflection *reflection);
 
+// Who has read what a write wrote in one mirror has seen it in all. Lists that in each, as an open use that is to be
+// given its access and peer, and to be closed. The caller frees the items.
+typedef ARRAY(struct open_use) observations;
+observations mirrors_observations(struct cursor *cursor, uint32_t write, uint32_t reader);
+void mirrors_observe(struct cursor *cursor, int rank, uint32_t write, uint32_t reader); // at once
+
 // Whether the rank has some of the ranges in a mirror, or a mirror in the window.
 bool mirrors_hold(const struct cursor *cursor, int rank, struct range_list ranges);
 bool mirrors_are_in(const struct cursor *cursor, int rank, uint64_t window);

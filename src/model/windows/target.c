@@ -112,10 +112,14 @@ static uint32_t observe_writes(struct cursor *cursor, int origin, const struct a
     const struct use *writer = use_of(cursor, nearby.items[i]);
     if (!write || !use_is_atomic(writer) || !uses_overlap(cursor, reader, writer, NULL)) continue;
     clock = order_join(cursor, clock, write->clock);
-    if (conflicts_concurrent(cursor, write->use, known).use)
-      open_uses_add(cursor, origin,
-                    (struct open_use){write->use, access->record, open_uses_observer(cursor, write->use, access->use),
-                                      .peer = access->target, .until = UNTIL_OBSERVED});
+    if (!conflicts_concurrent(cursor, write->use, known).use) continue;
+    observations all = mirrors_observations(cursor, write->use, access->use);
+    array_each(open, &all) {
+      open->access = access->record;
+      open->peer = access->target;
+      open_uses_add(cursor, origin, *open);
+    }
+    free(all.items);
   }
   return clock;
 }

@@ -27,5 +27,6 @@ SINCE_EDITION(2, holds_freed_buffers)         // until the rank can know that th
 SINCE_EDITION(2, occupies_regions)            // in which the buffers of a pending operation lie
 SINCE_EDITION(2, takes_short_origin)          // in MPI_Get_accumulate
 SINCE_EDITION(2, names_c_complex)             // as the standard does, and not by its synonym
+SINCE_EDITION(3, has_threads)                 // and so a session may have the world's level
 
 #endif

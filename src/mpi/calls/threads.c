@@ -115,7 +115,7 @@ void threads_enter(enum thread_use use) {
                    : use == THREAD_USE_WAITING ? MANNER_WAITING
                                                : MANNER_QUIET);
   current->has_site = false;
-  own->has_company = guest_thread().has_company;
+  own->has_company = guest_thread().company == COMPANY_AT_WORK;
 }
 
 // A call that has waited has let the others run already, and one that was only local did so as it began.

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "mpi/calls/arguments.h"
+#include "mpi/calls/edition.h"
 #include "mpi/calls/implementations.h"
 #include "mpi/calls/library.h"
 #include "mpi/collectives/join.h"
@@ -27,6 +28,11 @@ static void clear_session(void *session) {
   annotated_clear(session);
 }
 
+static const char *default_level(void) {
+  bool inherits = edition_has_threads() && library.phase == INITIALIZED && library.thread_level == MPI_THREAD_MULTIPLE;
+  return inherits ? "MPI_THREAD_MULTIPLE" : "MPI_THREAD_SINGLE";
+}
+
 void mpi_session_init(struct info *info, struct errhandler *errhandler, MPI_Session *handle) {
   errhandler_require_kind(errhandler, HANDLE_SESSION);
   init_start();
@@ -35,8 +41,8 @@ void mpi_session_init(struct info *info, struct errhandler *errhandler, MPI_Sess
   session->base.errhandler = object_retain(errhandler);
   session->base.hints = info_copy(info);
   const char *level = info_look_up(info, "thread_level");
-  if (!level) info_put(session->base.hints, "thread_level", "MPI_THREAD_SINGLE");
-  library.has_multiple_session |= level && !strcmp(level, "MPI_THREAD_MULTIPLE");
+  if (!level) info_put(session->base.hints, "thread_level", level = default_level());
+  library.has_multiple_session |= !strcmp(level, "MPI_THREAD_MULTIPLE");
   *handle = object_hand_out(session);
 }
 

@@ -1,5 +1,6 @@
 #include "mpi/requests/choice.h"
 
+#include "mpi/calls/teams.h"
 #include "protocol/guest.h"
 
 // Operations that were opened, less the slots that have been waited for since.
@@ -9,11 +10,16 @@ void choice_open(void) {
   open_choices++;
 }
 
-void choice_before_wait(struct wait_head head, size_t slots) {
-  if (open_choices || head.poll || head.mode != WAIT_ALL) guest_expect_choice();
+static void expect(void) {
+  teams_dismiss();
+  guest_expect_choice();
+}
+
+void choice_before_wait(enum wait_mode mode, bool poll, size_t slots) {
+  if (open_choices || poll || mode != WAIT_ALL) expect();
   open_choices -= slots < open_choices ? slots : open_choices;
 }
 
 void choice_before_probe(void) {
-  guest_expect_choice();
+  expect();
 }

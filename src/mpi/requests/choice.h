@@ -8,8 +8,8 @@
 // An operation with several outcomes has been posted: a wildcard receive, a lock, or an atomic access that fetches.
 void choice_open(void);
 
-// Each comes just before its call ends the step.
-void choice_before_wait(struct wait_head head, size_t slots);
+// Each comes just before the record of its call, and may end the step itself.
+void choice_before_wait(enum wait_mode mode, bool poll, size_t slots);
 void choice_before_probe(void); // or a window's poll
 
 #endif

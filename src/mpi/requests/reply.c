@@ -10,10 +10,15 @@
 
 enum { FEW_REQUESTS = 8 };
 
-uint32_t reply_begin_call(bool poll) {
+static uint32_t begin_call(bool poll) {
   region_report_losses(false);
   parcel_sweep();
   return poll ? POLL | (guest_clock_was_read() ? POLL_READ_CLOCK : 0) : 0;
+}
+
+uint32_t reply_begin_call(bool poll) {
+  choice_before_probe();
+  return begin_call(poll);
 }
 
 static void take_completion(struct request *request, const struct completion *completion) {
@@ -53,7 +58,6 @@ static bool read_reply(struct request *const *requests, size_t count, struct com
 }
 
 bool reply_receive(struct completion *found) {
-  choice_before_probe();
   return read_reply(NULL, 0, found);
 }
 
@@ -77,10 +81,10 @@ static bool await_nothing(bool poll) {
 static bool ask(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   uint32_t few[FEW_REQUESTS], *slots = count <= FEW_REQUESTS ? few : temporary(count, sizeof *slots);
   for (size_t i = 0; i < count; i++) slots[i] = requests[i]->progress == POSTED ? requests[i]->slot : NO_SLOT;
-  struct wait_head head = {mode, reply_begin_call(poll)};
+  choice_before_wait(mode, poll, count);
+  struct wait_head head = {mode, begin_call(poll)};
   entry_site();
   guest_record(RECORD_WAIT, (struct guest_field[]){{&head, sizeof head}, {slots, count * sizeof *slots}}, 2);
-  choice_before_wait(head, count);
   return read_reply(requests, count, NULL);
 }
 
