@@ -11,7 +11,7 @@ class Chart:
     def __init__(self, story: Story) -> None:
         self.story = story
         self.rows = Rows(story)
-        self.width = self.LANE * len(self.rows.ranks) + 2 * self.MARGIN
+        self.width = self.LANE * len(self.rows.lanes) + 2 * self.MARGIN
         self.height = self.y(self.rows.count) + self.MARGIN
         self.boxes = sorted(self.rows.boxes, key=lambda box: (box.row, box.lane))
         self._numbers = {box: number for number, box in enumerate(self.boxes)}

@@ -81,6 +81,7 @@ def advice(report: Report) -> list[str]:
     functions = " ".join(site.function for site in report.choice_sites)
     suggestions = [
         (report.program.ranks > 3, "Use fewer ranks: most bugs show with 2 or 3."),
+        (report.rules.get("threads", 1) > 2, "Use fewer threads: most bugs show with --threads=2."),
         (True, "Use a smaller input, or fewer iterations."),
         (any(part in functions for part in ("Recv", "recv", "robe")),
          "Name the source of a receive where it is known, in place of MPI_ANY_SOURCE."),

@@ -105,7 +105,8 @@ class _Diagnosis:
         yield coverage.extent(report)
         if advice := coverage.advice(report):
             yield from self._section("Most choices were made by:", [
-                f"    {self.paint(site.function)}{self._at(site.location)}: {words.counted(site.choices, 'choice')}"
+                f"    {self.paint(site.function or 'a turn')}{self._at(site.location)}: "
+                + words.counted(site.choices, "choice")
                 for site in report.choice_sites[:5]])
             yield from self._section("What to try:", [f"    {suggestion}" for suggestion in advice])
 

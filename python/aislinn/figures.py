@@ -12,32 +12,49 @@ _MOST_COMPARED_LINES = 200
 
 @dataclass
 class Node:
-    rank: int
+    name: str
     x: float
     y: float
     angle: float
     wait: Wait | None
 
 
+Actor = tuple[int, int]  # a rank and its thread
+
+
+def _awaited(wait: Wait, waiting: dict[Actor, Wait]) -> list[Actor]:
+    """Any thread of a rank could do what the rank is waited for."""
+    if wait.thread is None and all(waiting.get((rank, 0), wait).thread is None for rank in wait.on):
+        return [(rank, 0) for rank in wait.on]
+    others = [actor for rank in wait.on for actor in [each for each in waiting if each[0] == rank] or [(rank, 0)]]
+    return [*others, *((wait.rank, thread) for thread in wait.on_threads)]
+
+
 class WaitGraph:
-    """The ranks that wait or are waited for, on a circle, with an arrow to each rank that could let another go on."""
+    """The ranks or threads that wait or are waited for, on a circle, with an arrow to each that could let it go on."""
     NODE_RADIUS = 19
 
     def __init__(self, waits: list[Wait]) -> None:
-        by_rank = {wait.rank: wait for wait in waits}
-        reached = list(dict.fromkeys(rank for wait in waits for rank in (wait.rank, *wait.on)))
-        ranks = sorted(reached[:_MOST_NODES])
-        self.left_out = len(reached) - len(ranks)
-        radius = max(76, 13 * len(ranks))
+        by_actor = {(wait.rank, wait.thread or 0): wait for wait in waits}
+        self.has_threads = any(wait.thread is not None for wait in waits)
+        awaited = {actor: _awaited(wait, by_actor) for actor, wait in by_actor.items()}
+        reached = list(dict.fromkeys(each for actor, others in awaited.items() for each in (actor, *others)))
+        actors = sorted(reached[:_MOST_NODES])
+        self.left_out = len(reached) - len(actors)
+        radius = max(76, 13 * len(actors))
         self.nodes = {}
-        for number, rank in enumerate(ranks):
-            angle = math.pi * (2 * number / len(ranks) - (1 if len(ranks) == 2 else 0.5))
-            self.nodes[rank] = Node(rank, radius * math.cos(angle), radius * math.sin(angle), angle, by_rank.get(rank))
+        for number, actor in enumerate(actors):
+            angle = math.pi * (2 * number / len(actors) - (1 if len(actors) == 2 else 0.5))
+            wait = by_actor.get(actor)
+            name = f"{actor[0]}.{actor[1]}" if wait and wait.thread is not None else str(actor[0])
+            self.nodes[actor] = Node(name, radius * math.cos(angle), radius * math.sin(angle), angle, wait)
         top = min(node.y for node in self.nodes.values()) - 64
         self.width, self.height = 2 * radius + 300, round(max(node.y for node in self.nodes.values()) + 56 - top)
         self.view = f"{-self.width // 2} {top:.0f} {self.width} {self.height}"
-        self.edges = [(self._path(node, self.nodes[rank]), node.wait.any and len(node.wait.on) > 1)
-                      for node in self.nodes.values() if node.wait for rank in node.wait.on if rank in self.nodes]
+        self.edges = [(self._path(node, self.nodes[other]),
+                       len(awaited[actor]) > 1 and (node.wait.any or len(node.wait.on) < len(awaited[actor])))
+                      for actor, node in self.nodes.items() if node.wait
+                      for other in awaited[actor] if other in self.nodes]
 
     def label(self, node: Node) -> tuple[int, int, str]:
         """The position and the text-anchor of a node's caption, which lies outside the circle."""

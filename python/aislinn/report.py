@@ -31,6 +31,7 @@ class Location:
     stack: int | None = None
     event: int | None = None
     library: str | None = None
+    thread: int = 0
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Event:
     kind: Literal["call", "match", "collective", "return", "window", "file", "output", "exit", "gap"]
     id: int | None = None
     rank: int | None = None
+    thread: int = 0
     choice: str | None = None
     function: str | None = None
     arguments: dict[str, str] | None = None
@@ -72,6 +74,8 @@ class Wait:
     on: list[int] = field(default_factory=list)
     any: bool = False
     text: str = ""
+    thread: int | None = None
+    on_threads: list[int] = field(default_factory=list)
 
 
 @dataclass

@@ -3,7 +3,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from . import words
-from .report import Event, Finding, Frame, Location, Report
+from .report import Event, Finding, Frame, Location, Report, Wait
 
 Spot = Location | Frame
 
@@ -75,6 +75,10 @@ def call_text(call: Event) -> str:
     return f"{call.function}({arguments})" if arguments else call.function or "a call"
 
 
+def _in_thread(thread: int) -> str:
+    return f" in thread {thread}" if thread else ""
+
+
 def event_text(event: Event) -> str:
     """What the event's rank does in it."""
     match event.kind:
@@ -136,17 +140,27 @@ class Story:
             firsts.setdefault(location.rank, location)
         return [first for rank, first in firsts.items() if rank is not None and first.event not in self.events]
 
+    def _wait_text(self, wait: Wait) -> str:
+        call = self.events.get(wait.event)
+        place = where(self.report, self.spot(call)) if call else ""
+        return f"waits in {call_text(call)}" + (place and f" ({place})") if call else wait.text
+
     def activities(self) -> list[Activity]:
         """What the ranks were doing at the end of the trace. Ranks that did the same share an entry."""
         latest = {event.rank: event for event in self.finding.trace if event.kind in ("call", "exit")}
         waits = {wait.rank: wait for wait in self.finding.waits}
+        threads = defaultdict(list)
+        for wait in self.finding.waits:
+            threads[wait.rank] += [] if wait.thread is None else [f"thread {wait.thread} {self._wait_text(wait)}"]
         first = self.finding.locations[0] if self.finding.locations else None
         stopped = first.rank if first in self.outside_calls() else None
         groups: dict[tuple[str, str], Activity] = {}
         for rank in range(self.report.program.ranks if latest else 0):
             event = latest.get(rank)
             spot: Spot | None
-            if rank in waits and (call := self.events.get(waits[rank].event, event)):
+            if threads[rank]:
+                text, spot = "; ".join(threads[rank]), None
+            elif rank in waits and (call := self.events.get(waits[rank].event, event)):
                 verb = "waits in" if self.finding.cycle is None else "keeps coming back to"
                 text, spot = f"{verb} {call_text(call)}", self.spot(call)
             elif event and event.kind == "exit":
@@ -154,9 +168,9 @@ class Story:
             elif rank == stopped and self.finding.class_ == "leak":  # whose place is where the thing was made
                 text, spot = "is finishing", None
             elif first and rank == stopped:
-                text, spot = f"is in {first.function or 'its own code'}", first
+                text, spot = f"is in {first.function or 'its own code'}{_in_thread(first.thread)}", first
             elif event:
-                text, spot = f"last called {call_text(event)}", self.spot(event)
+                text, spot = f"last called {call_text(event)}{_in_thread(event.thread)}", self.spot(event)
             else:
                 text, spot = "has not communicated yet", None
             groups.setdefault((text, where(self.report, spot)), Activity([], text, spot)).ranks.append(rank)

@@ -39,6 +39,10 @@ def spell_ranks(text: str) -> str:
     return re.sub("\2([0-9 ]+)\3", lambda listed: ranks(map(int, listed[1].split()), in_message=True), text)
 
 
+def actor(rank: int, thread: int | None) -> str:
+    return f"rank {rank}" if thread is None else f"rank {rank}, thread {thread}"
+
+
 def of_ranks(numbers: list[int], doing: str) -> str:
     """What one rank does, such as "waits here", in the form that suits these ranks."""
     verb, space, rest = doing.partition(" ")

@@ -114,8 +114,9 @@ bool findings_have_like(const struct findings *findings, const struct finding *o
 struct finding *findings_adopt(struct findings *findings, struct findings *from, uint32_t index);
 
 // A warning that arises wholly inside a library is no entry of the report: the library's line in the bounds counts it.
+// But which memory a library such as NumPy works on, and when, is its caller's doing.
 static inline bool finding_is_summed_up(const struct finding *finding) {
-  return finding->library && !finding->is_error && !finding->ignored;
+  return finding->library && !finding->is_error && !finding->ignored && finding->kind != FINDING_DATA_UNSYNCED;
 }
 
 bool findings_have_error(const struct findings *findings);

@@ -48,6 +48,7 @@ json_t *report_location(struct report *report, struct location location) {
                 string_json(place.file), "line", unless_zero(place.line), "function", string_json(place.function),
                 "label", location.label.size ? text_json(location.label.bytes, location.label.size) : json_null(),
                 "stack", stack_index(report, location.stack), "event", unless_zero(location.event));
+  if (location.thread) json_object_set_new(entry, "thread", json_integer(location.thread));
   if (library) json_object_set_new(entry, "library", string_json(library));
   free(library);
   return entry;

@@ -22,7 +22,7 @@ struct event {
   enum event_kind kind;
   uint32_t id;
   int rank, peer;
-  int thread;      // of a call
+  int thread;      // of a call, an output or an exit
   uint32_t site;   // of a call
   uint32_t record; // a match's send, an output's text, an exit
   uint32_t call;   // the call that it belongs to; for a match, the receive

@@ -7,7 +7,7 @@
 #include "model/polling/spin.h"
 #include "model/state/lessons.h"
 #include "model/state/saving.h"
-#include "model/windows/wordings.h"
+#include "model/windows/flags.h"
 
 static struct model *make(struct model_options options, struct store *store, struct ranks *ranks, struct places *places,
                           const struct files *beside) {
@@ -22,7 +22,7 @@ static struct model *make(struct model_options options, struct store *store, str
   model->routes = routes_new();
   model->loops = loops_new(ranks);
   model->spins = spins_new();
-  model->wordings = wordings_new();
+  model->flags = flags_new();
   model->files = files_new(store, &model->images, beside);
   model->file_users = file_users_new();
   return model;
@@ -43,7 +43,7 @@ struct model *model_new_beside(const struct model *first, struct rules rules, st
 void model_free(struct model *model) {
   file_users_free(model->file_users);
   files_free(model->files);
-  wordings_free(model->wordings);
+  flags_free(model->flags);
   spins_free(model->spins);
   loops_free(model->loops);
   routes_free(model->routes);

@@ -71,7 +71,7 @@ static void accuse(void *context, int rank, uint32_t record, uint32_t event) {
   struct findings *findings = accusation->findings;
   if (rank != accusation->at.rank || record != accusation->at.record || findings->stop) return;
   findings_draft(findings, accusation->kind, false);
-  findings_locate(findings, (struct location){rank, record_stack(findings->store, record), event, label("")});
+  findings_locate(findings, (struct location){rank, record_stack(findings->store, record), event, .label = label("")});
   if (findings_admit(findings)) accusation->index = findings->latest;
   findings->stop = true;
 }

@@ -102,7 +102,7 @@ static void compare_fills(struct passes *passes) {
   const struct lab *lab = passes->lab;
   struct platform platform = passes->platform;
   bool screens = platform_without(platform, DIFFERENCE_FILL).contrary && !platform_has(platform, DIFFERENCE_POLLS) &&
-                 !platform_has(platform, DIFFERENCE_REORDER);
+                 !platform_has(platform, DIFFERENCE_REORDER) && !platform_has(platform, DIFFERENCE_THREADS);
   uint64_t until = lab_work(lab) + passes->work / SAMPLE_FRACTION + LEAST_WORK;
   for (json_t *stored; !must_stop(lab) && lab_work(lab) < until && (stored = samples_next(&passes->samples));) {
     screens = screens && !fill_is_suspect(lab, platform, stored);

@@ -38,6 +38,7 @@ static void turn(struct rules *rules, struct platform platform, enum difference 
   case DIFFERENCE_STARTS: rules->clock_skew = SKEW; return;
   case DIFFERENCE_REORDER: rules->reorder = 1; return;
   case DIFFERENCE_HINTS: rules->overtaking = 1; return;
+  case DIFFERENCE_THREADS: rules->slow_threads = 1; return;
   case DIFFERENCE_PIECES: rules->pieces = 1; return;
   case DIFFERENCE_REGROUP: rules->regroup = 1; return;
   case DIFFERENCE_FILL: rules->fill = 0; return;

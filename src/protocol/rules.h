@@ -19,6 +19,7 @@ enum { FIRST_EDITION = 1, THREADED_EDITION = 3, LATEST_EDITION = 3 };
   RULE(pieces, 0, 1)               /* user operations are called on pieces of their vectors */                         \
   RULE(reorder, 0, 1)              /* topologies reorder their ranks where they may */                                 \
   RULE(overtaking, 0, 1)           /* hints that give up order are used */                                             \
+  RULE(slow_threads, 0, 1)         /* a thread that has gone idle before a call of MPI could have been slower */       \
   RULE(failed_polls, 0, 1000)      /* so many more polls of a loop say no, if it has no clock */                       \
   RULE(timed_polls, 0, 1000)       /* likewise if it reads its clock or sleeps; and its time-out expires */            \
   RULE(keeps_contents, 0, 1)       /* a pending receive leaves its buffer as it was, since overlaps may be ignored */  \

@@ -39,6 +39,7 @@ enum topic {
 // RECORD_LESSON
 struct lesson_head {
   uint32_t topic, key;
+  uint64_t address; // on which the instruction spins
 };
 
 enum company {

@@ -16,13 +16,11 @@ static const char *const fixed_variables[] = {
 
 // OpenMP's threads are to sleep at once when they wait, and teams to have the size that is asked for. The C
 // library would keep the stacks of threads that have ended, in an order that keeps states apart.
-static const char *const team_variables[] = {"OMP_WAIT_POLICY=passive",
-                                             "GOMP_SPINCOUNT=0",
-                                             "KMP_BLOCKTIME=0",
-                                             "OMP_DYNAMIC=false",
-                                             "GLIBC_TUNABLES=glibc.pthread.stack_cache_size=0",
-                                             "OMP_PROC_BIND=false",
-                                             NULL};
+static const char *const team_variables[] = {
+    "OMP_WAIT_POLICY=passive", "GOMP_SPINCOUNT=0",
+    "KMP_BLOCKTIME=0",         "KMP_LOCK_KIND=futex",
+    "OMP_DYNAMIC=false",       "GLIBC_TUNABLES=glibc.pthread.stack_cache_size=0",
+    "OMP_PROC_BIND=false",     NULL};
 
 // These are set otherwise, or would change what Valgrind does.
 static const char *const dropped_variables[] = {"LD_PRELOAD=",      "LD_LIBRARY_PATH=",  "VALGRIND_LAUNCHER=",

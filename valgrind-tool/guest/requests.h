@@ -43,6 +43,7 @@
   HOOK(strcspn, reads_first_letter)                                                                                    \
   HOOK(pthread_create, spans_note_start)                                                                               \
   HOOK(pthread_setspecific, keeps_own_data)                                                                            \
+  HOOK(pthread_detach, spans_note_detach)                                                                              \
   HOOK(pthread_join, spans_note_join)                                                                                  \
   HOOK(makecontext, switches_stacks)
 

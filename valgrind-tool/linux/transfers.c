@@ -10,6 +10,7 @@
 #include "linux/questions.h"
 #include "memory/access.h"
 #include "snapshot/snapshots.h"
+#include "step/handovers.h"
 #include "step/output.h"
 #include "step/python.h"
 #include "step/step.h"
@@ -22,6 +23,11 @@ struct pieces {
   const struct iovec *items;
   size_t count;
 };
+
+static void print(uint32_t stream, const void *bytes, size_t size) {
+  handovers_name_thread();
+  output_text(stream, bytes, size);
+}
 
 static size_t total_size(struct pieces pieces) {
   size_t size = 0;
@@ -95,8 +101,7 @@ static long write_pieces(int descriptor, struct pieces pieces, int64_t offset) {
   switch (file->kind) {
   case OPEN_OUTPUT:
   case OPEN_ERROR:
-    for (size_t i = 0; i < pieces.count; i++)
-      output_text(file->kind, pieces.items[i].iov_base, pieces.items[i].iov_len);
+    for (size_t i = 0; i < pieces.count; i++) print(file->kind, pieces.items[i].iov_base, pieces.items[i].iov_len);
     return (long)size;
   case OPEN_FILE: return size ? write_to_model(file, pieces, offset) : 0;
   case OPEN_INPUT:
@@ -172,7 +177,7 @@ static long copy(struct copy_end from, struct copy_end to, size_t size) {
                                           : questions_ask(reading, NULL, NULL, 0);
   if (!reply || reply->result <= 0) return reply ? reply->result : ELSEWHERE;
   const void *bytes = step_reply(reply->result);
-  if (prints) output_text(to.file->kind, bytes, reply->result);
+  if (prints) print(to.file->kind, bytes, reply->result);
   advance(from, reply->result);
   if (!stores) return reply->result;
   advance(to, reply->result);

@@ -20,8 +20,9 @@ struct context {
 struct thread {
   bool is_alive;
   bool is_unjoined; // also after its end
-  bool is_pooled;   // OpenMP has started it
-  bool has_polled;  // it has got a reply since it last rested
+  bool is_detached;
+  bool is_pooled;  // OpenMP has started it
+  bool has_polled; // it has got a reply since it last rested
   bool is_preempted;
   bool has_own_data;  // by pthread_setspecific
   bool passes_atomic; // it has stopped before one, and is to run it now

@@ -97,7 +97,7 @@ bool atomics_find_spin(void) {
     for (size_t j = 0; j < before_count; j++) {
       if (!bytes_equal(&loads[i], &before[j], sizeof *loads) || !claims_are_mirrors(loads[i].address)) continue;
       has_found |= !study_has(TOPIC_ATOMICS, (uint32_t)loads[i].key);
-      study_teach(TOPIC_ATOMICS, (uint32_t)loads[i].key);
+      study_teach((struct lesson_head){TOPIC_ATOMICS, (uint32_t)loads[i].key, loads[i].address});
     }
   }
   bytes_copy(before, loads, count * sizeof *loads);

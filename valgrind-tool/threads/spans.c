@@ -52,6 +52,12 @@ void spans_note_join(Addr handle) {
   }
 }
 
+void spans_note_detach(Addr handle) {
+  EACH_THREAD(thread) {
+    if (thread->is_unjoined && thread->handle == handle) EDIT(*thread).is_detached = true;
+  }
+}
+
 // Returns whether the running thread has a pool.
 static bool set_phase_of_pool(uint32_t phase) {
   bool has_pool = false;
@@ -95,14 +101,25 @@ static bool can_run(const struct thread *thread) {
   return thread->is_alive && (thread->status == THREAD_RUNNABLE || thread->status == THREAD_RESTING);
 }
 
-// The running thread is among those that can run. One that has ended, but wasn't joined, could have been slower.
+// A worker that sleeps until its next job has most likely been waited for, and so has a detached thread that has ended,
+// as Python's do. Nothing here can tell, so the contrary platform tries them as well.
+static bool may_be_at_work(const struct thread *thread) {
+  if (thread->is_pooled) return thread_number(thread) == rank->running && !thread->phase;
+  bool is_idle =
+      thread->is_alive ? thread->status == THREAD_BLOCKED || thread->status == THREAD_TIMED : thread->is_detached;
+  if (!is_idle || study_has(TOPIC_THREADS, thread->origin)) return true;
+  step_note_bound(BOUND_IDLE_THREADS);
+  return host_world()->rules.slow_threads;
+}
+
+// The running thread is among those that can run.
 void spans_note_call(void) {
   bool has_company = contexts_have_company();
   EACH_THREAD(thread) {
-    bool is_own = thread_number(thread) == rank->running;
-    if (thread->phase && can_run(thread) && has_company) study_teach(TOPIC_THREADS, thread->phase);
-    if (thread->origin && (thread->is_pooled ? is_own && !thread->phase : thread->is_alive || thread->is_unjoined))
-      study_teach(TOPIC_THREADS, thread->origin);
+    if (thread->phase && can_run(thread) && has_company)
+      study_teach((struct lesson_head){TOPIC_THREADS, .key = thread->phase});
+    if (thread->origin && may_be_at_work(thread))
+      study_teach((struct lesson_head){TOPIC_THREADS, .key = thread->origin});
   }
 }
 

@@ -6,9 +6,10 @@
 
 #include "rank/contexts.h"
 
-// These run at the entries of pthread_create, pthread_join, a parallel region and a barrier.
+// These run at the entries of pthread_create, pthread_join, pthread_detach, a parallel region and a barrier.
 void spans_note_start(void);
 void spans_note_join(Addr handle);
+void spans_note_detach(Addr handle);
 void spans_enter_region(void);
 void spans_enter_barrier(void);
 

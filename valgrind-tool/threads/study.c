@@ -33,8 +33,8 @@ bool study_has(enum topic topic, uint32_t key) {
   return false;
 }
 
-void study_teach(enum topic topic, uint32_t key) {
-  if (study_has(topic, key)) return;
+void study_teach(struct lesson_head lesson) {
+  if (study_has(lesson.topic, lesson.key)) return;
   output_record(RECORD_LESSON);
-  output_field(&(struct lesson_head){topic, key}, sizeof(struct lesson_head));
+  output_field(&lesson, sizeof lesson);
 }

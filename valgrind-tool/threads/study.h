@@ -12,6 +12,6 @@ bool study_know(enum topic topic);
 bool study_has(enum topic topic, uint32_t key);
 
 // Tells the model, unless the rank has the lesson. The search then starts again.
-void study_teach(enum topic topic, uint32_t key);
+void study_teach(struct lesson_head lesson);
 
 #endif

@@ -24,7 +24,7 @@ static struct deed deed_of(const struct use *use) {
 
 static struct location locate(const struct cursor *cursor, struct traced_use traced) {
   const struct use *use = use_of(cursor, traced.use);
-  return (struct location){use->origin, use->stack, traced.event, label(deed_of(use).verb)};
+  return (struct location){use->origin, use->stack, traced.event, .label = label(deed_of(use).verb)};
 }
 
 static const char *path_of(const struct cursor *cursor, const struct conflict *conflict) {
@@ -78,7 +78,7 @@ static void describe_uncertain(const struct cursor *cursor, const struct conflic
   fputs(" gets ", out);
   print_subject(cursor, conflict, out);
   fprintf(out, ", which ranks %u and %d have written with nothing to order the two", written->rival, written->origin);
-  array_push(&finding->locations, {(int)written->rival, written->rival_stack, 0, label("writes")});
+  array_push(&finding->locations, {(int)written->rival, written->rival_stack, 0, .label = label("writes")});
 }
 
 void file_findings_race(struct cursor *cursor, enum finding_kind kind, const struct conflict *conflict,

@@ -52,7 +52,7 @@ struct model {
   struct routes *routes;
   struct loops *loops;
   struct spins *spins;
-  struct wordings *wordings;
+  struct flags *flags;
   struct files *files;
   struct file_users *file_users;
 };
@@ -229,7 +229,7 @@ void wake_all(struct cursor *cursor);
 
 static inline struct location record_location(const struct cursor *cursor, int rank, uint32_t record, uint32_t event,
                                               const char *text) {
-  return (struct location){rank, record_stack(cursor->store, record), event, label(text)};
+  return (struct location){rank, record_stack(cursor->store, record), event, .label = label(text)};
 }
 
 // For any entry, or effect, with a record and an event.

@@ -12,6 +12,7 @@
 #include "model/steps/joins.h"
 #include "model/windows/accesses.h"
 #include "model/windows/atomics.h"
+#include "model/windows/flags.h"
 #include "model/windows/local.h"
 #include "model/windows/mirrors.h"
 #include "model/windows/synchronisation.h"
@@ -25,10 +26,12 @@ static void raise_finding(struct cursor *cursor, struct effect effect) {
   const struct finding_head *head = record_head(store, effect.record);
   findings_draft(findings, head->kind, head->returned);
   findings->draft.follows_shared_load = mirrors_may_have_raced(cursor, effect.rank);
-  findings_locate(findings, entry_location(cursor, effect.rank, &effect, ""));
+  struct location where = entry_location(cursor, effect.rank, &effect, "");
+  where.thread = view(cursor, effect.rank)->running;
+  findings_locate(findings, where);
   for (size_t i = FINDING_PLACES; i + 1 < record_field_count(store, effect.record); i += 2)
     findings_locate(findings, (struct location){effect.rank, record_field(store, effect.record, i + 1), 0,
-                                                record_bytes(store, effect.record, i)});
+                                                .label = record_bytes(store, effect.record, i)});
   struct finding *finding = findings_admit(findings);
   if (head->kind == FINDING_MEM_LEAK)
     array_push(&cursor->label, {LABEL_LEAK, effect.rank, .finding = findings->latest});
@@ -39,7 +42,9 @@ static void raise_finding(struct cursor *cursor, struct effect effect) {
 
 static void trace_effect(struct cursor *cursor, enum event_kind kind, struct effect effect) {
   if (cursor->observer.trace)
-    trace_add(cursor->observer.trace, (struct event){kind, .rank = effect.rank, .record = effect.record});
+    trace_add(cursor->observer.trace,
+              (struct event){kind, .rank = effect.rank, .thread = view(cursor, effect.rank)->running,
+                             .record = effect.record});
 }
 
 static void note_exit(struct cursor *cursor, struct effect exit) {
@@ -71,7 +76,9 @@ static void apply_touch(struct cursor *cursor, struct effect touch, struct step 
 // What follows an access that wasn't known to be atomic would be misjudged.
 static void apply_lesson(struct cursor *cursor, struct effect effect) {
   const struct lesson_head *head = record_head(cursor->store, effect.record);
-  if (lessons_learn_topic(cursor, head->topic, head->key) && head->topic == TOPIC_ATOMICS) cursor->halted = true;
+  if (!lessons_learn_topic(cursor, head->topic, head->key) || head->topic != TOPIC_ATOMICS) return;
+  flags_note(cursor, effect.rank, head->address);
+  cursor->halted = true;
 }
 
 static void apply_record(struct cursor *cursor, enum record_kind kind, struct effect effect, struct step step) {

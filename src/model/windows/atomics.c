@@ -3,12 +3,12 @@
 #include "model/order/nearby.h"
 #include "model/order/order.h"
 #include "model/state/lessons.h"
+#include "model/windows/flags.h"
 #include "model/windows/local.h"
 #include "model/windows/mirrors.h"
 #include "model/windows/patches.h"
 #include "model/windows/races.h"
 #include "model/windows/regions.h"
-#include "model/windows/wordings.h"
 
 enum { WIDEST_ATOMIC = 16 };
 
@@ -24,7 +24,7 @@ void atomics_foresee(struct cursor *cursor, int rank, struct word_list effects) 
     struct touch_origin origin = local_origin(cursor, record);
     if (origin.manner >= TOUCH_ATOMIC || !mirrors_hold(cursor, rank, ranges_of(cursor, record))) continue;
     if (origin.manner == TOUCH_LOCKED ||
-        wordings_of(cursor, record_field(cursor->store, record, TOUCH_STACK)) & WORDING_ATOMIC)
+        flags_wording(cursor, record_field(cursor->store, record, TOUCH_STACK)) & WORDING_ATOMIC)
       cursor->halted |= lessons_learn_topic(cursor, TOPIC_ATOMICS, origin.key);
   }
 }
@@ -76,6 +76,7 @@ bool atomics_apply(struct cursor *cursor, struct effect touch) {
   struct range_list ranges = ranges_of(cursor, touch.record);
   enum touch_manner manner = local_origin(cursor, touch.record).manner;
   if (manner < TOUCH_ATOMIC || !mirrors_hold(cursor, touch.rank, ranges)) return false;
+  flags_note(cursor, touch.rank, ranges.items[0].address);
   struct bytes data = record_bytes(cursor->store, touch.record, TOUCH_DATA);
   bool stores = data.size && !(manner == TOUCH_UPDATE && leaves_value(cursor, touch, data));
   uint32_t use = local_use_of_touch(cursor, touch, stores ? USE_ATOMIC_UPDATE : USE_ATOMIC_READ, ranges);

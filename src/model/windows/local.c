@@ -118,7 +118,7 @@ void local_synchronise(struct cursor *cursor, struct effect call, bool asserts_n
   if (!store || !asserts_no_store) return;
   struct finding *finding = state_raise_between(cursor, FINDING_RMA_FALSE_ASSERTION,
                                                 entry_location(cursor, call.rank, &call, "asserts MPI_MODE_NOSTORE"),
-                                                (struct location){call.rank, store, 0, label("stores")});
+                                                (struct location){call.rank, store, 0, .label = label("stores")});
   if (!finding) return;
   finding->message =
       alloc_format("%s: MPI_MODE_NOSTORE is false: rank %d has stored to its window since it last synchronised it.",

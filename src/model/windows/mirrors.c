@@ -112,6 +112,23 @@ bool mirrors_are_in(const struct cursor *cursor, int rank, uint64_t window) {
   return false;
 }
 
+static uint32_t name_of(const struct cursor *cursor, const struct region *mirror) {
+  uint64_t name[] = {window_of(cursor, mirror->record), piece_of(cursor, mirror)};
+  return intern_add(&cursor->model->lists, name, sizeof name);
+}
+
+bool mirrors_name_place(const struct cursor *cursor, int rank, uint64_t address, uint32_t place[SHARED_PLACE_WORDS]) {
+  array_each(mirror, &view(cursor, rank)->regions) {
+    struct range range = regions_range(cursor, mirror->record);
+    uint64_t offset = address - range.address;
+    if (!piece_of(cursor, mirror) || offset >= range.size) continue;
+    place[0] = name_of(cursor, mirror);
+    memcpy(place + 1, &offset, sizeof offset);
+    return true;
+  }
+  return false;
+}
+
 bool mirrors_may_have_raced(const struct cursor *cursor, int rank) {
   if (!(cursor->features & HAS_MIRRORS)) return false;
   array_each(fact, &view(cursor, rank)->facts) {
@@ -127,10 +144,9 @@ bool mirrors_may_have_raced(const struct cursor *cursor, int rank) {
 static uint32_t shared_use(struct cursor *cursor, const struct use *use, const struct region *mirror) {
   struct reflection offsets = {0};
   add_moved(&offsets, regions_range(cursor, mirror->record), 0, use_ranges(cursor, use), (struct bytes){0});
-  uint64_t name[] = {window_of(cursor, mirror->record), piece_of(cursor, mirror)};
   struct use shared = *use;
   shared.space = SPACE_SHARED;
-  shared.object = intern_add(&cursor->model->lists, name, sizeof name);
+  shared.object = name_of(cursor, mirror);
   uint32_t id = offsets.ranges.count ? uses_intern(cursor, shared, reflection_ranges(&offsets)) : 0;
   free(offsets.ranges.items);
   return id;

@@ -42,6 +42,10 @@ void mirrors_observe(struct cursor *cursor, int rank, uint32_t write, uint32_t r
 bool mirrors_hold(const struct cursor *cursor, int rank, struct range_list ranges);
 bool mirrors_are_in(const struct cursor *cursor, int rank, uint64_t window);
 
+// Names a byte alike for all ranks that share it. False if it is in no mirror.
+enum { SHARED_PLACE_WORDS = 3 };
+bool mirrors_name_place(const struct cursor *cursor, int rank, uint64_t address, uint32_t place[SHARED_PLACE_WORDS]);
+
 // Whether the rank has made a plain load from a mirror that another rank, which may yet store, doesn't know of.
 bool mirrors_may_have_raced(const struct cursor *cursor, int rank);
 

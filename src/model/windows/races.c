@@ -5,9 +5,9 @@
 #include "findings/details.h"
 #include "findings/wording.h"
 #include "model/state/lessons.h"
+#include "model/windows/flags.h"
 #include "model/windows/mirrors.h"
 #include "model/windows/regions.h"
-#include "model/windows/wordings.h"
 #include "protocol/arithmetic.h"
 
 static const char *verb_of(const struct use *use) {
@@ -30,7 +30,7 @@ static const char *verb_of(const struct use *use) {
 
 static struct location locate(const struct cursor *cursor, struct traced_use traced) {
   const struct use *use = use_of(cursor, traced.use);
-  return (struct location){use->origin, use->stack, traced.event, label(verb_of(use))};
+  return (struct location){use->origin, use->stack, traced.event, .label = label(verb_of(use))};
 }
 
 static bool is_write(const struct use *use) {
@@ -132,12 +132,22 @@ static void contend_for_elements(struct cursor *cursor, const struct conflict *c
 static bool learn_flag(struct cursor *cursor, struct traced_use plain, const struct use *atomic) {
   const struct use *use = use_of(cursor, plain.use);
   if (use->role != ROLE_INSTRUCTION || !use->instruction.key) return false;
-  if (is_write(use) && (wordings_of(cursor, use->stack) | (is_write(atomic) ? wordings_of(cursor, atomic->stack) : 0)) &
-                           WORDING_ARITHMETIC)
+  if (is_write(use) &&
+      (flags_wording(cursor, use->stack) | (is_write(atomic) ? flags_wording(cursor, atomic->stack) : 0)) &
+          WORDING_ARITHMETIC)
     return false;
   if (!lessons_learn_topic(cursor, TOPIC_ATOMICS, use->instruction.key)) return false;
   findings_bound(cursor->findings, BOUND_SHARED_FLAGS, locate(cursor, plain), NULL);
   return cursor->halted = true;
+}
+
+// As where a compiler has given the first lap of a spin an instruction of its own.
+static bool learn_plain_flag(struct cursor *cursor, const struct conflict *conflict) {
+  const struct use *left = use_of(cursor, conflict->later.use), *right = use_of(cursor, conflict->earlier.use);
+  if (left->role != ROLE_INSTRUCTION || right->role != ROLE_INSTRUCTION || use_is_atomic(left) ||
+      use_is_atomic(right) || !flags_have(cursor, (int)left->object, conflict->overlap.common.address))
+    return false;
+  return is_write(left) ? learn_flag(cursor, conflict->later, right) : learn_flag(cursor, conflict->earlier, left);
 }
 
 // Whether the other use goes with an atomic instruction. The unified model lets that poll what an access writes.
@@ -154,7 +164,7 @@ static bool goes_with_instruction(struct cursor *cursor, const struct use *atomi
 static bool judge_memory(struct cursor *cursor, const struct conflict *conflict) {
   const struct use *left = use_of(cursor, conflict->later.use), *right = use_of(cursor, conflict->earlier.use);
   if (is_own_buffer(left, right) || goes_with_instruction(cursor, left, conflict->earlier) ||
-      goes_with_instruction(cursor, right, conflict->later))
+      goes_with_instruction(cursor, right, conflict->later) || learn_plain_flag(cursor, conflict))
     return cursor->halted;
   bool races = !use_is_atomic(left) || !use_is_atomic(right) || !atomics_go_together(left, right) ||
                conflict->overlap.shift % arithmetic_width(left->type);

@@ -1,22 +1,27 @@
-#include "model/windows/wordings.h"
+#include "model/windows/flags.h"
 
 #include <ctype.h>
 
 #include "findings/frames.h"
+#include "model/windows/mirrors.h"
 
 enum { IS_KNOWN = 0x80 };
 
-struct wordings {
+struct flags {
   ARRAY(uint8_t) by_stack;
+  struct tuples places;
 };
 
-struct wordings *wordings_new(void) {
-  return alloc_zeroed(1, sizeof(struct wordings));
+struct flags *flags_new(void) {
+  struct flags *flags = alloc_zeroed(1, sizeof *flags);
+  tuples_init(&flags->places, SHARED_PLACE_WORDS);
+  return flags;
 }
 
-void wordings_free(struct wordings *wordings) {
-  free(wordings->by_stack.items);
-  free(wordings);
+void flags_free(struct flags *flags) {
+  tuples_free(&flags->places);
+  free(flags->by_stack.items);
+  free(flags);
 }
 
 static bool has_any(const char *text, const char *const *pieces) {
@@ -56,9 +61,20 @@ static unsigned read_wording(const struct cursor *cursor, uint32_t stack) {
   return wording;
 }
 
-unsigned wordings_of(const struct cursor *cursor, uint32_t stack) {
-  __auto_type known = &cursor->model->wordings->by_stack;
+unsigned flags_wording(const struct cursor *cursor, uint32_t stack) {
+  __auto_type known = &cursor->model->flags->by_stack;
   array_extend(known, (size_t)stack + 1);
   if (!known->items[stack]) known->items[stack] = (uint8_t)(IS_KNOWN | read_wording(cursor, stack));
   return known->items[stack] & ~IS_KNOWN;
+}
+
+void flags_note(const struct cursor *cursor, int rank, uint64_t address) {
+  uint32_t place[SHARED_PLACE_WORDS];
+  if (mirrors_name_place(cursor, rank, address, place)) tuples_add(&cursor->model->flags->places, place);
+}
+
+bool flags_have(const struct cursor *cursor, int rank, uint64_t address) {
+  uint32_t place[SHARED_PLACE_WORDS];
+  return mirrors_name_place(cursor, rank, address, place) &&
+         tuples_find(&cursor->model->flags->places, place) != NO_TUPLE;
 }
