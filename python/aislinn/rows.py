@@ -219,4 +219,7 @@ class Rows:
                 self.box_of[wait.event].is_blocked = True
             elif wait.thread is not None and not wait.function and wait.rank in self._lane_of:
                 lane = self._numbers[wait.rank, wait.thread]
-                self._add_box(lane, "waits", wait.text.removeprefix("waits "), None).is_blocked = True
+                box = self._add_box(lane, "waits", wait.text.removeprefix("waits "), None)
+                box.is_blocked = True
+                box.locations += [location for location in finding.locations if location.event is None
+                                  and (location.rank, location.thread) == (wait.rank, wait.thread)]

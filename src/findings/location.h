@@ -9,7 +9,7 @@ struct location {
   uint32_t stack; // a field
   uint32_t event; // if the location is a call in the trace
   struct bytes label;
-  int thread; // of a rank's own finding
+  int thread; // of a rank's own finding, or one that is stuck
 };
 
 typedef ARRAY(struct location) locations;

@@ -3,6 +3,7 @@
     compare.py BUILD run COUNT [SEED]     compares COUNT different random scripts, and prints what they covered
     compare.py BUILD large COUNT [SEED]   the same for larger ones, with the unreduced search as the reference
     compare.py BUILD files COUNT [SEED]   as `run`, for scripts with a file
+    compare.py BUILD hybrid COUNT [SEED]  likewise, with threads or a shared window
     compare.py BUILD show FILE            gives each verdict on a script, and the command that checks it
 
 A run uses every processor that it may, and ends at the first disagreement, which it prints as a short script.
@@ -24,20 +25,20 @@ from scripts import parse
 from shrinking import shrink
 
 
-def different_scripts(seed, large, with_file=False):
+def different_scripts(seed, large, family="run"):
     seen, source = set(), random.Random(seed)
     while True:
-        script = generator.build(source.randbytes(generator.CHOICES), large, with_file)
+        script = generator.build(source.randbytes(generator.CHOICES), large, family)
         if script not in seen:
             seen.add(script)
             yield script
 
 
-def run_share(build, count, seed, large, with_file=False, share=0, shares=1):
+def run_share(build, count, seed, large, family="run", share=0, shares=1):
     """Takes every so many of the seed's scripts. Returns the number with each feature, or raises Disagreement."""
     tally = Counter()
     with Explorer(build) as explorer:
-        for number, script in enumerate(different_scripts(seed, large, with_file)):
+        for number, script in enumerate(different_scripts(seed, large, family)):
             if tally[agreement.COMPARED] == len(range(share, count, shares)):
                 return tally
             if number % shares == share:
@@ -49,10 +50,10 @@ def run_job(arguments):
     return run_share(*arguments)
 
 
-def run(build, count, seed, large, with_file):
+def run(build, count, seed, large, family):
     shares = len(os.sched_getaffinity(0))
     with multiprocessing.Pool(shares) as pool:
-        jobs = [(build, count, seed, large, with_file, share, shares) for share in range(shares)]
+        jobs = [(build, count, seed, large, family, share, shares) for share in range(shares)]
         return sum(pool.imap_unordered(run_job, jobs), Counter())
 
 
@@ -75,7 +76,7 @@ def main(build, command, subject, seed=0):
         if command == "show":
             return show(explorer, Path(subject))
         try:
-            tally = run(build, int(subject), int(seed), large=command == "large", with_file=command == "files")
+            tally = run(build, int(subject), int(seed), large=command == "large", family=command)
         except agreement.Disagreement as disagreement:
             sys.exit(str(shrink(explorer, disagreement, large=command == "large")))
     for feature, count in sorted(tally.items()):
@@ -83,6 +84,6 @@ def main(build, command, subject, seed=0):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) <= 3 or sys.argv[2] not in ("run", "large", "files", "show"):
+    if len(sys.argv) <= 3 or sys.argv[2] not in ("run", "large", "files", "hybrid", "show"):
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -11,7 +11,9 @@ from aislinn import options  # noqa: E402
 
 MOST_STATES = 20000
 EXACT_POLLS = 1000  # more than any script makes
-SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_STATES, "stdout_samples": 100000}
+# The performer asks for the status of a request in any thread.
+SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_STATES, "stdout_samples": 100000,
+                                         "nodes": 1, "ignore": ["mpi/thread-level/query"]}
 
 # Each setup has a process of its own, and each search is a change of settings within it.
 SETUPS = {"one worker": {"workers": 1}, "two workers": {"workers": 2}, "self-check": {"workers": 1, "self_check": True}}

@@ -11,10 +11,12 @@ enum { MOST_INSTRUCTIONS = 1000 };
 
 struct script {
   struct {
-    int room, shared, comms, windows, has_file, is_atomic, lengths[MOST_RANKS];
+    int room, shared, comms, windows, has_file, is_atomic, has_shared, level, lengths[MOST_RANKS];
   } head;
   struct instruction code[MOST_INSTRUCTIONS];
 };
+
+static struct script given;
 
 static void take_script(struct script *script) {
   guest_take(&script->head, sizeof script->head);
@@ -40,6 +42,8 @@ static void join_even_with_odd(struct machine *machine) {
 static void set_up(struct machine *machine, const struct script *script) {
   MPI_Comm_rank(MPI_COMM_WORLD, &machine->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &machine->size);
+  static struct slot slots[SLOTS];
+  machine->slots = slots;
   for (int i = 0; i < SLOTS; i++)
     machine->slots[i] = (struct slot){.request = MPI_REQUEST_NULL, .message = MPI_MESSAGE_NULL};
   machine->comms[WORLD] = MPI_COMM_WORLD;
@@ -52,6 +56,7 @@ static void set_up(struct machine *machine, const struct script *script) {
     MPI_Win_create(machine->cells[i], sizeof machine->cells[i], sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD,
                    &machine->windows[i]);
   if (script->head.has_file) open_file(machine, script->head.is_atomic);
+  if (script->head.has_shared) open_shared(machine);
   int bytes = script->head.room * (sizeof(int) + MPI_BSEND_OVERHEAD);
   if (bytes) MPI_Buffer_attach(malloc(bytes), bytes);
 }
@@ -62,6 +67,7 @@ static void tear_down(struct machine *machine, const struct script *script) {
     if (machine->slots[i].persistent) MPI_Request_free(&machine->slots[i].request);
   if (script->head.has_file) MPI_File_close(&machine->file);
   for (int i = 0; i < script->head.windows; i++) MPI_Win_free(&machine->windows[i]);
+  if (script->head.has_shared) MPI_Win_free(&machine->shared_window);
   for (int comm = LINE; comm < COMMS; comm++)
     if (script->head.comms & 1 << comm) MPI_Comm_free(&machine->comms[comm]);
   if (!script->head.room) return;
@@ -76,12 +82,15 @@ static int perform(struct machine *machine, const struct instruction *instructio
   if (is(name, "goto")) return instruction->jump;
   if (is(name, "if")) return machine->seen == instruction->values[0] ? instruction->jump : 1;
   if (is(name, "unless")) return machine->seen != instruction->values[0] ? instruction->jump : 1;
-  if (is(name, "print"))
+  if (is(name, "print") && machine->text)
+    snprintf(strchr(machine->text, 0), LONGEST_TEXT / 10, "%d ", machine->seen);
+  else if (is(name, "print"))
     printf("%d ", machine->seen);
   else if (is(name, "work"))
     machine->work += machine->work < MOST_WORK;
-  else if (is(name, "abort") || !(perform_file(machine, instruction) || perform_message(machine, instruction) ||
-                                  perform_request(machine, instruction) || perform_window(machine, instruction)))
+  else if (is(name, "abort") || !(perform_hybrid(machine, instruction) || perform_file(machine, instruction) ||
+                                  perform_message(machine, instruction) || perform_request(machine, instruction) ||
+                                  perform_window(machine, instruction)))
     abort();
   return 1;
 }
@@ -93,20 +102,29 @@ static int perform_at(struct machine *machine, const struct instruction *instruc
   return perform_at(machine, instruction, place / 2);
 }
 
+static const struct instruction *code_of(int rank) {
+  const struct instruction *code = given.code;
+  while (rank--) code += given.head.lengths[rank];
+  return code;
+}
+
+void perform_code(struct machine *machine, const struct instruction *instruction) {
+  const struct instruction *code = code_of(machine->rank);
+  for (int pc = (int)(instruction - code); pc < given.head.lengths[machine->rank] && !is(code[pc].name, "end");)
+    pc += perform_at(machine, &code[pc], given.head.shared ? 0 : pc * MOST_RANKS + machine->rank);
+}
+
 int main(int argc, char **argv) {
-  static struct script script;
+  static const int levels[] = {MPI_THREAD_MULTIPLE, MPI_THREAD_SERIALIZED, MPI_THREAD_FUNNELED};
   static struct machine machine;
   if (argc > 1)
-    read_script(&script, argv[1]);
+    read_script(&given, argv[1]);
   else
-    take_script(&script);
-  MPI_Init(&argc, &argv);
-  set_up(&machine, &script);
-  const struct instruction *code = script.code;
-  for (int rank = 0; rank < machine.rank; rank++) code += script.head.lengths[rank];
-  for (int pc = 0; pc < script.head.lengths[machine.rank];)
-    pc += perform_at(&machine, &code[pc], script.head.shared ? 0 : pc * MOST_RANKS + machine.rank);
-  tear_down(&machine, &script);
+    take_script(&given);
+  MPI_Init_thread(&argc, &argv, levels[given.head.level], &(int){0});
+  set_up(&machine, &given);
+  perform_code(&machine, code_of(machine.rank));
+  tear_down(&machine, &given);
   MPI_Finalize();
   return 0;
 }

@@ -9,6 +9,7 @@
 enum { ANY = -1, NOBODY = -2, LAST_SOURCE = -3, NONE = -1 };
 enum { MOST_RANKS = 4, SLOTS = 8, BLOCKING = SLOTS - 2, CELLS = 3, RESULTS = 16, DONE = 1, CANCELLED = 99 };
 enum { EMPTY = -1, FORMER = 60, WINDOWS = 2, PARTITIONS = 2, MOST_WORK = 3, UNUSED_TAG = 9 };
+enum { HELPER = 5, LONGEST_TEXT = 200 };
 enum { WORLD, LINE, OTHERS, INTER, COMMS };
 
 struct instruction {
@@ -29,11 +30,19 @@ struct slot {
   unsigned unsigned_out[2];
 };
 
+struct shared_memory {
+  int plain[CELLS], atomic[CELLS];
+};
+
+// Each thread has its own, apart from the slots.
 struct machine {
   int rank, size;
+  char *text; // what a helper has printed; NULL in the first thread
+  MPI_Win shared_window;
+  struct shared_memory *shared;
   int seen, source, work;
   MPI_Comm comms[COMMS];
-  struct slot slots[SLOTS];
+  struct slot *slots;
   MPI_Win windows[WINDOWS];
   MPI_File file;
   int cells[WINDOWS][CELLS], results[RESULTS];
@@ -44,7 +53,7 @@ static inline bool is(const char *word, const char *other) {
 }
 
 static inline struct slot *slot_of(struct machine *machine, const struct instruction *instruction) {
-  return &machine->slots[instruction->slot == NONE ? BLOCKING : instruction->slot];
+  return &machine->slots[instruction->slot == NONE ? (machine->text ? HELPER : BLOCKING) : instruction->slot];
 }
 
 static inline int rank_in(const struct machine *machine, int comm, int world_rank) {
@@ -68,8 +77,14 @@ int collective_result(const struct slot *slot);
 void open_file(struct machine *machine, bool is_atomic);
 int file_result(const struct slot *slot, const MPI_Status *status);
 
+// Performs instructions until the end, or until an `end`.
+void perform_code(struct machine *machine, const struct instruction *instruction);
+
+void open_shared(struct machine *machine);
+
 // These return false if the instruction isn't theirs.
 bool perform_file(struct machine *machine, const struct instruction *call);
+bool perform_hybrid(struct machine *machine, const struct instruction *call);
 bool perform_message(struct machine *machine, const struct instruction *instruction);
 bool perform_request(struct machine *machine, const struct instruction *instruction);
 bool perform_window(struct machine *machine, const struct instruction *instruction);

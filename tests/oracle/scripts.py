@@ -26,6 +26,14 @@ is the sender of the message that it last received or probed. Only `print` print
     spin              calls MPI_Win_sync, or by `kind` a probe or a flush, until one's own `cell` isn't 0
     file              `kind` is read or write, of `count` cells from `cell` on, with `value`; slot. Or it is read_shared
                       or write_shared. MPI_File_sync is the collective of the kind file_sync
+    spawn             starts a thread `jump` instructions on, whose blocking calls have the slot HELPER
+    end, join         the thread ends; the first waits for the other, and prints what that has printed
+    acquire, release  the rank's mutex
+    signal, await     `kind` is semaphore or flag, on which `await` spins
+    ticket            sets `seen` to how many tickets the rank's threads have drawn, with this one
+    shared            about the window that all ranks share. `kind` is load or store of a `cell`, with `value`; sync,
+                      fence, lock or unlock; or on the atomic `cell`: get, set, add, spin until it isn't 0, or grab,
+                      which spins until it has changed it from 0 to 1
     show              sets `seen` to a `result`
     if, unless        go `jump` instructions on if `seen` is, or is not, `value`
     work              changes the rank's memory the first few times, and nothing else
@@ -41,6 +49,8 @@ from typing import NamedTuple
 ANY, NOBODY, LAST_SOURCE = -1, -2, -3  # as a peer; ANY also as a tag
 NONE = -1  # as a slot or result
 SLOTS = 8  # the last two serve blocking calls
+HELPER = 5
+LEVELS = ["multiple", "serialized", "funneled"]
 CELLS, FILE_CELLS, RESULTS, PARTITIONS = 3, 4, 16, 2
 # LINE has a Cartesian topology, OTHERS has all ranks but 0 in reverse, and INTER joins the even ranks with the odd.
 WORLD, LINE, OTHERS, INTER = range(4)
@@ -87,9 +97,11 @@ class Script(NamedTuple):
     room: int = 0  # for so many buffered sends on each rank
     shared: bool = False  # whether all instructions of a kind are one place in the code, as in a loop
     atomic: bool = False  # the mode of the file
+    level: str = LEVELS[0]
 
     def __str__(self):
         lines = [f"room {self.room}"] * bool(self.room) + ["shared"] * self.shared + ["atomic"] * self.atomic
+        lines += [f"level {self.level}"] * (self.level != LEVELS[0])
         for rank, code in enumerate(self.ranks):
             lines += [f"rank {rank}", *(f"    {instruction}" for instruction in code)]
         return "\n".join(lines) + "\n"
@@ -110,10 +122,14 @@ class Script(NamedTuple):
     def has_file(self):
         return any(call.name == "file" or call.kind == "file_sync" for call in self.instructions())
 
+    def has(self, name):
+        return any(call.name == name for call in self.instructions())
+
     def ending(self, rank):
         """What perform.c does after a rank's last instruction."""
         yield from [Instruction("collective", "file_close")] * self.has_file()
         yield from (Instruction("collective", "win_free", window=window) for window in range(self.windows()))
+        yield from [Instruction("collective", "win_free", window=NONE)] * self.has("shared")
         yield from (Instruction("collective", "comm_free", comm=comm) for comm in self.comms()
                     if rank in members(comm, len(self.ranks)))
         yield from [Instruction("detach")] * bool(self.room) + [Instruction("finalize")]
@@ -122,8 +138,9 @@ class Script(NamedTuple):
         """The bytes that perform.c reads."""
         comms = sum(1 << comm for comm in self.comms())
         lengths = [len(code) for code in self.ranks] + [0] * (4 - len(self.ranks))
-        head = (self.room, self.shared, comms, self.windows(), self.has_file(), self.atomic, *lengths)
-        return struct.pack("10i", *head) + b"".join(
+        head = (self.room, self.shared, comms, self.windows(), self.has_file(), self.atomic, self.has("shared"),
+                LEVELS.index(self.level), *lengths)
+        return struct.pack("12i", *head) + b"".join(
             struct.pack("12s24s12s36s15i", *map(str.encode, (name, kind, datatype, asserts)), *numbers)
             for name, kind, *numbers, datatype, asserts in self.instructions())
 
@@ -133,18 +150,20 @@ WINDOW_NAMES = {"fence", "lock", "unlock", "flush", "post", "start", "complete",
 
 
 def parse(text):
-    room, modes, ranks = 0, set(), []
+    room, modes, ranks, level = 0, set(), [], LEVELS[0]
     for name, *words in (line.split() for line in text.splitlines() if line.strip() and not line.startswith("#")):
         if name == "room":
             room = int(words[0])
-        elif name in ("shared", "atomic"):
+        elif name == "level":
+            level = words[0]
+        elif name in ("shared", "atomic") and not ranks:
             modes.add(name)
         elif name == "rank":
             ranks.append([])
         else:
             fields = (word.split("=") for word in words)
             ranks[-1].append(Instruction(name, **{field: ast.literal_eval(value) for field, value in fields}))
-    return Script(tuple(map(tuple, ranks)), room, "shared" in modes, "atomic" in modes)
+    return Script(tuple(map(tuple, ranks)), room, "shared" in modes, "atomic" in modes, level)
 
 
 def known_scripts():

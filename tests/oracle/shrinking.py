@@ -4,7 +4,8 @@ import agreement
 import reference
 
 # Taking one of these out alone would break a rule that the generator keeps and the reference doesn't know.
-STRUCTURE = {"lock", "unlock", "post", "start", "complete", "drain", "fence", "if", "unless", "goto"}
+STRUCTURE = {"lock", "unlock", "post", "start", "complete", "drain", "fence", "if", "unless", "goto", "spawn",
+             "end", "join", "acquire", "release", "signal"}
 
 
 def without(code, index):
@@ -22,7 +23,8 @@ def is_in_loop(code, index):
 def shorter(script):
     """Without one instruction, or without two of different ranks, such as a send and its receive."""
     places = [(rank, index) for rank, code in enumerate(script.ranks) for index, call in enumerate(code)
-              if call.name not in STRUCTURE and not call.persistent and not is_in_loop(code, index)]
+              if not {call.name, call.kind} & STRUCTURE
+              and not call.persistent and not is_in_loop(code, index)]
     singles = [{rank: index} for rank, index in reversed(places)]
     pairs = [dict([one, other]) for one in places for other in places if one[0] < other[0]]
     for gone in singles + pairs:

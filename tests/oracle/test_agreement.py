@@ -33,9 +33,16 @@ def test_random_scripts(count, large):
 
 
 def test_random_scripts_with_a_file():
-    tally = compare.run_share(PREFIX.parent, 150, 0, large=False, with_file=True)
+    tally = compare.run_share(PREFIX.parent, 150, 0, large=False, family="files")
     covered = ["verdict: correct, with several outputs", "finding: mpi/io-race", "finding: mpi/io-race/sync",
                "has file write_shared", "has collective file_sync"]
+    assert [feature for feature in covered if not tally[feature]] == []
+
+
+def test_random_scripts_with_threads_or_a_shared_window():
+    tally = compare.run_share(PREFIX.parent, 150, 0, large=False, family="hybrid")
+    covered = ["verdict: correct, with several outputs", "finding: mpi/data-race", "finding: mpi/data-race/sync",
+               "finding: mpi/thread-level", "finding: mpi/deadlock", "has acquire", "has await flag", "has shared grab"]
     assert [feature for feature in covered if not tally[feature]] == []
 
 

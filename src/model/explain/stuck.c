@@ -138,13 +138,19 @@ static void describe_rank(struct cursor *cursor, int rank, struct finding *findi
   }
 }
 
+static void locate_thread(struct cursor *cursor, int rank, const struct thread *thread) {
+  struct location where = record_location(cursor, rank, thread->call, thread->event, "waits");
+  where.thread = thread_head(cursor, thread->record)->number;
+  findings_locate(cursor->findings, where);
+}
+
 // Calls of MPI come first.
 static void locate_rank(struct cursor *cursor, int rank, bool in_mpi) {
   if (in_mpi && view(cursor, rank)->call_kind != CALL_SWITCH)
     findings_locate(cursor->findings, call_location(cursor, rank, "waits"));
   array_each(thread, &view(cursor, rank)->threads) {
     if ((thread->call != thread->record) == in_mpi && record_stack(cursor->store, thread->call))
-      findings_locate(cursor->findings, record_location(cursor, rank, thread->call, thread->event, "waits"));
+      locate_thread(cursor, rank, thread);
   }
 }
 

@@ -57,10 +57,14 @@ uint32_t loops_poll_name(const struct cursor *cursor, uint32_t call) {
   return is_preempted ? UINT32_MAX - thread_head(cursor, call)->number : call;
 }
 
+static bool is_pause(const struct cursor *cursor, uint32_t call) {
+  return call_kind_of(cursor->store, call) == CALL_PAUSE;
+}
+
 static uint32_t no_to_thread(const struct cursor *cursor, struct outset from) {
   struct reply no = {0};
   threads_address(&no, from.focus);
-  if (record_kind(cursor->store, from.call) != RECORD_THREAD)
+  if (record_kind(cursor->store, from.call) != RECORD_THREAD && !is_pause(cursor, from.call))
     reply_add(&no, &(struct reply_head){0}, sizeof(struct reply_head));
   uint32_t reply = ranks_reply(cursor->model->ranks, &no);
   free(no.words.items);
@@ -69,7 +73,7 @@ static uint32_t no_to_thread(const struct cursor *cursor, struct outset from) {
 
 struct step loops_peek(const struct cursor *cursor, int rank, struct outset from) {
   ranks_keep(cursor->model->ranks, from.local);
-  uint32_t no = from.focus ? no_to_thread(cursor, from) : cursor->model->loops->no;
+  uint32_t no = from.focus || is_pause(cursor, from.call) ? no_to_thread(cursor, from) : cursor->model->loops->no;
   return state_step(cursor, state_request(cursor, rank, from.local, no));
 }
 
@@ -99,9 +103,9 @@ static size_t find_cycle(const struct cursor *cursor, int rank, words *path, boo
     struct step step = loops_peek(cursor, rank, at);
     at = threads_outset_after(cursor, step, at.focus);
     *silent &= !at.focus;
-    if (!is_idle(cursor, step, silent) || !loops_poll_flags(cursor, at.call) ||
-        call_kind_of(cursor->store, at.call) == CALL_TIMED)
-      break;
+    bool goes_on = view(cursor, rank)->focus && is_pause(cursor, at.call); // the thread keeps its turn
+    bool polls = loops_poll_flags(cursor, at.call) && call_kind_of(cursor->store, at.call) != CALL_TIMED;
+    if (!is_idle(cursor, step, silent) || !(polls || goes_on)) break;
     size_t again = index_of(path->items, path->count, at.local);
     if (again != NONE) return again;
     rounds += loops_poll_name(cursor, at.call) == loops_poll_name(cursor, view(cursor, rank)->call);

@@ -102,7 +102,7 @@ static bool cycle_can_say_yes(struct cursor *cursor, const struct transition *no
   struct outset first = threads_outset(cursor, no->rank), at = first;
   bool can;
   do {
-    can = polls_can_say_yes(cursor, no->rank, at.call);
+    can = loops_poll_flags(cursor, at.call) && polls_can_say_yes(cursor, no->rank, at.call);
     if (!can) at = threads_outset_after(cursor, loops_peek(cursor, no->rank, at), at.focus);
   } while (!can && at.local != first.local && !is_interrupted(cursor));
   threads_focus(cursor, no->rank, 0);

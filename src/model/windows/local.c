@@ -161,6 +161,7 @@ void local_write(struct cursor *cursor, uint32_t id, struct range_list ranges, s
   const struct use *use = use_of(cursor, id);
   note_store(cursor, use);
   regions_write(cursor, use->origin, ranges, data);
+  if (overwrites) patches_overwrite(cursor, use);
   reflections others = mirrors_reflect(cursor, use->origin, ranges, data);
   array_each(other, &others) pass(cursor, mirrors_use(cursor, use, other));
   array_each(other, &others) {

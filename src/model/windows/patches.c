@@ -16,18 +16,20 @@ struct remote_write *patches_find_write(const struct cursor *cursor, uint32_t us
   return at < writes->count && writes->items[at].use == use ? &writes->items[at] : NULL;
 }
 
-static void hide_earlier_writes(struct cursor *cursor, const struct use *use) {
+void patches_overwrite(struct cursor *cursor, const struct use *use) {
   struct word_list nearby = nearby_find(cursor, use, 0, true);
   for (size_t i = 0; i < nearby.count; i++) {
     struct remote_write *write = patches_find_write(cursor, nearby.items[i]);
-    if (write && use_of(cursor, write->use)->ranges == use->ranges) write->clock = 0;
+    if (!write || use_of(cursor, write->use)->ranges != use->ranges) continue;
+    change(cursor, (int)use->object);
+    write->clock = 0;
   }
 }
 
 void patches_note_write(struct cursor *cursor, uint32_t use, uint32_t clock, bool overwrites) {
   int rank = (int)use_of(cursor, use)->object;
   remote_write_list *writes = &change(cursor, rank)->remote_writes;
-  if (overwrites) hide_earlier_writes(cursor, use_of(cursor, use));
+  if (overwrites) patches_overwrite(cursor, use_of(cursor, use));
   if (!patches_find_write(cursor, use)) deque_insert(writes, array_first_from(writes, use, use), {.use = use});
   struct remote_write *write = patches_find_write(cursor, use);
   assert(write);

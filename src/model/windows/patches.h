@@ -3,7 +3,7 @@
 #ifndef AISLINN_MODEL_WINDOWS_PATCHES_H
 #define AISLINN_MODEL_WINDOWS_PATCHES_H
 
-#include "model/state/state.h"
+#include "model/order/uses.h"
 
 // After an access has written. One that `overwrites` hides the earlier writes of the same bytes from readers.
 void patches_note_write(struct cursor *cursor, uint32_t use, uint32_t clock, bool overwrites);
@@ -16,5 +16,8 @@ uint32_t patches_add(struct cursor *cursor, int rank);
 uint32_t patches_add_all(struct cursor *cursor, int rank); // known or not
 
 void patches_collect(struct cursor *cursor, int rank);
+
+// Reading the bytes of the use no longer teaches what earlier writes to just those would.
+void patches_overwrite(struct cursor *cursor, const struct use *use);
 
 #endif

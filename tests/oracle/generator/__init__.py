@@ -4,7 +4,7 @@ A script is a sequence of episodes, each of which adds matching calls to a few r
 errors come from wildcards that take the wrong message, from calls that change places, and from a few slips.
 """
 
-from generator import patterns, persistent
+from generator import hybrid, patterns, persistent
 from generator.builder import Builder
 from generator.collectives import add_collective
 from generator.files import add_file_rounds
@@ -22,10 +22,12 @@ FOR_TWO = ([add_message] * 8 + [add_completion] * 3 + [add_collective] * 4 + [pa
 FOR_THREE = FOR_TWO + [patterns.add_late_sender] * 8 + [patterns.add_service] + [patterns.add_endless_loop] * 2
 
 
-def build(choices, large, with_file=False):
+def build(choices, large, family="run"):
     builder = Builder(choices)
+    if family == "hybrid":
+        return builder.pick([hybrid.build_threads, hybrid.build_shared])(builder, large)
     builder.comm = builder.pick([WORLD, WORLD, LINE, INTER] + [OTHERS] * (builder.size > 2))
-    if with_file:
+    if family == "files":
         add_file_rounds(builder, large)
     elif builder.chance(35):
         add_window_phases(builder, large)

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from reference import steps
+from reference import steps, threads
 from reference.messages import EARLY_READY_SEND, UNAWAITED_READY_SEND
 from reference.state import DEAD, State
 
-WARNINGS = {"mpi/type-mismatch/byte", "mpi/rma-sync/between-fences", "mpi/startall-order", "mpi/io-race/tolerated"}
+WARNINGS = {"mpi/type-mismatch/byte", "mpi/rma-sync/between-fences", "mpi/startall-order", "mpi/io-race/tolerated",
+            "mpi/data-race/sync", "mpi/thread-level/probe"}
 DEADLOCK, LIVELOCK = "mpi/deadlock", "mpi/livelock"
 
 
@@ -30,15 +31,15 @@ class Edge(NamedTuple):
 
 def explore(script, limit):
     """Returns the states, and the edges of each. The edges of state 0 lead to the start, one for each rank's part."""
-    start, edges = State(script), [[]]
+    start, edges, rules = State(script), [[]], threads if script.has("spawn") else steps
     for rank in range(start.size):
-        steps.run(start, rank)
+        rules.run(start, rank)
         edges[0].append(Edge(1, False, start.findings))
         start.findings = ()
     states, numbers = [None, start], {start.key(): 1}
     while len(edges) < len(states):
         own = []
-        for after, early in steps.transitions(states[len(edges)]):
+        for after, early in rules.transitions(states[len(edges)]):
             number = numbers.setdefault(after.key(), len(states))
             if number == len(states):
                 states.append(after)

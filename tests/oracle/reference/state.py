@@ -37,7 +37,8 @@ class Program:
     def __init__(self, script):
         instructions = list(script.instructions())
         self.room, self.windows = script.room, script.windows()
-        self.has_file, self.is_atomic = script.has_file(), script.atomic
+        self.has_file, self.is_atomic, self.level = script.has_file(), script.atomic, script.level
+        self.ends = [len(code) for code in script.ranks]
         self.code = [(*code, *script.ending(rank), None) for rank, code in enumerate(script.ranks)]
         self.persistent = [[call for call in code if call.persistent] for code in script.ranks]
         self.has_ready_sends = any(instruction.kind == "ready" for instruction in instructions)
@@ -56,7 +57,8 @@ class State:
     """The lists have an immutable value for each rank. `findings` are those of the transition that led here."""
 
     __slots__ = ("program", "size", "findings", "pc", "seen", "source", "known", "output", "requests", "sends",
-                 "receives", "claims", "buffered", "freed", "joins", "accesses", "results", "windows", "file")
+                 "receives", "claims", "buffered", "freed", "joins", "accesses", "results", "windows", "file",
+                 "threads", "memory")
 
     def __init__(self, script):
         self.program, self.size, self.findings = Program(script), len(script.ranks), ()
@@ -66,7 +68,8 @@ class State:
         self.results = [(0,) * RESULTS] * self.size
         self.output = [""] * self.size
         self.windows = [{} for _ in range(self.program.windows)]
-        self.file = {}
+        self.file, self.memory = {}, {}
+        self.threads = [()] * self.size
 
     def copy(self):
         other = State.__new__(State)
@@ -76,12 +79,14 @@ class State:
         other.receives, other.claims, other.buffered = self.receives[:], self.claims[:], self.buffered[:]
         other.joins, other.accesses, other.results = self.joins[:], self.accesses[:], self.results[:]
         other.freed, other.windows, other.file = self.freed[:], list(map(dict.copy, self.windows)), self.file.copy()
+        other.threads, other.memory = self.threads[:], self.memory.copy()
         return other
 
     def key(self):
         return (*self.pc, *self.seen, *self.source, *self.known, *self.output, *self.requests, *self.sends,
                 *self.receives, *self.claims, *self.buffered, *self.joins, *self.accesses, *self.results,
-                *self.freed, *map(frozenset, map(dict.items, self.windows)), frozenset(self.file.items()))
+                *self.freed, *map(frozenset, map(dict.items, self.windows)), frozenset(self.file.items()),
+                *self.threads, frozenset(self.memory.items()))
 
     def instruction(self, rank):
         """None once the rank has ended or died."""

@@ -1,17 +1,17 @@
 """The transitions: a match, a cancellation, an access taking effect, a lock being granted, or a rank's return
 from a call, with all that it then does up to the next call that can wait."""
 
-from reference import accesses, collectives, epochs, files, messages, persistent, requests
+from reference import accesses, collectives, epochs, files, messages, persistent, requests, shared
 from reference.state import DEAD, Fatal
 from scripts import NONE, SLOTS, WINDOW_NAMES, bits
 
 BLOCKING, SECOND = SLOTS - 2, SLOTS - 1
 
 
-def begin(state, rank, instruction):
+def begin(state, rank, instruction, own_slot=BLOCKING):
     """Does what an instruction does on entry. Returns whether it then waits."""
     name, blocking = instruction.name, instruction.slot == NONE
-    slot = BLOCKING if blocking else instruction.slot
+    slot = own_slot if blocking else instruction.slot
     if instruction.persistent:
         return persistent.initialise(state, rank, instruction, BLOCKING)
     if name == "send":
@@ -30,6 +30,8 @@ def begin(state, rank, instruction):
     elif name == "mrecv" and state.claims[rank][slot]:
         blocking = not instruction.value
         messages.receive_claimed(state, rank, instruction, BLOCKING if blocking else slot)
+    elif name == "shared":
+        return shared.begin(state, rank, instruction, slot)
     elif name in ENTRIES:
         ENTRIES[name](state, rank, instruction)
         return False
@@ -75,7 +77,7 @@ def run(state, rank):
         state.pc[rank] += distance
 
 
-def returns(state, rank, instruction):
+def returns(state, rank, instruction, own_slots=(BLOCKING, SECOND)):
     """Yields each state in which the call has returned, and whether it is early."""
     name, may_say_no = instruction.name, instruction.poll
     if name == "wait":
@@ -89,8 +91,10 @@ def returns(state, rank, instruction):
         may_say_no = persistent.may_say_no(state, rank, instruction)
     elif name == "detach":
         yield state.copy(), messages.has_buffered(state, rank)
+    elif name == "shared":
+        yield from shared.returns(state, rank, instruction, BLOCKING)
     elif name not in WINDOW_NAMES:
-        yield from requests.waits(state, rank, "all", [BLOCKING, SECOND])
+        yield from requests.waits(state, rank, "all", own_slots)
     elif ending := epochs.ENDINGS[name](state, rank, instruction):
         yield ending
     if may_say_no:
@@ -107,7 +111,7 @@ def transitions(state):
     for rank in range(state.size):
         if not (instruction := state.instruction(rank)):
             continue
-        if instruction.name == "spin":
+        if instruction.name == "spin" or shared.spins(instruction):
             yield state.copy(), False  # another lap
         for after, early in returns(state, rank, instruction):
             if after.program.sendings and not messages.learn_from_freed(after, rank):
