@@ -65,15 +65,27 @@ enum turn_point {
   TURN_WAIT,
   TURN_REST,    // it yields or sleeps
   TURN_PREEMPT, // it has spun, or computed for long
+  TURN_LOCK,    // it is about to take one
   TURN_END,
   TURN_RESUME,   // follows each of the above
   TURN_TIME_OUT, // this and the next tell of another thread, and are no points
   TURN_BIRTH,
 };
 
+// Where TURN_LOCK can be. None has more than three arguments.
+#define LOCKING_FUNCTIONS(X)                                                                                           \
+  X(pthread_mutex_lock)                                                                                                \
+  X(GOMP_critical_start) X(GOMP_critical_name_start) X(omp_set_lock) X(omp_set_lock_) X(__kmpc_critical)
+
+enum { CALLER_RANGE = 4096 }; // wherever its file is loaded
+
 // RECORD_HANDOVER, which only a native replay needs.
 struct handover {
-  uint16_t point, company;
+  uint16_t point;
+  union {
+    uint16_t company;
+    uint16_t caller; // for TURN_LOCK: the return address modulo CALLER_RANGE
+  };
   uint32_t thread;
   uint64_t clock;
 };

@@ -80,6 +80,17 @@ bool turns_is_next(enum turn_point point) {
   return peek(&handover) && handover.point == point && handover.thread == own;
 }
 
+// The check may have preempted the thread on its way there.
+bool turns_is_lock_next(const void *caller) {
+  struct handover handover;
+  size_t index = next;
+  while (has_begun && recording_handover(index++, &handover)) {
+    if (handover.thread != own || handover.point == TURN_RESUME || handover.point == TURN_PREEMPT) continue;
+    return handover.point == TURN_LOCK && handover.caller == (uintptr_t)caller % CALLER_RANGE;
+  }
+  return false;
+}
+
 // A thread that waits for a futex may be resumed without cause.
 static bool follow(void) {
   struct handover resumed;
@@ -99,7 +110,7 @@ static bool can_run(const struct turn_taker *thread) {
 static bool pass_freely(enum turn_point point) {
   struct handover due;
   are_free = true;
-  if (point == TURN_WAKE) return true;
+  if (point == TURN_WAKE || point == TURN_LOCK) return true;
   for (uint32_t i = 1; i <= MOST_THREADS; i++) {
     if (!can_run(&turn_takers[(own + i) % MOST_THREADS])) continue;
     hand_to((own + i) % MOST_THREADS);

@@ -33,6 +33,7 @@ void turns_arrive(uint32_t number);
 
 // Whether the check's thread came to this point next. And whether the handovers have ceased to fit.
 bool turns_is_next(enum turn_point point);
+bool turns_is_lock_next(const void *caller);
 bool turns_are_free(void);
 
 // Returns when the thread has its turn again, or at once after TURN_END. False if the schedule ends here.

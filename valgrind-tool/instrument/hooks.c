@@ -3,6 +3,7 @@
 #include <pub_tool_debuginfo.h>
 
 #include "base/bytes.h"
+#include "instrument/interruptions.h"
 #include "memory/access.h"
 #include "memory/code.h"
 #include "memory/main_program.h"
@@ -138,7 +139,7 @@ static bool is_named(const char *name, const char *wanted) {
 }
 
 // These need not be loaded at the boot, and may be linked statically, so they are known by name.
-static void add_named(IRSB *block, const char *name) {
+static void add_named(IRSB *block, const char *name, Addr pc) {
   if (starts_with(name, "_gfortran_set_args")) IR_CALL(block, main_program_start, mkIRExprVec_0());
   if ((starts_with(name, "GOMP_parallel") && !is_named(name, "GOMP_parallel_end")) ||
       is_named(name, "__kmpc_fork_call"))
@@ -146,11 +147,15 @@ static void add_named(IRSB *block, const char *name) {
   if (is_named(name, "GOMP_barrier") || is_named(name, "GOMP_loop_end") || is_named(name, "GOMP_sections_end") ||
       is_named(name, "__kmpc_barrier"))
     IR_CALL(block, spans_enter_barrier, mkIRExprVec_0());
+#define LOCK(function)                                                                                                 \
+  if (is_named(name, #function)) interruptions_add_lock(block, pc);
+  LOCKING_FUNCTIONS(LOCK)
+#undef LOCK
 }
 
 bool hooks_add(IRSB *block, Addr pc) {
   const HChar *name;
-  if (VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), pc, &name)) add_named(block, name);
+  if (VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), pc, &name)) add_named(block, name, pc);
   size_t hook = 0;
   while (hook < HOOK_COUNT && (Addr)guest.hooks[hook] != pc) hook++;
   if (hook == HOOK_COUNT) return false;

@@ -4,14 +4,20 @@
 #include "memory/code.h"
 #include "rank/rank.h"
 #include "threads/atomics.h"
+#include "threads/locks.h"
 #include "threads/scheduler.h"
 #include "threads/spins.h"
+
+static bool is_lock_due;
 
 static void interrupt(void) {
   machine_set_pc(machine_spares()->interrupted);
   if (atomics_are_due()) {
     atomics_stop();
     scheduler_wait_amid_code();
+  } else if (is_lock_due) {
+    is_lock_due = false;
+    scheduler_stop_at_lock();
   } else if (spins_interrupt()) {
     scheduler_preempt();
   }
@@ -51,6 +57,17 @@ void interruptions_add_atomic(IRSB *block, Addr pc, size_t length) {
   addStmtToIRSB(block, IRStmt_Put(REGISTER(RIP), ir_word(pc)));
   IRTemp stops = newIRTemp(block->tyenv, Ity_I64);
   IR_CALL(block, arrive, mkIRExprVec_1(ir_word(length)))->tmp = stops;
+  leave_if(block, ir_binary(block, Iop_CmpNE64, IRExpr_RdTmp(stops), ir_word(0)), pc);
+}
+
+static uint64_t arrive_at_lock(void) {
+  return is_lock_due = locks_arrive();
+}
+
+void interruptions_add_lock(IRSB *block, Addr pc) {
+  if (!spins_are_watched) return;
+  IRTemp stops = newIRTemp(block->tyenv, Ity_I64);
+  IR_CALL(block, arrive_at_lock, mkIRExprVec_0())->tmp = stops;
   leave_if(block, ir_binary(block, Iop_CmpNE64, IRExpr_RdTmp(stops), ir_word(0)), pc);
 }
 

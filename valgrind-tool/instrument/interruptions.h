@@ -12,6 +12,9 @@ bool interruptions_begin_block(IRSB *block, const IRSB *original, Addr pc);
 
 void interruptions_add_atomic(IRSB *block, Addr pc, size_t length);
 
+// For the first block of a function that takes one.
+void interruptions_add_lock(IRSB *block, Addr pc);
+
 // For a block that ends with the instruction pause.
 void interruptions_add_pause(IRSB *block);
 

@@ -26,11 +26,13 @@ struct thread {
   bool is_preempted;
   bool has_own_data;  // by pthread_setspecific
   bool passes_atomic; // it has stopped before one, and is to run it now
+  bool is_at_lock;    // likewise
   uint8_t status;     // enum thread_status
   uint16_t master;    // of a pooled one
   uint32_t calls;     // of MPI, in which it is
   uint32_t origin;    // the key of the place that started it
   uint32_t phase;     // the key of the parallel region or barrier after which it is; 0 outside regions
+  uint32_t last_lock; // the key of the place of one that was no point (threads/locks.h)
   uint32_t depth;     // of the regions that it has opened
   struct {
     Addr sp;

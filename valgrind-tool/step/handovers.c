@@ -20,7 +20,9 @@ void handovers_name_thread(void) {
 static void emit(enum turn_point point, uint32_t number) {
   if (!channel->tells_handovers) return;
   output_record(RECORD_HANDOVER);
-  output_field(&(struct handover){point, contexts_company(), number, rank->known.clock}, sizeof(struct handover));
+  struct handover handover = {point, {contexts_company()}, number, rank->known.clock};
+  if (point == TURN_LOCK) handover.caller = *(const Addr *)machine_sp() % CALLER_RANGE;
+  output_field(&handover, sizeof handover);
 }
 
 void handovers_note(enum turn_point point) {

@@ -8,6 +8,7 @@
 #include "step/step.h"
 #include "step/touches.h"
 #include "threads/atomics.h"
+#include "threads/locks.h"
 #include "threads/spans.h"
 #include "threads/spins.h"
 #include "threads/table.h"
@@ -113,6 +114,7 @@ static void stay(enum turn_point point) {
 void scheduler_enter_call(enum call_manner manner) {
   EDIT(*contexts_running()).calls++;
   if (manner != MANNER_QUIET) spans_note_call();
+  if (manner != MANNER_QUIET) locks_note_call();
   if (manner == MANNER_ACTING || (manner == MANNER_WAITING && take_census(rank->running).idle))
     pass(TURN_ENTER, false);
   else
@@ -171,6 +173,10 @@ static void rest(enum turn_point point) {
 
 void scheduler_preempt(void) {
   if (!contexts_running()->calls) rest(TURN_PREEMPT);
+}
+
+void scheduler_stop_at_lock(void) {
+  pass(TURN_LOCK, true);
 }
 
 void scheduler_begin_syscall(void) {

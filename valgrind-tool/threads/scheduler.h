@@ -19,6 +19,8 @@ void scheduler_wait_amid_code(void);
 // The thread spins, or has computed for long.
 void scheduler_preempt(void);
 
+void scheduler_stop_at_lock(void);
+
 // The handler of a system call says which point it is. The turn ends once the call has its result.
 void scheduler_begin_syscall(void);
 void scheduler_expect(enum turn_point point);

@@ -10,6 +10,7 @@
 // check: -p=2 -- tasks => ok outputs:1=2
 // check: -p=2 -- sections => ok outputs:1=2
 // check: -p=2 -- later-phase => ok outputs:1=2
+// check: -p=2 -- flag => ok outputs:1=2
 // check: -p=2 --reduction=none -- tickets => ok outputs:1=4
 #include <mpi.h>
 #include <omp.h>
@@ -51,6 +52,11 @@ static void work(const char *mode, int *tickets) {
 #pragma omp section
       send(2);
     }
+  } else if (!strcmp(mode, "flag")) {
+    if (!thread) __atomic_store_n(tickets, 1, __ATOMIC_RELEASE);
+    while (!__atomic_load_n(tickets, __ATOMIC_ACQUIRE)) continue;
+#pragma omp critical
+    send(thread);
   } else {
 #pragma omp barrier
 #pragma omp barrier

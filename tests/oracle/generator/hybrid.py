@@ -6,7 +6,8 @@ FIRST_SLOTS = (0, 3)  # of each thread, which has two
 
 
 class Team:
-    """The code of each thread of each rank. The checker tries the orders of locks and tickets only around calls."""
+    """The code of each thread of each rank. The checker tries the orders of locks and tickets only around calls, and
+    doesn't let a thread that spins on a flag take a ticket before the one that has set it."""
 
     def __init__(self, builder):
         self.builder, self.size = builder, builder.pick([2, 2, 3])
@@ -15,6 +16,7 @@ class Team:
         self.slots = {}
         self.level = builder.pick([LEVELS[0]] * 6 + [LEVELS[1]] * 3 + [LEVELS[2]])
         self.locks = 85 if self.level == "serialized" else 20
+        self.handover = builder.pick(["semaphore", "flag"])
         self.payloads = iter(range(5, 60))
 
     def thread(self, rank):
@@ -30,7 +32,8 @@ class Team:
     def add(self, thread, *calls):
         code = self.code[thread[0]]
         locks = len(code) > 1 and self.builder.chance(self.locks)
-        tickets = len(code) > 1 and not locks and self.builder.chance(12) and calls[0].name in ("send", "recv")
+        tickets = len(code) > 1 and not locks and self.builder.chance(24) and calls[0].name in ("send", "recv")
+        tickets &= self.handover != "flag"
         code[thread[1]] += [*[Do("acquire")] * locks, *[Do("ticket"), PRINT] * tickets, *calls, *[Do("release")] * locks]
 
 
@@ -44,9 +47,8 @@ def add_send(team, thread, receiver, tag):
         return
     team.add(thread, Do("wait", "all", mask=1 << slot))
     if builder.chance(60):
-        kind = builder.pick(["semaphore", "flag"])
-        code[thread[1]].append(Do("signal", kind))
-        code[1 - thread[1]].append(Do("await", kind))
+        code[thread[1]].append(Do("signal", team.handover))
+        code[1 - thread[1]].append(Do("await", team.handover))
     code[1 - thread[1]].append(Do("reuse", slot=slot))
 
 
@@ -80,7 +82,7 @@ def add_collective(team):
 
 
 def add_handover(team):
-    code, kind = team.code[0], team.builder.pick(["semaphore", "flag"])
+    code, kind = team.code[0], team.handover
     first = team.builder.number(2)
     code[first].append(Do("signal", kind))
     code[1 - first].append(Do("await", kind))
