@@ -13,8 +13,8 @@ DOCS = ROOT / "docs"
 ENTRY = re.compile(r"^## (?P<name>.+)\n\n`(?P<key>.+)` · (?P<class>.+) · (?P<severity>.+)\n\n"
                    r"(?P<text>(?:.+\n)+)\n```diff\n(?P<code>(?:[-+ ].*\n)+)```", re.MULTILINE)
 ENTRIES = [entry for page in sorted(DOCS.glob("findings/*.md")) for entry in ENTRY.finditer(page.read_text())]
-VARIABLES, WINDOW, FILE = re.findall(r"```c\n(.*?)```", (DOCS / "findings.md").read_text(), re.DOTALL)
-INCLUDES = "".join(f"#include <{name}.h>\n" for name in ("assert", "mpi", "stdio", "stdlib"))
+VARIABLES, WINDOW, FILE, SHARED = re.findall(r"```c\n(.*?)```", (DOCS / "findings.md").read_text(), re.DOTALL)
+INCLUDES = "".join(f"#include <{name}.h>\n" for name in ("assert", "mpi", "omp", "stdio", "stdlib"))
 
 
 def is_fortran(code):
@@ -33,7 +33,10 @@ def program_text(code, left_out):
         body = f"{WINDOW}{body}MPI_Win_free(&win);\n"
     if re.search(r"MPI_File_\w+\(file\b", code):
         body = f"{FILE}{body}MPI_File_close(&file);\n"
-    return f"{INCLUDES}{outside}int main(void) {{\nMPI_Init(NULL, NULL);\n{VARIABLES}{body}MPI_Finalize();\n}}\n"
+    if re.search(r"\*shared\b", code):
+        body = f"{SHARED}{body}MPI_Win_free(&shared_window);\n"
+    start = "MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &(int){0})" if "#pragma omp" in code else "MPI_Init(NULL, NULL)"
+    return f"{INCLUDES}{outside}int main(void) {{\n{start};\n{VARIABLES}{body}MPI_Finalize();\n}}\n"
 
 
 def test_every_finding_has_an_entry():
@@ -49,7 +52,7 @@ def test_the_example_has_its_finding_and_the_fix_has_none(build, verify, tmp_pat
         source.write_text(program_text(entry["code"], left_out))
         given = shlex.split("".join(re.findall(r"With\s`(-.+)`:$", entry["text"])))
         command = ["/usr/bin/python3", source.rename(tmp_path / "example.py")] if "mpi4py" in entry["code"] else None
-        report = verify("-p=2", *given, *command or [build(source)])
+        report = verify("-p=2", *given, *command or [build(source, *["-fopenmp"] * ("#pragma omp" in entry["code"]))])
         assert report.verdict != "incomplete"
         return [finding.key for finding in report.findings]
     assert keys(left_out="+")[:1] == [entry["key"]]
