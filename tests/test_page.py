@@ -168,3 +168,9 @@ def test_a_missing_source(page, build, tmp_path):
     (tmp_path / "program.c").unlink()
     [place] = page(program).texts(".place")
     assert "program.c:11" in place and "could not be read" in place
+
+
+def test_each_thread_has_a_lane_and_a_place_among_those_that_wait(page, build):
+    shown = page("-p=2", build(CASES / "threads" / "stuck.c", "-fopenmp"), "join")
+    assert shown.texts(".lanes span") == ["rank 0", "thread 1", "rank 1", "thread 1"]
+    assert shown.texts(".graph text") == []

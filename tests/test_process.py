@@ -104,8 +104,8 @@ def test_a_block_that_was_freed_names_all_three_places(aislinn, build):
     assert [place["line"] for place in finding["locations"]] == [14, 12, 11]
 
 
-@pytest.mark.parametrize("call", ["fork()", "vfork()", 'system("true")', "pthread_create(&(long){0}, 0, main, 0)"])
-def test_a_new_process_or_thread_is_named_with_its_line(aislinn, build, call):
+@pytest.mark.parametrize("call", ["fork()", "vfork()", 'system("true")'])
+def test_a_new_process_is_named_with_its_line(aislinn, build, call):
     result = aislinn("--report-type=none", build(call + ";", "-w"))
     assert result.status == 3
     assert "program.c:11: incomplete: rank 0 starts" in result.stderr

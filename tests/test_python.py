@@ -112,3 +112,18 @@ def test_modules_for_sockets_and_processes_can_be_imported_while_a_rank_writes_a
         import socket, subprocess
         """)
     assert verify("-p2", PYTHON, script).verdict == "ok"
+
+
+def test_a_thread_that_is_joined_too_early_deadlocks(aislinn, write):
+    script = write("listener.py", """
+        import threading
+        for joins_first in (False, True):
+            listener = threading.Thread(target=comm.recv)
+            listener.start()
+            if joins_first:
+                listener.join()
+            comm.send(comm.rank, dest=1 - comm.rank)
+            listener.join()
+        """)
+    [finding] = aislinn("-p=2", "--report-type=json", PYTHON, script).report["findings"]
+    assert finding["key"] == "mpi/deadlock" and 7 in [location["line"] for location in finding["locations"]]

@@ -189,7 +189,7 @@ def change_report(result, change):
 
 def test_a_report_replays_under_the_rules_that_it_records(aislinn, build):
     checked = aislinn("--report-type=json", build('printf("%ld", time(NULL)); abort();', "-includetime.h"))
-    assert checked.report["rules"].items() >= {"edition": 2, "fill": 0xf5, "threads": 1}.items()
+    assert checked.report["rules"].items() >= {"edition": 3, "fill": 0xf5, "threads": 2}.items()
     change_report(checked, lambda report: report["rules"].update(first_second=86400))
     assert aislinn("--replay", "report.json").stdout == "86400"
     change_report(checked, lambda report: report["rules"].update(edition=99))

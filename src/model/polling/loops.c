@@ -102,8 +102,8 @@ static size_t find_cycle(const struct cursor *cursor, int rank, words *path, boo
     array_push(path, at.local);
     struct step step = loops_peek(cursor, rank, at);
     at = threads_outset_after(cursor, step, at.focus);
-    *silent &= !at.focus;
-    bool goes_on = view(cursor, rank)->focus && is_pause(cursor, at.call); // the thread keeps its turn
+    bool goes_on = view(cursor, rank)->threads.count && is_pause(cursor, at.call); // the thread keeps its turn
+    *silent &= !at.focus && !goes_on;
     bool polls = loops_poll_flags(cursor, at.call) && call_kind_of(cursor->store, at.call) != CALL_TIMED;
     if (!is_idle(cursor, step, silent) || !(polls || goes_on)) break;
     size_t again = index_of(path->items, path->count, at.local);

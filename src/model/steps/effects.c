@@ -146,9 +146,15 @@ static void apply(struct cursor *cursor, int rank, struct step step) {
   struct word_list effects = ranks_effects(cursor->model->ranks, step);
   state->event = state->running = 0;
   state->memo.waits.ready_slots = 0;
-  if (cursor->features & HAS_MIRRORS) atomics_foresee(cursor, rank, effects);
+  bool may_load_flags = cursor->features & HAS_MIRRORS;
+  if (may_load_flags) atomics_foresee(cursor, rank, effects);
   for (size_t i = 0; i < effects.count && !cursor->findings->stop && !cursor->halted; i++) {
     uint32_t record = effect_record(effects.items[i]);
+    if (may_load_flags && atomics_is_plain(cursor, record)) {
+      may_load_flags = false;
+      atomics_foresee_flags(cursor, rank, effects);
+      if (cursor->halted) break;
+    }
     if (record != effects.items[i]) enter_site(cursor, rank, effects.items[i]);
     enum record_kind kind = record_kind(cursor->store, record);
     unsigned traits = record_traits(kind);

@@ -29,6 +29,22 @@ void atomics_foresee(struct cursor *cursor, int rank, struct word_list effects) 
   }
 }
 
+bool atomics_is_plain(const struct cursor *cursor, uint32_t record) {
+  return record_kind(cursor->store, record) == RECORD_TOUCH && local_origin(cursor, record).manner < TOUCH_ATOMIC;
+}
+
+void atomics_foresee_flags(struct cursor *cursor, int rank, struct word_list effects) {
+  for (size_t i = 0; i < effects.count; i++) {
+    struct effect touch = {rank, .record = effect_record(effects.items[i])};
+    if (!atomics_is_plain(cursor, touch.record) || !local_origin(cursor, touch.record).key ||
+        record_words(cursor->store, touch.record, TOUCH_STORES).items[0])
+      continue;
+    struct range_list ranges = ranges_of(cursor, touch.record);
+    if (ranges.count && flags_have(cursor, rank, ranges.items[0].address))
+      races_learn_flag(cursor, local_use_of_touch(cursor, touch, USE_READ, ranges));
+  }
+}
+
 static bool can_be_polled(const struct use *write) {
   return use_is_atomic(write) || write->role == ROLE_CALL;
 }

@@ -207,6 +207,16 @@ bool races_check(struct cursor *cursor, struct traced_use use, uint32_t clock) {
   return races;
 }
 
+void races_learn_flag(struct cursor *cursor, uint32_t load) {
+  struct traced_use traced = {.use = load};
+  conflict_list conflicts = conflicts_find(cursor, traced, view(cursor, use_of(cursor, load)->origin)->clock);
+  array_each(conflict, &conflicts) {
+    if (!goes_with_instruction(cursor, use_of(cursor, conflict->earlier.use), traced))
+      learn_plain_flag(cursor, conflict);
+  }
+  free(conflicts.items);
+}
+
 void races_raise_unsynced(struct cursor *cursor, uint32_t use, uint32_t store) {
   struct text text;
   struct finding *finding =

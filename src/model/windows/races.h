@@ -11,6 +11,9 @@ bool races_check(struct cursor *cursor, struct traced_use use, uint32_t clock);
 // Learns that the timing of this use is a choice.
 void races_note_contention(struct cursor *cursor, const struct use *use);
 
+// Only learns whether this plain load is that of a flag.
+void races_learn_flag(struct cursor *cursor, uint32_t load);
+
 // For a load or store that comes after another rank's store, but without the syncs.
 void races_raise_unsynced(struct cursor *cursor, uint32_t use, uint32_t store);
 

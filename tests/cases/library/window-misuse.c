@@ -9,7 +9,6 @@
 // check: -p=2 -- longer => mpi/rma-truncated at:put
 // check: -p=2 -- origin => mem/write-to-pending-buffer at:origin
 // check: -p=2 -- unfreed => warn:mpi/unfreed-handle at:unfreed says:window
-// check: -p=2 -- shared => incomplete says:MPI_Win_allocate_shared
 #include <assert.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -25,7 +24,7 @@ int main(int argc, char **argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   int *cells, values[2] = {rank, rank}, other = 1 - rank, old;
   MPI_Win window;
-  (IS("shared") ? MPI_Win_allocate_shared : MPI_Win_allocate)(8, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &cells, &window); /* HERE:unfreed */
+  MPI_Win_allocate(8, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &cells, &window); /* HERE:unfreed */
   MPI_Win_fence(MPI_MODE_NOPRECEDE, window);
   MPI_Put(values, IS("longer") ? 2 : 1, MPI_INT, other, 0, 1, IS("types") ? MPI_FLOAT : MPI_INT, window); /* HERE:put */
   if (IS("origin")) values[0] = 5; /* HERE:origin */

@@ -1,6 +1,6 @@
 // What the checked process accepts without carrying it out is said.
 // flags: -fopenmp
-// check: -p=1 -- openmp => bounded says:thread
+// check: -p=1 --threads=1 -- openmp => bounded says:one
 // check: -p=1 -- context => bounded says:stacks
 // check: -p=1 -- guard => bounded says:protection
 // check: -p=1 -- huge => bounded says:protection

@@ -4,13 +4,13 @@
 // check: -p=2 -- yield => ok
 // check: -p=2 -- sync => ok
 // check: -p=2 -- once => ok outputs:1=2
-// check: -p=2 -- early => data-race at:early
+// check: -p=2 -- early => mpi/data-race at:early at:read
 // check: -p=3 -- tickets => ok outputs:0=3
 // check: -p=3 -- spinlock => ok outputs:0=3
-// check: -p=2 -- careless => data-race at:count
-// check: -p=2 -- mixed => data-race at:mixed
+// check: -p=2 -- careless => mpi/data-race at:careless
+// check: -p=2 -- mixed => mpi/data-race at:mixed
 // check: -p=2 -- dekker => ok outputs:0=2
-// check: -p=2 -- never => livelock at:spin
+// check: -p=2 -- never => mpi/livelock at:never
 #include <assert.h>
 #include <mpi.h>
 #include <sched.h>
@@ -41,18 +41,18 @@ static void consume(MPI_Win win) {
     printf("%d\n", atomic_load_explicit(shared->flags, memory_order_acquire) ? shared->data : 0);
     return;
   }
-  while ((is("release") || is("early") || is("never")) && !atomic_load_explicit(shared->flags, memory_order_acquire)) continue; /* HERE:spin */
+  while ((is("release") || is("early") || is("never")) && !atomic_load_explicit(shared->flags, memory_order_acquire)) continue; /* HERE:never */
   if (is("volatile"))
     while (!shared->plain) continue;
   while (is("yield") && !shared->plain) sched_yield();
   while (is("sync") && !shared->plain) MPI_Win_sync(win);
-  assert(shared->data == 42); /* HERE:early */
+  assert(shared->data == 42); /* HERE:read */
 }
 
 static void compete(int rank) {
   int locks = is("spinlock") || rank;
   while (locks && atomic_exchange(shared->flags, 1)) continue;
-  printf("%d\n", shared->count++); /* HERE:count */
+  printf("%d\n", shared->count++); /* HERE:careless */
   if (locks) atomic_store_explicit(shared->flags, 0, memory_order_release);
 }
 

@@ -1,12 +1,12 @@
 // Shared memory is also written by accesses and messages, and each kind of epoch orders plain loads and stores.
 // check: -p=3 -- put => ok
-// check: -p=3 -- put-unfenced => rma-race
+// check: -p=3 -- put-unfenced => mpi/rma-race at:load
 // check: -p=3 -- get => ok
 // check: -p=3 -- receive => ok
-// check: -p=3 -- receive-unfenced => data-race
+// check: -p=3 -- receive-unfenced => mpi/data-race at:load
 // check: -p=3 -- post => ok
 // check: -p=3 -- gaps => ok
-// check: -p=3 -- across-gaps => memory
+// check: -p=3 -- across-gaps => mem/invalid-read at:load
 #include <assert.h>
 #include <mpi.h>
 #include <string.h>
@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
     MPI_Group_free(&all);
     MPI_Group_free(&peer);
   }
-  if (rank == 2) assert(*second == 7); /* HERE */
+  if (rank == 2) assert(*second == 7); /* HERE:load */
   MPI_Win_fence(0, win);
   MPI_Win_free(&win);
   MPI_Info_free(&info);

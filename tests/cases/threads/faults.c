@@ -1,8 +1,8 @@
 // A fault in a thread is found at its line, and what isn't modelled ends the check with its cause.
 // flags: -pthread
-// check: -p=1 -- overflow => crash|memory at:overflow says:stack
-// check: -p=1 -- heap => memory at:heap
-// check: -p=1 -- frame => buffer|memory
+// check: -p=1 -- overflow => base/stack-overflow at:overflow says:stack
+// check: -p=1 -- heap => mem/invalid-write at:heap
+// check: -p=1 -- frame => mem/pending-buffer-lost at:frame
 // check: -p=1 -- cancel => incomplete says:cancels
 // check: -p=1 -- many => incomplete says:256
 // check: -p=1 -- detached => ok
@@ -17,14 +17,14 @@ static sem_t ended, never;
 static MPI_Request request;
 
 static int descend(int depth) { /* HERE:overflow */
-  volatile int frame[64] = {depth}; /* HERE:overflow */
-  return descend(depth + 1) + *frame; /* HERE:overflow */
+  volatile int frame[64] = {depth};
+  return descend(depth + 1) + *frame;
 }
 
 static void post(void) {
   int data;
   MPI_Irecv(&data, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request);
-} /* HERE */
+} /* HERE:frame */
 
 static void *work(void *mode) {
   int *block = malloc(sizeof *block);

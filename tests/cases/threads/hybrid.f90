@@ -1,7 +1,7 @@
 ! Under MPI_THREAD_FUNNELED, only the master may reduce what the team has summed.
 ! flags: -fopenmp
 ! check: -p=2 -- master => ok outputs:0=1
-! check: -p=2 -- single => thread-level
+! check: -p=2 -- single => mpi/thread-level at:allreduce
 program hybrid
   use mpi
   implicit none
@@ -21,7 +21,7 @@ program hybrid
     !$omp end master
   else
     !$omp single
-    call MPI_Allreduce(own, total, 1, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, ierror) ! HERE
+    call MPI_Allreduce(own, total, 1, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD, ierror) ! HERE:allreduce
     !$omp end single
   end if
   !$omp end parallel

@@ -1,15 +1,15 @@
 // What two threads must not do with MPI, each beside a way to do it right.
 // flags: -pthread
-// check: -p=2 -- request => thread-level at:request says:request
+// check: -p=2 -- request => mpi/thread-level/request at:wait says:request
 // check: -p=2 -- requests => ok
-// check: -p=2 -- finalize => thread-level at:finalize says:initialised
-// check: -p=2 -- unjoined => thread-level|call-order
-// check: -p=2 -- blocking-buffer => buffer at:touch
-// check: -p=2 -- pending-buffer => buffer at:touch
+// check: -p=2 -- finalize => mpi/thread-level/finalize at:finalize says:initialised
+// check: -p=2 -- unjoined => mpi/thread-level/finalize at:barrier
+// check: -p=2 -- blocking-buffer => mem/write-to-pending-buffer at:touch
+// check: -p=2 -- pending-buffer => mem/write-to-pending-buffer at:touch
 // check: -p=2 -- other-buffer => ok
-// check: -p=2 -- nonblocking-collectives => thread-level at:collective says:communicator
-// check: -p=2 -- stolen => warn:thread-level at:stolen says:probed
-// check: -p=2 -- query => warn:thread-level at:query
+// check: -p=2 -- nonblocking-collectives => mpi/thread-level/collectives at:ibarrier says:communicator
+// check: -p=2 -- stolen => warn:mpi/thread-level/probe at:recv says:probed
+// check: -p=2 -- query => warn:mpi/thread-level/query at:comm-size
 #include <mpi.h>
 #include <pthread.h>
 #include <string.h>
@@ -23,14 +23,14 @@ static int is(const char *name) { return !strcmp(mode, name); }
 static void both(int thread) {
   MPI_Request own;
   if (is("request") || is("requests"))
-    MPI_Wait(&requests[is("requests") ? thread : 0], MPI_STATUS_IGNORE); /* HERE:request */
+    MPI_Wait(&requests[is("requests") ? thread : 0], MPI_STATUS_IGNORE); /* HERE:wait */
   if (is("nonblocking-collectives")) {
-    MPI_Ibarrier(MPI_COMM_WORLD, &own); /* HERE:collective */
+    MPI_Ibarrier(MPI_COMM_WORLD, &own); /* HERE:ibarrier */
     MPI_Wait(&own, MPI_STATUS_IGNORE);
   }
   if (is("stolen") && rank == 0) {
     MPI_Probe(1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    MPI_Recv(&data[thread], 1, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* HERE:stolen */
+    MPI_Recv(&data[thread], 1, MPI_INT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* HERE:recv */
   }
   if (is("stolen") && rank == 1) MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
 }
@@ -38,10 +38,10 @@ static void both(int thread) {
 static void *helper(void *unused) {
   both(1);
   if (is("finalize")) MPI_Finalize(); /* HERE:finalize */
-  if (is("unjoined")) MPI_Barrier(MPI_COMM_WORLD);
+  if (is("unjoined")) MPI_Barrier(MPI_COMM_WORLD); /* HERE:barrier */
   if (is("blocking-buffer") || is("pending-buffer")) data[0] = 7; /* HERE:touch */
   if (is("other-buffer")) data[1] = 7;
-  if (is("query")) MPI_Comm_size(MPI_COMM_WORLD, &other); /* HERE:query */
+  if (is("query")) MPI_Comm_size(MPI_COMM_WORLD, &other); /* HERE:comm-size */
   return unused;
 }
 

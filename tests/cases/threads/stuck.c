@@ -1,11 +1,11 @@
 // Deadlocks that run through what threads wait for outside MPI.
 // flags: -fopenmp
-// check: -p=2 -- join => deadlock says:end
-// check: -p=2 -- barrier => deadlock says:barrier
-// check: -p=2 -- critical => deadlock says:critical
-// check: -p=1 -- mutexes => deadlock says:mutex
-// check: -p=1 -- condition => deadlock says:condition
-// check: -p=2 -- spin => livelock
+// check: -p=2 -- join => mpi/deadlock at:recv says:end
+// check: -p=2 -- barrier => mpi/deadlock at:recv says:barrier
+// check: -p=2 -- critical => mpi/deadlock at:ssend says:critical
+// check: -p=1 -- mutexes => mpi/deadlock at:mutexes says:mutex
+// check: -p=1 -- condition => mpi/deadlock at:condition says:condition
+// check: -p=2 -- spin => mpi/livelock at:recv
 #include <mpi.h>
 #include <omp.h>
 #include <pthread.h>
@@ -17,12 +17,12 @@ static pthread_mutex_t mutexes[2] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_IN
 static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
 
 static void *receive(void *unused) {
-  MPI_Recv(&data, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* HERE */
+  MPI_Recv(&data, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* HERE:recv */
   flag = 1;
   return unused;
 }
 
-static void send(void) { MPI_Ssend(&rank, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD); /* HERE */ }
+static void send(void) { MPI_Ssend(&rank, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD); } /* HERE:ssend */
 
 static void work(const char *mode, int thread) {
   if (!strcmp(mode, "barrier")) {
@@ -35,11 +35,11 @@ static void work(const char *mode, int thread) {
   } else if (!strcmp(mode, "mutexes")) {
     pthread_mutex_lock(&mutexes[thread]);
     MPI_Barrier(thread ? MPI_COMM_SELF : MPI_COMM_WORLD);
-    pthread_mutex_lock(&mutexes[!thread]); /* HERE */
+    pthread_mutex_lock(&mutexes[!thread]); /* HERE:mutexes */
     for (int i = 0; i < 2; i++) pthread_mutex_unlock(&mutexes[i]);
   } else if (!strcmp(mode, "condition") && thread) {
     pthread_mutex_lock(mutexes);
-    pthread_cond_wait(&never, mutexes); /* HERE */
+    pthread_cond_wait(&never, mutexes); /* HERE:condition */
   } else if (!strcmp(mode, "spin")) {
     while (!thread && !flag) continue;
     thread ? (void)receive(NULL) : send();
