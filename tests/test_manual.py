@@ -35,7 +35,7 @@ def program_text(code, left_out):
         body = f"{FILE}{body}MPI_File_close(&file);\n"
     if re.search(r"\*shared\b", code):
         body = f"{SHARED}{body}MPI_Win_free(&shared_window);\n"
-    start = "MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &(int){0})" if "#pragma omp" in code else "MPI_Init(NULL, NULL)"
+    start = "MPI_Init_thread(0, 0, MPI_THREAD_MULTIPLE, &(int){0})" if "#pragma omp" in code else "MPI_Init(0, 0)"
     return f"{INCLUDES}{outside}int main(void) {{\n{start};\n{VARIABLES}{body}MPI_Finalize();\n}}\n"
 
 

@@ -172,5 +172,5 @@ def test_a_missing_source(page, build, tmp_path):
 
 def test_each_thread_has_a_lane_and_a_place_among_those_that_wait(page, build):
     shown = page("-p=2", build(CASES / "threads" / "stuck.c", "-fopenmp"), "join")
-    assert shown.texts(".lanes span") == ["rank 0", "thread 1", "rank 1", "thread 1"]
-    assert shown.texts(".graph text") == []
+    assert shown.texts(".lanes span") == [f"rank {rank}, thread {thread}" for rank in (0, 1) for thread in (0, 1)]
+    assert len(shown.texts(".waits .node")) == 4

@@ -12,8 +12,8 @@ from aislinn import page, program, report, sarif, xml_report
 DATA = ROOT / "tests" / "data"
 EDITION_1 = DATA / "edition-1"
 SCHEMA = json.loads((ROOT / "docs" / "report.schema.json").read_text())
-each_report = pytest.mark.parametrize("path", [DATA / "format-1.json", *sorted(EDITION_1.glob("*.json*"))],
-                                      ids=lambda path: path.name.partition(".")[0])
+each_report = pytest.mark.parametrize("path", [DATA / "format-1.json", *sorted(DATA.glob("edition-*/*.json*"))],
+                                      ids=lambda path: f"{path.parent.name}-{path.name.partition('.')[0]}")
 
 
 def read(path):
@@ -23,7 +23,7 @@ def read(path):
 def move_here(path, folder):
     """Copies a report and what it needs into the folder."""
     document = read(path)
-    executable = shutil.copy(path.parent / document["program"]["path"].rpartition("/")[2], folder)
+    executable = shutil.copy(next(DATA.rglob(document["program"]["path"].rpartition("/")[2])), folder)
     shutil.copy(EDITION_1 / "input", folder)
     document["program"]["path"], document["run"]["folder"] = executable, str(folder)
     if path.name == "format-1.json":

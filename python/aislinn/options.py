@@ -17,9 +17,9 @@ _LARGEST = 2**62
 _LARGEST_REDZONE = 16 * 2**20
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30}
 MAX_THREADS = 256
-_SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "platforms", "threads", "nodes", "time_limit", "memory_limit",
-             "workers", "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile", "stdout",
-             "stderr")
+_SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "platforms", "threads", "nodes", "time_limit",
+             "memory_limit", "workers", "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile",
+             "stdout", "stderr")
 
 _EXAMPLES = """\
 examples:
@@ -110,7 +110,8 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
              "first: don't")
     add("--threads", type=_integer(1, MAX_THREADS), default=2, metavar="N",
         help="the size of an OpenMP team where the program doesn't say (default: %(default)s)")
-    add("--nodes", type=_integer(1, MAX_RANKS), metavar="N", help="try only this layout: the ranks lie on N nodes, in blocks")
+    add("--nodes", type=_integer(1, MAX_RANKS), metavar="N",
+        help="try only this layout: the ranks lie on N nodes, in blocks")
     add("--strict", action="store_true", help="treat warnings as errors")
     add("--ignore", metavar="WHAT", action="append",
         help="leave out findings with this key or class, or in this function or file; can be repeated")

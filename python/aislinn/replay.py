@@ -116,7 +116,8 @@ def _stop(story: Story, rank: int) -> dict[str, object]:
         return place | {"stop": "call", "call": call}
     if location.event is not None or _heap_variables(story.report, story.finding, rank):
         return {"stop": "end"}
-    stops = {"leak": "made"} | dict.fromkeys(["memory", "buffer", "rma-race", "data-race", "io-race", "uninitialized"], "line")
+    at_a_line = ["memory", "buffer", "rma-race", "data-race", "io-race", "uninitialized"]
+    stops = {"leak": "made"} | dict.fromkeys(at_a_line, "line")
     return place | {"stop": stops.get(story.finding.class_, "end")}
 
 

@@ -58,7 +58,8 @@ def _lanes_of(story: Story, ranks: list[int]) -> list[Lane]:
     actors: list[Event | Location | Wait] = [*story.finding.trace, *story.finding.locations, *story.finding.waits]
     for actor in actors:
         threads.get(actor.rank, set()).add(actor.thread or 0)
-    return [Lane(rank, thread if len(threads[rank]) > 1 else None) for rank in ranks for thread in sorted(threads[rank])]
+    return [Lane(rank, thread if len(threads[rank]) > 1 else None)
+            for rank in ranks for thread in sorted(threads[rank])]
 
 
 class Rows:
@@ -210,7 +211,8 @@ class Rows:
         for location in self.story.outside_calls():
             if location.rank in self._lane_of and not any(wait.thread is not None for wait in finding.waits):
                 subtitle = f"in {location.function}" if location.function else location.label
-                is_race = finding.class_ in ("rma-race", "data-race", "io-race")  # a plain access has no place among the events
+                # A plain access has no place among the events.
+                is_race = finding.class_ in ("rma-race", "data-race", "io-race")
                 title, subtitle = (location.label, "at some point above") if is_race else (finding.name, subtitle)
                 lane = self._numbers[location.rank, location.thread]
                 self._add_box(lane, title, subtitle, None).locations.append(location)

@@ -149,7 +149,7 @@ class Story:
         """What the ranks were doing at the end of the trace. Ranks that did the same share an entry."""
         latest = {event.rank: event for event in self.finding.trace if event.kind in ("call", "exit")}
         waits = {wait.rank: wait for wait in self.finding.waits}
-        threads = defaultdict(list)
+        threads: dict[int, list[str]] = defaultdict(list)
         for wait in self.finding.waits:
             threads[wait.rank] += [] if wait.thread is None else [f"thread {wait.thread} {self._wait_text(wait)}"]
         first = self.finding.locations[0] if self.finding.locations else None

@@ -89,6 +89,7 @@ static void pass(enum turn_point point, bool is_amid_code) {
   handovers_note(point);
   spins_restart();
   struct thread *own = contexts_running(), *next = choose(point);
+  ASSERT(own);
   if (next == own && point == TURN_CALL) {
     wait_alone(is_amid_code);
   } else if (next == own && own->status != THREAD_TIMED) {

@@ -7,7 +7,7 @@ FIRST_SLOTS = (0, 3)  # of each thread, which has two
 
 class Team:
     """The code of each thread of each rank. The checker tries the orders of locks and tickets only around calls, and
-    doesn't let a thread that spins on a flag take a ticket before the one that has set it."""
+    doesn't let a thread that spins on a flag overtake the one that has set it before that comes to a lock or a call."""
 
     def __init__(self, builder):
         self.builder, self.size = builder, builder.pick([2, 2, 3])
@@ -34,7 +34,8 @@ class Team:
         locks = len(code) > 1 and self.builder.chance(self.locks)
         tickets = len(code) > 1 and not locks and self.builder.chance(24) and calls[0].name in ("send", "recv")
         tickets &= self.handover != "flag"
-        code[thread[1]] += [*[Do("acquire")] * locks, *[Do("ticket"), PRINT] * tickets, *calls, *[Do("release")] * locks]
+        code[thread[1]] += [*[Do("acquire")] * locks, *[Do("ticket"), PRINT] * tickets, *calls,
+                            *[Do("release")] * locks]
 
 
 def add_send(team, thread, receiver, tag):
@@ -43,7 +44,7 @@ def add_send(team, thread, receiver, tag):
     team.add(thread, Do("send", builder.pick(["standard", "standard", "synchronous"]), receiver, tag, slot=slot,
                         value=next(team.payloads)))
     code = team.code[thread[0]]
-    if slot == NONE or len(code) == 1 or not builder.chance(30):
+    if slot == NONE or len(code) == 1 or team.handover == "flag" or not builder.chance(50):
         return
     team.add(thread, Do("wait", "all", mask=1 << slot))
     if builder.chance(60):
@@ -106,7 +107,8 @@ def shared(kind, cell=0, value=0):
 def add_accesses(builder, code, ranks, cell=None):
     for rank in ranks:
         own = builder.number(CELLS) if cell is None else cell
-        code[rank] += [shared("store", own, 1 + builder.number(9))] if builder.chance(50) else [shared("load", own), PRINT]
+        stores = builder.chance(50)
+        code[rank] += [shared("store", own, 1 + builder.number(9))] if stores else [shared("load", own), PRINT]
 
 
 def order_all(builder, code):
@@ -118,7 +120,8 @@ def order_all(builder, code):
 
 def hand_over(builder, code):
     """With a message, or with a flag on which the other spins or takes one look."""
-    (first, second), cell, flag = builder.shuffled(range(len(code)))[:2], builder.number(CELLS), builder.number(CELLS - 1)
+    first, second = builder.shuffled(range(len(code)))[:2]
+    cell, flag = builder.number(CELLS), builder.number(CELLS - 1)
     style = builder.pick(["message", "spin", "spin", "look"])
     add_accesses(builder, code, [first], cell)
     if style == "message":
@@ -132,7 +135,8 @@ def hand_over(builder, code):
 
 def compete(builder, code):
     cell, style = builder.number(CELLS), builder.pick(["lock", "grab", "add", "add"])
-    guards = {"lock": (shared("lock"), shared("unlock")), "grab": (shared("grab", CELLS - 1, 1), shared("set", CELLS - 1))}
+    guards = {"lock": (shared("lock"), shared("unlock")),
+              "grab": (shared("grab", CELLS - 1, 1), shared("set", CELLS - 1))}
     for rank in builder.shuffled(range(len(code)))[:2 + builder.chance(25)]:
         if style == "add":
             code[rank] += [shared(builder.pick(["add", "add", "set", "get"]), builder.number(CELLS - 1), 1), PRINT]
