@@ -9,7 +9,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
 from aislinn import options  # noqa: E402
 
-MOST_STATES = 20000
+MOST_STATES = 40000
 EXACT_POLLS = 1000  # more than any script makes
 # The performer asks for the status of a request in any thread.
 SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_STATES, "stdout_samples": 100000,
