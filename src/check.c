@@ -9,6 +9,7 @@
 #include "search/strategies/breadth_first.h"
 #include "search/strategies/depth_first.h"
 #include "summary.h"
+#include "tactics/shares.h"
 
 struct check {
   struct check_setup setup;
@@ -71,16 +72,16 @@ static void start_watch(struct check *check) {
   check->has_run = true;
 }
 
-static struct model *begin(struct check *check, const struct check_options *chosen, struct finding_policy policy,
-                           uint64_t nodes, struct findings *findings) {
+static void begin_findings(struct check *check, struct finding_policy policy, struct findings *findings) {
   findings_init(findings, policy, &check->store, check->ranks.places);
   findings->refresh_places = refresh_places;
   findings->context = &check->ranks;
+}
+
+static struct model *begin_model(struct check *check, const struct check_options *chosen) {
   struct model_options options = chosen->model;
   options.reduces = chosen->search.reduction;
   options.rules = check->setup.launch.rules;
-  options.restates_rules = nodes != options.rules.nodes;
-  options.rules.nodes = nodes;
   options.self_check = chosen->search.self_check;
   return model_new(options, &check->store, &check->ranks, check->ranks.places);
 }
@@ -104,38 +105,91 @@ static void try_platforms(struct check *check, const struct check_options *optio
   check->ranks.on_text = check->setup.on_text ? tell_text : NULL;
 }
 
+// What outlasts the attempts at the first search.
+struct attempts {
+  struct model *origin; // has standard input
+  struct layouts layouts;
+  struct remedies remedies;
+  struct plans plans;
+  uint64_t hunted;
+  bool asks_for_rerun;
+};
+
+static struct strategy *strategy_of(struct check *check, const struct check_options *options) {
+  switch (options->order) {
+  case ORDER_DEPTH: return depth_first_new(&check->ranks);
+  case ORDER_BREADTH: return breadth_first_new();
+  case ORDER_HUNT: return NULL;
+  }
+  UNREACHABLE();
+}
+
+// Says whether the search stands.
+static bool attempt(struct check *check, const struct check_options *options, struct attempts *attempts,
+                    struct findings *findings, struct search *search) {
+  struct rules rules = remedies_rules(&attempts->remedies, &check->ranks, check->setup.launch.rules);
+  rules.nodes = layouts_present(&attempts->layouts);
+  begin_findings(check, options->policy, findings);
+  struct lab lab = {model_new_beside(attempts->origin, rules, &check->ranks), &check->ranks, &check->watch, findings};
+  if (!attempts->remedies.is_wary) model_cut_spins(lab.first);
+  struct shares shares = {lab, &attempts->plans, &attempts->remedies, &attempts->hunted, &attempts->asks_for_rerun};
+  struct search_options chosen = options->search;
+  if (options->order == ORDER_HUNT) chosen.twins_from = 0;
+  search_init(search, chosen, lab.first, findings, &check->watch,
+              shares_strategy(shares, strategy_of(check, options), chosen.reduction));
+  check->search = search;
+  attempts->asks_for_rerun = false;
+  search_run(search);
+  if (attempts->asks_for_rerun || !remedies_confirm(&attempts->remedies, &lab) ||
+      layouts_pass_over(&attempts->layouts, findings))
+    return false;
+  remedies_note(&lab);
+  return true;
+}
+
+static void end_search(struct check *check, struct search *search) {
+  struct model *model = search->expansion.model;
+  struct findings *findings = search->expansion.findings;
+  check->search = NULL;
+  search_free(search);
+  model_free(model);
+  findings_free(findings);
+}
+
 // The first search is that on the first layout on which the program can run.
-static struct model *search_first(struct check *check, const struct check_options *options, struct layouts *layouts,
-                                  struct findings *findings, struct search *search) {
-  for (;;) {
-    struct model *model = begin(check, options, options->policy, layouts_present(layouts), findings);
-    search_init(search, options->search, model, findings, &check->watch,
-                options->breadth_first ? breadth_first_new() : depth_first_new(&check->ranks));
-    check->search = search;
-    search_run(search);
-    if (!layouts_pass_over(layouts, findings)) return model;
-    search_free(search);
-    model_free(model);
-    findings_free(findings);
+static void search_first(struct check *check, const struct check_options *options, struct attempts *attempts,
+                         struct findings *findings, struct search *search) {
+  while (!attempt(check, options, attempts, findings, search)) {
+    end_search(check, search);
+    if (options->order != ORDER_HUNT || !attempts->asks_for_rerun) {
+      plans_reconsider(&attempts->plans);
+      continue;
+    }
+    ranks_forget(&check->ranks);
+    layouts_forget_places(&attempts->layouts);
   }
 }
 
 json_t *check_run(struct check *check, const struct check_options *options) {
   struct findings findings;
   struct search search;
-  struct layouts layouts = layouts_list(options->model.size, check->setup.launch.rules.nodes);
+  struct attempts attempts = {begin_model(check, options),
+                              layouts_list(options->model.size, check->setup.launch.rules.nodes),
+                              .plans.seed = options->seed};
   start_watch(check);
-  struct model *model = search_first(check, options, &layouts, &findings, &search);
+  search_first(check, options, &attempts, &findings, &search);
   struct first_search first = summary_note(&search, &check->ranks, check->boot_seconds);
-  json_t *files = options->files_folder < 0 ? NULL : model_write_files(model, options->files_folder);
-  try_platforms(check, options, &search, &layouts);
-  check->search = NULL;
+  if (options->order == ORDER_HUNT)
+    json_object_set_new(first.stats, "states", json_integer((json_int_t)attempts.hunted));
+  json_t *files = options->files_folder < 0 ? NULL : model_write_files(search.expansion.model, options->files_folder);
+  try_platforms(check, options, &search, &attempts.layouts);
   if (options->dot) graph_print(&search.expansion.graph, options->dot);
   json_t *report = summary_report(&search, &check->ranks, &options->model, options->samples, first);
   if (files) json_object_set_new(report, "written_files", files);
-  search_free(&search);
-  model_free(model);
-  findings_free(&findings);
+  if (!search.finished) json_object_set_new(report, "hunt", hunt_coverage(&attempts.plans));
+  end_search(check, &search);
+  plans_free(&attempts.plans);
+  model_free(attempts.origin);
   return report;
 }
 
@@ -164,7 +218,8 @@ json_t *check_replay(struct check *check, const struct check_options *options, c
   struct finding_policy policy = options->policy;
   policy.keep_going = true;
   start_watch(check);
-  struct model *model = begin(check, options, policy, check->setup.launch.rules.nodes, &findings);
+  begin_findings(check, policy, &findings);
+  struct model *model = begin_model(check, options);
   struct recorder recorder;
   struct follower follower = follower_new(model, &findings, &check->watch);
   cursor_observe(follower.cursor, recorder_begin(&recorder, &check->ranks, replay->rank, out));

@@ -27,7 +27,9 @@ struct check_setup {
 struct check_options {
   struct model_options model;
   struct search_options search;
-  bool breadth_first, all_platforms;
+  enum { ORDER_DEPTH, ORDER_BREADTH, ORDER_HUNT } order;
+  uint64_t seed;
+  bool all_platforms;
   struct finding_policy policy;
   size_t samples[STREAMS]; // how many distinct texts of each rank the report holds
   FILE *dot;               // gets the graph of states, unless NULL

@@ -4,6 +4,7 @@
 #include "findings/rules_json.h"
 #include "protocol/threads.h"
 
+enum { FEW_STATES = 1024 }; // a search with no more needs no twins
 enum { MOST_RANKS = 1024, MOST_SAMPLES = 1000000 };
 
 // Each setting is taken out of `left` as it is read, so what stays there is unknown. The first complaint is kept.
@@ -108,9 +109,12 @@ static void read_options(struct reader *reader, struct check_options *options) {
   options->model.size = (int)take_integer(reader, "ranks", 1, MOST_RANKS);
   options->model.max_polls = (uint32_t)take_integer(reader, "max_polls", 0, INT32_MAX);
   read_protocol(reader, &options->model);
-  options->breadth_first = take_word(reader, "search", (const char *[]){"dfs", "bfs", NULL});
+  options->order = take_word(
+      reader, "search", (const char *[]){[ORDER_DEPTH] = "dfs", [ORDER_BREADTH] = "bfs", [ORDER_HUNT] = "hunt", NULL});
+  options->seed = has(reader, "seed") ? (uint64_t)take_integer(reader, "seed", 0, INT64_MAX) : 0;
   options->all_platforms = take_word(reader, "platforms", (const char *[]){"first", "all", NULL});
   options->search.reduction = take_flag(reader, "reduction");
+  options->search.twins_from = options->search.reduction ? FEW_STATES : 0;
   options->search.max_states = take_limit(reader, "max_states");
 }
 

@@ -8,6 +8,7 @@
 #include "search/runs.h"
 #include "support/invariant.h"
 #include "support/text_json.h"
+#include "tactics/apart.h"
 
 enum { MOST_CHOICE_SITES = 5, MOST_MESSAGE_SIZES = 100 };
 
@@ -131,6 +132,7 @@ json_t *summary_report(const struct search *search, struct ranks *ranks, const s
   json_object_set_new(document, "bounds", bounds_json(&search->expansion.findings->bounds, &report, model->max_polls));
   json_object_set_new(document, "outputs", outputs_report(search, model->size, samples));
   json_object_set_new(document, "choice_sites", choice_sites_json(search, &report));
+  if (stopped) json_object_set_new(document, "kept_apart", apart_report(search, ranks, &report));
   if (ranks->pool.launch->profile) json_object_set_new(document, "profile", runs_profile(search, model->size));
   json_object_set_new(document, "stats", with_cost(first.stats, search->expansion.watch));
   return report_finish(&report);

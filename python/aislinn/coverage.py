@@ -29,6 +29,28 @@ def extent(report: Report) -> str:
     return f"Every schedule on {ranks} is covered ({words.counted(stats.schedules, 'distinct schedule')}, {size})."
 
 
+def hunt(report: Report) -> list[str]:
+    """What is known although the search didn't finish."""
+    if not report.cut_short or not report.hunt or not report.hunt.schedules:
+        return []
+    line = f"The hunt followed {words.counted(report.hunt.schedules, 'complete schedule')}"
+    if report.hunt.deviations:
+        line += f", among them all with up to {words.counted(report.hunt.deviations, 'deviation')} from the plain one"
+    elif report.hunt.deviations == 0:
+        line += ": the plain one, with 0 deviations" + ", and some of the others" * (report.hunt.schedules > 1)
+    return [line + "."]
+
+
+def kept_apart(report: Report) -> list[str]:
+    lines = []
+    for difference in report.kept_apart:
+        place = where(report, difference.location)
+        subject = {"variable": f"`{difference.name}`" + (f" ({place})" if place else ""), "clock": "its clock",
+                   "block": "what is allocated " + (f"at {place}" if place else "in a library")}[difference.kind]
+        lines.append(f"rank {difference.location.rank}: {subject} differs in {difference.percent}% of its states")
+    return lines
+
+
 def _some(items: list[str], more: bool = False) -> str:
     rest = ["more"] if more else [f"{len(items) - _MOST_NAMED:,} more"] if len(items) > _MOST_NAMED else []
     return words.joined(items[:_MOST_NAMED] + rest)
@@ -86,9 +108,13 @@ def advice(report: Report) -> list[str]:
         (any(part in functions for part in ("Recv", "recv", "robe")),
          "Name the source of a receive where it is known, in place of MPI_ANY_SOURCE."),
         (any(part in functions for part in ("Test", "Iprobe", "Improbe")), "Wait in place of polling."),
-        (bool(report.choice_sites), "Keep the order of arrival out of memory, so that states merge."),
+        (bool(report.choice_sites), "Keep the order of arrival out of memory, so that states merge: store by sender, and "
+         "add up afterwards."),
+        (any(difference.kind == "clock" for difference in report.kept_apart), "Leave out sleeps, or the timing."),
         (bool(report.choice_sites) and report.run.settings.get("protocol") == "full",
          "Check with -S eager and with -S rendezvous: they cover less than full, with fewer states."),
+        (bool(report.choice_sites) and report.run.settings.get("search") != "hunt",
+         "Look for errors with --search=hunt, which tries many more whole schedules."),
         (True, "Raise the limit, if one was reached, or add --workers."),
     ]
     return [text for applies, text in suggestions if applies]

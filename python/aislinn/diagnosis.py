@@ -103,7 +103,10 @@ class _Diagnosis:
             yield f"{self._prefix(report.reason_locations[0])}{label} {self.paint(reason)}"
             yield from self._places(places(report.reason_locations))
         yield coverage.extent(report)
+        yield from coverage.hunt(report)
         if advice := coverage.advice(report):
+            yield from self._section("States were kept apart by:",
+                                     [f"    {self.paint(line)}" for line in coverage.kept_apart(report)])
             yield from self._section("Most choices were made by:", [
                 f"    {self.paint(site.function or 'a turn')}{self._at(site.location)}: "
                 + words.counted(site.choices, "choice")

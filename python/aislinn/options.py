@@ -19,7 +19,7 @@ _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30}
 MAX_THREADS = 256
 _SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "platforms", "threads", "nodes", "time_limit",
              "memory_limit", "workers", "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile",
-             "stdout", "stderr")
+             "stdout", "stderr", "seed")
 
 _EXAMPLES = """\
 examples:
@@ -121,7 +121,9 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
         help="guard bytes around heap blocks (default: %(default)s)")
 
     add = parser.add_argument_group("search").add_argument
-    add("--search", choices=("dfs", "bfs"), default="dfs", help="depth first (default), or breadth first")
+    add("--search", choices=("dfs", "bfs", "hunt"), default="dfs",
+        help="depth first (default); breadth first; or only hunt for errors on whole schedules, and prove nothing")
+    add("--seed", metavar="N", type=_integer(0), help="for the random choices of the hunt (default: 0)")
     add("--max-states", metavar="N", type=_integer(1), help="stop after so many states")
     add("--time-limit", metavar="SECONDS", type=_seconds, help="stop after so long")
     add("--memory-limit", metavar="SIZE", type=_limit, help="stay within this (default: 3/4 of the available memory)")

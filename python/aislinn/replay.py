@@ -20,7 +20,7 @@ from .story import Story, where
 from .text import to_native
 
 _LIBRARY = "libaislinn-replay.so"
-_SETTINGS_OF_THE_SEARCH = ("time_limit", "max_states", "workers", "profile", "self_check")
+_SETTINGS_OF_THE_SEARCH = ("time_limit", "max_states", "workers", "profile", "self_check", "seed")
 
 
 def _finding(report: Report, path: str, number: int) -> Finding:

@@ -198,6 +198,20 @@ class WrittenFiles:
 
 
 @dataclass
+class Hunt:
+    schedules: int
+    deviations: int | None = None  # None until the plain schedule was complete
+
+
+@dataclass
+class Difference:
+    kind: Literal["variable", "block", "clock"]
+    location: Location
+    percent: int
+    name: str | None = None
+
+
+@dataclass
 class Report:
     verdict: Literal["ok", "error", "incomplete"]
     program: Program
@@ -210,6 +224,8 @@ class Report:
     bounds: list[Bound] = field(default_factory=list, repr=False)
     outputs: list[Output] = field(default_factory=list, repr=False)
     choice_sites: list[ChoiceSite] = field(default_factory=list, repr=False)
+    kept_apart: list[Difference] = field(default_factory=list, repr=False)
+    hunt: Hunt | None = field(default=None, repr=False)
     stats: Stats = field(default_factory=Stats, repr=False)
     profile: list[Profile] = field(default_factory=list, repr=False)
     rules: dict[str, int] = field(default_factory=dict, repr=False)
@@ -240,6 +256,7 @@ class Report:
         """All locations, wherever they stand."""
         holders: list[Finding | Bound] = [*self.findings, *self.bounds]
         return [*self.reason_locations, *(site.location for site in self.choice_sites),
+                *(difference.location for difference in self.kept_apart),
                 *(location for holder in holders for location in holder.locations)]
 
 

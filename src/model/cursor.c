@@ -14,6 +14,7 @@
 #include "model/steps/footprint.h"
 #include "model/steps/moves.h"
 #include "model/steps/offers.h"
+#include "model/twins/twins.h"
 
 struct cursor *cursor_new(struct model *model, enum cursor_role role, struct findings *findings, struct watch *watch) {
   struct cursor *cursor = alloc_zeroed(1, sizeof *cursor);
@@ -66,6 +67,10 @@ uint64_t cursor_fingerprint(const struct cursor *cursor) {
     hash ^= hash >> 29;
   }
   return hash;
+}
+
+uint32_t cursor_local(const struct cursor *cursor, int rank) {
+  return view(cursor, rank)->local;
 }
 
 size_t cursor_weight(const struct cursor *cursor) {
@@ -132,8 +137,17 @@ uint32_t cursor_choice_site(const struct cursor *cursor, const struct transition
   UNREACHABLE();
 }
 
+uint32_t cursor_favoured(const struct cursor *cursor, const struct transition *transition) {
+  const message_list *inbox = &view(cursor, transition->rank)->inbox;
+  if (transition->kind == TRANSITION_MATCH) return inbox->items[transition->message].sender;
+  if (transition->kind != TRANSITION_ANSWER || transition->answer.selection == SELECT_ALL) return transition->rank;
+  if (transition->answer.selection == SELECT_MESSAGE) return inbox->items[transition->answer.which].sender;
+  return (uint32_t)cursor->size + transition->answer.which;
+}
+
 enum ending cursor_judge(struct cursor *cursor, const struct choices *choices) {
-  if (cursor->halted) return ENDING_STOPPED;
+  if (cursor->halted || (cursor->role != CURSOR_FOLLOWS && twins_need_restart(cursor->model->twins)))
+    return ENDING_STOPPED;
   array_each(transition, &choices->transitions) {
     if (!(transition->flags & TRANSITION_REFUSABLE)) return ENDING_NONE;
   }

@@ -31,6 +31,8 @@ void cursor_load(struct cursor *cursor, const uint32_t *state, bool settled);
 // A hash of the ranks' local states alone.
 uint64_t cursor_fingerprint(const struct cursor *cursor);
 
+uint32_t cursor_local(const struct cursor *cursor, int rank);
+
 // The length of the state's longest list, with which the cost of saving it grows.
 size_t cursor_weight(const struct cursor *cursor);
 
@@ -56,6 +58,9 @@ void cursor_keep(const struct cursor *cursor);
 
 // The site of the call that a transition decides.
 uint32_t cursor_choice_site(const struct cursor *cursor, const struct transition *transition);
+
+// Who is quick if the transition is taken: a rank, or past those a place in an array of requests.
+uint32_t cursor_favoured(const struct cursor *cursor, const struct transition *transition);
 
 enum ending {
   ENDING_NONE,

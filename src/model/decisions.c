@@ -91,6 +91,16 @@ static enum group_kind group_kind_of(enum transition_kind kind) {
   UNREACHABLE();
 }
 
+const struct transition *decisions_find_loosely(struct cursor *cursor, const struct choices *choices,
+                                                struct decision decision) {
+  if (group_kind_of(decision.kind) != GROUP_CALL) return decisions_find(cursor, choices, decision);
+  array_each(transition, &choices->transitions) {
+    if (transition->kind == TRANSITION_IDLE && decision.kind == TRANSITION_IDLE) return transition;
+  }
+  decision.number = view(cursor, decision.rank)->steps + 1;
+  return decisions_find(cursor, choices, decision);
+}
+
 bool decisions_are_alternatives(struct decision one, struct decision other) {
   enum group_kind kind = group_kind_of(one.kind);
   return kind == group_kind_of(other.kind) && one.rank == other.rank && one.number == other.number &&

@@ -25,6 +25,10 @@ struct decision decisions_describe(struct cursor *cursor, const struct transitio
 // The transition that makes the decision, among the choices of the cursor's state; or NULL.
 const struct transition *decisions_find(struct cursor *cursor, const struct choices *choices, struct decision decision);
 
+// Likewise, however many polls its rank has made before.
+const struct transition *decisions_find_loosely(struct cursor *cursor, const struct choices *choices,
+                                                struct decision decision);
+
 // Whether the two belong to one group.
 bool decisions_are_alternatives(struct decision one, struct decision other);
 

@@ -7,6 +7,7 @@
 #include "model/polling/spin.h"
 #include "model/state/lessons.h"
 #include "model/state/saving.h"
+#include "model/twins/twins.h"
 #include "model/windows/flags.h"
 
 static struct model *make(struct model_options options, struct store *store, struct ranks *ranks, struct places *places,
@@ -23,6 +24,7 @@ static struct model *make(struct model_options options, struct store *store, str
   model->loops = loops_new(ranks);
   model->spins = spins_new();
   model->flags = flags_new();
+  model->twins = twins_new();
   model->files = files_new(store, &model->images, beside);
   model->file_users = file_users_new();
   return model;
@@ -36,13 +38,14 @@ struct model *model_new_beside(const struct model *first, struct rules rules, st
   struct model_options options = first->options;
   options.restates_rules = first->options.restates_rules || memcmp(&rules, &options.rules, sizeof rules) != 0;
   options.rules = rules;
-  assert(!options.input.size);
+  options.cuts_spins = false;
   return make(options, first->store, ranks, first->places, first->files);
 }
 
 void model_free(struct model *model) {
   file_users_free(model->file_users);
   files_free(model->files);
+  twins_free(model->twins);
   flags_free(model->flags);
   spins_free(model->spins);
   loops_free(model->loops);
@@ -65,12 +68,31 @@ size_t model_width(const struct model *model) {
 }
 
 bool model_has_learnt(const struct model *model) {
-  return lessons_are_new(model->lessons);
+  return lessons_are_new(model->lessons) || twins_need_restart(model->twins);
 }
 
 void model_adopt(struct model *model) {
   lessons_adopt(model->lessons);
   model->features = 0;
+  if (!twins_have_begun(model->twins)) return;
+  twins_restart(model->twins);
+  loops_free(model->loops); // what these have peeked at must be run on the new twins
+  spins_free(model->spins);
+  model->loops = loops_new(model->ranks);
+  model->spins = spins_new();
+}
+
+void model_begin_twins(struct model *model) {
+  twins_begin(model->twins);
+}
+
+void model_cut_spins(struct model *model) {
+  model->options.cuts_spins = true;
+}
+
+struct twinning model_twinning(const struct model *model) {
+  const struct twins *twins = model->twins;
+  return (struct twinning){twins_have_begun(twins), twins_have_overflowed(twins), twins_were_cut(twins)};
 }
 
 json_t *model_write_files(const struct model *model, int folder) {

@@ -27,6 +27,18 @@ size_t model_width(const struct model *model);
 bool model_has_learnt(const struct model *model);
 void model_adopt(struct model *model);
 
+// From the next start on, it lets one local state stand for others that behave alike (twins/twins.h). That is a lesson.
+void model_begin_twins(struct model *model);
+
+// Lets it bound the twins of a spin that counts its tries. An error may then be none.
+void model_cut_spins(struct model *model);
+
+struct twinning {
+  bool has_begun, has_overflowed, was_cut;
+};
+
+struct twinning model_twinning(const struct model *model);
+
 // Writes the files of the first schedule on which all ranks have ended, as files/export.h says. Without such a
 // schedule, the result is empty.
 json_t *model_write_files(const struct model *model, int folder);

@@ -87,6 +87,7 @@ static void give_up(const struct layouts *layouts, const struct lab *lab, const 
 static void search_layout(const struct layouts *layouts, const struct lab *lab, const struct search *first) {
   struct rules rules = lab_first_rules(lab);
   rules.nodes = layouts_present(layouts);
+  rules.still_clock = false; // nothing would confirm its errors
   struct run run;
   run_open(&run, lab, rules);
   struct search search;

@@ -25,6 +25,11 @@ static inline uint64_t layouts_present(const struct layouts *layouts) {
 // has.
 bool layouts_pass_over(struct layouts *layouts, const struct findings *findings);
 
+// For a store that was emptied.
+static inline void layouts_forget_places(struct layouts *layouts) {
+  for (size_t i = 0; i < layouts->present; i++) layouts->refusals[i].stack = 0;
+}
+
 // After the first search, which was on the present layout. The others are searched only with `all`.
 void layouts_search_others(struct layouts *layouts, const struct lab *lab, const struct search *first, bool all);
 

@@ -54,7 +54,7 @@ static bool search_platform(struct passes *passes, struct run *run) {
   assert(adopted);
   json_decref(lessons);
   struct search_options options = first->options;
-  options.max_states = 0;
+  options.max_states = options.twins_from = 0;
   struct search search;
   search_init(&search, options, run->model, &run->findings, lab->watch, budget_strategy(lab, &budget));
   search_run(&search);

@@ -50,6 +50,7 @@ static void turn(struct rules *rules, struct platform platform, enum difference 
 struct rules platform_rules(struct platform platform, struct rules first) {
   for (enum difference difference = 0; difference < DIFFERENCES; difference++)
     if (platform_has(platform, difference)) turn(&first, platform, difference);
+  first.still_clock &= !first.clock_drift && !first.clock_skew && !first.timed_polls;
   return first;
 }
 

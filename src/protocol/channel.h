@@ -63,6 +63,8 @@ struct turn {
 struct step_order {
   uint32_t from, releases;
   uint64_t reply_size;
+  uint64_t most_work; // after which the step is interrupted; or 0
+  bool compares;      // it is no step: the reply is another snapshot, and the records are those of differences.h
 };
 
 // Comes before the reply of each step from an anonymous state (ranks/sharing.h).
@@ -73,7 +75,7 @@ struct offer {
 
 struct step_outcome {
   uint32_t snapshot;
-  bool is_anonymous;
+  bool is_anonymous, reads_clock, allocates;
   uint64_t hash[2], work, memory, records_size;
 };
 

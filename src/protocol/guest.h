@@ -57,6 +57,10 @@ void guest_surroundings(const struct buffer_head *head, const struct buffer_run 
 // the rank forgets its freed blocks. A wrong guess costs states or detail, and never a schedule.
 void guest_expect_choice(void);
 
+// Until the next choice, the program's small blocks lie apart from those that were allocated under other numbers, so
+// that their addresses don't tell which came first. 0 is the usual place.
+void guest_choose_arena(uint32_t arena);
+
 // Ends the step: the last record is its call. Text that stdio still holds is emitted before that record. Returns when
 // the reply has come, which can be read until the next step ends.
 void guest_wait(void);

@@ -23,6 +23,8 @@ enum { FIRST_EDITION = 1, THREADED_EDITION = 3, LATEST_EDITION = 3 };
   RULE(failed_polls, 0, 1000)      /* so many more polls of a loop say no, if it has no clock */                       \
   RULE(timed_polls, 0, 1000)       /* likewise if it reads its clock or sleeps; and its time-out expires */            \
   RULE(keeps_contents, 0, 1)       /* a pending receive leaves its buffer as it was, since overlaps may be ignored */  \
+  RULE(arenas, 0, 1)               /* what is allocated as a message arrives lies in a place for its sender */         \
+  RULE(still_clock, 0, 1)          /* the first few readings between two waits take no time */                         \
   RULE(first_second, 0, INT32_MAX) /* the date at which the clocks start, in seconds since 1970 */                     \
   RULE(tick, 1, 1000000000)        /* the nanoseconds that a reading of the clock takes */                             \
   RULE(leap, 0, 1000000000)        /* the fewest nanoseconds of computation that move the clock; 0 if none do */       \

@@ -3,14 +3,17 @@
 #include "ranks/worker.h"
 #include "support/invariant.h"
 
+struct bytes decode_field(const uint8_t **at) {
+  uint64_t size;
+  memcpy(&size, *at, sizeof size);
+  struct bytes field = {*at + sizeof size, size};
+  *at += sizeof size + ((size + 7) & ~(uint64_t)7);
+  return field;
+}
+
 static const uint8_t *read_fields(struct decoder *decoder, const uint8_t *at, uint32_t count) {
   decoder->fields.count = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    uint64_t size;
-    memcpy(&size, at, sizeof size);
-    array_push(&decoder->fields, {at + sizeof size, size});
-    at += sizeof size + ((size + 7) & ~(uint64_t)7);
-  }
+  for (uint32_t i = 0; i < count; i++) array_push(&decoder->fields, decode_field(&at));
   return at;
 }
 

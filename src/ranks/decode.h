@@ -23,6 +23,9 @@ struct decoder {
 // gets a second field, the step's number of sites in MPI calls as a uint64_t.
 void decode_step(struct decoder *decoder, const uint8_t *records, size_t size);
 
+// The field at this place in a worker's records, which it moves on.
+struct bytes decode_field(const uint8_t **at);
+
 // Sets decoder->effects to those of a step that can't be followed.
 void decode_failure(struct decoder *decoder, const char *reason);
 

@@ -54,9 +54,10 @@ uint32_t pool_snapshot(struct runner *runner, uint32_t local) {
   return local == BOOT_LOCAL ? runner->boot_snapshot : snapshots_find(&runner->snapshots, local);
 }
 
-void pool_begin(struct pool *pool, struct runner *runner, struct origin from) {
+void pool_begin(struct pool *pool, struct runner *runner, struct origin from, uint64_t most_work) {
   assert(!runner->busy && pool_snapshot(runner, from.local) != NO_SNAPSHOT);
-  worker_begin(runner->worker, pool_snapshot(runner, from.local), pool->pieces.items, pool->pieces.count);
+  worker_begin_limited(runner->worker, pool_snapshot(runner, from.local), pool->pieces.items, pool->pieces.count,
+                       most_work);
   runner->busy = true;
   runner->step = from;
 }

@@ -42,8 +42,8 @@ void pool_discard(struct pool *pool, struct runner *runner);
 
 uint32_t pool_snapshot(struct runner *runner, uint32_t local); // or NO_SNAPSHOT
 
-// Begins a step from a state that has a snapshot, with pool->pieces as the reply.
-void pool_begin(struct pool *pool, struct runner *runner, struct origin from);
+// Begins a step from a state that has a snapshot, with pool->pieces as the reply. `most_work` may be 0.
+void pool_begin(struct pool *pool, struct runner *runner, struct origin from, uint64_t most_work);
 
 // Waits for the step. If the watch runs out meanwhile, the step ends as undecided.
 bool pool_finish(struct pool *pool, struct runner *runner, struct step_result *result);

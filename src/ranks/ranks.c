@@ -9,6 +9,7 @@ enum {
   STEPS_PER_MOVED = 32, // so many new steps pay for one that is run again to spread the work
   MOST_MOVED = 256,
   PREFETCHED = 16,
+  LEAST_PATIENCE = 1 << 22, // the work that any attempt may do
 };
 
 // Interns the step whose effects the decoder holds. `hash` is NULL if the rank has ended.
@@ -38,15 +39,31 @@ static struct step intern_result(struct ranks *ranks, struct origin from, const 
   return step;
 }
 
-bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *launch, struct watch *watch, int workers,
-                const uint32_t streams[STREAMS]) {
-  *ranks = (struct ranks){.store = store, .decoder = {.store = store}};
-  memcpy(ranks->decoder.streams, streams, sizeof ranks->decoder.streams);
+static void init_tables(struct ranks *ranks) {
   cache_init(&ranks->cache);
   intern_init(&ranks->replies);
   intern_init(&ranks->effects);
   intern_let_spill(&ranks->replies);
   intern_let_spill(&ranks->effects);
+}
+
+static void free_tables(struct ranks *ranks) {
+  cache_free(&ranks->cache);
+  sharing_free(&ranks->sharing);
+  intern_free(&ranks->replies);
+  intern_free(&ranks->effects);
+}
+
+static void take_boot(struct ranks *ranks, const struct step_result *result) {
+  ranks->decoder.worker = ranks->pool.runners->worker;
+  ranks->boot = intern_result(ranks, (struct origin){0}, result);
+}
+
+bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *launch, struct watch *watch, int workers,
+                const uint32_t streams[STREAMS]) {
+  *ranks = (struct ranks){.store = store, .decoder = {.store = store}};
+  memcpy(ranks->decoder.streams, streams, sizeof ranks->decoder.streams);
+  init_tables(ranks);
   pool_init(&ranks->pool, launch, watch, workers);
   for (int i = 0; i < workers; i++)
     if (!pool_launch(&ranks->pool, &ranks->pool.runners[i])) return false;
@@ -54,8 +71,7 @@ bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *l
   if (!pool_boot(&ranks->pool, ranks->pool.runners, &result)) return false;
   ranks->places = places_open(worker_pid(ranks->pool.runners->worker), launch->prefix, launch->executable);
   ranks->decoder.variables = variables_open(ranks->places, launch->rules.edition);
-  ranks->decoder.worker = ranks->pool.runners->worker;
-  ranks->boot = intern_result(ranks, (struct origin){0}, &result);
+  take_boot(ranks, &result);
   return true;
 }
 
@@ -66,10 +82,27 @@ void ranks_free(struct ranks *ranks) {
     places_close(ranks->places);
   }
   decoder_free(&ranks->decoder);
-  cache_free(&ranks->cache);
-  sharing_free(&ranks->sharing);
-  intern_free(&ranks->replies);
-  intern_free(&ranks->effects);
+  free_tables(ranks);
+}
+
+void ranks_forget(struct ranks *ranks) {
+  struct pool *pool = &ranks->pool;
+  for (int i = 0; i < pool->count; i++) pool_discard(pool, &pool->runners[i]);
+  free_tables(ranks);
+  bounds_free(&ranks->decoder.bounds);
+  ranks->sharing = (struct sharing){0};
+  ranks->decoder.bounds = (struct bounds){0};
+  store_free(ranks->store);
+  store_init(ranks->store);
+  init_tables(ranks);
+  struct step_result result;
+  if (pool_boot(pool, pool->runners, &result)) {
+    take_boot(ranks, &result);
+    return;
+  }
+  watch_stop(pool->watch, alloc_format("the program could not be started again: %s", pool->failure));
+  decode_failure(&ranks->decoder, pool->watch->reason);
+  ranks->boot = intern_step(ranks, (struct origin){0}, NULL);
 }
 
 // The worker with this number if it has the state's snapshot, or if none has; else one that has it.
@@ -94,9 +127,22 @@ static void spend(struct ranks *ranks, struct runner *runner, uint32_t local, ui
   snapshots_spend(&runner->snapshots, is_anonymous ? cache_origin(&ranks->cache, local).local : local);
 }
 
+// The work that an attempt may do.
+static uint64_t patience(const struct ranks *ranks) {
+  return LEAST_PATIENCE + 4 * ranks->most_work;
+}
+
+static void tally_new_step(struct ranks *ranks, const struct step_result *result) {
+  ranks->tally.with_clock += result->reads_clock;
+  ranks->tally.with_allocation += result->allocates;
+  if (ranks->attempt && result->work > patience(ranks)) ranks->attempt = ATTEMPT_CUT;
+  if (!ranks->attempt && result->work > ranks->most_work) ranks->most_work = result->work;
+}
+
 static struct step accept(struct ranks *ranks, struct runner *runner, struct origin from,
                           const struct step_result *result, bool repeated) {
   ranks->steps_run++;
+  if (!repeated) tally_new_step(ranks, result);
   ranks->decoder.worker = runner->worker;
   struct step step = intern_result(ranks, from, result);
   if (result->snapshot != NO_SNAPSHOT && ranks->decoder.has_cut)
@@ -112,7 +158,7 @@ static struct step accept(struct ranks *ranks, struct runner *runner, struct ori
 static bool run(struct ranks *ranks, struct runner *runner, struct origin from, bool repeated, struct step *step) {
   if (!runner->busy) {
     expand_reply(ranks, from);
-    pool_begin(&ranks->pool, runner, from);
+    pool_begin(&ranks->pool, runner, from, ranks->attempt && !repeated ? patience(ranks) : 0);
   }
   struct step_result result;
   if (!pool_finish(&ranks->pool, runner, &result)) return false;
@@ -223,9 +269,11 @@ static struct step take_new_step(struct ranks *ranks, struct step_request reques
   struct step step = find_shared(ranks, request);
   ranks->steps_cached += step.effects != 0;
   if (!step.effects) step = run_new_step(ranks, request, from);
+  if (ranks->attempt == ATTEMPT_CUT) return (struct step){0};
   if (!ranks->pool.watch->reason) cache_add(&ranks->cache, from, step); // a step that was cut short isn't the real one
+  ranks->tally.steps++;
   struct word_list effects = ranks_effects(ranks, step);
-  for (size_t i = 0; ranks->on_text && i < effects.count; i++) {
+  for (size_t i = 0; ranks->on_text && !ranks->attempt && i < effects.count; i++) {
     uint32_t record = effect_record(effects.items[i]);
     if (record_kind(ranks->store, record) == RECORD_TEXT) ranks->on_text(ranks->context, request.rank, record);
   }
@@ -234,6 +282,10 @@ static struct step take_new_step(struct ranks *ranks, struct step_request reques
 
 uint32_t ranks_reply(struct ranks *ranks, const struct reply *reply) {
   return intern_add_words(&ranks->replies, reply->words.items, reply->words.count);
+}
+
+struct word_list ranks_reply_words(const struct ranks *ranks, uint32_t reply) {
+  return intern_words(&ranks->replies, reply);
 }
 
 struct step ranks_boot(const struct ranks *ranks) {
@@ -255,6 +307,13 @@ struct step ranks_step(struct ranks *ranks, struct step_request request) {
   return step.effects ? step : take_new_step(ranks, request, from);
 }
 
+struct step ranks_attempt_step(struct ranks *ranks, struct step_request request) {
+  ranks->attempt = ATTEMPTS;
+  struct step step = ranks_step(ranks, request);
+  ranks->attempt = NO_ATTEMPT;
+  return step;
+}
+
 struct step ranks_step_again(struct ranks *ranks, struct step_request request) {
   return obtain(ranks, request.rank, origin_of(ranks, request));
 }
@@ -267,7 +326,7 @@ static void prefetch(struct ranks *ranks, struct step_request request) {
       pool_find_errand(&ranks->pool, from) || find_shared(ranks, request).effects)
     return;
   expand_reply(ranks, from);
-  pool_begin(&ranks->pool, runner, from);
+  pool_begin(&ranks->pool, runner, from, 0);
 }
 
 void ranks_announce(struct ranks *ranks, const struct step_request *requests, size_t count) {

@@ -22,6 +22,11 @@ struct ranks {
   struct lanes lanes;
   struct step boot;
   uint64_t steps_run, steps_cached;
+  struct tally {
+    uint64_t steps, with_clock, with_allocation; // the first doesn't depend on the workers
+  } tally;                                       // of the distinct steps
+  uint64_t most_work;                            // of a step that was no attempt
+  enum { NO_ATTEMPT, ATTEMPTS, ATTEMPT_CUT } attempt;
   uint64_t novelty; // see ranks_meet_new_steps
   uint64_t savings; // for moving states between workers
 };
@@ -30,6 +35,9 @@ struct ranks {
 bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *launch, struct watch *watch, int workers,
                 const uint32_t streams[STREAMS]);
 void ranks_free(struct ranks *ranks);
+
+// Starts anew with an empty store, and no step or state of before. A failure stops the watch.
+void ranks_forget(struct ranks *ranks);
 
 // Whether steps can run side by side.
 static inline bool ranks_are_parallel(const struct ranks *ranks) {

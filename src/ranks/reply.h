@@ -38,6 +38,10 @@ static inline void reply_add_field(struct reply *reply, uint32_t field, uint64_t
   reply->words.count += 4;
 }
 
+static inline size_t reply_piece_words(const uint32_t *piece) {
+  return *piece == REPLY_FIELD ? 4 : 1 + ((size_t)*piece + 3) / 4;
+}
+
 // Sets `pieces` to the bytes of the reply with these words.
 void reply_expand(const struct store *store, struct word_list reply, reply_pieces *pieces);
 

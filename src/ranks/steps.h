@@ -35,12 +35,17 @@ static inline uint32_t effect_record(uint32_t effect) {
 }
 
 uint32_t ranks_reply(struct ranks *ranks, const struct reply *reply);
+struct word_list ranks_reply_words(const struct ranks *ranks, uint32_t reply);
 
 // What the program does before it learns its rank.
 struct step ranks_boot(const struct ranks *ranks);
 
 // If the step can't be run, this stops the watch, and the step ends as undecided.
 struct step ranks_step(struct ranks *ranks, struct step_request request);
+
+// For a step that no schedule may have, and that may never end. It prints nothing, and has no effects if it takes far
+// longer than all before it.
+struct step ranks_attempt_step(struct ranks *ranks, struct step_request request);
 
 // Runs a step again that ranks_step has given, and stops the watch if it goes another way.
 struct step ranks_step_again(struct ranks *ranks, struct step_request request);

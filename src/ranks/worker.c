@@ -151,9 +151,9 @@ static void give(struct channel *channel) {
   if (turn_advance(&channel->given)) syscall(SYS_futex, &channel->given.count, FUTEX_WAKE, 1);
 }
 
-void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces) {
+static void begin(struct worker *worker, struct step_order order, const struct iovec *reply, size_t pieces) {
   struct channel *channel = worker->channel;
-  assert(snapshot != NO_SNAPSHOT && worker->finished == channel->steps_given + 1); // the boot is a step too
+  assert(order.from != NO_SNAPSHOT && worker->finished == channel->steps_given + 1); // the boot is a step too
   size_t size = pass_reply((char *)channel + CHANNEL_REPLY, CHANNEL_AREA, reply, pieces);
   if (size > CHANNEL_AREA) {
     if (!worker->failure) worker->failure = alloc_format("one call receives more than %lu GB", CHANNEL_AREA >> 30);
@@ -162,11 +162,25 @@ void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *
   // The step overtakes the errands, which may need the snapshots that have been released since.
   bool overtakes = turn_has_passed(&channel->errands_finished, worker->errands_given);
   size_t room = overtakes ? 0 : (CHANNEL_REPLY - CHANNEL_RELEASES) / sizeof(uint32_t);
-  channel->order = (struct step_order){
-      snapshot, pass_releases(worker, (uint32_t *)((char *)channel + CHANNEL_RELEASES), room), size};
+  order.releases = pass_releases(worker, (uint32_t *)((char *)channel + CHANNEL_RELEASES), room);
+  order.reply_size = size;
+  channel->order = order;
   channel->interrupt = 0;
   counter_advance(&channel->steps_given);
   give(channel);
+}
+
+void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces) {
+  worker_begin_limited(worker, snapshot, reply, pieces, 0);
+}
+
+void worker_begin_limited(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces,
+                          uint64_t most_work) {
+  begin(worker, (struct step_order){snapshot, .most_work = most_work}, reply, pieces);
+}
+
+void worker_begin_comparison(struct worker *worker, uint32_t snapshot, uint32_t other) {
+  begin(worker, (struct step_order){snapshot, .compares = true}, &(struct iovec){&other, sizeof other}, 1);
 }
 
 bool worker_give_errand(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces) {
@@ -174,7 +188,8 @@ bool worker_give_errand(struct worker *worker, uint32_t snapshot, const struct i
   struct errand *errand = &worker->channel->errands[worker->errands_given % ERRANDS];
   size_t size = pass_reply(errand->bytes, ERRAND_BYTES, reply, pieces);
   if (size > ERRAND_BYTES) return false;
-  errand->order = (struct step_order){snapshot, pass_releases(worker, errand->releases, ERRAND_RELEASES), size};
+  errand->order =
+      (struct step_order){snapshot, pass_releases(worker, errand->releases, ERRAND_RELEASES), .reply_size = size};
   worker->errands_given++;
   give(worker->channel);
   return true;
@@ -226,6 +241,8 @@ static struct step_result result_of(const struct step_outcome *outcome, const vo
   return (struct step_result){.hash = {outcome->hash[0], outcome->hash[1]},
                               .snapshot = outcome->snapshot,
                               .is_anonymous = outcome->is_anonymous,
+                              .reads_clock = outcome->reads_clock,
+                              .allocates = outcome->allocates,
                               .work = outcome->work,
                               .memory = outcome->memory,
                               .records = outcome->records_size == ERRAND_DROPPED ? NULL : records,

@@ -11,9 +11,10 @@
 #include "ranks/launch.h"
 
 struct step_result {
-  uint64_t hash[2];       // of the local state; the same in every worker of one launch. Unset if the rank has ended
-  uint32_t snapshot;      // NO_SNAPSHOT if the rank has ended. Each result holds a reference of its own
-  bool is_anonymous;      // the rank hasn't used who it is yet: see sharing.h
+  uint64_t hash[2];  // of the local state; the same in every worker of one launch. Unset if the rank has ended
+  uint32_t snapshot; // NO_SNAPSHOT if the rank has ended. Each result holds a reference of its own
+  bool is_anonymous; // the rank hasn't used who it is yet: see sharing.h
+  bool reads_clock, allocates;
   uint64_t work;          // a deterministic measure of the step's cost, in blocks executed
   uint64_t memory;        // bytes that the worker now spends on snapshots
   const uint8_t *records; // owned by the worker, valid until its next step begins
@@ -31,6 +32,13 @@ pid_t worker_pid(const struct worker *worker);
 
 // Begins the step from a snapshot, with the concatenation of the pieces as its reply.
 void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces);
+
+// Likewise, but the step is interrupted once it has done about so much work.
+void worker_begin_limited(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces,
+                          uint64_t most_work);
+
+// In place of a step: its records are those of protocol/differences.h.
+void worker_begin_comparison(struct worker *worker, uint32_t snapshot, uint32_t other);
 
 // Waits for the step to end. Gives WORKER_BUSY after `milliseconds`, or when a signal handler has run.
 enum worker_status worker_finish(struct worker *worker, int milliseconds, struct step_result *result);

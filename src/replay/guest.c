@@ -93,6 +93,7 @@ uint64_t guest_stack(void) {
 void guest_wait(void) {
   if (record.kind == RECORD_UNDECIDED) replay_stop("this call can't be checked");
   enum record_kind kind = record.kind; // other threads will make records meanwhile
+  host_world()->still_readings = 0;
   bool erred = kind == RECORD_DEAD || kind == RECORD_PAUSE;
   if ((erred || turns_pass(TURN_CALL)) && recording_advance(kind)) return;
   replay_stop(erred ? "it has made an error" : "the schedule ends while it is in this MPI call");
@@ -158,6 +159,10 @@ void guest_python(const struct python_state *state) {}
 void guest_stack_field(uint64_t stack) {}
 void guest_sparse_fields(const void *bytes, size_t size) {}
 void guest_expect_choice(void) {}
+
+void guest_choose_arena(uint32_t arena) {
+  (void)arena;
+}
 void guest_surroundings(const struct buffer_head *head, const struct buffer_run *runs, size_t run_count) {}
 void guest_set_aside(void *bytes, size_t size) {}
 void guest_own(uint32_t owner, const void *address, size_t size, bool exclusive, const char *label, uint64_t stack) {}

@@ -13,6 +13,7 @@ struct search_options {
   bool reduction;
   bool self_check;     // take no shortcut but compare with it, and audit each stubborn set
   uint64_t max_states; // or 0
+  uint64_t twins_from; // the states after which it starts again with twins; or 0
 };
 
 // It must stay where it was initialised.

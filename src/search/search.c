@@ -67,10 +67,18 @@ static bool examine_cycles(struct search *search) {
   return grown;
 }
 
+static void consider_twins(struct expansion *expansion) {
+  uint64_t enough = expansion->options.twins_from;
+  if (enough && graph_states(&expansion->graph) >= enough && !model_twinning(expansion->model).has_begun)
+    model_begin_twins(expansion->model);
+}
+
 // Says whether it has run out of states.
 static bool expand_pending(struct expansion *expansion) {
-  while (!expansion_must_stop(expansion) && !watch_glance(expansion->watch))
+  while (!expansion_must_stop(expansion) && !watch_glance(expansion->watch)) {
     if (!expansion->strategy->advance(expansion->strategy, expansion)) return true;
+    consider_twins(expansion);
+  }
   return false;
 }
 

@@ -2,6 +2,8 @@
 
 #include "model/decisions.h"
 
+enum { MOST_ADDED_NOS = 1 << 16 };
+
 static size_t moves_to_last_choice(const schedule *moves) {
   size_t count = moves->count;
   while (count && moves->items[count - 1].choice == NO_CHOICE) count--;
@@ -38,20 +40,43 @@ static bool read_rounds(const json_t *number, struct move *move) {
   return json_is_integer(number) && json_integer_value(number) == move->rounds;
 }
 
-static bool find_choice(struct model *model, struct follower *follower, json_t *stored, struct move *move) {
+static const struct transition *find_no(const struct choices *choices, struct decision before) {
+  array_each(transition, &choices->transitions) {
+    bool helps = before.kind == TRANSITION_IDLE ? !transition->flags : transition->rank == before.rank;
+    if (transition->kind == TRANSITION_NO && helps) return transition;
+  }
+  return NULL;
+}
+
+static const struct transition *find_loosely(struct follower *follower, struct decision decision) {
+  for (int nos = 0; nos < MOST_ADDED_NOS && !cursor_interrupted(follower->cursor); nos++) {
+    const struct transition *found = decisions_find_loosely(follower->cursor, &follower->choices, decision);
+    const struct transition *no =
+        decision.failed_polls || decision.kind == TRANSITION_IDLE ? find_no(&follower->choices, decision) : NULL;
+    if (found || !no) return found;
+    decision.failed_polls -= decision.failed_polls > 0;
+    follower_end_move(follower, (struct move){(uint32_t)(no - follower->choices.transitions.items), 0});
+    follower_begin_move(follower, true);
+  }
+  return NULL;
+}
+
+static bool find_choice(struct model *model, struct follower *follower, json_t *stored, bool is_loose,
+                        struct move *move) {
   struct decision decision;
   if (!decisions_read(model, stored, &decision)) return false;
-  const struct transition *found = decisions_find(follower->cursor, &follower->choices, decision);
+  const struct transition *found =
+      is_loose ? find_loosely(follower, decision) : decisions_find(follower->cursor, &follower->choices, decision);
   if (found) move->choice = (uint32_t)(found - follower->choices.transitions.items);
   return found;
 }
 
-static bool follow_path(struct model *model, struct follower *follower, const json_t *path) {
+static bool follow_path(struct model *model, struct follower *follower, const json_t *path, bool is_loose) {
   for (size_t i = 0; i < json_array_size(path) && !cursor_interrupted(follower->cursor);) {
     struct move move = {.choice = NO_CHOICE};
     bool chooses = json_is_object(json_array_get(path, i));
     follower_begin_move(follower, chooses);
-    if (chooses && !find_choice(model, follower, json_array_get(path, i++), &move)) return false;
+    if (chooses && !find_choice(model, follower, json_array_get(path, i++), is_loose, &move)) return false;
     if (!read_rounds(json_array_get(path, i++), &move) || !follower_end_move(follower, move)) return false;
   }
   return json_array_size(path) && !cursor_interrupted(follower->cursor);
@@ -71,7 +96,15 @@ static bool follow_indices(struct follower *follower, const json_t *numbers) {
 bool stored_follow(struct model *model, struct follower *follower, json_t *stored) {
   const json_t *path = json_object_get(stored, "path");
   if (!model_adopt_lessons(model, json_object_get(stored, "lessons")) ||
-      !(path ? follow_path(model, follower, path) : follow_indices(follower, json_object_get(stored, "moves"))))
+      !(path ? follow_path(model, follower, path, false) : follow_indices(follower, json_object_get(stored, "moves"))))
+    return false;
+  follower_judge(follower);
+  return true;
+}
+
+bool stored_follow_loosely(struct model *model, struct follower *follower, json_t *stored) {
+  if (!model_adopt_lessons(model, json_object_get(stored, "lessons")) ||
+      !follow_path(model, follower, json_object_get(stored, "path"), true))
     return false;
   follower_judge(follower);
   return true;

@@ -12,4 +12,7 @@ json_t *stored_write(struct model *model, const struct findings *heard, const sc
 // program.
 bool stored_follow(struct model *model, struct follower *follower, json_t *stored);
 
+// For a schedule of a model in which polls were parked or cut differently: adds the nos that the follower needs.
+bool stored_follow_loosely(struct model *model, struct follower *follower, json_t *stored);
+
 #endif

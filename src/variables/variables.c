@@ -177,3 +177,9 @@ char *variables_explain_access(struct variables *variables, struct bytes access,
   variables->locals.worker = worker;
   return copies_explain(&use, stack_of(access), stack_of(begun));
 }
+
+void variables_compare(struct variables *variables, const struct bytes *one, const struct bytes *other, pid_t worker,
+                       differing_visitor *visit, void *context) {
+  variables->locals.worker = worker;
+  differing_find(&variables->locals, variables->places, one, other, visit, context);
+}

@@ -6,6 +6,7 @@
 #include "protocol/buffers.h"
 #include "protocol/functions.h"
 #include "support/intern.h"
+#include "variables/differing.h"
 #include "variables/verdict.h"
 
 struct variables *variables_open(struct places *places, uint64_t edition);
@@ -19,5 +20,9 @@ const struct verdict *variables_judge(struct variables *variables, const struct 
 // The message for an access to a pending buffer if a Fortran compiler has made it, for a copy of an argument; or NULL.
 // The stacks are those of the access and of the operation's start. The caller frees the message.
 char *variables_explain_access(struct variables *variables, struct bytes access, struct bytes begun, pid_t worker);
+
+// As differing_find.
+void variables_compare(struct variables *variables, const struct bytes *one, const struct bytes *other, pid_t worker,
+                       differing_visitor *visit, void *context);
 
 #endif

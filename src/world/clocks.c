@@ -2,6 +2,8 @@
 
 #include <signal.h>
 
+enum { STILL_READINGS = 32 };
+
 // Readings go on rising at the end of time, and would take centuries to overflow.
 static uint64_t add(struct world *world, uint64_t nanoseconds) {
   uint64_t passed = least(nanoseconds, END_OF_TIME - least(world->clock, END_OF_TIME - world->rules.tick));
@@ -34,6 +36,12 @@ uint64_t clocks_start(void) {
   return world->rules.clock_skew * (uint64_t)(is_slow(world) ? pair : world->identity.size - pair);
 }
 
+// A rank that reads on and on is waiting for its clock. And no reading is 0, which programs take for none.
+static bool stands_still(struct world *world) {
+  if (!world->rules.still_clock || !world->clock || world->still_readings == STILL_READINGS) return false;
+  return ++world->still_readings;
+}
+
 uint64_t clocks_read_used(void) {
   struct world *world = host_world();
   uint64_t computed = host_begin_reading(), delay = 0;
@@ -41,7 +49,7 @@ uint64_t clocks_read_used(void) {
     delay = END_OF_TIME;
   world->clock_was_read = true;
   if (computed || delay) pass_beside_timer(world, computed + least(delay, END_OF_TIME));
-  pass(world, world->rules.tick);
+  if (!stands_still(world)) pass(world, world->rules.tick);
   return world->clock;
 }
 

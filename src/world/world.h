@@ -20,6 +20,7 @@ struct world {
   uint64_t clock; // in nanoseconds since its start
   uint64_t timer_deadline, timer_interval;
   uint64_t random_draws;
+  uint8_t still_readings; // since the rank last waited
   bool clock_was_read;
 };
 

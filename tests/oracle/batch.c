@@ -2,8 +2,9 @@
 //
 //     batch PREFIX PERFORM
 //
-// A request on standard input is a line "SIZE SETTINGS", with the explorer's settings as JSON, and then that many bytes
-// of an encoded script. The answer is a line with the report.
+// A request on standard input is a line "SIZE TWINS SETTINGS", with the explorer's settings as JSON, and then that many
+// bytes of an encoded script. TWINS is 1 if the search is to have them however small it is. The answer is a line with
+// the report.
 #include "settings.h"
 
 enum { SEARCHES_PER_CHECK = 1200 }; // the step cache grows until its check is closed
@@ -26,21 +27,19 @@ static struct check *open_check(struct check_setup setup, char **argv) {
 
 // Returns false at the end of the requests.
 static bool answer(struct check **check, char **argv) {
-  char line[1000], *text;
-  struct {
-    struct rules rules; // which the tool takes from the first reply, if anything follows the rank's identity
-    char script[1 << 16];
-  } input;
+  char line[1000], script[1 << 16], *text;
   if (!fgets(line, sizeof line, stdin)) return false;
   size_t size = strtoul(line, &text, 10);
-  if (size > sizeof input.script || fread(input.script, 1, size, stdin) != size)
-    fail("the script is too long, or cut short");
+  bool has_twins = strtoul(text, &text, 10);
+  if (size > sizeof script || fread(script, 1, size, stdin) != size) fail("the script is too long, or cut short");
   struct settings settings;
   json_error_t error;
   if (!settings_read(&settings, text, &error)) fail(error.text);
   settings.options.all_platforms = false; // the reference knows only the first
-  input.rules = settings.setup.launch.rules;
-  settings.options.model.input = (struct bytes){&input, sizeof input.rules + size};
+  settings.options.model.restates_rules =
+      true; // the tool takes them from the first reply, if anything follows the rank's identity
+  settings.options.model.input = (struct bytes){script, size};
+  if (has_twins) settings.options.search.twins_from = 1;
   if (!*check) *check = open_check(settings.setup, argv);
   json_t *report = check_run(*check, &settings.options);
   if (json_dumpf(report, stdout, JSON_COMPACT) || puts("") == EOF || fflush(stdout)) fail("nobody takes the report");

@@ -112,6 +112,12 @@ static long on_guest_surroundings(const struct buffer_head *head, const struct b
 
 static long on_guest_expect_choice(void) {
   blocks_empty_quarantine();
+  rank->arena = 0;
+  return 0;
+}
+
+static long on_guest_choose_arena(uint32_t arena) {
+  rank->arena = arena;
   return 0;
 }
 
@@ -123,6 +129,7 @@ static long on_guest_wait(void) {
     return ELSEWHERE;
   }
   if (clocks_timer_left()) step_note_bound(BOUND_WAITING_TIMER);
+  rank->known.still_readings = 0;
   if (channel->self_check) {
     blocks_verify();
     claims_verify();

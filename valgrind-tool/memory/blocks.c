@@ -20,6 +20,7 @@ enum { GUARDED_GAP = 1 << 20, GUARDED_FREED = 16 << 20 };
 // Ranks whose heaps are about as large share their fences, so that a worker seldom has to move them.
 enum { FENCE_STRIDE = 256 << 10 };
 enum { ALWAYS_MOVED = 4096, SIZES_PER_DOUBLING_BITS = 3 };
+enum { ARENAS = 64, NARROWEST_ARENA = 16 << 10, LARGEST_IN_ARENA = 1 << 20 };
 enum { QUARANTINE_BLOCKS = 1024, QUARANTINE_BYTES = 4 << 20 };
 
 static struct block **const quarantine = RANK_PART(PART_QUARANTINE);
@@ -65,14 +66,22 @@ static void count(struct block *block) {
   step_profile.allocated_bytes += block->size;
 }
 
+// Arenas lie in the upper half of the heap. Each class of sizes has its own, which holds sixteen such blocks.
+static uint64_t arena_offset(size_t room) {
+  if (!rank->arena || room > LARGEST_IN_ARENA) return 0;
+  uint64_t width = NARROWEST_ARENA;
+  while (width < 16 * room) width *= 4;
+  return (HEAP_END - HEAP_ZONE) / 2 + (ARENAS + rank->arena % ARENAS) * width;
+}
+
 static struct block *allocate(size_t size, size_t room, size_t alignment, enum block_kind kind) {
   if (most(size, alignment) >= IMPOSSIBLE_SIZE) return NULL;
   step_heed_interrupt();
   check_limit(size);
-  struct block *block = heap_allocate_roomy(&rank->program_heap, size, room, alignment);
+  struct block *block = heap_allocate_roomy(&rank->program_heap, size, room, alignment, arena_offset(room));
   if (!block) {
     blocks_empty_quarantine();
-    block = heap_allocate_roomy(&rank->program_heap, size, room, alignment);
+    block = heap_allocate_roomy(&rank->program_heap, size, room, alignment, 0);
   }
   if (!block) report_limit(size);
   block->kind = kind;

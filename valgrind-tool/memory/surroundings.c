@@ -9,10 +9,10 @@
 #include "rank/frames.h"
 #include "rank/rank.h"
 #include "step/output.h"
+#include "step/scenes.h"
 #include "step/stacks.h"
 
 enum {
-  BYTES_OF_FRAME = 8 << 10, // at each end: saved registers, the lengths of arrays, and parameters lie there
   BYTES_OF_LINK = 208, // a Fortran array's descriptor begins with its link, and has this size with seven dimensions
   DESCRIBED_LINKS = 32,
   MEMORIES_OF_SITE = 64, // in one step
@@ -42,36 +42,12 @@ static bool add_key(uint64_t number, const struct block *block) {
   return __atomic_load_n(&channel->settled[key.key % SETTLED_KEYS], __ATOMIC_RELAXED) != key.key;
 }
 
-static void add_excerpt(Addr address, const void *bytes, size_t size) {
-  output_append(&(struct excerpt){address, size}, sizeof(struct excerpt));
-  output_append(bytes, size);
-}
-
-static void add_frames(bool with_memory) {
-  struct frame frames[MOST_FRAMES];
-  size_t depth = stacks_frames(frames);
-  output_field(frames, depth * sizeof *frames);
-  output_field(NULL, 0);
-  if (!with_memory) return;
-  uint64_t general[GENERAL_REGISTERS];
-  machine_dwarf_registers(general);
-  add_excerpt(0, general, sizeof general);
-  for (size_t i = 1; i < depth; i++) {
-    Addr start = frames[i - 1].sp, end = frames[i].sp;
-    if (start < frames_bottom() || start >= end || end > frames_base()) continue;
-    size_t size = least(end - start, BYTES_OF_FRAME) & -sizeof(Addr);
-    add_excerpt(end - size, (const void *)(end - size), size);
-    size_t rest = least(end - start - size, BYTES_OF_FRAME) & -sizeof(Addr);
-    if (rest) add_excerpt(start, (const void *)start, rest);
-  }
-}
-
 static void add_links(struct links links) {
   for (size_t i = 0; i < least(links.count, DESCRIBED_LINKS); i++) {
     const struct link *link = &links.items[i];
     size_t size = link->block ? least(link->block_end - link->address, BYTES_OF_LINK) : BYTES_OF_LINK;
     size = mapped_length(link->address, size, false) & -sizeof(Addr);
-    if (size) add_excerpt(link->address, (const void *)link->address, size);
+    if (size) scenes_add_excerpt(link->address, (const void *)link->address, size);
   }
   output_field(links.items, links.count * sizeof *links.items);
 }
@@ -100,13 +76,13 @@ void surroundings_add(const struct buffer_head *head, const struct buffer_run *r
     bool with_memory = tally(site) <= MEMORIES_OF_SITE;
     if (add_key(mix_bytes(mix_bytes(mix(site, machine_sp()), head, sizeof *head), runs, run_count * sizeof *runs),
                 NULL))
-      add_frames(with_memory);
+      scenes_add(with_memory);
     return;
   }
   uint64_t key = heap_key(site, block, head, runs, run_count);
   bool is_first = tally(key) == 1;
   if (!add_key(key, block) || !is_first) return;
-  add_frames(true);
+  scenes_add(true);
   if (head->event == BUFFER_KEPT)
     stacks_add_field(block->allocated_at);
   else if (!rank->python) // whose objects would all be searched in vain
@@ -124,7 +100,7 @@ static void ask_lifetime(enum buffer_event event, Addr start, const char *label,
   output_field(&head, sizeof head);
   output_field(label, VG_(strlen)(label));
   stacks_add_field(stack);
-  if (add_key(mix(mix(stack, now), start), NULL)) add_frames(false);
+  if (add_key(mix(mix(stack, now), start), NULL)) scenes_add(false);
 }
 
 void surroundings_release(Addr start, const char *label, uint64_t stack) {

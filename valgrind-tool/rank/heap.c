@@ -85,6 +85,17 @@ static uint32_t first_fit(const struct heap *heap, uint64_t length) {
   return place;
 }
 
+// Likewise, where only the part of a gap from `floor` on counts.
+static uint32_t first_fit_from(const struct heap *heap, uint32_t tree, uint32_t floor, uint64_t length) {
+  if (widest(heap, tree) < length) return 0;
+  const struct block *block = at(heap, tree);
+  if (tree >= floor + length) {
+    uint32_t lower = first_fit_from(heap, block->children[LEFT], floor, length);
+    if (lower || block->gap >= length) return lower ? lower : tree;
+  }
+  return first_fit_from(heap, block->children[RIGHT], floor, length);
+}
+
 static struct block *neighbour(const struct heap *heap, Addr address, int wanted_side) {
   struct block *found = NULL;
   for (struct block *block = at(heap, heap->root); block;) {
@@ -128,32 +139,37 @@ void heap_init(struct heap *heap, Addr start, Addr end, uint32_t red_zone, uint6
 }
 
 static void guard_new_block(const struct heap *heap, const struct block *block, Addr gap_end) {
-  Addr painted = guard_end(heap, (Addr)block), end = (Addr)block + (Addr)block->length * HEAP_UNIT;
-  paint(painted, block_start(block), SHADOW_FORBIDDEN);
+  Addr painted = guard_end(heap, (Addr)block - (Addr)block->gap * HEAP_UNIT);
+  Addr end = (Addr)block + (Addr)block->length * HEAP_UNIT;
+  paint(most(painted, (Addr)block), block_start(block), SHADOW_FORBIDDEN);
   paint(block_start(block), least(block_end(block), painted), 0);
   paint(most(block_end(block), painted), least(guard_end(heap, end), gap_end), SHADOW_FORBIDDEN);
 }
 
 struct block *heap_allocate(struct heap *heap, size_t size, size_t alignment) {
-  return heap_allocate_roomy(heap, size, size, alignment);
+  return heap_allocate_roomy(heap, size, size, alignment, 0);
 }
 
-struct block *heap_allocate_roomy(struct heap *heap, size_t size, size_t room, size_t alignment) {
+struct block *heap_allocate_roomy(struct heap *heap, size_t size, size_t room, size_t alignment, uint64_t offset) {
   ASSERT(room >= size && alignment >= HEAP_UNIT && !(alignment & (alignment - 1)));
   if (room > (size_t)heap->limit * HEAP_UNIT || alignment > GIGABYTE) return NULL;
   size_t lead = round_up(most(sizeof(struct block), heap->red_zone), HEAP_UNIT);
   size_t body = round_up(most(room + heap->red_zone, 1), HEAP_UNIT);
-  uint32_t next = first_fit(heap, (lead + alignment - HEAP_UNIT + body) / HEAP_UNIT);
-  uint32_t place = next ? next - at(heap, next)->gap : heap->top, gap_end = next ? next : heap->limit;
+  uint32_t floor = (uint32_t)(offset / HEAP_UNIT);
+  uint64_t longest = (lead + alignment - HEAP_UNIT + body) / HEAP_UNIT;
+  uint32_t next = floor ? first_fit_from(heap, heap->root, floor, longest) : first_fit(heap, longest);
+  uint32_t gap_start = next ? next - at(heap, next)->gap : heap->top, gap_end = next ? next : heap->limit;
+  uint32_t place = most(gap_start, floor);
   struct block *block = at(heap, place);
   lead = round_up((Addr)block + lead, alignment) - (Addr)block;
   uint64_t length = (lead + body) / HEAP_UNIT;
   if (place + length > gap_end) return NULL;
-  EDIT(*block) = (struct block){.length = (uint32_t)length, .lead = lead / HEAP_UNIT, .size = size};
+  EDIT(*block) =
+      (struct block){.length = (uint32_t)length, .gap = place - gap_start, .lead = lead / HEAP_UNIT, .size = size};
   if (next)
     set_gap(heap, heap->root, next, next - place - block->length);
   else
-    heap->top += block->length;
+    heap->top = place + block->length;
   fences_admit(round_up(heap_reach(heap), PAGE));
   heap->root = insert(heap, heap->root, place);
   if (heap->guarded) guard_new_block(heap, block, address_of(heap, gap_end));

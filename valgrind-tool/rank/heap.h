@@ -37,8 +37,9 @@ Addr heap_reach(const struct heap *heap);
 struct block *heap_allocate(struct heap *heap, size_t size, size_t alignment);
 void heap_release(struct heap *heap, struct block *block);
 
-// A block with room to grow. What it doesn't use of that counts as its red zone.
-struct block *heap_allocate_roomy(struct heap *heap, size_t size, size_t room, size_t alignment);
+// A block with room to grow. What it doesn't use of that counts as its red zone. It lies at least `offset` bytes into
+// the heap.
+struct block *heap_allocate_roomy(struct heap *heap, size_t size, size_t room, size_t alignment, uint64_t offset);
 size_t heap_room(const struct heap *heap, const struct block *block);
 void heap_resize(const struct heap *heap, struct block *block, size_t size);
 

@@ -29,6 +29,7 @@ struct rank {
   uint64_t heap_bytes, heap_blocks; // live, in the program's heap
   uint64_t quarantined_bytes;
   uint32_t quarantine_first, quarantine_count;
+  uint32_t arena; // see guest_choose_arena
 
   uint32_t owners, regions; // how many claim memory
   uint32_t owner_end, region_end;

@@ -290,6 +290,27 @@ void snapshots_each_changed(void (*visit)(Addr page)) {
   }
 }
 
+struct comparison {
+  const struct slot *slots;
+  stretch_visitor *visit;
+};
+
+static void compare_page(const void *context, size_t index, const struct page *page) {
+  const struct comparison *comparison = context;
+  const struct slot *slot = comparison->slots + index;
+  const uint8_t *own = present_page(slot)->bytes, *other = (page ? page : slot->original)->bytes;
+  for (size_t start = 0, end = 0; slot->address < SHADOW_ZONE && start < PAGE_BYTES; end = start = end + 1) {
+    while (end < PAGE_BYTES && own[end] != other[end]) end++;
+    if (end > start) comparison->visit(slot->address + start, end - start);
+  }
+}
+
+void snapshots_each_difference(uint32_t other, stretch_visitor *visit) {
+  for (int area = 0; area < AREAS; area++)
+    tree_compare(&present.trees[area], &held(other)->trees[area], compare_page,
+                 &(struct comparison){slots[area], visit});
+}
+
 size_t snapshots_memory(void) {
   return pages_memory() + tree_memory() + (snapshot_count - free_count) * sizeof *snapshots;
 }

@@ -53,6 +53,10 @@ void snapshots_release(uint32_t snapshot);
 // Visits the pages that were marked in this step, or differed from those at boot before it.
 void snapshots_each_changed(void (*visit)(Addr page));
 
+// Visits the stretches outside the shadow in which the snapshot that was last restored differs from another.
+typedef void stretch_visitor(Addr start, size_t size);
+void snapshots_each_difference(uint32_t other, stretch_visitor *visit);
+
 size_t snapshots_memory(void);
 
 #endif

@@ -6,6 +6,7 @@
 #include "snapshot/snapshots.h"
 #include "step/branches.h"
 #include "step/computing.h"
+#include "step/differences.h"
 #include "step/handovers.h"
 #include "step/output.h"
 #include "step/stacks.h"
@@ -28,7 +29,7 @@ static uint64_t blocks_run(void) {
   return blocks_before + (in_guest ? (uint64_t)(blocks_left_before - machine_blocks_left()) : 0);
 }
 
-static void begin(void) {
+static void restore(void) {
   snapshots_restore(task.from);
   for (size_t i = 0; i < task.release_count; i++) snapshots_release(task.releases[i]);
   snapshots_edit(rank, sizeof *rank);
@@ -36,8 +37,15 @@ static void begin(void) {
   shadow_load_constants();
   frames_begin_step();
   stacks_begin_step();
-  branches_begin_step(task.reply_size);
   output_reset();
+}
+
+static void begin(void) {
+  for (restore(); task.compares; restore()) {
+    differences_emit(*(const uint32_t *)task.reply);
+    task = turns_exchange((struct step_outcome){NO_SNAPSHOT, .records_size = output_size()});
+  }
+  branches_begin_step(task.reply_size);
   step_profile = (struct profile_head){0};
   reply_taken = 0;
   handovers_begin_step();
@@ -64,6 +72,7 @@ static void emit_bounds(void) {
 }
 
 static void finish(uint32_t snapshot, hash128 hash) {
+  bool reads_clock = bounds[BOUND_CLOCKS];
   x87_park(&rank->x87);
   emit_bounds();
   computing_emit();
@@ -73,6 +82,8 @@ static void finish(uint32_t snapshot, hash128 hash) {
   }
   task = turns_exchange((struct step_outcome){snapshot,
                                               rank->is_anonymous,
+                                              reads_clock,
+                                              step_profile.allocations > 0,
                                               {(uint64_t)hash, (uint64_t)(hash >> 64)},
                                               blocks_run() - blocks_at_step,
                                               snapshots_memory(),

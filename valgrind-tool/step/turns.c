@@ -49,7 +49,7 @@ static bool step_waits(void) {
 static struct task task_of(const struct step_order *order, const void *releases, const void *reply) {
   ASSERT(order->reply_size <= (errand ? ERRAND_BYTES : CHANNEL_AREA) &&
          (!errand || order->releases <= ERRAND_RELEASES));
-  return (struct task){order->from, releases, order->releases, reply, order->reply_size};
+  return (struct task){order->from, releases, order->releases, reply, order->reply_size, order->compares};
 }
 
 struct task turns_exchange(struct step_outcome outcome) {
@@ -71,6 +71,7 @@ struct task turns_exchange(struct step_outcome outcome) {
 }
 
 bool turns_interrupt(uint64_t work) {
-  dropped |= counter_read(&channel->interrupt) || (errand && work > PATIENCE && step_waits());
+  dropped |= counter_read(&channel->interrupt) ||
+             (errand ? work > PATIENCE && step_waits() : channel->order.most_work && work > channel->order.most_work);
   return dropped;
 }

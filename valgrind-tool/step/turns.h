@@ -10,6 +10,7 @@ struct task {
   size_t release_count;
   const uint8_t *reply;
   size_t reply_size;
+  bool compares;
 };
 
 // The records are those of output.h.

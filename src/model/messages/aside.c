@@ -8,7 +8,7 @@ static bool leaves_some(const struct cursor *cursor, uint32_t receive, uint64_t 
   return head->sets_aside && size < head->capacity;
 }
 
-uint32_t aside_post(struct cursor *cursor, uint32_t receive) {
+uint32_t aside_post(const struct cursor *cursor, uint32_t receive) {
   if (!leaves_some(cursor, receive, 0) || !cursor->model->options.reduces ||
       lessons_cover(cursor, LESSON_UNFILLED, receive))
     return receive;

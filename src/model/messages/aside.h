@@ -7,7 +7,7 @@
 #include "model/state/state.h"
 
 // The record of a receive, as its request is to hold it.
-uint32_t aside_post(struct cursor *cursor, uint32_t receive);
+uint32_t aside_post(const struct cursor *cursor, uint32_t receive);
 
 // Says that the receive gets so many bytes. If that calls for contents that were dropped, the schedule ends here.
 void aside_fill(struct cursor *cursor, uint32_t receive, uint64_t size);

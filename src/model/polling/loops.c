@@ -1,6 +1,7 @@
 #include "model/polling/loops.h"
 
 #include "model/requests/waits.h"
+#include "model/twins/twins.h"
 #include "protocol/windows.h"
 
 enum {
@@ -74,7 +75,7 @@ static uint32_t no_to_thread(const struct cursor *cursor, struct outset from) {
 struct step loops_peek(const struct cursor *cursor, int rank, struct outset from) {
   ranks_keep(cursor->model->ranks, from.local);
   uint32_t no = from.focus || is_pause(cursor, from.call) ? no_to_thread(cursor, from) : cursor->model->loops->no;
-  return state_step(cursor, state_request(cursor, rank, from.local, no));
+  return twins_step(cursor, state_request(cursor, rank, from.local, no), false);
 }
 
 // Whether the step communicates nothing. Clears `silent` if it does anything but lead to its call, such as printing.

@@ -78,6 +78,30 @@ bool polls_is_cut(const struct cursor *cursor, int rank) {
   return spent && polls_may_say_no(cursor, rank) && !loops_is_cyclic(cursor, rank);
 }
 
+static bool awaits_clock(const struct cursor *cursor, int rank) {
+  if (!cursor->model->options.rules.still_clock) return false;
+  struct word_list calls = loops_calls(cursor, rank);
+  bool reads = false;
+  for (size_t i = 0; i < calls.count; i++) reads |= loops_poll_flags(cursor, calls.items[i]) & POLL_READ_CLOCK;
+  return reads && polls_may_say_no(cursor, rank) &&
+         (loops_parked_calls(cursor, rank).count || loops_is_cyclic(cursor, rank));
+}
+
+bool polls_may_idle(const struct cursor *cursor, int rank) {
+  return polls_is_cut(cursor, rank) || awaits_clock(cursor, rank);
+}
+
+static void note_idler(const struct cursor *cursor, int rank, words *cut) {
+  array_push(cut, (uint32_t)rank);
+  array_push(cut, view(cursor, rank)->focus);
+}
+
+void polls_offer_parked(const struct cursor *cursor, int rank, struct choices *choices, words *cut) {
+  if (awaits_clock(cursor, rank)) note_idler(cursor, rank, cut);
+  array_push(&choices->transitions,
+             {TRANSITION_NO, TRANSITION_SPINS | TRANSITION_PARKED, rank, .group = call_group(rank)});
+}
+
 void polls_count_no(struct cursor *cursor, int rank) {
   struct rank_state *state = change(cursor, rank);
   struct failed_poll *failed = failures_of_call(cursor, rank);
@@ -87,11 +111,8 @@ void polls_count_no(struct cursor *cursor, int rank) {
 }
 
 void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut) {
-  if (polls_is_cut(cursor, rank)) {
-    array_push(cut, (uint32_t)rank);
-    array_push(cut, view(cursor, rank)->focus);
-    return;
-  }
+  if (polls_may_idle(cursor, rank)) note_idler(cursor, rank, cut);
+  if (polls_is_cut(cursor, rank)) return;
   uint8_t flags = loops_is_cyclic(cursor, rank) ? TRANSITION_SPINS : 0;
   array_push(&choices->transitions, {TRANSITION_NO, flags, rank, call_group(rank),
                                      .clock_jump = !flags && times_out(cursor, rank) ? TIME_OUT_JUMP : 0});

@@ -14,11 +14,17 @@ bool polls_may_say_no(const struct cursor *cursor, int rank);
 // Whether the rank's call is a poll whose no the bound holds back.
 bool polls_is_cut(const struct cursor *cursor, int rank);
 
+// Likewise, or one of a cycle that only the standing of the clock closes. Both go on when nothing else can happen.
+bool polls_may_idle(const struct cursor *cursor, int rank);
+
 // Whether the platform has the rank's poll say no, whatever has arrived: see docs/platforms.md.
 bool polls_withholds_yes(const struct cursor *cursor, int rank);
 
 // For a rank whose call may say no: offers that, or adds the rank and its focus to `cut`.
 void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut);
+
+// For a rank that is parked, likewise.
+void polls_offer_parked(const struct cursor *cursor, int rank, struct choices *choices, words *cut);
 
 // After all offers: lets the polls that were cut go on, if nothing else can happen.
 void polls_close_offers(struct cursor *cursor, const words *cut, struct choices *choices);

@@ -2,6 +2,7 @@
 
 #include "model/order/order.h"
 #include "model/polling/loops.h"
+#include "model/twins/twins.h"
 #include "model/windows/local.h"
 #include "model/windows/mirrors.h"
 #include "model/windows/races.h"
@@ -52,7 +53,7 @@ static struct step peek(const struct cursor *cursor, int rank, struct outset fro
   threads_address(&reply, from.focus);
   reply_add(&reply, &(struct reply_head){.yes = 1, .completions = 1}, sizeof(struct reply_head));
   reply_add(&reply, &(struct completion){0}, sizeof(struct completion));
-  struct step step = state_step(cursor, state_request(cursor, rank, from.local, ranks_reply(ranks, &reply)));
+  struct step step = twins_step(cursor, state_request(cursor, rank, from.local, ranks_reply(ranks, &reply)), false);
   free(reply.words.items);
   return step;
 }

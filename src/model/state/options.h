@@ -27,6 +27,7 @@ struct model_options {
   enum readiness leeway;                     // of other calls that may return before their partners have come
   uint32_t max_polls;
   bool reduces;       // may leave out what polling/loops.h and messages/aside.h describe
+  bool cuts_spins;    // see twins_were_cut; its errors then have to be confirmed
   bool self_check;    // runs each step again, and recomputes each saved part
   struct bytes input; // follows each rank's start reply
 };

@@ -53,6 +53,7 @@ struct model {
   struct loops *loops;
   struct spins *spins;
   struct flags *flags;
+  struct twins *twins;
   struct files *files;
   struct file_users *file_users;
 };

@@ -10,6 +10,7 @@
 #include "model/state/threads.h"
 #include "model/steps/footprint.h"
 #include "model/steps/joins.h"
+#include "model/twins/twins.h"
 #include "model/windows/accesses.h"
 #include "model/windows/atomics.h"
 #include "model/windows/flags.h"
@@ -187,5 +188,9 @@ void effects_step(struct cursor *cursor, int rank, uint32_t reply) {
   if (cursor->observer.on_reply)
     cursor->observer.on_reply(cursor->observer.context, rank, state->call, reply, state->focus);
   state->steps++;
-  apply(cursor, rank, state_step(cursor, state_request(cursor, rank, state->local, reply)));
+  struct step step = twins_step(cursor, state_request(cursor, rank, state->local, reply), true);
+  if (cursor->role != CURSOR_FOLLOWS && twins_need_restart(cursor->model->twins))
+    cursor->halted = true;
+  else
+    apply(cursor, rank, step);
 }

@@ -59,7 +59,7 @@ static bool idle_once(struct cursor *cursor, struct idler *idler) {
   words due = {0};
   threads_each_call(cursor, idler->rank) {
     bool is_later = state->call_kind == CALL_TIMED && thread_head(cursor, state->call)->place;
-    if (!state->focus || (polls_is_cut(cursor, idler->rank) && !is_later)) array_push(&due, state->focus);
+    if (!state->focus || (polls_may_idle(cursor, idler->rank) && !is_later)) array_push(&due, state->focus);
   }
   bool idle = due.count;
   for (size_t i = 0; i < due.count && idle && goes_on(cursor); i++) {
@@ -74,7 +74,7 @@ static bool idle_once(struct cursor *cursor, struct idler *idler) {
 // Leaves the focus on it.
 static bool has_cut_poll(struct cursor *cursor, int rank) {
   threads_each_call(cursor, rank) {
-    if (polls_is_cut(cursor, rank)) return true;
+    if (polls_may_idle(cursor, rank)) return true;
   }
   return false;
 }

@@ -71,8 +71,6 @@ static void offer_parked(struct cursor *cursor, int rank, struct word_list calls
     while (first < choices->transitions.count)
       choices->transitions.items[first++].answer.failed_polls = (uint16_t)failed;
   }
-  array_push(&choices->transitions,
-             {TRANSITION_NO, TRANSITION_SPINS | TRANSITION_PARKED, rank, .group = call_group(rank)});
 }
 
 static void offer_no(struct cursor *cursor, int rank, struct choices *choices, words *cut) {
@@ -86,6 +84,7 @@ static void offer_wait_or_probe(struct cursor *cursor, int rank, struct choices 
   struct word_list parked = loops_parked_calls(cursor, rank);
   if (parked.count) {
     offer_parked(cursor, rank, parked, choices);
+    polls_offer_parked(cursor, rank, choices, cut);
   } else if (matching_freed_receive(cursor, rank) == NONE) {
     if (polls_withholds_yes(cursor, rank))
       choices->open = true; // what can't end for want of that yes is no livelock

@@ -183,6 +183,8 @@ EXPORTED void guest_sparse_fields(const void *bytes, size_t size) {}
 EXPORTED void guest_stack_field(uint64_t stack) {}
 EXPORTED void guest_surroundings(const struct buffer_head *head, const struct buffer_run *runs, size_t run_count) {}
 EXPORTED void guest_expect_choice(void) {}
+
+EXPORTED void guest_choose_arena(uint32_t arena) {}
 EXPORTED bool guest_has_threads(void) { return false; }
 EXPORTED struct guest_thread guest_thread(void) { return (struct guest_thread){0}; }
 EXPORTED void guest_enter_call(enum call_manner manner) {}

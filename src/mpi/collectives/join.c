@@ -13,6 +13,7 @@
 #include "mpi/communicators/comm.h"
 #include "mpi/communicators/hints.h"
 #include "mpi/datatypes/type_signature.h"
+#include "mpi/requests/choice.h"
 #include "mpi/requests/launch.h"
 #include "mpi/requests/request.h"
 #include "protocol/details.h"
@@ -151,6 +152,7 @@ static bool wants_signatures(const struct join *join) {
 }
 
 static void begin_record(const struct join *join, struct join_head head) {
+  choice_note_collective();
   entry_record(RECORD_JOIN, &head, sizeof head);
   group_field(join->comm->members);
   guest_field(join->sends.items, join->sends.count * sizeof(struct join_route));

@@ -10,7 +10,10 @@ void choice_open(void) {
   open_choices++;
 }
 
+static bool is_expected;
+
 static void expect(void) {
+  is_expected = guest_rules()->arenas;
   teams_dismiss();
   guest_expect_choice();
 }
@@ -22,4 +25,13 @@ void choice_before_wait(enum wait_mode mode, bool poll, size_t slots) {
 
 void choice_before_probe(void) {
   expect();
+}
+
+void choice_note_reply(const struct completion *first) {
+  if (is_expected && first) guest_choose_arena(1 + (uint32_t)first->source + first->index);
+  is_expected = false;
+}
+
+void choice_note_collective(void) {
+  if (guest_rules()->arenas) guest_choose_arena(0);
 }

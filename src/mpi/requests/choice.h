@@ -10,6 +10,11 @@ void choice_open(void);
 
 // Each comes just before the record of its call, and may end the step itself.
 void choice_before_wait(enum wait_mode mode, bool poll, size_t slots);
-void choice_before_probe(void); // or a window's poll
+void choice_before_probe(void);
+
+// What the program allocates after a choice belongs to the message that has come, unless a collective lies between.
+// `first` is the reply's first completion, or NULL.
+void choice_note_reply(const struct completion *first);
+void choice_note_collective(void); // or a window's poll
 
 #endif

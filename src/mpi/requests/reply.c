@@ -45,6 +45,7 @@ static bool read_reply(struct request *const *requests, size_t count, struct com
   for (uint32_t i = 0; i < head.completions; i++) {
     struct completion completion;
     guest_take(&completion, sizeof completion);
+    choice_note_reply(&completion);
     if (completion.flags & COMPLETION_RELEASED) {
       take_released(&completion);
     } else if (found) {
@@ -54,6 +55,7 @@ static bool read_reply(struct request *const *requests, size_t count, struct com
       take_completion(requests[completion.index], &completion);
     }
   }
+  choice_note_reply(NULL);
   return head.yes;
 }
 

@@ -1,0 +1,86 @@
+#include "model/twins/likeness.h"
+
+#include "model/messages/aside.h"
+#include "protocol/basic_types.h"
+#include "protocol/windows.h"
+
+static uint64_t mix(uint64_t number) {
+  number = (number + 1) * 0x9e3779b97f4a7c15U;
+  return (number ^ number >> 32) * 0xd6e8feb86659fd93U >> 16;
+}
+
+static bool is_of_mpi(const struct cursor *cursor, uint32_t local) {
+  enum record_kind kind = record_kind(cursor->store, ranks_call(cursor->model->ranks, local));
+  return kind == RECORD_WAIT || kind == RECORD_PROBE;
+}
+
+bool likeness_applies(const struct cursor *cursor, struct step_request request, struct step step) {
+  if (!is_of_mpi(cursor, request.local) || !is_of_mpi(cursor, step.next)) return false;
+  const struct reply_head *head = (const void *)(ranks_reply_words(cursor->model->ranks, request.reply).items + 1);
+  return head->yes;
+}
+
+struct history likeness_extend(const struct cursor *cursor, struct history history, struct step_request request) {
+  struct word_list reply = ranks_reply_words(cursor->model->ranks, request.reply);
+  uint32_t call = ranks_call(cursor->model->ranks, request.local), data = 0;
+  for (size_t at = 0; at < reply.count; at += reply_piece_words(reply.items + at))
+    if (reply.items[at] == REPLY_FIELD) data += (uint32_t)mix(reply.items[at + 1]);
+  history.data += data ? data : (uint32_t)mix(record_stack(cursor->store, call));
+  history.replies += (uint32_t)mix((uint64_t)call << 32 | request.reply);
+  return history;
+}
+
+// As the model would keep it.
+static uint32_t kept(const struct cursor *cursor, uint32_t effect) {
+  uint32_t record = effect_record(effect);
+  return record_kind(cursor->store, record) == RECORD_RECEIVE ? aside_post(cursor, record) : record;
+}
+
+// A twin's library must know all requests and regions that a reply can name.
+uint64_t likeness_hash(const struct cursor *cursor, int rank, struct step step, enum likeness likeness,
+                       struct history history) {
+  uint64_t hash = mix((uint64_t)likeness << 32 | (likeness == LIKE_IN_CALL   ? 0
+                                                  : likeness == LIKE_IN_DATA ? history.data
+                                                                             : history.replies))
+                  << 8;
+  array_each(request, &view(cursor, rank)->requests) hash += mix(request->record);
+  array_each(region, &view(cursor, rank)->regions) hash += mix(region->record);
+  struct word_list effects = ranks_effects(cursor->model->ranks, step);
+  for (size_t i = 0; i < effects.count; i++)
+    if (record_traits(record_kind(cursor->store, effect_record(effects.items[i]))) & TRAIT_COMMUNICATES)
+      hash += mix(kept(cursor, effects.items[i]));
+  return hash;
+}
+
+bool likeness_of_effects(const struct cursor *cursor, struct step one, struct step other) {
+  if (one.effects == other.effects) return true;
+  struct word_list left = ranks_effects(cursor->model->ranks, one), right = ranks_effects(cursor->model->ranks, other);
+  if (left.count != right.count) return false;
+  for (size_t i = 0; i < left.count; i++) {
+    uint32_t ours = left.items[i], theirs = right.items[i];
+    if (ours != theirs &&
+        (ours - effect_record(ours) != theirs - effect_record(theirs) || kept(cursor, ours) != kept(cursor, theirs)))
+      return false;
+  }
+  return true;
+}
+
+// Done again and again, it changes nothing more.
+static bool can_spin(const struct access_head *head) {
+  return head->kind == ACCESS_GET || head->kind == ACCESS_SWAP ||
+         (head->kind == ACCESS_FETCH_ACCUMULATE &&
+          (head->operation == ABI(MPI_NO_OP) || head->operation == ABI(MPI_REPLACE)));
+}
+
+bool likeness_is_spin(const struct cursor *cursor, struct step step) {
+  struct word_list effects = ranks_effects(cursor->model->ranks, step);
+  bool uses_window = false;
+  for (size_t i = 0; i < effects.count; i++) {
+    uint32_t record = effect_record(effects.items[i]);
+    enum record_kind kind = record_kind(cursor->store, record);
+    bool waits = kind == RECORD_EPOCH || (kind == RECORD_ACCESS && can_spin(record_head(cursor->store, record)));
+    if (!waits && record_traits(kind) & TRAIT_COMMUNICATES) return false;
+    uses_window |= waits;
+  }
+  return uses_window;
+}

@@ -1,0 +1,269 @@
+#include "model/twins/twins.h"
+
+#include "model/twins/likeness.h"
+
+enum {
+  MOST_TWINS = 2048, // of one state
+  MOST_LAPS = 12,    // a state that is new each time round a loop counts something
+};
+
+#define END UINT32_MAX // of a list
+
+// A local state that the search has come to.
+struct family {
+  uint32_t local;
+  uint32_t stands_as; // itself, or the family in which it is a twin
+  uint32_t first_edge, first_twin, twin_count;
+  uint32_t depth; // in steps that could have made twins
+  struct history history;
+};
+
+struct edge {
+  uint32_t reply, effects;
+  uint32_t from, to; // families
+  uint32_t next;
+};
+
+struct twin {
+  uint32_t local, family, next;
+  uint32_t stack; // of the call at which it, or what it comes from, was taken for a twin
+  uint8_t laps;
+  bool only_spins; // in this lap
+  bool counts;     // it wasn't taken back
+};
+
+struct comparison {
+  uint32_t twin, edge;
+};
+
+// Each set numbers the entries of the array beside it.
+struct tables {
+  struct tuples locals; // rank, local state
+  ARRAY(struct family) families;
+  struct tuples steps; // rank, local state, reply
+  ARRAY(struct edge) edges;
+  struct tuples pairs; // family, local state
+  ARRAY(struct twin) twins;
+  struct tuples looks; // rank, call, likeness_hash
+  words by_look;       // families
+};
+
+struct twins {
+  bool has_begun, needs_restart, has_overflowed, was_cut;
+  ARRAY(uint8_t) likeness; // by the stack of a call
+  struct tables tables;
+
+  // While an edge is added.
+  ARRAY(struct comparison) due;
+  words added; // twins
+};
+
+static void init_tables(struct tables *tables) {
+  *tables = (struct tables){0};
+  tuples_init(&tables->locals, 2);
+  tuples_init(&tables->steps, 3);
+  tuples_init(&tables->pairs, 2);
+  tuples_init(&tables->looks, 4);
+}
+
+static void free_tables(struct tables *tables) {
+  tuples_free(&tables->locals);
+  tuples_free(&tables->steps);
+  tuples_free(&tables->pairs);
+  tuples_free(&tables->looks);
+  free(tables->families.items);
+  free(tables->edges.items);
+  free(tables->twins.items);
+  free(tables->by_look.items);
+}
+
+struct twins *twins_new(void) {
+  struct twins *twins = alloc_zeroed(1, sizeof *twins);
+  init_tables(&twins->tables);
+  return twins;
+}
+
+void twins_free(struct twins *twins) {
+  free_tables(&twins->tables);
+  free(twins->likeness.items);
+  free(twins->due.items);
+  free(twins->added.items);
+  free(twins);
+}
+
+void twins_begin(struct twins *twins) {
+  twins->has_begun = twins->needs_restart = true;
+}
+
+bool twins_have_begun(const struct twins *twins) {
+  return twins->has_begun;
+}
+
+bool twins_need_restart(const struct twins *twins) {
+  return twins->needs_restart;
+}
+
+void twins_restart(struct twins *twins) {
+  free_tables(&twins->tables);
+  init_tables(&twins->tables);
+  twins->needs_restart = false;
+}
+
+bool twins_have_overflowed(const struct twins *twins) {
+  return twins->has_overflowed;
+}
+
+bool twins_were_cut(const struct twins *twins) {
+  return twins->was_cut;
+}
+
+static uint8_t *likeness_at(struct twins *twins, uint32_t stack) {
+  array_extend(&twins->likeness, (size_t)stack + 1);
+  return &twins->likeness.items[stack];
+}
+
+static void ask_for_more(struct twins *twins, uint32_t stack) {
+  if (*likeness_at(twins, stack) < LIKE_NEVER) ++*likeness_at(twins, stack);
+}
+
+static uint32_t family_of(struct tables *tables, int rank, uint32_t local, uint32_t depth, struct history history) {
+  uint32_t id = tuples_add(&tables->locals, (uint32_t[]){(uint32_t)rank, local});
+  if (id == tables->families.count) array_push(&tables->families, {local, id, END, END, 0, depth, history});
+  return id;
+}
+
+// False if the family has no room for it.
+static bool add_twin(struct twins *twins, struct twin twin) {
+  struct tables *tables = &twins->tables;
+  struct family *family = &tables->families.items[twin.family];
+  if (twin.local == family->local) return true;
+  uint32_t id = tuples_add(&tables->pairs, (uint32_t[]){twin.family, twin.local});
+  array_extend(&tables->twins, (size_t)id + 1);
+  if (tables->twins.items[id].counts) return true;
+  twins->has_overflowed |= family->twin_count == MOST_TWINS;
+  if (family->twin_count == MOST_TWINS || twin.laps > MOST_LAPS) return false;
+  twin.next = family->first_twin;
+  twin.counts = true;
+  tables->twins.items[family->first_twin = id] = twin;
+  family->twin_count++;
+  array_push(&twins->added, id);
+  for (uint32_t edge = family->first_edge; edge != END; edge = tables->edges.items[edge].next)
+    array_push(&twins->due, {id, edge});
+  return true;
+}
+
+static void take_back(struct twins *twins) {
+  while (twins->added.count) {
+    struct twin *twin = &twins->tables.twins.items[twins->added.items[--twins->added.count]];
+    struct family *family = &twins->tables.families.items[twin->family];
+    family->first_twin = twin->next;
+    family->twin_count--;
+    twin->counts = false;
+  }
+}
+
+// A spin that counts its tries has endless twins. They are bounded as polls are.
+static bool is_cut(const struct cursor *cursor, int rank, struct twin twin) {
+  const struct model_options *options = &cursor->model->options;
+  if (!options->cuts_spins || !twin.only_spins || twin.laps <= options->max_polls + 1 ||
+      tuples_find(&cursor->model->twins->tables.pairs, (uint32_t[]){twin.family, twin.local}) != NO_TUPLE)
+    return false;
+  cursor->model->twins->was_cut = true;
+  findings_bound(cursor->findings, BOUND_POLLING,
+                 record_location(cursor, rank, ranks_call(cursor->model->ranks, twin.local), 0, "spins"), NULL);
+  return true;
+}
+
+static bool keeps_step(const struct cursor *cursor, struct step_request request, struct comparison comparison) {
+  struct twins *twins = cursor->model->twins;
+  struct twin twin = twins->tables.twins.items[comparison.twin];
+  struct edge edge = twins->tables.edges.items[comparison.edge];
+  const struct family *families = twins->tables.families.items;
+  request.local = twin.local;
+  request.reply = edge.reply;
+  ranks_keep(cursor->model->ranks, twin.local);
+  struct step step = ranks_attempt_step(cursor->model->ranks, request);
+  if (!step.effects || !likeness_of_effects(cursor, step, (struct step){.effects = edge.effects})) return false;
+  twin.local = step.next;
+  twin.family = edge.to;
+  twin.only_spins = twin.only_spins && likeness_is_spin(cursor, step);
+  if (twin.local == families[edge.to].local) return true;
+  if (edge.to <= edge.from && families[edge.to].depth <= families[edge.from].depth) {
+    twin.laps++;
+    if (is_cut(cursor, request.rank, twin)) return true;
+    twin.only_spins = true;
+  }
+  return add_twin(twins, twin);
+}
+
+// Runs all that a new edge calls for: it on the twins of its start, and all edges on those that come of that, or of
+// `arrival`. Returns the stack to blame, after taking the new twins back; or END.
+static uint32_t settle(const struct cursor *cursor, struct step_request request, uint32_t edge, struct twin arrival) {
+  struct twins *twins = cursor->model->twins;
+  const struct tables *tables = &twins->tables;
+  twins->due.count = twins->added.count = 0;
+  for (uint32_t twin = tables->families.items[tables->edges.items[edge].from].first_twin; twin != END;
+       twin = tables->twins.items[twin].next)
+    array_push(&twins->due, {twin, edge});
+  uint32_t culprit = add_twin(twins, arrival) ? END : arrival.stack;
+  while (twins->due.count && culprit == END) {
+    struct comparison comparison = twins->due.items[--twins->due.count];
+    if (watch_glance(cursor->watch) || !keeps_step(cursor, request, comparison))
+      culprit = tables->twins.items[comparison.twin].stack;
+  }
+  if (culprit != END) take_back(twins);
+  return culprit;
+}
+
+// The first family that has looked like this one.
+static uint32_t find_like(const struct cursor *cursor, int rank, struct step step, uint32_t own,
+                          enum likeness likeness) {
+  struct tables *tables = &cursor->model->twins->tables;
+  if (likeness == LIKE_NEVER) return own;
+  uint64_t hash = likeness_hash(cursor, rank, step, likeness, tables->families.items[own].history);
+  uint32_t look[] = {(uint32_t)rank, ranks_call(cursor->model->ranks, step.next), (uint32_t)hash,
+                     (uint32_t)(hash >> 32)};
+  uint32_t id = tuples_add(&tables->looks, look);
+  if (id == tables->by_look.count) array_push(&tables->by_look, own);
+  return tables->by_look.items[id];
+}
+
+// A guess that fails at once has misled nobody yet, and needs no restart.
+static void add_edge(const struct cursor *cursor, struct step_request request, bool is_present) {
+  struct twins *twins = cursor->model->twins;
+  struct tables *tables = &twins->tables;
+  struct step step = state_step(cursor, request);
+  uint32_t from = family_of(tables, request.rank, request.local, 0, (struct history){0}),
+           known = (uint32_t)tables->families.count;
+  struct family start = tables->families.items[from];
+  bool applies = is_present && likeness_applies(cursor, request, step);
+  uint32_t own = family_of(tables, request.rank, step.next, start.depth + applies,
+                           applies ? likeness_extend(cursor, start.history, request) : start.history);
+  uint32_t id = tables->families.items[from].first_edge = (uint32_t)tables->edges.count;
+  array_push(&tables->edges, {request.reply, step.effects, from, own, start.first_edge});
+  uint32_t stack = record_stack(cursor->store, ranks_call(cursor->model->ranks, step.next)), to = own;
+  if (applies)
+    to = own < known ? tables->families.items[own].stands_as
+                     : find_like(cursor, request.rank, step, own, *likeness_at(twins, stack));
+  for (bool has_failed = false;; has_failed = true, to = own) {
+    tables->families.items[own].stands_as = applies ? to : tables->families.items[own].stands_as;
+    tables->edges.items[id].to = to;
+    uint32_t culprit = settle(cursor, request, id, (struct twin){step.next, to, .stack = stack, .only_spins = true});
+    if (culprit != END && to != own) continue;
+    if (culprit != END || has_failed) ask_for_more(twins, culprit == END ? stack : culprit);
+    twins->needs_restart |= culprit != END;
+    return;
+  }
+}
+
+struct step twins_step(const struct cursor *cursor, struct step_request request, bool is_present) {
+  struct tables *tables = &cursor->model->twins->tables;
+  if (!cursor->model->twins->has_begun) return state_step(cursor, request);
+  uint32_t id = tuples_add(&tables->steps, (uint32_t[]){(uint32_t)request.rank, request.local, request.reply});
+  if (id == tables->edges.count)
+    add_edge(cursor, request, is_present);
+  else if (cursor->model->options.self_check)
+    state_step(cursor, request);
+  const struct edge *edge = &tables->edges.items[id];
+  return (struct step){tables->families.items[edge->to].local, edge->effects};
+}
