@@ -61,13 +61,26 @@ static bool is_key(const struct transition *transition) {
   return !(transition->flags & (TRANSITION_REFUSABLE | TRANSITION_SPINS)) && transition->kind != TRANSITION_IDLE;
 }
 
+// A poll's no is a poor seed beside a yes that can be refused: that yes lets its rank run ahead, which needs no trying
+// if the rank is left alone until it can't be refused.
+static bool is_poor(const struct choices *choices, const struct transition *seed) {
+  if (seed->kind != TRANSITION_NO || seed == choices->transitions.items || seed[-1].group != seed->group ||
+      !(seed[-1].flags & TRANSITION_REFUSABLE))
+    return false;
+  array_each(other, &choices->transitions) {
+    if (other->kind != TRANSITION_NO && is_key(other)) return true;
+  }
+  return false;
+}
+
 // Returns the group of the last seed that gave a smaller set, or NO_GROUP. Of the seeds that may assume, only `assumed`
 // is tried without, if there is one: the others' sets would mostly be as large, and take long to close.
 static uint32_t try_seeds(struct stubborn *stubborn, struct cursor *cursor, const struct choices *choices,
                           bool assuming, uint32_t assumed, size_t *size) {
   uint32_t tried = NO_GROUP, best = NO_GROUP;
   array_each(seed, &choices->transitions) {
-    if (seed->group == tried || stubborn->sizes.items[seed->group] >= *size || !is_key(seed)) continue;
+    if (seed->group == tried || stubborn->sizes.items[seed->group] >= *size || !is_key(seed) || is_poor(choices, seed))
+      continue;
     tried = seed->group;
     bool skips = assuming ? !needs_may_assume(cursor, seed)
                           : assumed != NO_GROUP && tried != assumed && needs_may_assume(cursor, seed);

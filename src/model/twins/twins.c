@@ -12,7 +12,7 @@ enum {
 // A local state that the search has come to.
 struct family {
   uint32_t local;
-  uint32_t stands_as; // itself, or the family in which it is a twin
+  uint32_t stands_as; // itself, or the family in which it is a twin; END while only nos have led to it
   uint32_t first_edge, first_twin, twin_count;
   uint32_t depth; // in steps that could have made twins
   struct history history;
@@ -128,7 +128,7 @@ static void ask_for_more(struct twins *twins, uint32_t stack) {
 
 static uint32_t family_of(struct tables *tables, int rank, uint32_t local, uint32_t depth, struct history history) {
   uint32_t id = tuples_add(&tables->locals, (uint32_t[]){(uint32_t)rank, local});
-  if (id == tables->families.count) array_push(&tables->families, {local, id, END, END, 0, depth, history});
+  if (id == tables->families.count) array_push(&tables->families, {local, END, END, END, 0, depth, history});
   return id;
 }
 
@@ -228,32 +228,38 @@ static uint32_t find_like(const struct cursor *cursor, int rank, struct step ste
   return tables->by_look.items[id];
 }
 
-// A guess that fails at once has misled nobody yet, and needs no restart.
+// Returns the family that stands for the step's end. A guess that fails at once has misled nobody, and needs no
+// restart.
+static uint32_t connect(const struct cursor *cursor, struct step_request request, uint32_t edge, struct twin arrival) {
+  struct twins *twins = cursor->model->twins;
+  uint32_t own = twins->tables.edges.items[edge].to;
+  bool is_guess = arrival.family != own;
+  twins->tables.edges.items[edge].to = arrival.family;
+  if (is_guess && settle(cursor, request, edge, arrival) == END) return arrival.family;
+  twins->tables.edges.items[edge].to = arrival.family = own;
+  uint32_t culprit = settle(cursor, request, edge, arrival);
+  if (culprit != END || is_guess) ask_for_more(twins, culprit == END ? arrival.stack : culprit);
+  twins->needs_restart |= culprit != END;
+  return own;
+}
+
 static void add_edge(const struct cursor *cursor, struct step_request request, bool is_present) {
   struct twins *twins = cursor->model->twins;
   struct tables *tables = &twins->tables;
   struct step step = state_step(cursor, request);
-  uint32_t from = family_of(tables, request.rank, request.local, 0, (struct history){0}),
-           known = (uint32_t)tables->families.count;
-  struct family start = tables->families.items[from];
   bool applies = is_present && likeness_applies(cursor, request, step);
-  uint32_t own = family_of(tables, request.rank, step.next, start.depth + applies,
-                           applies ? likeness_extend(cursor, start.history, request) : start.history);
-  uint32_t id = tables->families.items[from].first_edge = (uint32_t)tables->edges.count;
+  uint32_t from = family_of(tables, request.rank, request.local, 0, (struct history){0});
+  struct family start = tables->families.items[from];
+  struct history history = applies ? likeness_extend(cursor, start.history, request) : start.history;
+  uint32_t own = family_of(tables, request.rank, step.next, start.depth + applies, history);
+  uint32_t edge = tables->families.items[from].first_edge = (uint32_t)tables->edges.count;
   array_push(&tables->edges, {request.reply, step.effects, from, own, start.first_edge});
-  uint32_t stack = record_stack(cursor->store, ranks_call(cursor->model->ranks, step.next)), to = own;
-  if (applies)
-    to = own < known ? tables->families.items[own].stands_as
-                     : find_like(cursor, request.rank, step, own, *likeness_at(twins, stack));
-  for (bool has_failed = false;; has_failed = true, to = own) {
-    tables->families.items[own].stands_as = applies ? to : tables->families.items[own].stands_as;
-    tables->edges.items[id].to = to;
-    uint32_t culprit = settle(cursor, request, id, (struct twin){step.next, to, .stack = stack, .only_spins = true});
-    if (culprit != END && to != own) continue;
-    if (culprit != END || has_failed) ask_for_more(twins, culprit == END ? stack : culprit);
-    twins->needs_restart |= culprit != END;
-    return;
-  }
+  struct twin arrival = {step.next, applies ? tables->families.items[own].stands_as : own, .only_spins = true,
+                         .stack = record_stack(cursor->store, ranks_call(cursor->model->ranks, step.next))};
+  if (arrival.family == END)
+    arrival.family = find_like(cursor, request.rank, step, own, *likeness_at(twins, arrival.stack));
+  uint32_t to = connect(cursor, request, edge, arrival);
+  if (applies) tables->families.items[own].stands_as = to;
 }
 
 struct step twins_step(const struct cursor *cursor, struct step_request request, bool is_present) {
