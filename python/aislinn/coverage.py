@@ -42,13 +42,14 @@ def hunt(report: Report) -> list[str]:
 
 
 def kept_apart(report: Report) -> list[str]:
-    lines = []
+    """Blocks that a library allocates under one call count as one."""
+    percents: dict[str, int] = {}
     for difference in report.kept_apart:
         place = where(report, difference.location)
         subject = {"variable": f"`{difference.name}`" + (f" ({place})" if place else ""), "clock": "its clock",
                    "block": "what is allocated " + (f"at {place}" if place else "in a library")}[difference.kind]
-        lines.append(f"rank {difference.location.rank}: {subject} differs in {difference.percent}% of its states")
-    return lines
+        percents.setdefault(f"rank {difference.location.rank}: {subject}", difference.percent)
+    return [f"{subject} differs in {percent}% of its states" for subject, percent in percents.items()]
 
 
 def _some(items: list[str], more: bool = False) -> str:

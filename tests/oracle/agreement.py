@@ -61,12 +61,18 @@ def difference_of_outputs(expected, report, is_whole):
 def difference(script, expected, report, search):
     """How a report differs from the reference's verdict, or the empty string.
 
-    --max-polls cuts only loops that do nothing else. So it loses nothing, unless several polls share their place.
+    --max-polls cuts only loops that do nothing else. So it loses nothing, unless several polls share their place, or
+    are counted.
     """
     is_cut = any(bound["kind"] == "polling" for bound in report["bounds"])
+    if search == "hunt":
+        is_whole = "no schedule left" in report["reason"] and not any(call.jump < 0 or call.name == "spin"
+                                                                      or call.kind in ("spin", "grab", "flag")
+                                                                      for call in script.instructions())
+        return difference_of_findings(script, expected, report, False, is_whole and bool(expected.errors))
     if report["reason"] or (is_cut and "max_polls" in SEARCHES[search]):
         return f"undecided: {report['reason'] or 'polls were cut'}"
-    is_whole = not (is_cut and script.shared)
+    is_whole = not (is_cut and (script.shared or any(call.kind == "counted" for call in script.instructions())))
     return (difference_of_findings(script, expected, report, "keep_going" in SEARCHES[search], is_whole)
             or ("" if expected.errors else difference_of_outputs(expected, report, is_whole)))
 
@@ -139,7 +145,9 @@ def check(explorer, script, large):
         verdicts = judge(explorer, script, PROTOCOLS, setup, large)
     except reference.TooLarge:
         return [PASSED_OVER]
-    compare(explorer, script, verdicts, ["breadth-first" if large else "unreduced", "keep-going", "default"], setup)
+    reduced = ["twins", "twins by default"] if script.has("habit") or share % 3 == 1 else ["keep-going", "default"]
+    compare(explorer, script, verdicts, ["breadth-first" if large else "unreduced", *reduced, *["hunt"] * (share == 5)],
+            setup)
     if share == 7:
-        compare(explorer, script, verdicts, ["keep-going"], "self-check")
+        compare(explorer, script, verdicts, reduced[:1], "self-check")
     return [COMPARED, f"setup: {setup}", *["setup: self-check"] * (share == 7), *features(script, verdicts)]

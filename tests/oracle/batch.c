@@ -2,9 +2,9 @@
 //
 //     batch PREFIX PERFORM
 //
-// A request on standard input is a line "SIZE TWINS SETTINGS", with the explorer's settings as JSON, and then that many
-// bytes of an encoded script. TWINS is 1 if the search is to have them however small it is. The answer is a line with
-// the report.
+// A request on standard input is a line "SIZE TWINS ARENAS SETTINGS", with the explorer's settings as JSON, and then
+// that many bytes of an encoded script. The two between are 1 if the search is to have these however small it is. The
+// answer is a line with the report.
 #include "settings.h"
 
 enum { SEARCHES_PER_CHECK = 1200 }; // the step cache grows until its check is closed
@@ -30,7 +30,7 @@ static bool answer(struct check **check, char **argv) {
   char line[1000], script[1 << 16], *text;
   if (!fgets(line, sizeof line, stdin)) return false;
   size_t size = strtoul(line, &text, 10);
-  bool has_twins = strtoul(text, &text, 10);
+  bool has_twins = strtoul(text, &text, 10), has_arenas = strtoul(text, &text, 10);
   if (size > sizeof script || fread(script, 1, size, stdin) != size) fail("the script is too long, or cut short");
   struct settings settings;
   json_error_t error;
@@ -39,6 +39,7 @@ static bool answer(struct check **check, char **argv) {
   settings.options.model.restates_rules =
       true; // the tool takes them from the first reply, if anything follows the rank's identity
   settings.options.model.input = (struct bytes){script, size};
+  settings.setup.launch.rules.arenas = has_arenas;
   if (has_twins) settings.options.search.twins_from = 1;
   if (!*check) *check = open_check(settings.setup, argv);
   json_t *report = check_run(*check, &settings.options);

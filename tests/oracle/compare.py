@@ -4,6 +4,7 @@
     compare.py BUILD large COUNT [SEED]   the same for larger ones, with the unreduced search as the reference
     compare.py BUILD files COUNT [SEED]   as `run`, for scripts with a file
     compare.py BUILD hybrid COUNT [SEED]  likewise, with threads or a shared window
+    compare.py BUILD habits COUNT [SEED]  likewise, with habits that keep states apart
     compare.py BUILD show FILE            gives each verdict on a script, and the command that checks it
 
 A run uses every processor that it may, and ends at the first disagreement, which it prints as a short script.
@@ -84,6 +85,6 @@ def main(build, command, subject, seed=0):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) <= 3 or sys.argv[2] not in ("run", "large", "files", "hybrid", "show"):
+    if len(sys.argv) <= 3 or sys.argv[2] not in ("run", "large", "files", "hybrid", "habits", "show"):
         sys.exit(__doc__)
     main(*sys.argv[1:])

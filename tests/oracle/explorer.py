@@ -16,10 +16,12 @@ SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_S
                                          "nodes": 1, "ignore": ["mpi/thread-level/query"]}
 
 # Each setup has a process of its own, and each search is a change of settings within it.
-SETUPS = {"one worker": {"workers": 1}, "two workers": {"workers": 2}, "self-check": {"workers": 1, "self_check": True}}
+SETUPS = {"one worker": {"workers": 1}, "two workers": {"workers": 2, "arenas": True},
+          "self-check": {"workers": 1, "self_check": True, "arenas": True}}
 THOROUGH = {"keep_going": True, "max_polls": EXACT_POLLS}
 SEARCHES = {"default": {}, "keep-going": THOROUGH, "unreduced": THOROUGH | {"reduction": False},
-            "breadth-first": THOROUGH | {"search": "bfs"}}
+            "breadth-first": THOROUGH | {"search": "bfs"}, "twins": THOROUGH | {"twins": True},
+            "twins by default": {"twins": True}, "hunt": THOROUGH | {"search": "hunt", "max_states": 1500}}
 
 
 class Died(Exception):
@@ -39,7 +41,8 @@ class Explorer:
                                                      stderr=self.errors)
         process, code = self.processes[setup], script.encode()
         settings = SETTINGS | SETUPS[setup] | SEARCHES[search] | {"ranks": len(script.ranks), "protocol": protocol}
-        process.stdin.write(f"{len(code)} {json.dumps(settings)}\n".encode() + code)
+        twins, arenas = (int(settings.pop(name, False)) for name in ("twins", "arenas"))
+        process.stdin.write(f"{len(code)} {twins} {arenas} {json.dumps(settings)}\n".encode() + code)
         process.stdin.flush()
         if line := process.stdout.readline():
             return json.loads(line)

@@ -88,9 +88,9 @@ static int perform(struct machine *machine, const struct instruction *instructio
     printf("%d ", machine->seen);
   else if (is(name, "work"))
     machine->work += machine->work < MOST_WORK;
-  else if (is(name, "abort") || !(perform_hybrid(machine, instruction) || perform_file(machine, instruction) ||
-                                  perform_message(machine, instruction) || perform_request(machine, instruction) ||
-                                  perform_window(machine, instruction)))
+  else if (is(name, "abort") || !(perform_habit(machine, instruction) || perform_hybrid(machine, instruction) ||
+                                  perform_file(machine, instruction) || perform_message(machine, instruction) ||
+                                  perform_request(machine, instruction) || perform_window(machine, instruction)))
     abort();
   return 1;
 }

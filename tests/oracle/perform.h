@@ -84,6 +84,7 @@ void open_shared(struct machine *machine);
 
 // These return false if the instruction isn't theirs.
 bool perform_file(struct machine *machine, const struct instruction *call);
+bool perform_habit(struct machine *machine, const struct instruction *instruction);
 bool perform_hybrid(struct machine *machine, const struct instruction *call);
 bool perform_message(struct machine *machine, const struct instruction *instruction);
 bool perform_request(struct machine *machine, const struct instruction *instruction);

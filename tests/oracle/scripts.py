@@ -34,6 +34,8 @@ is the sender of the message that it last received or probed. Only `print` print
     shared            about the window that all ranks share. `kind` is load or store of a `cell`, with `value`; sync,
                       fence, lock or unlock; or on the atomic `cell`: get, set, add, spin until it isn't 0, or grab,
                       which spins until it has changed it from 0 to 1
+    habit             by its `kind`, notes `seen` or not: keep, append to a list, or count up to MOST_COUNTED. Or it
+                      sets `seen` to what they have left: recall, the first or the total of the list, or counted
     show              sets `seen` to a `result`
     if, unless        go `jump` instructions on if `seen` is, or is not, `value`
     work              changes the rank's memory the first few times, and nothing else
@@ -49,7 +51,7 @@ from typing import NamedTuple
 ANY, NOBODY, LAST_SOURCE = -1, -2, -3  # as a peer; ANY also as a tag
 NONE = -1  # as a slot or result
 SLOTS = 8  # the last two serve blocking calls
-HELPER = 5
+HELPER, MOST_COUNTED = 5, 3
 LEVELS = ["multiple", "serialized", "funneled"]
 CELLS, FILE_CELLS, RESULTS, PARTITIONS = 3, 4, 16, 2
 # LINE has a Cartesian topology, OTHERS has all ranks but 0 in reverse, and INTER joins the even ranks with the odd.

@@ -46,6 +46,13 @@ def test_random_scripts_with_threads_or_a_shared_window():
     assert [feature for feature in covered if not tally[feature]] == []
 
 
+def test_random_scripts_with_habits():
+    tally = compare.run_share(PREFIX.parent, 200, 0, large=False, family="habits")
+    covered = ["verdict: correct, with several outputs", "finding: base/abort",
+               *(f"has habit {kind}" for kind in ("keep", "append", "count", "recall", "first", "total", "counted"))]
+    assert [feature for feature in covered if not tally[feature]] == []
+
+
 def report(errors=(), warnings=(), samples=("1 ",)):
     findings = [{"key": key, "severity": "error"} for key in errors]
     findings += [{"key": key, "severity": "warning"} for key in warnings]

@@ -4,7 +4,7 @@ A script is a sequence of episodes, each of which adds matching calls to a few r
 errors come from wildcards that take the wrong message, from calls that change places, and from a few slips.
 """
 
-from generator import hybrid, patterns, persistent
+from generator import habits, hybrid, patterns, persistent
 from generator.builder import Builder
 from generator.collectives import add_collective
 from generator.files import add_file_rounds
@@ -29,6 +29,8 @@ def build(choices, large, family="run"):
     builder.comm = builder.pick([WORLD, WORLD, LINE, INTER] + [OTHERS] * (builder.size > 2))
     if family == "files":
         add_file_rounds(builder, large)
+    elif family == "habits":
+        habits.build(builder, FOR_THREE if builder.size > 2 else FOR_TWO)
     elif builder.chance(35):
         add_window_phases(builder, large)
     else:

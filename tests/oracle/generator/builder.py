@@ -16,6 +16,7 @@ class Builder:
         self.wildness = [self.pick([0, 100, 100, 50, 50]) for _ in range(self.size)]  # how many receives in 100
         self.any_tag = self.chance(30)
         self.comm = None
+        self.work = Instruction("work")  # of a loop that polls
         self.is_atomic = self.uses_pointer = False  # of the file
 
     def number(self, end):
@@ -48,7 +49,7 @@ class Builder:
 
     def loop(self, poll):
         """Polls until the answer is yes. A loop that works meanwhile is one that --max-polls can cut."""
-        body = [Instruction("work")] * self.chance(25) + [poll._replace(poll=1)]
+        body = [self.work] * self.chance(25 if self.work.name == "work" else 70) + [poll._replace(poll=1)]
         return [*body, Instruction("if", value=0, jump=-len(body))]
 
     def payload(self, receiver):

@@ -1,7 +1,7 @@
 """The transitions: a match, a cancellation, an access taking effect, a lock being granted, or a rank's return
 from a call, with all that it then does up to the next call that can wait."""
 
-from reference import accesses, collectives, epochs, files, messages, persistent, requests, shared
+from reference import accesses, collectives, epochs, files, habits, messages, persistent, requests, shared
 from reference.state import DEAD, Fatal
 from scripts import NONE, SLOTS, WINDOW_NAMES, bits
 
@@ -52,7 +52,7 @@ def finalize(state, rank, _):
 # The calls that never wait.
 ENTRIES = {"cancel": requests.cancel, "free": requests.free, "launch": persistent.launch, "ready": persistent.ready,
            "access": accesses.issue, "load": accesses.load, "store": accesses.store, "abort": abort,
-           "reuse": requests.reuse, "finalize": finalize}
+           "reuse": requests.reuse, "habit": habits.perform, "finalize": finalize}
 
 
 def run(state, rank):

@@ -45,6 +45,14 @@ struct step ranks_step_again(struct ranks *ranks, struct step_request from) {
   return ranks_step(ranks, from);
 }
 
+struct step ranks_attempt_step(struct ranks *ranks, struct step_request from) {
+  return ranks_step(ranks, from);
+}
+
+struct word_list ranks_reply_words(const struct ranks *ranks, uint32_t reply) {
+  return intern_words(&ranks->replies, reply);
+}
+
 struct step ranks_boot(const struct ranks *ranks) {
   (void)ranks;
   return (struct step){BOOT_LOCAL, 1};
