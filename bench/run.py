@@ -54,23 +54,27 @@ class Bench:
         self.failures = 0
         self.results: dict[str, Result] = {}
 
-    def check(self, name: str, repeats: int = 1) -> Result:
+    def check(self, name: str, repeats: int = 1, statuses: Sequence[int] = (0,)) -> Result:
         """Checks a program, named as in the tables, after any options. Of several runs, the median counts."""
         if name not in self.results:
             options = [word for word in name.split() if word.startswith("--")]
             program, ranks, *arguments = name.split()[len(options):]
             if not (self.folder / program).exists():
-                self.build(BIN / "aislinn-cc", program, program)
+                compiler = "aislinn-cc" if (HERE / f"{program}.c").exists() else "aislinn-c++"
+                self.build(BIN / compiler, program, program)
             command = [str(BIN / "aislinn"), "--report-type=html+json", f"-p={ranks}", *options, program, *arguments]
             runs = [measure(command, self.folder, MOST_SECONDS) for _ in range(repeats)]
             runs.sort(key=lambda run: run.seconds)
+            for run in runs:
+                run.status = 0 if run.status in statuses else run.status or 1
             run = next((run for run in runs if run.status), runs[repeats // 2])
-            states = None if run.status else json.loads((self.folder / "report.json").read_text())["stats"]["states"]
-            self.results[name] = self.result(run, states)
+            report = None if run.status else json.loads((self.folder / "report.json").read_text())
+            self.results[name] = self.result(run, report["stats"]["states"] if report else None)
         return self.results[name]
 
     def build(self, compiler: Path | str, program: str, output: str) -> None:
-        subprocess.run([compiler, "-g", "-O2", HERE / f"{program}.c", "-o", self.folder / output], check=True)
+        [source] = HERE.glob(f"{program}.c*")
+        subprocess.run([compiler, "-g", "-O2", source, "-o", self.folder / output], check=True)
 
     def result(self, run: Measurement, states: int | None = None) -> Result:
         self.failures += run.status != 0
@@ -117,6 +121,21 @@ def large(bench: Bench) -> None:
     for name in ("halo 64 100", "halo 32 200"):
         result = bench.check(name)
         row(name, result, at_most(result.seconds, 2 * NOISE * bench.check("halo 32 100").seconds, "s", "linear"))
+
+
+def untidy(bench: Bench) -> None:
+    heading("Code as users write it")
+    for name, seconds, factor in (("farm 7 12", 10, 1.5), ("inbox 10 2", 5, 2)):
+        tidy, result = bench.check(f"{name} tidy"), bench.check(name)
+        row(f"{name} tidy", tidy)
+        row(name, result, at_most(result.seconds, seconds, "s")
+            + at_most(result.states or 0, factor * (tidy.states or 0), "states", f"{factor} times the tidy"))
+    within_bounds(bench, [(name, 10, None) for name in ("nbx 5 3", "timed 8 20", "stamps 4")], 1)
+    three, six = bench.check("nbx 5 3"), bench.check("nbx 5 6")
+    row("nbx 5 6", six, at_most(six.states or 0, 2 * NOISE * (three.states or 0), "states", "linear"))
+    for name, statuses in (("replies 5", (0, 3)), *((f"needle 6 40 10 {kind}", (1, 3)) for kind in (1, 2, 3))):
+        result = bench.check(f"--time-limit=11 {name}", statuses=statuses)
+        row(name, result, at_most(result.seconds, 10, "s"))
 
 
 def pending(bench: Bench) -> None:
@@ -166,7 +185,7 @@ def two_workers(bench: Bench) -> None:
         row(name, result, at_most(result.seconds, bench.check(name).seconds / 1.6, "s", "1.6 times faster than one"))
 
 
-TABLES = [small, large, pending, files, baselines, platforms, two_workers]
+TABLES = [small, large, untidy, pending, files, baselines, platforms, two_workers]
 
 
 def main() -> int:

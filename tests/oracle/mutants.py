@@ -82,7 +82,7 @@ def first_disagreement(broken, sound, scripts, setup):
     """Its kind and its script's name, or None. Raises Disagreement if the explorer that is sound has it too."""
     for name, script, verdicts in scripts:
         try:
-            agreement.compare(broken, script, verdicts, ["keep-going", "unreduced", "default"], setup)
+            agreement.compare(broken, script, verdicts, ["keep-going", "unreduced", "default", "twins"], setup)
         except agreement.Disagreement as disagreement:
             agreement.compare(sound, script, verdicts, [disagreement.where[1]], setup)
             return in_short(disagreement.what), name
