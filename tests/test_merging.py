@@ -103,6 +103,15 @@ def test_an_error_that_only_a_still_clock_has_is_none(verify, build):
     assert report.ok and "still-clock" not in kinds(report)
 
 
+def test_a_true_error_under_a_still_clock_stands_and_replays(aislinn, build):
+    program = build(SERVER.replace("  heard[", "  argc += status.MPI_SOURCE == 2 && left > 15;\n      heard[") % """
+        while (!rank && MPI_Wtime() - start < 60) MPI_Iprobe(1, 5, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+        assert(argc != 4 || status.MPI_SOURCE != 2);""")
+    report = aislinn("-p=4", "--report-type=json", program).report
+    assert report["findings"][0]["key"] == "base/assertion" and report["rules"]["still_clock"]
+    assert aislinn("--replay", "report.json").status == 134
+
+
 def test_a_time_out_expires_on_a_still_clock(verify, build):
     report = verify("-p=4", build(SERVER % """
         while (!rank && MPI_Wtime() - start < 60) MPI_Iprobe(1, 5, MPI_COMM_WORLD, &flag, &status);

@@ -109,8 +109,8 @@ def advice(report: Report) -> list[str]:
         (any(part in functions for part in ("Recv", "recv", "robe")),
          "Name the source of a receive where it is known, in place of MPI_ANY_SOURCE."),
         (any(part in functions for part in ("Test", "Iprobe", "Improbe")), "Wait in place of polling."),
-        (bool(report.choice_sites), "Keep the order of arrival out of memory, so that states merge: store by sender, and "
-         "add up afterwards."),
+        (bool(report.choice_sites), "Keep the order of arrival out of memory, so that states merge: store by sender, "
+         "and add up afterwards."),
         (any(difference.kind == "clock" for difference in report.kept_apart), "Leave out sleeps, or the timing."),
         (bool(report.choice_sites) and report.run.settings.get("protocol") == "full",
          "Check with -S eager and with -S rendezvous: they cover less than full, with fewer states."),

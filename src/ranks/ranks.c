@@ -135,7 +135,7 @@ static uint64_t patience(const struct ranks *ranks) {
 static void tally_new_step(struct ranks *ranks, const struct step_result *result) {
   ranks->tally.with_clock += result->reads_clock;
   ranks->tally.with_allocation += result->allocates;
-  if (ranks->attempt && result->work > patience(ranks)) ranks->attempt = ATTEMPT_CUT;
+  if (ranks->attempt && result->snapshot == NO_SNAPSHOT && result->work > patience(ranks)) ranks->attempt = ATTEMPT_CUT;
   if (!ranks->attempt && result->work > ranks->most_work) ranks->most_work = result->work;
 }
 

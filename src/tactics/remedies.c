@@ -1,5 +1,7 @@
 #include "tactics/remedies.h"
 
+#include <math.h>
+
 #include "search/stored.h"
 
 enum { RARE = 32 }; // what fewer than one step in so many does keeps few states apart
@@ -39,15 +41,35 @@ static bool recurs(const struct lab *lab, const struct finding *error) {
   return does;
 }
 
-bool remedies_confirm(struct remedies *remedies, const struct lab *lab) {
-  if (!model_rules(lab->first)->still_clock && !model_twinning(lab->first).was_cut) return true;
+// Says whether all do. The others are ignored from now on.
+static bool keep_those_that_recur(const struct lab *lab) {
+  bool all_recur = true;
   array_each(each, &lab->findings->all) {
     struct finding *error = *each;
     if (!error->is_error || error->ignored || recurs(lab, error)) continue;
     error->ignored = true;
-    remedies->is_wary = true;
+    all_recur = false;
   }
-  return !remedies->is_wary || lab->watch->reason;
+  return all_recur;
+}
+
+// Under --keep-going, a limit may have ended the search after its errors, so they get some time of their own.
+bool remedies_confirm(struct remedies *remedies, const struct lab *lab) {
+  if (!model_rules(lab->first)->still_clock && !model_twinning(lab->first).was_cut) return true;
+  struct watch *watch = lab->watch;
+  char *stopped = watch->reason;
+  double time_limit = watch->time_limit;
+  watch->reason = NULL;
+  if (time_limit > 0) watch->time_limit = fmax(time_limit, watch_seconds(watch) * 1.25 + 1);
+  remedies->is_wary = !keep_those_that_recur(lab);
+  watch->time_limit = time_limit;
+  if (stopped) {
+    free(watch->reason);
+    watch->reason = stopped;
+  }
+  if (remedies->is_wary && watch->reason)
+    findings_undecided(lab->findings, alloc_format("%s", watch->reason), (struct location){.rank = NO_RANK});
+  return !remedies->is_wary || watch->reason;
 }
 
 void remedies_note(const struct lab *lab) {
