@@ -39,7 +39,7 @@ def test_a_stored_pass_with_a_reason_is_refused(aislinn, tmp_path):
 
 
 @pytest.mark.parametrize("name, value, problem", [
-    ("max_poll", 1, "is unknown"), ("search", "hunt", "has a bad value"), ("stdout", "stdout", "has a bad value"),
+    ("max_poll", 1, "is unknown"), ("search", "random", "has a bad value"), ("stdout", "stdout", "has a bad value"),
     ("protocol", [9, 1], "has a bad value"), ("ignore", "leak", "has a bad value"), ("strict", 1, "has a bad value"),
     ("max_polls", -1, "has a bad value"), ("workers", None, "is missing")])
 def test_the_explorer_refuses_a_setting_that_it_does_not_understand(name, value, problem):

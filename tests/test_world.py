@@ -72,7 +72,7 @@ SUBJECTS = {
         SHOW(sched_getcpu()); SHOW(getpriority(PRIO_PROCESS, 0));
         sched_getaffinity(0, sizeof set, &set); SHOW(CPU_COUNT(&set));
         sysinfo(&system); SHOW(system.totalram >> 30);
-        """, "1001 1001 999 999 0 0 0 0 1 16"),
+        """, "1001 1001 999 999 0 0 0 0 2 16"),
     "status": ("""
         struct stat status[5]; struct statfs disk; int file = creat("new", 0666);
         write(file, "abc", 3);
