@@ -67,6 +67,11 @@ def test_without_reduction_nothing_more_merges(verify, build):
     assert unreduced.stats.states > 1956 and not unreduced.rules["arenas"]
 
 
+def test_a_long_run_without_choices_is_not_started_again(verify, build):
+    report = verify("--platforms=first", build("for (int i = 0; i < 150000; i++) MPI_Barrier(MPI_COMM_WORLD);"))
+    assert report.ok and report.stats.states > 1024 and not report.stats.restarts
+
+
 def test_a_stale_value_that_is_printed_keeps_all_its_outputs(verify, build):
     report = verify("-p=8", build(FUNNEL % 'if (!rank) printf("%d %d %d", last[0], last[1], last[2]);'))
     assert report.ok and report.outputs[0].count == 7 * 6 * 5

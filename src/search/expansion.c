@@ -108,7 +108,7 @@ void expansion_start(struct expansion *expansion) {
   shortcuts_init(&expansion->shortcuts);
   expansion->strategy->clear(expansion->strategy);
   expansion->has_ended = expansion->has_unsettled = false;
-  expansion->choices_by_site.count = expansion->depth = expansion->deepest = 0;
+  expansion->choices_by_site.count = expansion->branchings = expansion->depth = expansion->deepest = 0;
   cursor_start(expansion->cursor);
   go_on(expansion, ROOT, 0);
 }

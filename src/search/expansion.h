@@ -30,6 +30,7 @@ struct expansion {
   bool has_ended;     // some schedule
   bool has_unsettled; // a checkpoint was expanded fully, which leaves forced transitions to the states that follow
   uint32_t depth, deepest;
+  uint64_t branchings; // states with several edges
   ARRAY(uint64_t) choices_by_site;
 
   struct cursor *cursor;

@@ -53,6 +53,7 @@ static void list_branches(struct expansion *expansion, struct plan *plan) {
 
 static void note_branching(struct expansion *expansion, const struct plan *plan) {
   cursor_keep(expansion->cursor);
+  expansion->branchings++;
   array_each(branch, &plan->branches) {
     uint32_t site = cursor_choice_site(expansion->cursor, &branch->transition);
     array_extend(&expansion->choices_by_site, (size_t)site + 1);

@@ -67,9 +67,12 @@ static bool examine_cycles(struct search *search) {
   return grown;
 }
 
+// A long run without choices stores states too, but has nothing to merge.
 static void consider_twins(struct expansion *expansion) {
+  enum { STATES_PER_BRANCHING = 8 };
   uint64_t enough = expansion->options.twins_from;
-  if (enough && graph_states(&expansion->graph) >= enough && !model_twinning(expansion->model).has_begun)
+  if (enough && graph_states(&expansion->graph) >= enough && expansion->branchings >= enough / STATES_PER_BRANCHING &&
+      !model_twinning(expansion->model).has_begun)
     model_begin_twins(expansion->model);
 }
 

@@ -31,7 +31,7 @@ static uint64_t hunt_work(const struct sharing_strategy *own) {
 static bool is_hunt_due(struct sharing_strategy *own, const struct expansion *expansion) {
   own->edges = expansion->graph.edges.count;
   uint64_t steps = own->shares.lab.ranks->tally.steps - own->steps_before - own->hunt.steps;
-  return own->reduces && expansion->choices_by_site.count && !own->shares.plans->is_exhausted &&
+  return own->reduces && expansion->branchings && !own->shares.plans->is_exhausted &&
          hunt_work(own) * SEARCH_PER_HUNT < steps * STEP_WORK + own->earlier_edges + own->edges;
 }
 
