@@ -24,7 +24,8 @@ enum { MOST_RESTS = 1024 };
 // None of this outlasts a step.
 static bool is_expected;
 static enum turn_point expected;
-static uint64_t rests, rests_step; // in a row, and the step that they were in
+static uint64_t rests, rests_step;     // in a row, and the step that they were in
+static const struct thread *preempted; // last in that step, unless it has come to another point since
 
 struct census {
   size_t runnable, in_call, timed; // among those at work
@@ -60,7 +61,9 @@ static struct thread *choose(enum turn_point point) {
   if (point == TURN_CALL) return census.runnable || census.timed || census.in_call > 1 ? NULL : own;
   if (census.idle && may_rest) return census.idle;
   if (census.in_call || !may_rest || (census.runnable > 1 && spans_are_watched())) return NULL;
-  if (own->is_alive && own->status == THREAD_RUNNABLE) return own;
+  // One that spins around a mutex may be preempted with it each time, and so has to let those in that it wakes.
+  bool gives_way = point == TURN_WAKE && own == preempted;
+  if (own->is_alive && own->status == THREAD_RUNNABLE && !gives_way) return own;
   return census.runnable ? census.next : census.earliest;
 }
 
@@ -85,11 +88,13 @@ static void wait_alone(bool is_amid_code) {
 static void pass(enum turn_point point, bool is_amid_code) {
   bool is_rest = point == TURN_REST || point == TURN_PREEMPT;
   rests = is_rest && rests_step == stacks_step() ? rests + 1 : is_rest;
+  if (rests_step != stacks_step()) preempted = NULL;
   rests_step = stacks_step();
   handovers_note(point);
   spins_restart();
   struct thread *own = contexts_running(), *next = choose(point);
   ASSERT(own);
+  if (point == TURN_PREEMPT || own == preempted) preempted = point == TURN_PREEMPT ? own : NULL;
   if (next == own && point == TURN_CALL) {
     wait_alone(is_amid_code);
   } else if (next == own && own->status != THREAD_TIMED) {
