@@ -198,10 +198,9 @@ def probes(state, rank, instruction):
 def probe_may_say_no(state, rank, instruction):
     """Section 3.8.1: not if it accepts a message that an earlier probe has found, and no receive wants."""
     pattern = Receive(instruction.comm, instruction.peer, instruction.tag, NONE)
-    found = offers(state, rank, pattern, state.receives[rank])
     return not any(send.probed and fits(sender, send, rank, pattern)
                    and not any(fits(sender, send, rank, receive) for receive in state.receives[rank])
-                   for sender, index in found for send in state.sends[sender][index:])
+                   for sender in range(state.size) for send in state.sends[sender])
 
 
 def receive_claimed(state, rank, instruction, slot):
