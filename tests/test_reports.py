@@ -167,3 +167,19 @@ def test_the_default_memory_limit_heeds_the_control_group(tmp_path, membership, 
     (tmp_path / path).write_text("4000\n")
     (tmp_path / "cgroup").write_text(membership)
     assert memory.default_limit(str(tmp_path / "cgroup"), str(tmp_path)) == 3000
+
+
+def test_calls_are_counted_across_a_gap_and_in_an_unrolled_loop(aislinn, build):
+    program = build("""
+        #pragma GCC unroll 4
+        for (int i = 0; i < 1000 + rank; i++) MPI_Barrier(i < 1000 ? MPI_COMM_WORLD : MPI_COMM_SELF);
+        MPI_Comm copy;
+        MPI_Comm_dup(MPI_COMM_WORLD, &copy);""", "-O2")
+    [warning] = aislinn("-p=2", "--report-type=json", program).report["findings"]
+    [gap] = [event for event in warning["trace"] if event["kind"] == "gap"]
+    assert gap["count"] + len(warning["trace"]) - 1 == warning["trace"][-1]["id"]
+    for rank in (0, 1):
+        ordinals = [event["ordinal"] for event in warning["trace"]
+                    if event.get("function") == "MPI_Barrier" and event["rank"] == rank]
+        [held] = [held["count"] for held in gap["holds"] if rank in held["ranks"]]
+        assert (ordinals[0], ordinals[-1], len(ordinals) + held) == (1, 1000 + rank, 1000 + rank)

@@ -35,6 +35,15 @@ class Location:
 
 
 @dataclass
+class Held:
+    """Calls in a gap: so many of each of these ranks."""
+    function: str
+    count: int
+    ranks: list[int]
+    stack: int | None = None
+
+
+@dataclass
 class Event:
     kind: Literal["call", "match", "collective", "return", "window", "file", "output", "exit", "gap"]
     id: int | None = None
@@ -44,6 +53,7 @@ class Event:
     function: str | None = None
     arguments: dict[str, str] | None = None
     stack: int | None = None
+    ordinal: int | None = None
     send: int | None = None
     receive: int | None = None
     source: int | None = None
@@ -57,6 +67,7 @@ class Event:
     text: str = ""
     status: int | None = None
     count: int = 0
+    holds: list[Held] | None = None
 
 
 @dataclass
@@ -276,6 +287,9 @@ def _check_references(report: Report) -> None:
             raise Misfit(f"refers to rank {item.rank}, but has {ranks} ranks")
         if item.rank is None and isinstance(item, Event) and item.kind != "gap":
             raise Misfit("has an event with no rank")
+    for held in (held for item in items if isinstance(item, Event) for held in item.holds or ()):
+        if not (held.stack is None or 0 <= held.stack < len(report.stacks)) or held.count < 1:
+            raise Misfit("has a gap that holds calls from no stack of the report, or none")
     for row in report.profile:
         if {len(row.instructions), len(row.allocations), len(row.allocated_bytes), len(row.mpi_calls)} != {2}:
             raise Misfit("has a range that is not [least, most]", "profile")

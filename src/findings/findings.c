@@ -56,6 +56,7 @@ void findings_free(struct findings *findings) {
   free(findings->undecided);
   free(findings->undecided_at.items);
   free(findings->own_stacks.items);
+  free(findings->source_stacks.items);
   bounds_free(&findings->bounds);
 }
 
@@ -83,6 +84,15 @@ uint32_t findings_own_stack(struct findings *findings, uint32_t stack) {
   uint32_t id = own.count ? intern_add(&findings->store->fields, own.items, own.count * sizeof *frames) : stack;
   free(own.items);
   return findings->own_stacks.items[stack] = id;
+}
+
+uint32_t findings_source_stack(struct findings *findings, uint32_t stack) {
+  array_extend(&findings->source_stacks, (size_t)stack + 1);
+  if (findings->source_stacks.items[stack]) return findings->source_stacks.items[stack];
+  char *text = frames_text(findings->store, findings->places, stack);
+  uint32_t id = intern_add(&findings->store->fields, text, strlen(text));
+  free(text);
+  return findings->source_stacks.items[stack] = id;
 }
 
 // The same kind at the same set of stacks is the same finding, whichever ranks are there.

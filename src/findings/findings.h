@@ -66,7 +66,8 @@ struct findings {
 
   ARRAY(struct finding *) all; // by identity, less 1
   struct intern identities;
-  words own_stacks; // by stack: what findings_own_stack has given, or 0
+  words own_stacks;    // by stack: what findings_own_stack has given, or 0
+  words source_stacks; // likewise findings_source_stack
   struct finding draft;
   bool draft_returned;
   uint32_t latest; // the index of the finding that was raised last
@@ -85,6 +86,9 @@ void findings_free(struct findings *findings);
 
 // The stack without its frames inside Aislinn, by which one call of the program may have several.
 uint32_t findings_own_stack(struct findings *findings, uint32_t stack);
+
+// A number that stacks share if their frames have the same places in the source, as when a loop has been unrolled.
+uint32_t findings_source_stack(struct findings *findings, uint32_t stack);
 
 // `returned`: the program gets an error code, so this is only a warning.
 void findings_draft(struct findings *findings, enum finding_kind kind, bool returned);

@@ -1,5 +1,7 @@
 #include "findings/frames.h"
 
+#include <inttypes.h>
+
 #include "debuginfo/scripts.h"
 #include "debuginfo/sources.h"
 
@@ -31,6 +33,26 @@ place_list frames_of(const struct store *store, struct places *places, uint32_t 
   }
   if (installed) installed->user = true;
   return frames;
+}
+
+char *frames_text(const struct store *store, struct places *places, uint32_t stack) {
+  struct bytes field = store_field(store, stack);
+  const uint64_t *addresses = field.bytes;
+  struct text text;
+  FILE *out = text_open(&text);
+  for (size_t i = 0; i < field.size / sizeof *addresses; i++) {
+    struct inlining inlining = places_at(places, addresses[i]);
+    for (size_t j = inlining.count; j--;) {
+      const struct place *place = &inlining.places[j];
+      if (place->internal) continue;
+      if (place->file && place->line)
+        fprintf(out, "%s:%d:%d\n", place->file, place->line, place->column);
+      else
+        fprintf(out, "%" PRIx64 "\n", addresses[i]);
+    }
+  }
+  text_close(&text);
+  return text.bytes;
 }
 
 const struct place *frames_own(const place_list *frames) {

@@ -60,10 +60,11 @@ static json_t *locations_json(struct report *report, const locations *list) {
   return array;
 }
 
-static json_t *call_json(struct report *report, uint32_t site) {
+static json_t *call_json(struct report *report, const struct event *call) {
   const struct store *store = report->findings->store;
-  return json_pack("{sssoso}", "function", wording_function(store, site, ""), "arguments",
-                   wording_arguments(store, site), "stack", stack_index(report, site_stack(store, site)));
+  return json_pack("{sssososI}", "function", wording_function(store, call->site, ""), "arguments",
+                   wording_arguments(store, call->site), "stack", stack_index(report, site_stack(store, call->site)),
+                   "ordinal", (json_int_t)call->ordinal);
 }
 
 static json_t *match_json(const struct store *store, const struct event *event) {
@@ -81,7 +82,7 @@ static json_t *output_json(const struct store *store, uint32_t record) {
 static json_t *event_members(struct report *report, const struct event *event) {
   const struct store *store = report->findings->store;
   switch (event->kind) {
-  case EVENT_CALL: return call_json(report, event->site);
+  case EVENT_CALL: return call_json(report, event);
   case EVENT_MATCH: return match_json(store, event);
   case EVENT_COLLECTIVE: return json_pack("{so}", "calls", words_json(&event->calls));
   case EVENT_RETURN: return json_pack("{sosb}", "call", unless_zero(event->call), "early", event->early);
@@ -108,19 +109,39 @@ static const char *event_name(enum event_kind kind) {
   UNREACHABLE();
 }
 
+// Ranks that have left out as many calls from a stack share an entry.
+static json_t *gap_json(struct report *report, const struct trace *trace) {
+  const struct store *store = report->findings->store;
+  json_t *holds = json_array();
+  struct tuples entries;
+  tuples_init(&entries, 3);
+  array_each(tally, &trace->tallies) {
+    if (!tally->left_out) continue;
+    uint32_t stack = site_stack(store, tally->site);
+    uint32_t entry =
+        tuples_add(&entries, (uint32_t[]){stack, site_call(store, tally->site)->function, tally->left_out});
+    if (entry == json_array_size(holds))
+      json_array_append_new(holds,
+                            json_pack("{sssosIs[]}", "function", wording_function(store, tally->site, ""), "stack",
+                                      stack_index(report, stack), "count", (json_int_t)tally->left_out, "ranks"));
+    json_array_append_new(json_object_get(json_array_get(holds, entry), "ranks"), json_integer(tally->rank));
+  }
+  tuples_free(&entries);
+  return json_pack("{sssIso}", "kind", "gap", "count", (json_int_t)(trace->last_id - trace->events.count), "holds",
+                   holds);
+}
+
 static json_t *trace_json(struct report *report, const struct trace *trace) {
   json_t *events = json_array();
-  uint32_t next = 1;
   array_each(event, &trace->events) {
-    if (event->id != next)
-      json_array_append_new(events, json_pack("{sssI}", "kind", "gap", "count", (json_int_t)event->id - next));
-    next = event->id + 1;
     json_t *entry = json_pack("{sIsssiss*}", "id", (json_int_t)event->id, "kind", event_name(event->kind), "rank",
                               event->rank, "choice", event->choice);
     json_object_update_new(entry, event_members(report, event));
     if (event->thread) json_object_set_new(entry, "thread", json_integer(event->thread));
     json_array_append_new(events, entry);
   }
+  if (trace->events.count && trace->events.count < trace->last_id)
+    json_array_insert_new(events, trace->gap, gap_json(report, trace));
   return events;
 }
 

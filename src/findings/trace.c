@@ -14,14 +14,25 @@ void trace_free(struct trace *trace) {
   array_each(event, &trace->events) event_free(event);
   free(trace->events.items);
   free(trace->printed.items);
+  free(trace->tallies.items);
+  if (trace->tally_keys.width) tuples_free(&trace->tally_keys);
   *trace = (struct trace){0};
 }
 
 void trace_drop_events(struct trace *trace, size_t first, size_t count) {
   assert(first + count <= trace->events.count);
   if (!count) return;
+  if (trace->events.count < trace->last_id) {
+    size_t end = first + count > trace->gap ? first + count : trace->gap;
+    first = first < trace->gap ? first : trace->gap;
+    count = end - first;
+  }
+  trace->gap = first;
   struct event *dropped = trace->events.items + first;
-  for (size_t i = 0; i < count; i++) event_free(&dropped[i]);
+  for (size_t i = 0; i < count; i++) {
+    if (dropped[i].kind == EVENT_CALL) trace->tallies.items[dropped[i].tally].left_out++;
+    event_free(&dropped[i]);
+  }
   trace->events.count -= count;
   memmove(dropped, dropped + count, (trace->events.count - first) * sizeof *dropped);
   trace->events.room = trace->events.count + 1;
@@ -50,6 +61,13 @@ uint32_t trace_add(struct trace *trace, struct event event) {
   array_push(&trace->events, event);
   if (event.kind == EVENT_OUTPUT) array_push(&trace->printed, {event.rank, event.record});
   return event.id;
+}
+
+void trace_count_call(struct trace *trace, struct event *call, uint32_t source_stack, uint32_t function) {
+  if (!trace->tally_keys.width) tuples_init(&trace->tally_keys, 3);
+  call->tally = tuples_add(&trace->tally_keys, (uint32_t[]){(uint32_t)call->rank, source_stack, function});
+  if (call->tally == trace->tallies.count) array_push(&trace->tallies, {call->rank, .site = call->site});
+  call->ordinal = ++trace->tallies.items[call->tally].calls;
 }
 
 static int compare_id(const void *id, const void *event) {

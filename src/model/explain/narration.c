@@ -72,6 +72,8 @@ uint32_t narration_call(struct cursor *cursor, int rank, uint32_t site) {
   if (state->focus && state->running != state->traced)
     event.choice = alloc_format("rank %d's thread %d was next to call MPI", rank, state->running);
   state->traced = state->running;
+  uint32_t source_stack = findings_source_stack(cursor->findings, site_stack(cursor->store, site));
+  trace_count_call(cursor->observer.trace, &event, source_stack, site_call(cursor->store, site)->function);
   return trace_add(cursor->observer.trace, event);
 }
 
