@@ -6,6 +6,7 @@
 #include "model/order/nearby.h"
 #include "model/requests/waits.h"
 #include "model/sanity.h"
+#include "model/services/services.h"
 #include "model/state/groups.h"
 #include "model/state/lookup.h"
 #include "model/state/saving.h"
@@ -91,6 +92,10 @@ void cursor_take(struct cursor *cursor, const struct transition *transition) {
 
 void cursor_look_ahead(struct cursor *cursor, const struct transition *transition, step_requests *steps) {
   moves_look_ahead(cursor, transition, steps);
+}
+
+struct transition *cursor_find_service(struct cursor *cursor, const struct choices *choices) {
+  return services_find(cursor, choices);
 }
 
 bool cursor_find_pair(const struct cursor *cursor, const struct transition *transition, struct pair *pair) {

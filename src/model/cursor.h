@@ -47,6 +47,9 @@ void cursor_take(struct cursor *cursor, const struct transition *transition);
 // must be loaded afterwards.
 void cursor_look_ahead(struct cursor *cursor, const struct transition *transition, step_requests *steps);
 
+// Among the choices, one that is a set by itself if it is taken with TRANSITION_SERVES; or NULL.
+struct transition *cursor_find_service(struct cursor *cursor, const struct choices *choices);
+
 // The two ranks of a plain match. If the cursor is confined to them before it takes the match, it can say after the
 // rounds whether those looked at nothing but the two ranks' words of the state.
 bool cursor_find_pair(const struct cursor *cursor, const struct transition *transition, struct pair *pair);

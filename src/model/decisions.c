@@ -21,6 +21,8 @@ static void describe_answer(struct cursor *cursor, struct answer answer, struct 
   case SELECT_ALL: return;
   case SELECT_ONE:
   case SELECT_SUBSET:
+  case SELECT_OTHERS:
+  case SELECT_POSSIBLE:
   case SELECT_READY: decision->positions = reported_positions(cursor, decision->rank, answer); return;
   case SELECT_MESSAGE: decision->peer = view(cursor, decision->rank)->inbox.items[answer.which].sender; return;
   }

@@ -18,6 +18,17 @@ static void add_bytes(words *likeness, const void *bytes, size_t size) {
     }                                                                                                                  \
   } while (0)
 
+// Whether a receive counts as late depends on when another rank has taken a message, and only limits the reduction.
+static void add_requests(const request_list *requests, words *likeness) {
+  array_push(likeness, (uint32_t)requests->count);
+  array_each(request, requests) {
+    struct request copy = *request;
+    copy.clock = 0;
+    if (!copy.complete) copy.is_late = 0;
+    add_bytes(likeness, &copy, offsetof(struct request, event));
+  }
+}
+
 static bool awaits_patch(const struct rank_state *state) {
   array_each(write, &state->remote_writes) {
     if (write->undelivered) return true;
@@ -30,7 +41,7 @@ static void add_rank(const struct rank_state *state, words *likeness) {
   array_push(likeness, state->call);
   array_push(likeness, state->memory);
   array_each(thread, &state->threads) array_push(likeness, thread->call);
-  ADD_WITHOUT_CLOCKS(likeness, request, &state->requests);
+  add_requests(&state->requests, likeness);
   ADD_WITHOUT_CLOCKS(likeness, message, &state->inbox);
   ADD_WITHOUT_CLOCKS(likeness, join, &state->joins);
   ADD_WITHOUT_CLOCKS(likeness, access, &state->accesses);

@@ -5,6 +5,7 @@
 #include "model/files/file_users.h"
 #include "model/polling/loops.h"
 #include "model/polling/spin.h"
+#include "model/requests/wide.h"
 #include "model/state/lessons.h"
 #include "model/state/saving.h"
 #include "model/twins/twins.h"
@@ -25,6 +26,7 @@ static struct model *make(struct model_options options, struct store *store, str
   model->spins = spins_new();
   model->flags = flags_new();
   model->twins = twins_new();
+  model->wide = wide_new();
   model->files = files_new(store, &model->images, beside);
   model->file_users = file_users_new();
   return model;
@@ -45,6 +47,7 @@ struct model *model_new_beside(const struct model *first, struct rules rules, st
 void model_free(struct model *model) {
   file_users_free(model->file_users);
   files_free(model->files);
+  wide_free(model->wide);
   twins_free(model->twins);
   flags_free(model->flags);
   spins_free(model->spins);
@@ -76,6 +79,8 @@ void model_adopt(struct model *model) {
   model->features = 0;
   if (!twins_have_begun(model->twins)) return;
   twins_restart(model->twins);
+  model->serves = model->could_serve;
+  model->relies_on_tags = 0;
   loops_free(model->loops); // what these have peeked at must be run on the new twins
   spins_free(model->spins);
   model->loops = loops_new(model->ranks);

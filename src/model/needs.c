@@ -166,8 +166,10 @@ static void needs_of_call(struct cursor *cursor, int rank, uint32_t call, bool a
 
 // The order of a rank's threads matters, so its group has the answers of all, and needs what any of them does.
 static void needs_of_rank(struct cursor *cursor, int rank, bool assuming, struct closure *closure) {
-  size_t freed = matching_freed_receive(cursor, rank);
-  if (freed != NONE) need(closure, request_group(cursor, rank, freed));
+  const request_list *requests = &view(cursor, rank)->requests;
+  for (size_t i = 0; cursor->features & HAS_FREED_RECEIVES && i < requests->count; i++)
+    if (requests->items[i].freed && is_open_receive(&requests->items[i]))
+      need(closure, request_group(cursor, rank, i)); // its message would hold the answers back
   threads_each_call(cursor, rank) {
     if (spin_is_polling(cursor, rank)) accesses_need_writers(cursor, rank, closure);
     struct word_list calls = loops_calls(cursor, rank);

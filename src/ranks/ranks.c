@@ -307,6 +307,10 @@ struct step ranks_step(struct ranks *ranks, struct step_request request) {
   return step.effects ? step : take_new_step(ranks, request, from);
 }
 
+void ranks_count_cached(struct ranks *ranks) {
+  ranks->steps_cached++;
+}
+
 struct step ranks_attempt_step(struct ranks *ranks, struct step_request request) {
   ranks->attempt = ATTEMPTS;
   struct step step = ranks_step(ranks, request);

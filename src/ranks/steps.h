@@ -50,6 +50,9 @@ struct step ranks_attempt_step(struct ranks *ranks, struct step_request request)
 // Runs a step again that ranks_step has given, and stops the watch if it goes another way.
 struct step ranks_step_again(struct ranks *ranks, struct step_request request);
 
+// For the statistics: the model has taken a step from a table of its own.
+void ranks_count_cached(struct ranks *ranks);
+
 // Says that these steps will be asked for next, in this order.
 void ranks_announce(struct ranks *ranks, const struct step_request *requests, size_t count);
 

@@ -28,7 +28,8 @@ static void choose(struct expansion *expansion, uint32_t state, bool fully) {
   bool reduced = chosen->count < choices->transitions.count;
   if (expansion->options.self_check && expansion->options.reduction) {
     if (!expansion->has_unsettled) audit_settled(&expansion->audit, graph_state(&expansion->graph, state));
-    if (reduced) audit_set(&expansion->audit, graph_state(&expansion->graph, state), choices, chosen);
+    if (reduced && !(choices->transitions.items[chosen->items[0]].flags & TRANSITION_SERVES))
+      audit_set(&expansion->audit, graph_state(&expansion->graph, state), choices, chosen);
   }
   expansion->graph.nodes.items[state].flags |= flags_of(expansion, ending) | (reduced ? 0 : NODE_FULL);
   expansion->has_ended |= ending != ENDING_NONE;

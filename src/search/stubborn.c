@@ -89,7 +89,17 @@ static uint32_t try_seeds(struct stubborn *stubborn, struct cursor *cursor, cons
   return best;
 }
 
+static bool choose_service(struct stubborn *stubborn, struct cursor *cursor, const struct choices *choices) {
+  struct transition *service = cursor_find_service(cursor, choices);
+  if (!service) return false;
+  service->flags |= TRANSITION_SERVES;
+  stubborn->chosen.count = 0;
+  array_push(&stubborn->chosen, (uint32_t)(service - choices->transitions.items));
+  return true;
+}
+
 void stubborn_choose(struct stubborn *stubborn, struct cursor *cursor, struct choices *choices) {
+  if (choose_service(stubborn, cursor, choices)) return;
   stubborn->sizes.count = 0;
   array_extend(&stubborn->sizes, choices->groups);
   array_each(transition, &choices->transitions) stubborn->sizes.items[transition->group]++;

@@ -15,7 +15,7 @@ struct stubborn {
 
 void stubborn_free(struct stubborn *stubborn);
 
-// After cursor_choices. May flag transitions with TRANSITION_ASSUMES.
+// After cursor_choices. May flag transitions with TRANSITION_ASSUMES or TRANSITION_SERVES.
 void stubborn_choose(struct stubborn *stubborn, struct cursor *cursor, struct choices *choices);
 void stubborn_choose_all(struct stubborn *stubborn, const struct choices *choices);
 

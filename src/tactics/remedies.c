@@ -61,7 +61,7 @@ bool remedies_confirm(struct remedies *remedies, const struct lab *lab) {
   double time_limit = watch->time_limit;
   watch->reason = NULL;
   if (time_limit > 0) watch->time_limit = fmax(time_limit, watch_seconds(watch) * 1.25 + 1);
-  remedies->is_wary = !keep_those_that_recur(lab);
+  remedies->is_wary |= !keep_those_that_recur(lab);
   watch->time_limit = time_limit;
   if (stopped) {
     free(watch->reason);

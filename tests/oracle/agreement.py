@@ -137,7 +137,7 @@ def features(script, verdicts):
     yield from {f"has {call.name} {word}" for call in calls for word in call.asserts.split("+") if word}
 
 
-def check(explorer, script, large):
+def check(explorer, script, large, has_twins=False):
     """Returns the script's features, or raises Disagreement. The script itself decides on its setups."""
     share = zlib.crc32(script.encode()) % 8
     setup = "two workers" if share < 2 else "one worker"
@@ -145,7 +145,7 @@ def check(explorer, script, large):
         verdicts = judge(explorer, script, PROTOCOLS, setup, large)
     except reference.TooLarge:
         return [PASSED_OVER]
-    reduced = ["twins", "twins by default"] if script.has("habit") or share % 3 == 1 else ["keep-going", "default"]
+    reduced = ["twins", "twins by default"] if has_twins or share % 3 == 1 else ["keep-going", "default"]
     compare(explorer, script, verdicts, ["breadth-first" if large else "unreduced", *reduced, *["hunt"] * (share == 5)],
             setup)
     if share == 7:

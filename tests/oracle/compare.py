@@ -5,6 +5,7 @@
     compare.py BUILD files COUNT [SEED]   as `run`, for scripts with a file
     compare.py BUILD hybrid COUNT [SEED]  likewise, with threads or a shared window
     compare.py BUILD habits COUNT [SEED]  likewise, with habits that keep states apart
+    compare.py BUILD services COUNT [SEED]  likewise, with ranks that serve each other while they poll
     compare.py BUILD show FILE            gives each verdict on a script, and the command that checks it
 
 A run uses every processor that it may, and ends at the first disagreement, which it prints as a short script.
@@ -43,7 +44,7 @@ def run_share(build, count, seed, large, family="run", share=0, shares=1):
             if tally[agreement.COMPARED] == len(range(share, count, shares)):
                 return tally
             if number % shares == share:
-                tally.update(agreement.check(explorer, script, large))
+                tally.update(agreement.check(explorer, script, large, family in ("habits", "services")))
 
 
 def run_job(arguments):
@@ -85,6 +86,6 @@ def main(build, command, subject, seed=0):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) <= 3 or sys.argv[2] not in ("run", "large", "files", "hybrid", "habits", "show"):
+    if len(sys.argv) <= 3 or sys.argv[2] not in ("run", "large", "files", "hybrid", "habits", "services", "show"):
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -33,6 +33,7 @@ class Mutant(NamedTuple):
     old: str
     new: str
     self_check: bool = False
+    family: str = "run"  # of the random scripts
 
     def applied_to(self, text):
         if text.count(self.old) != 1:
@@ -60,8 +61,8 @@ def build_mutant(scratch, mutant):
     return scratch / batch
 
 
-def judged_scripts():
-    randoms = itertools.islice(different_scripts(SEED, large=False), RANDOM_SCRIPTS)
+def judged_scripts(family):
+    randoms = itertools.islice(different_scripts(SEED, False, family), RANDOM_SCRIPTS)
     for name, script in known_scripts().items():
         yield f"`{name}`", script, reference.judge(script, agreement.PROTOCOLS)
     for number, script in enumerate(randoms, 1):
@@ -90,12 +91,12 @@ def first_disagreement(broken, sound, scripts, setup):
 
 
 def main(build, *words):
-    survivors, scripts = 0, judged_scripts()
+    survivors, scripts = 0, {mutant.family: judged_scripts(mutant.family) for mutant in MUTANTS}
     print("| Broken rule | Disagreement | First on |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch, Explorer(build) as sound:
         copy_sources(Path(scratch))
         for mutant in (mutant for mutant in MUTANTS if not words or any(word in mutant.rule for word in words)):
-            scripts, own = itertools.tee(scripts)  # so that the reference judges each script once
+            scripts[mutant.family], own = itertools.tee(scripts[mutant.family])  # each script is judged once
             with Explorer(build, build_mutant(Path(scratch), mutant)) as broken:
                 found = first_disagreement(broken, sound, own, "self-check" if mutant.self_check else "one worker")
             survivors += not found

@@ -53,6 +53,12 @@ def test_random_scripts_with_habits():
     assert [feature for feature in covered if not tally[feature]] == []
 
 
+def test_random_scripts_with_services():
+    tally = compare.run_share(PREFIX.parent, 120, 0, large=False, family="services")
+    covered = ["verdict: correct", "verdict: correct, with several outputs", "finding: mpi/livelock", "has mrecv"]
+    assert [feature for feature in covered if not tally[feature]] == []
+
+
 def report(errors=(), warnings=(), samples=("1 ",)):
     findings = [{"key": key, "severity": "error"} for key in errors]
     findings += [{"key": key, "severity": "warning"} for key in warnings]

@@ -142,11 +142,16 @@ static void forget_probes(struct cursor *cursor, struct effect receive) {
   }
 }
 
+void messages_note_pattern(const struct cursor *cursor, uint32_t record) {
+  cursor->model->has_any_tag |= pattern_of(cursor, record).tag == ANY_TAG;
+}
+
 void messages_post_receive(struct cursor *cursor, struct effect receive) {
   const struct receive_head *head = receive_head(cursor, receive.record);
   const struct rank_state *state = view(cursor, receive.rank);
   receive.record = aside_post(cursor, receive.record);
   delivery_note_post(cursor, receive.rank, receive.record);
+  if (!head->claimed) messages_note_pattern(cursor, receive.record);
   state_post(cursor, receive, REQUEST_RECEIVE, head->slot)->clock = state->clock;
   wake(cursor, receive.rank);
   if (cursor->features & HAS_PROBED && !head->claimed) forget_probes(cursor, receive);

@@ -3,17 +3,21 @@
 #include "model/order/uses.h"
 #include "model/state/lookup.h"
 
-// Loads a clock into the scratch words, one for each rank.
+static size_t clock_length(const struct cursor *cursor) {
+  return (size_t)cursor->size << cursor->model->serves;
+}
+
+// Loads a clock into the scratch words: a count for each rank, and then the bits of each rank's services.
 static uint32_t *spread(struct cursor *cursor, uint32_t clock) {
   struct word_list counts = intern_words(&cursor->model->clocks, clock);
-  assert(counts.count <= (size_t)cursor->size);
-  array_reserve(&cursor->scratch, (size_t)cursor->size);
-  memset(cursor->scratch.items, 0, (size_t)cursor->size * sizeof(uint32_t));
+  assert(counts.count <= clock_length(cursor));
+  array_reserve(&cursor->scratch, clock_length(cursor));
+  memset(cursor->scratch.items, 0, clock_length(cursor) * sizeof(uint32_t));
   return memcpy(cursor->scratch.items, counts.items, counts.count * sizeof(uint32_t));
 }
 
 static uint32_t gather(struct cursor *cursor, const uint32_t *counts) {
-  size_t length = (size_t)cursor->size;
+  size_t length = clock_length(cursor);
   while (length && !counts[length - 1]) length--;
   return intern_add_words(&cursor->model->clocks, counts, length);
 }
@@ -22,8 +26,19 @@ uint32_t order_join(struct cursor *cursor, uint32_t left, uint32_t right) {
   if (!left || !right || left == right) return left ? left : right;
   uint32_t *counts = spread(cursor, left);
   struct word_list other = intern_words(&cursor->model->clocks, right);
-  for (size_t i = 0; i < other.count; i++)
-    if (other.items[i] > counts[i]) counts[i] = other.items[i];
+  for (size_t i = 0; i < other.count; i++) {
+    if (i >= (size_t)cursor->size)
+      counts[i] |= other.items[i];
+    else if (other.items[i] > counts[i])
+      counts[i] = other.items[i];
+  }
+  return gather(cursor, counts);
+}
+
+uint32_t order_with_services(struct cursor *cursor, uint32_t clock, int owner, uint32_t services) {
+  assert(cursor->model->serves);
+  uint32_t *counts = spread(cursor, clock);
+  counts[cursor->size + owner] |= services;
   return gather(cursor, counts);
 }
 
@@ -87,6 +102,10 @@ static size_t common_knowledge(const struct cursor *cursor, int owner) {
   for (int rank = 0; rank < cursor->size && least; rank++) {
     size_t known = order_known(cursor, view(cursor, rank)->clock, owner);
     if (known < least && !has_ended(cursor, rank)) least = known;
+    array_each(service, &view(cursor, rank)->services) {
+      known = order_known(cursor, service->clock, owner);
+      if (known < least && service->is_running) least = known;
+    }
     array_each(access, &view(cursor, rank)->accesses) {
       known = order_known(cursor, access->clock, owner);
       if (known < least) least = known;
@@ -144,17 +163,21 @@ static bool still_matters(const struct cursor *cursor, int owner, size_t index, 
 
 struct renumbering {
   int owner;
-  size_t count;   // of its facts before
-  uint32_t *kept; // for each old count of its facts, how many of those stay
+  size_t count;     // of its facts before
+  uint32_t *kept;   // for each old count of its facts, how many of those stay; NULL if its facts are left alone
+  uint32_t settled; // the bits of its services that go
 };
 
 // Says whether the clock has changed.
 static bool renumber(struct cursor *cursor, uint32_t *clock, const struct renumbering *renumbering) {
-  size_t known = *clock ? order_known(cursor, *clock, renumbering->owner) : 0;
-  assert(known <= renumbering->count);
-  if (renumbering->kept[known] == known) return false;
+  if (!*clock) return false;
+  int word = renumbering->owner + (renumbering->kept ? 0 : cursor->size);
+  size_t known = order_known(cursor, *clock, word);
+  assert(!renumbering->kept || known <= renumbering->count);
+  uint32_t left = renumbering->kept ? renumbering->kept[known] : (uint32_t)known & ~renumbering->settled;
+  if (left == known) return false;
   uint32_t *counts = spread(cursor, *clock);
-  counts[renumbering->owner] = renumbering->kept[known];
+  counts[word] = left;
   *clock = gather(cursor, counts);
   return true;
 }
@@ -186,8 +209,12 @@ static void collect_owner(struct cursor *cursor, int owner) {
   }
   facts->count = kept[count];
   lookups_forget(cursor->lookups);
-  renumber_all(cursor, &(struct renumbering){owner, count, kept});
+  renumber_all(cursor, &(struct renumbering){owner, count, .kept = kept});
   free(kept);
+}
+
+void order_forget_services(struct cursor *cursor, int owner, uint32_t services) {
+  renumber_all(cursor, &(struct renumbering){owner, .settled = services});
 }
 
 void order_collect(struct cursor *cursor) {

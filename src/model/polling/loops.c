@@ -11,7 +11,7 @@ enum {
 };
 
 struct outlook {
-  bool known, cyclic, repeats;
+  bool known, cyclic, repeats, rests;
   uint32_t parked_calls; // a list
 };
 
@@ -128,7 +128,7 @@ static struct outlook look_out(const struct cursor *cursor, int rank) {
   size_t cycle = find_cycle(cursor, rank, &path, &silent, &repeats);
   uint32_t parked_calls = cycle != NONE && silent ? list_parked_calls(cursor, &path, cycle) : 0;
   free(path.items);
-  return (struct outlook){true, cycle == 0, repeats, parked_calls};
+  return (struct outlook){true, cycle == 0, repeats, cycle != NONE && silent, parked_calls};
 }
 
 // That of one thread among several isn't remembered, and it is never parked.
@@ -147,6 +147,14 @@ bool loops_is_cyclic(const struct cursor *cursor, int rank) {
 
 bool loops_repeats(const struct cursor *cursor, int rank) {
   return outlook_of(cursor, rank).repeats;
+}
+
+bool loops_rests(const struct cursor *cursor, int rank) {
+  return loops_poll_flags(cursor, view(cursor, rank)->call) && outlook_of(cursor, rank).rests;
+}
+
+uint32_t loops_no(const struct cursor *cursor) {
+  return cursor->model->loops->no;
 }
 
 struct word_list loops_parked_calls(const struct cursor *cursor, int rank) {

@@ -22,6 +22,10 @@ bool loops_is_cyclic(const struct cursor *cursor, int rank);
 
 // Whether it comes to the same poll again in another local state, likewise.
 bool loops_repeats(const struct cursor *cursor, int rank);
+// Whether its call is a poll whose nos lead into a cycle in which nobody can notice it.
+bool loops_rests(const struct cursor *cursor, int rank);
+// The reply that says no, and nothing else.
+uint32_t loops_no(const struct cursor *cursor);
 
 // A rank is parked if it would go round a cycle of polls in which nobody can notice it. Its nos can then be put off
 // until a yes follows, so it acts as if it waited in all those polls at once. Returns their calls, beginning with the

@@ -111,8 +111,9 @@ void polls_count_no(struct cursor *cursor, int rank) {
 }
 
 void polls_offer_no(const struct cursor *cursor, int rank, struct choices *choices, words *cut) {
-  if (polls_may_idle(cursor, rank)) note_idler(cursor, rank, cut);
-  if (polls_is_cut(cursor, rank)) return;
+  bool is_cut = polls_is_cut(cursor, rank);
+  if (is_cut || awaits_clock(cursor, rank)) note_idler(cursor, rank, cut);
+  if (is_cut) return;
   uint8_t flags = loops_is_cyclic(cursor, rank) ? TRANSITION_SPINS : 0;
   array_push(&choices->transitions, {TRANSITION_NO, flags, rank, call_group(rank),
                                      .clock_jump = !flags && times_out(cursor, rank) ? TIME_OUT_JUMP : 0});

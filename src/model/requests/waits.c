@@ -2,6 +2,7 @@
 
 #include "model/requests/requests.h"
 #include "model/state/groups.h"
+#include "model/state/lessons.h"
 #include "model/state/lookup.h"
 
 enum { WAIT_HEAD, WAIT_SLOTS };
@@ -113,8 +114,8 @@ bool waits_forced(struct cursor *cursor, int rank) {
          !(waits->is_test && test_may_say_no(waits->mode, waits->complete_before, waits->slots.count));
 }
 
-static void offer(struct choices *choices, int rank, enum readiness readiness, enum selection selection,
-                  uint32_t which) {
+void waits_add_answer(struct choices *choices, int rank, enum readiness readiness, enum selection selection,
+                      uint32_t which) {
   if (readiness == BLOCKED) return;
   uint8_t flags = readiness == REFUSABLE ? TRANSITION_REFUSABLE : 0;
   array_push(&choices->transitions,
@@ -123,16 +124,20 @@ static void offer(struct choices *choices, int rank, enum readiness readiness, e
 
 static void offer_each(const struct waits *waits, int rank, struct choices *choices) {
   for (uint32_t i = 0; i < waits->awaited.count; i++)
-    offer(choices, rank, waits->awaited.items[i].readiness, SELECT_ONE, i);
+    waits_add_answer(choices, rank, waits->awaited.items[i].readiness, SELECT_ONE, i);
 }
 
 static void offer_some_subsets(struct cursor *cursor, int rank, uint32_t call, struct choices *choices) {
-  findings_undecided(cursor->findings,
-                     alloc_format("rank %d's %s has more than %d requests that can be complete, so only some of their "
-                                  "subsets were tried",
-                                  rank, state_function(cursor, call, "wait"), LARGEST_SUBSET),
-                     call_location(cursor, rank, "waits"));
-  if (cursor->waits->of_any == READY) offer(choices, rank, READY, SELECT_READY, 0);
+  if (cursor->model->options.reduces && !lessons_cover(cursor, LESSON_WIDE, call))
+    lessons_note(cursor, LESSON_WIDE, call);
+  else
+    findings_undecided(
+        cursor->findings,
+        alloc_format("rank %d's %s has more than %d requests that can be complete, so only some of their "
+                     "subsets were tried",
+                     rank, state_function(cursor, call, "wait"), LARGEST_SUBSET),
+        call_location(cursor, rank, "waits"));
+  if (cursor->waits->of_any == READY) waits_add_answer(choices, rank, READY, SELECT_READY, 0);
   offer_each(cursor->waits, rank, choices);
 }
 
@@ -147,13 +152,13 @@ static void offer_subsets(struct cursor *cursor, int rank, uint32_t call, struct
     return;
   }
   for (uint32_t subset = (1U << count) - 1; subset; subset--)
-    offer(choices, rank, subset & refusable ? REFUSABLE : READY, SELECT_SUBSET, subset);
+    waits_add_answer(choices, rank, subset & refusable ? REFUSABLE : READY, SELECT_SUBSET, subset);
 }
 
 void waits_offer(struct cursor *cursor, int rank, uint32_t call, struct choices *choices) {
   const struct waits *waits = waits_evaluate(cursor, rank, call);
   switch (waits->mode) {
-  case WAIT_ALL: offer(choices, rank, waits->of_all, SELECT_ALL, 0); return;
+  case WAIT_ALL: waits_add_answer(choices, rank, waits->of_all, SELECT_ALL, 0); return;
   case WAIT_ANY: offer_each(waits, rank, choices); return;
   case WAIT_SOME: offer_subsets(cursor, rank, call, choices); return;
   }
@@ -167,6 +172,8 @@ static bool selects(struct answer answer, uint32_t position, enum readiness read
   case SELECT_ONE: return position == answer.which;
   case SELECT_SUBSET: return readiness != BLOCKED && answer.which >> ordinal & 1;
   case SELECT_READY: return readiness == READY;
+  case SELECT_OTHERS: return readiness == READY && position != answer.which;
+  case SELECT_POSSIBLE: return readiness != BLOCKED;
   case SELECT_MESSAGE: break; // only a probe has that
   }
   UNREACHABLE();

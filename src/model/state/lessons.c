@@ -2,6 +2,8 @@
 
 enum { LESSON_KIND, LESSON_KEY, LESSON_WORDS };
 
+_Static_assert(LESSON_TOPICS + TOPICS <= LESSON_WIDE, "each kind of lesson has its own number");
+
 struct lessons *lessons_new(void) {
   struct lessons *lessons = alloc_zeroed(1, sizeof *lessons);
   tuples_init(&lessons->known, LESSON_WORDS);
@@ -90,6 +92,8 @@ static bool is_kind(int number) {
   case LESSON_TRIED_LOCKS:
   case LESSON_UNORDERED_FILE:
   case LESSON_SHARED_POINTER:
+  case LESSON_WIDE:
+  case LESSON_ORDER_MATTERS:
   case LESSON_TOPICS:
   case LESSON_FREED_RECEIVES: return true;
   }

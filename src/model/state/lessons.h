@@ -22,6 +22,8 @@ enum lesson_kind {
       11, // what a file holds, or what its size is said to be, depends on an order that isn't explored
   LESSON_SHARED_POINTER = 12, // this stack's move of a shared file pointer competes with another's
   LESSON_TOPICS = 13,         // from here, one for each enum topic; their keys are the tool's
+  LESSON_WIDE = 30,           // this stack's wait for some has had too many subsets (requests/wide.h)
+  LESSON_ORDER_MATTERS = 31,  // and two orders of its answers have made a difference
 };
 
 struct lessons {

@@ -33,6 +33,7 @@ struct request {
     uint32_t send;    // of a receive: the record of its message
     uint32_t blocks;  // of a join: a list of fields, its data; likewise of an access to a file
     uint32_t fetched; // of an access: a field
+    uint32_t is_late; // but of an open receive: a service can't count on it (services/services.c)
   };
   uint16_t peer; // the destination, the target, or the sender of the message that it has taken
   enum request_kind kind;
@@ -198,6 +199,39 @@ struct thread {
 
 #pragma GCC diagnostic pop
 
+// A loose service of the rank (services/services.h). In the order of beginning.
+struct service {
+  uint32_t record; // the send of its message
+  uint32_t clock;  // while it runs: the rank's own
+  uint32_t steps;  // a list: for each, its reply and its routine
+  uint32_t sends;  // a list of records
+  uint32_t slots;  // a list: of its operations that are under way
+  uint16_t sender;
+  uint16_t bit, after; // it goes by one bit; those of the services that must come before it
+  bool is_running, has_received;
+};
+
+// What the rank's local state would be with only some of its loose services (services/shadows.h). Sorted by those.
+struct shadow {
+  uint32_t local;
+  uint32_t done;  // all bits but those of the services that it lacks
+  uint32_t stack; // of the message whose service is to blame if it differs
+};
+
+// The rank has got an unusual answer from a wide wait (requests/wide.h). A state has at most one of these.
+struct sample {
+  uint32_t call;             // the first that got one
+  uint32_t origin;           // the rank's local state before that
+  uint32_t sends;            // a list: what it has sent since
+  uint32_t rest;             // the call and the reply that have reported all other requests, as a list
+  uint16_t steps;            // until that reply, how many it has taken; then, how many are left until it is compared
+  uint8_t singles;           // how many requests were reported alone, up to three
+  bool rises : 1, falls : 1; // each was the first that could be, or the last
+  bool is_closed : 1;        // it gets no more unusual answers
+  bool is_over : 1;          // it has got the usual one
+  uint8_t unused : 4;
+};
+
 // The lists of a rank, but for its inbox: the type of their entries, their name, and the bytes of an entry that are
 // part of the state.
 #define LISTS_WITH_CLOCKS(X)                                                                                           \
@@ -210,11 +244,14 @@ struct thread {
   X(notice, notices, offsetof(struct notice, event))                                                                   \
   X(open_use, open_uses, offsetof(struct open_use, event))                                                             \
   X(remote_write, remote_writes, sizeof(struct remote_write))                                                          \
+  X(service, services, sizeof(struct service))                                                                         \
   X(region, regions, sizeof(struct region))
 
 #define LISTS(X)                                                                                                       \
   LISTS_WITH_CLOCKS(X)                                                                                                 \
   X(failed_poll, failed_polls, sizeof(struct failed_poll))                                                             \
+  X(shadow, shadows, sizeof(struct shadow))                                                                            \
+  X(sample, samples, sizeof(struct sample))                                                                            \
   X(fact, facts, offsetof(struct fact, event))                                                                         \
   X(thread, threads, offsetof(struct thread, event))
 

@@ -30,6 +30,7 @@ enum feature {
   HAS_FILE_USES = 1 << 11,
   HAS_THREADS = 1 << 12, // whose order the model has chosen, or of which it has been told
   HAS_MIRRORS = 1 << 13,
+  HAS_SAMPLES = 1 << 14,
 };
 
 struct model {
@@ -38,6 +39,9 @@ struct model {
   struct ranks *ranks;
   struct places *places;
   unsigned features;
+  bool has_any_tag;         // some receive or probe has had that
+  bool could_serve, serves; // see services/services.h
+  uint32_t relies_on_tags;  // the message of a loose service that would conflict if a rank accepted any tag; or 0
   bool has_ending;
   uint32_t final_files; // of the first schedule on which all ranks have ended
 
@@ -54,6 +58,7 @@ struct model {
   struct spins *spins;
   struct flags *flags;
   struct twins *twins;
+  struct wide *wide;
   struct files *files;
   struct file_users *file_users;
 };
@@ -97,6 +102,14 @@ struct rank_state {
 struct effect {
   int rank;
   uint32_t record, event, number;
+};
+
+// A step whose effects have been applied.
+struct taken_step {
+  int rank;
+  uint32_t call, reply;
+  uint32_t operations; // the rank's, before it
+  struct step step;
 };
 
 // A request that an answer reports.

@@ -23,15 +23,18 @@ enum {
   TRANSITION_SPINS = 2,   // leads round a cycle of polls, which is no progress
   TRANSITION_ASSUMES = 4, // set by the search: it has assumed that no late message could change this choice
   TRANSITION_PARKED = 8,  // spins, and the rank's answers include all that can follow; as good as staying put
+  TRANSITION_SERVES = 16, // set by the search: it takes no other, since this begins a service (services/services.h)
 };
 
 // What an answer reports.
 enum __attribute__((packed)) selection {
-  SELECT_ALL,     // every request of a wait; also the answer of a call that has only one
-  SELECT_ONE,     // the request at position `which`
-  SELECT_SUBSET,  // `which` has a bit for each request that isn't blocked
-  SELECT_READY,   // the requests that can't be refused
-  SELECT_MESSAGE, // of a probe: the message at index `which` of the inbox
+  SELECT_ALL,      // every request of a wait; also the answer of a call that has only one
+  SELECT_ONE,      // the request at position `which`
+  SELECT_SUBSET,   // `which` has a bit for each request that isn't blocked
+  SELECT_READY,    // the requests that can't be refused
+  SELECT_OTHERS,   // those, but for the one at position `which`
+  SELECT_POSSIBLE, // the requests that aren't blocked
+  SELECT_MESSAGE,  // of a probe: the message at index `which` of the inbox
 };
 
 struct answer {

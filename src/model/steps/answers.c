@@ -10,6 +10,7 @@
 #include "model/polling/spin.h"
 #include "model/requests/requests.h"
 #include "model/requests/waits.h"
+#include "model/requests/wide.h"
 #include "model/state/lessons.h"
 #include "model/state/lookup.h"
 #include "model/state/threads.h"
@@ -113,6 +114,7 @@ static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
   bool waited = yes && state->call_kind == CALL_WAIT, found = yes && state->call_kind == CALL_PROBE;
   cursor->reported.count = 0;
   if (waited) waits_choose(cursor, rank, state->call, answer->answer);
+  if (cursor->features & HAS_SAMPLES) wide_note_answer(cursor, answer);
   if (cursor->observer.trace) narration_answer(cursor, answer);
   if (waited) retire_wait(cursor, rank);
   struct completion probed = found ? probes_find(cursor, rank, answer->answer) : (struct completion){0};

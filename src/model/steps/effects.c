@@ -4,8 +4,11 @@
 #include "model/explain/narration.h"
 #include "model/files/file_accesses.h"
 #include "model/messages/messages.h"
+#include "model/polling/loops.h"
 #include "model/polling/spin.h"
 #include "model/requests/requests.h"
+#include "model/requests/wide.h"
+#include "model/services/services.h"
 #include "model/state/lessons.h"
 #include "model/state/threads.h"
 #include "model/steps/footprint.h"
@@ -110,9 +113,9 @@ static void apply_record(struct cursor *cursor, enum record_kind kind, struct ef
   case RECORD_EXIT: note_exit(cursor, effect); return;
   case RECORD_DEAD: findings_end_schedule(cursor->findings); return;
   case RECORD_UNDECIDED: note_undecided(cursor, effect); return;
+  case RECORD_PROBE: messages_note_pattern(cursor, effect.record); return;
   case RECORD_START:
   case RECORD_WAIT:
-  case RECORD_PROBE:
   case RECORD_WINDOW_POLL:
   case RECORD_ATOMIC:
   case RECORD_STUDY:
@@ -188,9 +191,14 @@ void effects_step(struct cursor *cursor, int rank, uint32_t reply) {
   if (cursor->observer.on_reply)
     cursor->observer.on_reply(cursor->observer.context, rank, state->call, reply, state->focus);
   state->steps++;
-  struct step step = twins_step(cursor, state_request(cursor, rank, state->local, reply), true);
-  if (cursor->role != CURSOR_FOLLOWS && twins_need_restart(cursor->model->twins))
+  struct step_request request = state_request(cursor, rank, state->local, reply);
+  struct taken_step taken = {rank, state->call, reply, state->operations,
+                             .step = twins_step(cursor, request, !state->samples.count)};
+  if (cursor->role != CURSOR_FOLLOWS && twins_need_restart(cursor->model->twins)) {
     cursor->halted = true;
-  else
-    apply(cursor, rank, step);
+    return;
+  }
+  apply(cursor, rank, taken.step);
+  if (cursor->model->serves) services_watch(cursor, taken);
+  if (state->samples.count) wide_watch(cursor, taken, reply == loops_no(cursor));
 }

@@ -5,8 +5,8 @@
 
 bool footprint_can_be_small(const struct cursor *cursor) {
   return !(cursor->features & (HAS_FACTS | HAS_WINDOWS | HAS_ASSUMED | HAS_FREED_SENDS | HAS_PROBED |
-                               HAS_FILE_ACCESSES | HAS_FILE_USES | HAS_THREADS)) &&
-         !lessons_any(cursor, LESSON_CANCELLED) && !lessons_any(cursor, LESSON_READY_SENDS) &&
+                               HAS_FILE_ACCESSES | HAS_FILE_USES | HAS_THREADS | HAS_SAMPLES)) &&
+         !cursor->model->serves && !lessons_any(cursor, LESSON_CANCELLED) && !lessons_any(cursor, LESSON_READY_SENDS) &&
          !cursor->model->options.rules.overtaking;
 }
 

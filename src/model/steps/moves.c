@@ -6,6 +6,7 @@
 #include "model/order/open_uses.h"
 #include "model/order/order.h"
 #include "model/polling/loops.h"
+#include "model/services/services.h"
 #include "model/steps/answers.h"
 #include "model/steps/effects.h"
 #include "model/steps/footprint.h"
@@ -103,6 +104,7 @@ bool moves_round(struct cursor *cursor) {
 
 static void take_answer(struct cursor *cursor, const struct transition *answer) {
   struct transition no = {TRANSITION_NO, TRANSITION_SPINS, .rank = answer->rank};
+  if (answer->flags & TRANSITION_SERVES) services_begin(cursor, answer);
   for (unsigned i = 0; i < answer->answer.failed_polls && goes_on(cursor); i++) idling_say_no(cursor, &no);
   if (!goes_on(cursor)) return;
   uint32_t reply = answers_give(cursor, answer);

@@ -9,6 +9,7 @@
 #include "model/polling/polls.h"
 #include "model/polling/spin.h"
 #include "model/requests/waits.h"
+#include "model/requests/wide.h"
 #include "model/state/groups.h"
 #include "model/state/threads.h"
 #include "model/windows/atomics.h"
@@ -58,10 +59,12 @@ bool offers_forced_answer(struct cursor *cursor, int rank, struct transition *an
 
 // For a wait or a probe.
 static void offer_yes(struct cursor *cursor, int rank, uint32_t call, struct choices *choices) {
-  if (record_kind(cursor->store, call) == RECORD_WAIT)
-    waits_offer(cursor, rank, call, choices);
-  else
+  if (record_kind(cursor->store, call) == RECORD_PROBE)
     probes_offer(cursor, rank, call, choices);
+  else if (wide_covers(cursor, call))
+    wide_offer(cursor, rank, call, choices);
+  else
+    waits_offer(cursor, rank, call, choices);
 }
 
 static void offer_parked(struct cursor *cursor, int rank, struct word_list calls, struct choices *choices) {

@@ -7,7 +7,8 @@ enum {
   MOST_LAPS = 12,    // a state that is new each time round a loop counts something
 };
 
-#define END UINT32_MAX // of a list
+#define END UINT32_MAX   // of a list
+#define UNION (1U << 31) // with a family, in place of a reply: the edge is no step, and its twins are that family's too
 
 // A local state that the search has come to.
 struct family {
@@ -26,7 +27,7 @@ struct edge {
 
 struct twin {
   uint32_t local, family, next;
-  uint32_t stack; // of the call at which it, or what it comes from, was taken for a twin
+  uint32_t place; // where it, or what it comes from, was taken for a twin
   uint8_t laps;
   bool only_spins; // in this lap
   bool counts;     // it wasn't taken back
@@ -50,7 +51,7 @@ struct tables {
 
 struct twins {
   bool has_begun, needs_restart, has_overflowed, was_cut;
-  ARRAY(uint8_t) likeness; // by the stack of a call
+  ARRAY(uint8_t) likeness; // by place
   struct tables tables;
 
   // While an edge is added.
@@ -117,13 +118,18 @@ bool twins_were_cut(const struct twins *twins) {
   return twins->was_cut;
 }
 
-static uint8_t *likeness_at(struct twins *twins, uint32_t stack) {
-  array_extend(&twins->likeness, (size_t)stack + 1);
-  return &twins->likeness.items[stack];
+// A place is the stack of a call at which twins are guessed, or that of a message whose services unite them.
+static uint32_t place_of(uint32_t stack, bool unites) {
+  return 2 * stack + unites;
 }
 
-static void ask_for_more(struct twins *twins, uint32_t stack) {
-  if (*likeness_at(twins, stack) < LIKE_NEVER) ++*likeness_at(twins, stack);
+static uint8_t *likeness_at(struct twins *twins, uint32_t place) {
+  array_extend(&twins->likeness, (size_t)place + 1);
+  return &twins->likeness.items[place];
+}
+
+static void ask_for_more(struct twins *twins, uint32_t place) {
+  if (*likeness_at(twins, place) < LIKE_NEVER) ++*likeness_at(twins, place);
 }
 
 static uint32_t family_of(struct tables *tables, int rank, uint32_t local, uint32_t depth, struct history history) {
@@ -179,6 +185,10 @@ static bool keeps_step(const struct cursor *cursor, struct step_request request,
   struct twin twin = twins->tables.twins.items[comparison.twin];
   struct edge edge = twins->tables.edges.items[comparison.edge];
   const struct family *families = twins->tables.families.items;
+  if (edge.reply & UNION) {
+    twin.family = edge.to;
+    return add_twin(twins, twin);
+  }
   request.local = twin.local;
   request.reply = edge.reply;
   ranks_keep(cursor->model->ranks, twin.local);
@@ -197,7 +207,7 @@ static bool keeps_step(const struct cursor *cursor, struct step_request request,
 }
 
 // Runs all that a new edge calls for: it on the twins of its start, and all edges on those that come of that, or of
-// `arrival`. Returns the stack to blame, after taking the new twins back; or END.
+// `arrival`. Returns the place to blame, after taking the new twins back; or END.
 static uint32_t settle(const struct cursor *cursor, struct step_request request, uint32_t edge, struct twin arrival) {
   struct twins *twins = cursor->model->twins;
   const struct tables *tables = &twins->tables;
@@ -205,11 +215,11 @@ static uint32_t settle(const struct cursor *cursor, struct step_request request,
   for (uint32_t twin = tables->families.items[tables->edges.items[edge].from].first_twin; twin != END;
        twin = tables->twins.items[twin].next)
     array_push(&twins->due, {twin, edge});
-  uint32_t culprit = add_twin(twins, arrival) ? END : arrival.stack;
+  uint32_t culprit = add_twin(twins, arrival) ? END : arrival.place;
   while (twins->due.count && culprit == END) {
     struct comparison comparison = twins->due.items[--twins->due.count];
     if (watch_glance(cursor->watch) || !keeps_step(cursor, request, comparison))
-      culprit = tables->twins.items[comparison.twin].stack;
+      culprit = tables->twins.items[comparison.twin].place;
   }
   if (culprit != END) take_back(twins);
   return culprit;
@@ -238,7 +248,7 @@ static uint32_t connect(const struct cursor *cursor, struct step_request request
   if (is_guess && settle(cursor, request, edge, arrival) == END) return arrival.family;
   twins->tables.edges.items[edge].to = arrival.family = own;
   uint32_t culprit = settle(cursor, request, edge, arrival);
-  if (culprit != END || is_guess) ask_for_more(twins, culprit == END ? arrival.stack : culprit);
+  if (culprit != END || is_guess) ask_for_more(twins, culprit == END ? arrival.place : culprit);
   twins->needs_restart |= culprit != END;
   return own;
 }
@@ -255,9 +265,10 @@ static void add_edge(const struct cursor *cursor, struct step_request request, b
   uint32_t edge = tables->families.items[from].first_edge = (uint32_t)tables->edges.count;
   array_push(&tables->edges, {request.reply, step.effects, from, own, start.first_edge});
   struct twin arrival = {step.next, applies ? tables->families.items[own].stands_as : own, .only_spins = true,
-                         .stack = record_stack(cursor->store, ranks_call(cursor->model->ranks, step.next))};
+                         .place =
+                             place_of(record_stack(cursor->store, ranks_call(cursor->model->ranks, step.next)), false)};
   if (arrival.family == END)
-    arrival.family = find_like(cursor, request.rank, step, own, *likeness_at(twins, arrival.stack));
+    arrival.family = find_like(cursor, request.rank, step, own, *likeness_at(twins, arrival.place));
   uint32_t to = connect(cursor, request, edge, arrival);
   if (applies) tables->families.items[own].stands_as = to;
 }
@@ -270,6 +281,32 @@ struct step twins_step(const struct cursor *cursor, struct step_request request,
     add_edge(cursor, request, is_present);
   else if (cursor->model->options.self_check)
     state_step(cursor, request);
+  else
+    ranks_count_cached(cursor->model->ranks);
   const struct edge *edge = &tables->edges.items[id];
   return (struct step){tables->families.items[edge->to].local, edge->effects};
+}
+
+void twins_unite(const struct cursor *cursor, int rank, uint32_t local, uint32_t other, uint32_t stack) {
+  struct twins *twins = cursor->model->twins;
+  struct tables *tables = &twins->tables;
+  assert(twins->has_begun && ranks_call(cursor->model->ranks, local) == ranks_call(cursor->model->ranks, other));
+  uint32_t to = family_of(tables, rank, local, 0, (struct history){0});
+  uint32_t from = family_of(tables, rank, other, 0, (struct history){0}), edge = (uint32_t)tables->edges.count;
+  if (from == to || tuples_add(&tables->steps, (uint32_t[]){(uint32_t)rank, other, UNION | to}) != edge) return;
+  array_push(&tables->edges, {UNION | to, 0, from, to, tables->families.items[from].first_edge});
+  tables->families.items[from].first_edge = edge;
+  uint32_t culprit = settle(cursor, state_request(cursor, rank, other, 0), edge,
+                            (struct twin){other, to, .place = place_of(stack, true)});
+  if (culprit != END) ask_for_more(twins, culprit);
+  twins->needs_restart |= culprit != END;
+}
+
+bool twins_may_unite(struct twins *twins, uint32_t stack) {
+  return !*likeness_at(twins, place_of(stack, true));
+}
+
+void twins_never_unite(struct twins *twins, uint32_t stack) {
+  ask_for_more(twins, place_of(stack, true));
+  twins->needs_restart = true;
 }

@@ -4,7 +4,7 @@ A script is a sequence of episodes, each of which adds matching calls to a few r
 errors come from wildcards that take the wrong message, from calls that change places, and from a few slips.
 """
 
-from generator import habits, hybrid, patterns, persistent
+from generator import habits, hybrid, patterns, persistent, services
 from generator.builder import Builder
 from generator.collectives import add_collective
 from generator.files import add_file_rounds
@@ -26,6 +26,9 @@ def build(choices, large, family="run"):
     builder = Builder(choices)
     if family == "hybrid":
         return builder.pick([hybrid.build_threads, hybrid.build_shared])(builder, large)
+    if family == "services":
+        services.build(builder)
+        return builder.finish()
     builder.comm = builder.pick([WORLD, WORLD, LINE, INTER] + [OTHERS] * (builder.size > 2))
     if family == "files":
         add_file_rounds(builder, large)

@@ -1,0 +1,10 @@
+// What a step of a service does, apart from where in the code it does so and which slots it uses. A service that does
+// the same in two local states can get the same replies in both.
+#pragma once
+
+#include "model/state/state.h"
+
+// An id that is equal for steps that do the same; or 0 if a service must not do that. It may send and receive, and
+// wait for all of some of its own operations, until it polls with none left. `slots` are those of its operations that
+// are under way, and are brought up to date.
+uint32_t routines_describe(const struct cursor *cursor, struct step step, words *slots);
