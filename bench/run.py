@@ -130,11 +130,12 @@ def untidy(bench: Bench) -> None:
         row(f"{name} tidy", tidy)
         row(name, result, at_most(result.seconds, seconds, "s")
             + at_most(result.states or 0, factor * (tidy.states or 0), "states", f"{factor} times the tidy"))
-    within_bounds(bench, [(name, 10, None) for name in ("nbx 5 3", "timed 8 20", "stamps 4")], 1)
+    within_bounds(bench, [(name, 10, None) for name in ("nbx 5 3", "timed 8 20", "stamps 4", "replies 5")], 1)
+    row("replies 8", bench.check("replies 8"))
     three, six = bench.check("nbx 5 3"), bench.check("nbx 5 6")
     row("nbx 5 6", six, at_most(six.states or 0, 2 * NOISE * (three.states or 0), "states", "linear"))
-    for name, statuses in (("replies 5", (0, 3)), *((f"needle 6 40 10 {kind}", (1, 3)) for kind in (1, 2, 3))):
-        result = bench.check(f"--time-limit=11 {name}", statuses=statuses)
+    for name in (f"needle 6 40 10 {kind}" for kind in (1, 2, 3)):
+        result = bench.check(f"--time-limit=11 {name}", statuses=(1, 3))
         row(name, result, at_most(result.seconds, 10, "s"))
 
 

@@ -55,8 +55,40 @@ def test_code_that_nobody_tidied_has_about_the_states_of_the_tidy(verify, build,
 
 def test_containers_that_live_on_add_no_factor(verify, build):
     program = build(BENCH / "nbx.cpp", "-O2")
-    two, four = (verify("-p=4", "--platforms=first", program, rounds) for rounds in (2, 4))
-    assert two.ok and four.ok and four.stats.states < 2.5 * two.stats.states
+    reports = [verify("-p=4", "--platforms=first", program, rounds) for rounds in (2, 4, 6)]
+    two, four, six = (report.stats.states for report in reports)
+    assert all(report.ok for report in reports) and six - four < 1.2 * (four - two)
+
+
+def replies(folder, *edits):
+    source = (BENCH / "replies.c").read_text()
+    for old, new in edits:
+        assert old in source
+        source = source.replace(old, new)
+    (folder / "replies.c").write_text("#include <assert.h>\n#include <stdio.h>\nunsigned digest, served;\n" + source)
+    return folder / "replies.c"
+
+
+def with_each(statement):
+    return ("  MPI_Send(&x", f"  {statement};\n  MPI_Send(&x")
+
+
+def at_the_end(statement):
+    return ("  MPI_Finalize", f"  {statement};\n  MPI_Finalize")
+
+
+@pytest.mark.parametrize("edits", [[], [with_each("served++"), at_the_end("assert(served == size - 1)")],
+                                   [with_each("digest = 8 * digest + s.MPI_SOURCE")]])
+def test_services_that_commute_are_not_multiplied(verify, build, tmp_path, edits):
+    report = verify("-p=5", "--platforms=first", "--max-states=20000", build(replies(tmp_path, *edits)))
+    assert report.ok and report.stats.states < 200
+
+
+def test_services_whose_order_is_printed_keep_all_outputs(verify, build, tmp_path):
+    source = replies(tmp_path, with_each("digest = 8 * digest + s.MPI_SOURCE"),
+                     at_the_end('if (!rank) printf("%o", digest)'))
+    report = verify("-p=4", "-S", "rendezvous", "--platforms=first", build(source))
+    assert report.ok and report.stats.restarts and report.outputs[0].count == 6
 
 
 def test_without_reduction_nothing_more_merges(verify, build):

@@ -118,18 +118,6 @@ def test_a_loop_that_prints_has_endless_outputs(aislinn, build):
     assert [output["count"] for output in report["outputs"]] == [None, 1, 1, 1]
 
 
-def test_too_many_subsets_are_not_passed_over_in_silence(aislinn, build):
-    report = check(aislinn, build("""
-        MPI_Request requests[17];
-        int count, indices[17];
-        for (int i = 0; i < 17; i++) MPI_Irecv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, &requests[i]);
-        for (int i = 0; i < 17; i++) MPI_Send(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD);
-        MPI_Waitsome(17, requests, &count, indices, MPI_STATUSES_IGNORE);
-        MPI_Waitall(17, requests, MPI_STATUSES_IGNORE);
-    """))
-    assert report["verdict"] == "incomplete" and "MPI_Waitsome" in report["reason"]
-
-
 def test_states_that_do_not_fit_end_the_check_with_a_report(aislinn, build):
     report = check(aislinn, "-p=14", "--memory-limit=60M", build(ARRIVALS))
     assert report["verdict"] == "incomplete" and "--memory-limit" in report["reason"]

@@ -3,6 +3,14 @@
 #include "search/explaining.h"
 #include "search/stored.h"
 
+void lab_add_sentence(struct finding *finding, char *sentence) {
+  char *message = finding->message;
+  bool has_stop = *message && message[strlen(message) - 1] == '.';
+  finding->message = alloc_format("%s%s %s", message, has_stop ? "" : ".", sentence);
+  free(message);
+  free(sentence);
+}
+
 // Warnings are not taken from other platforms, so --strict doesn't apply there.
 void run_open(struct run *run, const struct lab *lab, struct rules rules) {
   struct finding_policy policy = lab->findings->policy;

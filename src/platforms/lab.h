@@ -21,6 +21,13 @@ static inline uint64_t lab_work(const struct lab *lab) {
   return lab->ranks->cache.locals.count;
 }
 
+static inline bool lab_must_stop(const struct lab *lab) {
+  return lab->watch->reason || (findings_have_error(lab->findings) && !lab->findings->policy.keep_going);
+}
+
+// Ends the finding's message with a sentence on what it takes. Takes that.
+void lab_add_sentence(struct finding *finding, char *sentence);
+
 // Its findings are its own, until the check adopts one. It must stay where it was opened.
 struct run {
   struct findings findings;

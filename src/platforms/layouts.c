@@ -57,10 +57,8 @@ static void note_unfit(const struct layouts *layouts, const struct lab *lab, uin
 
 static void say_layout(const struct layouts *layouts, struct finding *finding) {
   if (!finding->message) return;
-  char *layout = describe(layouts), *message = finding->message;
-  bool has_stop = *message && message[strlen(message) - 1] == '.';
-  finding->message = alloc_format("%s%s This happens with %s.", message, has_stop ? "" : ".", layout);
-  free(message);
+  char *layout = describe(layouts);
+  lab_add_sentence(finding, alloc_format("This happens with %s.", layout));
   free(layout);
 }
 
@@ -128,7 +126,7 @@ void layouts_search_others(struct layouts *layouts, const struct lab *lab, const
   bool stops = !first->finished || lab->findings->undecided;
   while (all && !stops && ++layouts->present < layouts->count) {
     search_layout(layouts, lab, first);
-    stops = lab->watch->reason || (findings_have_error(lab->findings) && !lab->findings->policy.keep_going);
+    stops = lab_must_stop(lab);
   }
   if (stops || (all && layouts->count > 1)) bounds_lift(&lab->findings->bounds, BOUND_NODES);
 }

@@ -29,11 +29,9 @@ static bool gives_up(const struct finding *error) {
 
 static void say_platform(const struct lab *lab, struct finding *finding, struct platform platform) {
   if (!finding || !platform.contrary) return;
-  char *text = platform_text(platform), *message = finding->message;
-  bool has_stop = *message && message[strlen(message) - 1] == '.';
-  finding->message = alloc_format("%s%s This needs a platform on which %s.", message, has_stop ? "" : ".", text);
+  char *text = platform_text(platform);
+  lab_add_sentence(finding, alloc_format("This needs a platform on which %s.", text));
   finding->platform = platform_json(platform, lab_first_rules(lab));
-  free(message);
   free(text);
 }
 

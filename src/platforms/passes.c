@@ -92,10 +92,6 @@ static void relent(struct platform *platform) {
   platform->drift = SHORT_DRIFT;
 }
 
-static bool must_stop(const struct lab *lab) {
-  return lab->watch->reason || (findings_have_error(lab->findings) && !lab->findings->policy.keep_going);
-}
-
 // The first search's schedules are followed on the pass's platform, whose steps are cached by now, and only a suspect
 // one with the fill byte as the sole difference. Other polls or ranks would make every schedule suspect.
 static void compare_fills(struct passes *passes) {
@@ -104,7 +100,7 @@ static void compare_fills(struct passes *passes) {
   bool screens = platform_without(platform, DIFFERENCE_FILL).contrary && !platform_has(platform, DIFFERENCE_POLLS) &&
                  !platform_has(platform, DIFFERENCE_REORDER) && !platform_has(platform, DIFFERENCE_THREADS);
   uint64_t until = lab_work(lab) + passes->work / SAMPLE_FRACTION + LEAST_WORK;
-  for (json_t *stored; !must_stop(lab) && lab_work(lab) < until && (stored = samples_next(&passes->samples));) {
+  for (json_t *stored; !lab_must_stop(lab) && lab_work(lab) < until && (stored = samples_next(&passes->samples));) {
     screens = screens && !fill_is_suspect(lab, platform, stored);
     if (!screens) fill_examine(lab, stored);
     json_decref(stored);
@@ -137,7 +133,7 @@ static void try_contraries(const struct lab *lab, const struct search *first) {
   passes.platform.drift = LONG_DRIFT;
   passes.platform.failed_polls = failed_polls(&passes);
   enum pass_end outcome;
-  while ((outcome = make_pass(&passes)) == PASS_WATCHDOG && !must_stop(lab)) relent(&passes.platform);
+  while ((outcome = make_pass(&passes)) == PASS_WATCHDOG && !lab_must_stop(lab)) relent(&passes.platform);
   if (tries_fill(lab)) compare_fills(&passes);
   if (!lab->watch->reason)
     lift_bounds(&passes, outcome == PASS_FAILED ? (struct platform){.contrary = 1U << DIFFERENCE_FILL} : touched);
@@ -176,7 +172,7 @@ void passes_run(const struct lab *lab, const struct search *first) {
   double given = watch->time_limit, own = LEAST_SECONDS + MOST_TIMES * watch_seconds(watch);
   if (given <= 0 || own < given) watch->time_limit = own;
   if (tries_fill(lab)) blame_first_error(lab);
-  bool tries = first->finished && !lab->findings->undecided && !must_stop(lab);
+  bool tries = first->finished && !lab->findings->undecided && !lab_must_stop(lab);
   if (tries) try_contraries(lab, first);
   if (tries && watch->reason) note_stop(lab, watch_seconds(watch) >= own);
   if (!first->finished) hide_untried(lab); // an error has ended the check, which claims nothing else

@@ -179,16 +179,10 @@ static uint32_t decode_record(struct decoder *decoder, enum record_kind kind, ui
   UNREACHABLE();
 }
 
-static void insert(words *effects, size_t at, uint32_t record) {
-  array_push(effects, 0);
-  memmove(effects->items + at + 1, effects->items + at, (effects->count - 1 - at) * sizeof record);
-  effects->items[at] = record;
-}
-
 // It goes first, since the call has to stay last.
 static void add_profile(struct decoder *decoder, struct bytes head, uint64_t calls) {
-  insert(&decoder->effects, 0,
-         intern_record(decoder, RECORD_PROFILE, 0, (struct bytes[]){head, {&calls, sizeof calls}}, 2));
+  array_insert(&decoder->effects, 0,
+               intern_record(decoder, RECORD_PROFILE, 0, (struct bytes[]){head, {&calls, sizeof calls}}, 2));
 }
 
 // The tool tells of threads after the running one has made its call.
@@ -219,7 +213,7 @@ void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
       uint32_t record = decode_record(decoder, frame->kind, site);
       if (!record) continue;
       bool placed = record_site(decoder->store, record) != 0 && frame->kind != RECORD_THREAD;
-      insert(&decoder->effects, place_of(decoder, frame->kind), placed ? record | opens : record);
+      array_insert(&decoder->effects, place_of(decoder, frame->kind), placed ? record | opens : record);
       if (placed) opens = 0;
     }
   }

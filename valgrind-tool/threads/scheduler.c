@@ -119,8 +119,10 @@ static void stay(enum turn_point point) {
 
 void scheduler_enter_call(enum call_manner manner) {
   EDIT(*contexts_running()).calls++;
-  if (manner != MANNER_QUIET) spans_note_call();
-  if (manner != MANNER_QUIET) locks_note_call();
+  if (manner != MANNER_QUIET) {
+    spans_note_call();
+    locks_note_call();
+  }
   if (manner == MANNER_ACTING || (manner == MANNER_WAITING && take_census(rank->running).idle))
     pass(TURN_ENTER, false);
   else

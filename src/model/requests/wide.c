@@ -4,14 +4,14 @@
 #include "model/requests/waits.h"
 #include "model/state/lessons.h"
 
-enum { PAIR = 2, MOST_STEPS = 1000 }; // that two requests may take
+enum { PAIR = 2, MOST_STEPS = 1000 }; // that three requests may take
 
 struct outcome {
   uint32_t local, sends;
 };
 
 struct wide {
-  struct tuples pairs; // rank, origin, rest
+  struct tuples pairs; // rank, origin, third
   ARRAY(struct outcome) outcomes;
 };
 
@@ -55,7 +55,8 @@ static bool has_sample(const struct cursor *cursor) {
 }
 
 static bool may_come_alone(const struct sample *sample, struct candidates candidates, uint32_t position) {
-  return !sample || sample->singles < PAIR || (sample->rises && position == candidates.first) ||
+  return !sample || sample->singles < PAIR ||
+         ((sample->rises || sample->singles == PAIR) && position == candidates.first) ||
          (sample->falls && position == candidates.last);
 }
 
@@ -79,14 +80,22 @@ void wide_offer(struct cursor *cursor, int rank, uint32_t call, struct choices *
   }
 }
 
+static void stop_comparing(struct sample *sample) {
+  sample->origin = sample->sends = sample->third = sample->steps = 0;
+}
+
+static void close_sample(struct sample *sample) {
+  *sample = (struct sample){sample->call, .is_closed = true};
+}
+
 static void note_unusual(struct cursor *cursor, struct rank_state *state, struct answer answer) {
   struct candidates candidates = candidates_of(cursor->waits);
   if (!state->samples.count) deque_push(&state->samples, {state->call, state->local, .rises = true, .falls = true});
   struct sample *sample = state->samples.items;
-  sample->is_closed = answer.selection != SELECT_ONE || cursor->waits->awaited.count == 1;
   sample->singles += sample->singles <= PAIR;
   sample->rises &= answer.which == candidates.first;
   sample->falls &= answer.which == candidates.last;
+  if (answer.selection != SELECT_ONE || cursor->waits->awaited.count == 1) close_sample(sample);
 }
 
 // What the unusual answers have left in the rank's arrays goes with the next usual one, and only then does the sample.
@@ -97,16 +106,16 @@ static void note_usual(struct rank_state *state) {
     state->samples.count = 0;
     return;
   }
-  if (sample->singles != PAIR || sample->is_closed) *sample = (struct sample){.call = sample->call};
-  sample->is_closed = sample->is_over = true;
-  sample->rises = sample->falls = false;
+  close_sample(sample);
+  sample->is_over = true;
 }
 
 void wide_note_answer(struct cursor *cursor, const struct transition *answer) {
   struct rank_state *state = change(cursor, answer->rank);
   if (state->call_kind != CALL_WAIT || !wide_covers(cursor, state->call)) return;
   if (answer->kind != TRANSITION_ANSWER) {
-    if (state->samples.count && !(answer->flags & TRANSITION_SPINS)) state->samples.items->is_closed = true;
+    if (state->samples.count && !(answer->flags & TRANSITION_SPINS) && !state->samples.items->is_closed)
+      close_sample(state->samples.items);
     return;
   }
   if (answer->answer.selection == SELECT_ONE || answer->answer.selection == SELECT_OTHERS ||
@@ -150,36 +159,23 @@ static bool note_effects(const struct cursor *cursor, struct sample *sample, str
 static bool is_as_in_other_order(const struct cursor *cursor, int rank, const struct sample *sample) {
   struct wide *wide = cursor->model->wide;
   struct outcome outcome = {view(cursor, rank)->local, sample->sends};
-  uint32_t pair = tuples_add(&wide->pairs, (uint32_t[]){(uint32_t)rank, sample->origin, sample->rest});
+  uint32_t pair = tuples_add(&wide->pairs, (uint32_t[]){(uint32_t)rank, sample->origin, sample->third});
   if (pair == wide->outcomes.count) array_push(&wide->outcomes, outcome);
   return !memcmp(&wide->outcomes.items[pair], &outcome, sizeof outcome);
-}
-
-// The two orders are compared once the rest has had as long as the pair, and so has overwritten what that has left in
-// the variables of the loop.
-static bool follow_rest(struct cursor *cursor, struct sample *sample, struct taken_step taken) {
-  if (!sample->rest) {
-    sample->rest = intern_add_words(&cursor->model->lists, (uint32_t[]){taken.call, taken.reply, sample->steps}, 3);
-    sample->steps--;
-  }
-  note_effects(cursor, sample, taken.step);
-  bool is_last = has_ended(cursor, taken.rank) || wide_covers(cursor, view(cursor, taken.rank)->call);
-  if (--sample->steps && !is_last) return true;
-  bool is_same = is_as_in_other_order(cursor, taken.rank, sample);
-  *sample = (struct sample){sample->call, .is_closed = true, .is_over = true};
-  return is_same;
 }
 
 // A rank that doesn't come back for the other requests does something that can't be compared.
 void wide_watch(struct cursor *cursor, struct taken_step taken, bool is_no) {
   struct rank_state *state = change(cursor, taken.rank);
   struct sample *sample = state->samples.items;
-  bool is_same = true;
-  if (is_no || !goes_on(cursor)) return;
-  if (sample->is_over)
-    is_same = !sample->steps || follow_rest(cursor, sample, taken);
-  else if (sample->singles <= PAIR && !sample->is_closed)
-    is_same = note_effects(cursor, sample, taken.step) && ++sample->steps < MOST_STEPS;
-  if (!is_same) lessons_note(cursor, LESSON_ORDER_MATTERS, sample->call);
   if (has_ended(cursor, taken.rank)) state->samples.count = 0;
+  if (is_no || !goes_on(cursor) || !sample->origin) return;
+  if (sample->singles > PAIR && !sample->third)
+    sample->third = intern_add_words(&cursor->model->lists, (uint32_t[]){taken.call, taken.reply}, 2);
+  bool is_same = note_effects(cursor, sample, taken.step) && ++sample->steps < MOST_STEPS;
+  if (is_same && sample->third && wide_covers(cursor, state->call)) {
+    is_same = is_as_in_other_order(cursor, taken.rank, sample);
+    stop_comparing(sample);
+  }
+  if (!is_same) lessons_note(cursor, LESSON_ORDER_MATTERS, sample->call);
 }

@@ -2,8 +2,8 @@
 // that are complete. One rank at a time gets a sample of the others: any request first, any two in turn, all one by one
 // from either end, and any request last.
 //
-// That is a bound. It holds only while the order is seen to make no difference: after two requests and then the rest,
-// the rank must have the same memory and have sent the same, whichever came first. Else the wait is no longer wide.
+// That is a bound. It holds only while the order is seen to make no difference: after two requests and a third, the
+// rank must have the same memory and have sent the same, whichever came first. Else the wait is no longer wide.
 #pragma once
 
 #include "model/state/state.h"

@@ -220,11 +220,11 @@ struct shadow {
 
 // The rank has got an unusual answer from a wide wait (requests/wide.h). A state has at most one of these.
 struct sample {
-  uint32_t call;             // the first that got one
-  uint32_t origin;           // the rank's local state before that
-  uint32_t sends;            // a list: what it has sent since
-  uint32_t rest;             // the call and the reply that have reported all other requests, as a list
-  uint16_t steps;            // until that reply, how many it has taken; then, how many are left until it is compared
+  uint32_t call;   // the first that got one
+  uint32_t origin; // the rank's local state before that; this and the next three are 0 once nothing is to be compared
+  uint32_t sends;  // a list: what it has sent since
+  uint32_t third;  // a list: the call and the reply of the third request, which overwrites what the others have left
+  uint16_t steps;
   uint8_t singles;           // how many requests were reported alone, up to three
   bool rises : 1, falls : 1; // each was the first that could be, or the last
   bool is_closed : 1;        // it gets no more unusual answers

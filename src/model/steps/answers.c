@@ -129,7 +129,7 @@ static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
   size_t head_at = reply_add(&cursor->reply, &head, sizeof head);
   if (cursor->features & HAS_WINDOWS) {
     bool is_atomic_news = answer->kind == TRANSITION_NEWS && state->call_kind == CALL_ATOMIC;
-    head.patches = is_atomic_news ? atomics_read_news(cursor, rank) : patches_add(cursor, rank);
+    head.patches = is_atomic_news ? patches_add_all(cursor, rank) : patches_add(cursor, rank);
     memcpy(cursor->reply.words.items + head_at, &head, sizeof head);
   }
   add_reported(cursor, rank);

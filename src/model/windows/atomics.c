@@ -57,10 +57,6 @@ bool atomics_have_news(const struct cursor *cursor, int rank) {
 }
 
 // What the instruction is going to order isn't known yet. To read any of the rest would be a race.
-uint32_t atomics_read_news(struct cursor *cursor, int rank) {
-  return patches_add_all(cursor, rank);
-}
-
 static void acquire(struct cursor *cursor, int rank, uint32_t reader) {
   struct word_list nearby = nearby_find(cursor, use_of(cursor, reader), view(cursor, rank)->clock, true);
   words writes = {0};

@@ -16,9 +16,6 @@ void atomics_foresee_flags(struct cursor *cursor, int rank, struct word_list eff
 // Whether an atomic instruction, or an access, has written what the rank hasn't seen.
 bool atomics_have_news(const struct cursor *cursor, int rank);
 
-// Adds all that the rank's memory lacks to the reply. Returns the number of patches.
-uint32_t atomics_read_news(struct cursor *cursor, int rank);
-
 // Applies a RECORD_TOUCH if it is that of an atomic instruction on a mirror, and says whether it is.
 bool atomics_apply(struct cursor *cursor, struct effect touch);
 

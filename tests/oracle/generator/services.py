@@ -7,9 +7,9 @@ from generator.habits import add_reading, note
 from scripts import ANY, LAST_SOURCE, SLOTS, Instruction as Do
 
 REQUEST, REPLY, OTHER = 3, 4, 5  # tags; a second kind of request has the last
-QUIRKS = ["notes", "prints", "tells the first", "tells the phase", "no end", "blocking end", "stops serving",
-          "late receive", "chained", "sends a reply itself", "receives a request itself", "any tag", "two kinds",
-          "sends another tag", "forwards", "gives up"]
+QUIRKS = ["notes", "notes", "notes", "prints", "tells the first", "tells the phase", "no end", "blocking end",
+          "stops serving", "late receive", "chained", "sends a reply itself", "receives a request itself", "any tag",
+          "two kinds", "sends another tag", "forwards", "gives up"]
 
 
 class Plan:
@@ -113,7 +113,7 @@ def build(builder):
         slots = list(builder.open[rank])
         builder.add(rank, *plan.poll(rank, 0, slots), *[PRINT] * bool(slots))
         builder.add(rank, *plan.interlude(rank), *plan.ending(rank))
-        if "notes" in plan.quirks and builder.chance(50):
+        if "notes" in plan.quirks and builder.chance(70):
             add_reading(builder, rank)
     if "forwards" in plan.quirks:
         forwarded = sum(server == 0 for _, server, _ in plan.requests)
