@@ -49,6 +49,13 @@ static json_t *choice_sites_json(const struct search *search, struct report *rep
   return list;
 }
 
+static json_t *tried_json(const struct bounds *bounds) {
+  json_t *contraries = json_array(), *layouts = json_array();
+  array_each(text, &bounds->contraries) json_array_append_new(contraries, json_string(*text));
+  array_each(text, &bounds->layouts) json_array_append_new(layouts, json_string(*text));
+  return json_pack("{soso}", "contraries", contraries, "layouts", layouts);
+}
+
 static json_t *bounds_json(const struct bounds *bounds, struct report *report, uint32_t max_polls) {
   json_t *all = json_array();
   for (enum bound_kind kind = 0; kind < BOUND_KINDS; kind++) {
@@ -130,6 +137,7 @@ json_t *summary_report(const struct search *search, struct ranks *ranks, const s
   json_object_set_new(document, "loaded", loaded_files(places_modules(ranks->places)));
   json_object_set_new(document, "rules", rules_to_json(model_rules(search->expansion.model)));
   json_object_set_new(document, "bounds", bounds_json(&search->expansion.findings->bounds, &report, model->max_polls));
+  json_object_set_new(document, "tried", tried_json(&search->expansion.findings->bounds));
   json_object_set_new(document, "outputs", outputs_report(search, model->size, samples));
   json_object_set_new(document, "choice_sites", choice_sites_json(search, &report));
   if (stopped) json_object_set_new(document, "kept_apart", apart_report(search, ranks, &report));

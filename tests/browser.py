@@ -1,12 +1,16 @@
 """Drives headless Chromium through its DevTools pipe: opens local files, clicks, and presses keys."""
+import itertools
 import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--window-size=1300,1000", "--remote-debugging-pipe"]
-KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
+         "--disable-component-update", "--disable-sync", "--hide-scrollbars", "--remote-debugging-pipe"]
+KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40,
+             "Home": 36, "End": 35, "c": 67}
+WIDE, NARROW = 1300, 390
 
 
 class Browser:
@@ -49,13 +53,23 @@ class Browser:
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path, scripts=True, scheme="light"):
+    def open(self, path, scripts=True, scheme="light", width=WIDE):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=844, deviceScaleFactor=1, mobile=False)
         self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
         self.events = []
         self.call("Page.navigate", url=path.as_uri())
         while not self.seen("Page.loadEventFired"):
             self.events.append(self.receive())
+        assert self.seen("Runtime.exceptionThrown") == self.seen("Log.entryAdded") == []
+        assert len(self.seen("Network.requestWillBeSent")) == 1
+
+    def views(self, path):
+        """Opens the page at both widths, in light and dark, and checks that it can be read."""
+        for width, scheme in itertools.product((WIDE, NARROW), ("light", "dark")):
+            self.open(path, scheme=scheme, width=width)
+            assert self.illegible() == [], (width, scheme)
+            yield self
 
     def evaluate(self, expression):
         answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
@@ -65,7 +79,19 @@ class Browser:
     def texts(self, selector):
         """The text of each visible element that matches."""
         return self.evaluate(f"""[...document.querySelectorAll({json.dumps(selector)})]
-            .filter(element => element.checkVisibility()).map(element => element.innerText ?? element.textContent)""")
+            .filter(element => element.checkVisibility() && element.getClientRects().length)
+            .map(element => element.innerText ?? element.textContent)""")
+
+    def in_view(self, selector):
+        """The text of each element that matches, if its middle is on the screen and nothing covers it."""
+        return self.evaluate(f"""[...document.querySelectorAll({json.dumps(selector)})].filter(element => {{
+            const box = element.getBoundingClientRect();
+            return element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+        }}).map(element => element.getAttribute("aria-label") ?? element.textContent)""")
+
+    def illegible(self):
+        """What a reader couldn't read, in words."""
+        return self.evaluate(Path(__file__).with_name("illegible.js").read_text())
 
     def click(self, selector):
         x, y = self.evaluate(f"""(element => {{

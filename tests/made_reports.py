@@ -1,4 +1,5 @@
 """Reports that are put together directly, for traces and texts that would be slow or awkward to get from a program."""
+from collections import Counter
 
 
 def report(ranks, findings=(), **members):
@@ -34,3 +35,46 @@ def ring_deadlock(ranks, events):
     return report(ranks, [{"class": "deadlock", "key": "mpi/deadlock", "name": "Deadlock", "severity": "error",
                            "message": "all ranks wait in MPI_Recv", "trace": trace, "waits": waits,
                            "locations": locations}])
+
+
+def run_of(ranks, steps, left_out=range(0)):
+    """Each step is a rank, a function with a line of its own, and whom it sends to. The last call of rank 0 fails."""
+    trace, lines = [], {}
+
+    def call(rank, function):
+        trace.append({"id": len(trace) + 1, "kind": "call", "rank": rank, "function": function,
+                      "stack": lines.setdefault(function, len(lines))})
+        return len(trace)
+
+    for rank, function, receiver in steps:
+        send = call(rank, function)
+        if receiver is not None:
+            receive = call(receiver, f"receive from {function}")
+            trace.append({"id": len(trace) + 1, "kind": "match", "rank": receiver, "send": send, "receive": receive,
+                          "source": rank, "tag": 0, "bytes": 4})
+    last = next(event for event in reversed(trace) if event["rank"] == 0 and event["kind"] == "call")
+    if dropped := trace[left_out.start:left_out.stop]:
+        held = Counter((event["rank"], event["function"]) for event in dropped if event["kind"] == "call")
+        trace[left_out.start:left_out.stop] = [{"kind": "gap", "count": len(dropped), "holds": [
+            {"function": function, "stack": lines[function], "count": count, "ranks": [rank]}
+            for (rank, function), count in held.items()]}]
+    finding = {"class": "crash", "key": "base/abort", "name": "Program aborted", "severity": "error", "message": "",
+               "trace": trace, "locations": [{"rank": 0, "stack": last["stack"], "event": last["id"]}]}
+    return report(ranks, [finding], stacks=[[{"file": "/home/a/x.c", "line": line + 1, "user": True}]
+                                            for line in lines.values()])
+
+
+def random_run(chance):
+    """Phases of nested loops, in which some of the ranks take part, with a gap or without."""
+    ranks = chance.choice([2, 3, 5, 9, 30])
+
+    def block(depth):
+        if depth and chance.random() < 0.6:
+            return [step for _ in range(chance.randint(1, 3)) for step in block(depth - 1)] * chance.choice([1, 2, 5])
+        function, offset = f"f{chance.randrange(200)}", chance.choice([None, 1, 2])
+        return [(rank, function, offset and (rank + offset) % ranks)
+                for rank in range(chance.randrange(ranks), ranks, chance.randint(1, 3))]
+
+    steps = [(0, "first", None), *(step for _ in range(chance.randint(1, 30)) for step in block(2))]
+    start = chance.randrange(len(steps))
+    return run_of(ranks, steps, range(start, start + chance.choice([0, len(steps) // 2])))

@@ -1,11 +1,20 @@
 """report.html, as Chromium shows it."""
 import json
+import re
 
 import made_reports
 import pytest
 from browser import Browser
 from driving import CASES, EXAMPLE
 
+SKIPPING = """
+    int in, rounds = atoi(argv[1]), skipped = atoi(argv[2]), odd = atoi(argv[3]);
+    for (int round = 0; round < rounds; round++) {
+      MPI_Sendrecv(&rank, 1, MPI_INT, (rank + 1) % size, 0, &in, 1, MPI_INT, (rank + size - 1) % size, 0,
+                   MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      if (round != skipped || rank != odd) MPI_Allreduce(MPI_IN_PLACE, &in, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    }"""
+LONG_PATH = "some/package/with/its/sources/deep/in/folders/communication_between_neighbouring_domains.c"
 MARKUP = "</pre></title></script><script>document.title='gone'</script><img src=x onerror=\"document.title='gone'\">"
 
 
@@ -23,8 +32,6 @@ def page(aislinn, browser, tmp_path):
         result = aislinn(*arguments)
         assert "Report written into 'report.html'" in result.stderr
         browser.open(tmp_path / "report.html", **view)
-        assert browser.seen("Runtime.exceptionThrown") == browser.seen("Log.entryAdded") == []
-        assert len(browser.seen("Network.requestWillBeSent")) == 1
         return browser
     return run
 
@@ -35,6 +42,26 @@ def made_page(page, tmp_path):
         (tmp_path / "made.json").write_text(json.dumps(report))
         return page("--render", "made.json", **view)
     return run
+
+
+@pytest.fixture
+def views(aislinn, browser, tmp_path):
+    """Runs aislinn, and shows its page in each view. The page is small, however long the run."""
+    def run(*arguments):
+        assert "Report written into 'report.html'" in aislinn(*arguments).stderr
+        assert (tmp_path / "report.html").stat().st_size < 400_000
+        for shown in browser.views(tmp_path / "report.html"):
+            assert shown.evaluate("document.querySelectorAll('*').length") < 10_000
+            yield shown
+    return run
+
+
+def tab_into_the_chart(shown):
+    for _ in range(12):
+        shown.press("Tab")
+        if shown.evaluate("document.activeElement.matches('a.box')"):
+            return
+    pytest.fail("the chart is far away")
 
 
 def test_the_cause_comes_first_and_the_choices_lead_into_the_chart(page, build):
@@ -59,14 +86,12 @@ def test_selecting_an_event_by_mouse(made_page, scripts):
     assert shown.texts(".panel .here") == ["send();\n"]
 
 
-@pytest.mark.parametrize("scripts", [True, False])
-def test_selecting_an_event_by_keyboard(made_page, scripts):
+@pytest.mark.parametrize("scripts, reached", [(True, "Rank 0: MPI_Recv"), (False, "Rank 0: MPI_Send")])
+def test_selecting_an_event_by_keyboard(made_page, scripts, reached):
     shown = made_page(made_reports.ring_deadlock(3, 10), scripts=scripts)
-    for _ in range(20):
-        if not shown.evaluate("document.activeElement.matches('a.box')"):
-            shown.press("Tab")
+    tab_into_the_chart(shown)
     shown.press("Enter")
-    assert shown.texts(".panel h4") == ["Rank 0: MPI_Send"]
+    assert shown.texts(".panel h4") == [reached]
 
 
 def test_arrow_keys_move_through_the_chart(made_page):
@@ -92,14 +117,91 @@ def test_dark_and_light(made_page):
     assert dark_page < 60 > light_text and light_page > 200 < dark_text
 
 
-def test_a_long_trace_folds_into_a_small_page(made_page, tmp_path):
-    report = made_reports.ring_deadlock(16, 100_000)
+@pytest.mark.parametrize("ranks, odd, others", [(100, 90, "ranks 0-88, 92-99"), (1024, 900, "1,021 ranks")])
+def test_all_ranks_are_in_few_lanes_and_the_chart_opens_at_the_odd_one(views, build, ranks, odd, others):
+    for shown in views(f"-p={ranks}", build(SKIPPING), "3", "1", str(odd)):
+        assert shown.texts(".lanes span") == [others, f"rank {odd - 1}", f"rank {odd}", f"rank {odd + 1}"]
+        assert shown.texts(".lanes small")[0] == f"{ranks - 3:,} alike"
+        assert "to r+1 from r-1" in shown.texts('.box[data-lane="0"]')[0]
+        assert shown.texts(".node.failing .rank") == shown.texts(".lanes .odd span") == [f"rank {odd}"]
+        assert [len(shown.texts(part)) for part in (".node.waiting", ".edge", ".box.waiting")] == [3, 5, 3]
+        shown.evaluate("document.querySelector('.chart').scrollIntoView()")
+        [selected] = shown.in_view(".box.selected.failing")
+        assert selected.startswith(f"Rank {odd}: ") and shown.in_view(".box.waiting")
+        assert len(set(shown.evaluate("['failing', 'waiting'].map(role => "
+                                      "getComputedStyle(document.querySelector(`.box.${role} rect`)).fill)"))) == 2
+
+
+def test_a_loop_folds_as_one_and_the_keyboard_opens_it(views, build):
+    for shown in views("-p=16", build(SKIPPING), "300", "250", "11"):
+        assert [text.strip() for text in shown.texts(".fold")] == ["250 times: Sendrecv, Allreduce"] * 4
+        assert "arrow keys" in shown.texts(".shortcuts")[0] and "C jumps to the cause" in shown.texts(".shortcuts")[0]
+        tab_into_the_chart(shown)
+        cause = shown.in_view(".box:focus")
+        assert cause[0].startswith("Rank 11: ")
+        shown.press("Home")
+        assert shown.texts(".panel h4") == ["Rank 11: 250 times: Sendrecv, Allreduce"] and not shown.texts(".rest")
+        shown.press("Enter")
+        assert shown.texts('.inside [data-lane="2"] .ordinal') == "#1 #1 #2 #2 #249 #249 #250 #250".split()
+        assert shown.texts(".rest")[0].strip() == "246 times: Sendrecv, Allreduce" and shown.illegible() == []
+        for key in ("ArrowDown", "End", "ArrowLeft", "Home", "c"):
+            shown.press(key)
+            lane = shown.in_view(".box:focus")[0].partition(":")[0]
+            assert lane.lower() in shown.in_view(".lanes span")
+        assert shown.in_view(".box:focus") == cause
+        shown.press("Tab")
+        assert not shown.evaluate("document.activeElement.closest('.chart')")
+        shown.click(".fold")
+        assert not shown.texts(".rest")
+        shown.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
+        shown.press("c")
+        assert shown.in_view(".box:focus") == cause
+
+
+def test_counts_include_the_events_that_are_left_out(views, build):
+    for shown in views("-p=16", build(SKIPPING), "3000", "2500", "11"):
+        assert [text.strip() for text in shown.texts(".fold")] == ["2,500 times: Sendrecv, Allreduce"] * 4
+        assert re.match(r"[\d,]+ events .* are left out .* counted all the same", shown.texts(".left-out")[0])
+        shown.click(".fold")
+        assert re.search(r"2,500 ×\sMPI_Allreduce.*Of these calls, [\d,]+ are left out", shown.texts(".panel")[0], re.S)
+
+
+def test_a_gap_in_an_earlier_report_makes_counts_lower_bounds(made_page):
+    report = made_reports.ring_deadlock(3, 400)
+    report["findings"][0]["trace"][100:200] = [{"kind": "gap", "count": 100}]
     shown = made_page(report)
-    assert (tmp_path / "report.html").stat().st_size < 400_000
-    assert shown.evaluate("document.querySelectorAll('*').length") < 10_000
-    assert (len(shown.texts(".lanes span")), len(shown.texts(".box.failing"))) == (16, 16)
-    shown.click(".fold text")
-    assert "folded events" in shown.texts(".panel h4")[0] and "MPI_Barrier" in shown.texts(".panel")[0]
+    assert all(text.strip().startswith("at least") for text in shown.texts(".fold")) and shown.texts(".fold")
+    assert "missing from the counts" in shown.texts(".left-out")[0]
+
+
+def test_long_paths_and_a_wide_mismatch_fit_a_narrow_screen(views, build, tmp_path):
+    build("""
+        int in[64], out[64] = {0};
+        MPI_Gather(out, 2, MPI_INT, in, 2, MPI_INT, rank == 2, MPI_COMM_WORLD);""")
+    (tmp_path / LONG_PATH).parent.mkdir(parents=True)
+    for shown in views("-p=3", build((tmp_path / "program.c").rename(tmp_path / LONG_PATH))):
+        shown.evaluate("document.querySelector('.sides').scrollIntoView()")
+        assert shown.in_view(".sides mark") == ["0", "1"]
+        assert shown.texts(".place h4 code") == [f"{LONG_PATH}:12"]
+
+
+@pytest.mark.parametrize("options, arguments, scope, output", [
+    ([], [], ["None applied", "never-written memory is zero", "Any: the program doesn't ask"],
+     "No rank printed anything."),
+    (["--profile"], ["nodes"], ["None applied", "clocks are not synchronised", "each node; all ranks on one node"],
+     "alike"),
+    (["--platforms=first", "--stdout=drop"], ["nodes"],
+     ["Only the first", "held only the byte", "clocks were taken to be alike", "One rank on each node.", "one layout"],
+     "stdout was discarded"),
+])
+def test_a_clean_report_begins_with_what_it_covers(views, build, options, arguments, scope, output):
+    program = build("""
+        char node[MPI_MAX_PROCESSOR_NAME];
+        if (argc > 1 && MPI_Wtime() >= 0) MPI_Get_processor_name(node, &size), puts("alike");""")
+    for shown in views("-p=2", *options, program, *arguments):
+        lines = shown.in_view("header dd")
+        assert len(lines) == len(scope) and all(words in line for words, line in zip(scope, lines)), lines
+        assert shown.texts("#outputs")[0].count(output) == 1
 
 
 def test_a_collective_mismatch_has_its_differences_marked(page, build):

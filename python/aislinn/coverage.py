@@ -74,6 +74,35 @@ def bounds(report: Report) -> list[str]:
     return [_bound(report, bound) for bound in report.bounds]
 
 
+def scope(report: Report) -> dict[str, list[str]]:
+    """What a verdict without errors covers and what not, under headings."""
+    lines: dict[str, list[str]] = {"Bounds": [], "Platforms": [], "Layouts": []}
+    if tried := report.tried:
+        lines["Platforms"].append(f"The first, and a contrary one on which {'; '.join(tried.contraries)}."
+                                  if tried.contraries else "Only the first.")
+        if tried.layouts:
+            lines["Layouts"].append(words.sentence("; ".join(tried.layouts)))
+        elif report.ok:
+            lines["Layouts"].append("Any: the program doesn't ask about nodes.")
+    for bound in report.bounds:
+        is_layout = bound.kind in ("platform/nodes", "platform/unfit-layout")
+        heading = "Layouts" if is_layout else "Platforms" if bound.kind.startswith("platform/") else "Bounds"
+        lines[heading].append(_bound(report, bound))
+    if report.ok and not report.bounds:
+        lines["Bounds"].append("None applied to this program.")
+    return {heading: said for heading, said in lines.items() if said}
+
+
+def silence(report: Report) -> str:
+    """For a clean run without output."""
+    dropped = [stream for stream in ("stdout", "stderr") if report.run.settings.get(stream) == "drop"]
+    if not dropped:
+        return "No rank printed anything."
+    if len(dropped) == 2 or report.run.settings.get("stderr") == "stdout":
+        return "What the ranks printed was discarded."
+    return f"The ranks' {dropped[0]} was discarded, and no rank printed anything else."
+
+
 def varying_outputs(report: Report) -> list[str]:
     """Counts are only known after a complete search."""
     groups: dict[tuple[str, int | None], list[int]] = {}

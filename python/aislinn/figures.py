@@ -1,78 +1,13 @@
-"""The geometry of the page's smaller figures: the wait-for graph, a block of memory, and two texts side by side."""
+"""What the page's smaller figures show: a block of memory, the sides of a mismatch, texts, and a profile."""
 import difflib
-import math
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
-from .report import Finding, Wait
+from .report import Finding, Output, Printed, Profile
 
-_MOST_NODES = 24
 _MOST_COMPARED_LINES = 200
-
-
-@dataclass
-class Node:
-    name: str
-    x: float
-    y: float
-    angle: float
-    wait: Wait | None
-
-
-Actor = tuple[int, int]  # a rank and its thread
-
-
-def _awaited(wait: Wait, waiting: dict[Actor, Wait]) -> list[Actor]:
-    """Any thread of a rank could do what the rank is waited for."""
-    if wait.thread is None and all(waiting.get((rank, 0), wait).thread is None for rank in wait.on):
-        return [(rank, 0) for rank in wait.on]
-    others = [actor for rank in wait.on for actor in [each for each in waiting if each[0] == rank] or [(rank, 0)]]
-    return [*others, *((wait.rank, thread) for thread in wait.on_threads)]
-
-
-class WaitGraph:
-    """The ranks or threads that wait or are waited for, on a circle, with an arrow to each that could let it go on."""
-    NODE_RADIUS = 19
-
-    def __init__(self, waits: list[Wait]) -> None:
-        by_actor = {(wait.rank, wait.thread or 0): wait for wait in waits}
-        self.has_threads = any(wait.thread is not None for wait in waits)
-        awaited = {actor: _awaited(wait, by_actor) for actor, wait in by_actor.items()}
-        reached = list(dict.fromkeys(each for actor, others in awaited.items() for each in (actor, *others)))
-        actors = sorted(reached[:_MOST_NODES])
-        self.left_out = len(reached) - len(actors)
-        radius = max(76, 13 * len(actors))
-        self.nodes = {}
-        for number, actor in enumerate(actors):
-            angle = math.pi * (2 * number / len(actors) - (1 if len(actors) == 2 else 0.5))
-            wait = by_actor.get(actor)
-            name = f"{actor[0]}.{actor[1]}" if wait and wait.thread is not None else str(actor[0])
-            self.nodes[actor] = Node(name, radius * math.cos(angle), radius * math.sin(angle), angle, wait)
-        top = min(node.y for node in self.nodes.values()) - 64
-        self.width, self.height = 2 * radius + 300, round(max(node.y for node in self.nodes.values()) + 56 - top)
-        self.view = f"{-self.width // 2} {top:.0f} {self.width} {self.height}"
-        self.edges = [(self._path(node, self.nodes[other]),
-                       len(awaited[actor]) > 1 and (node.wait.any or len(node.wait.on) < len(awaited[actor])))
-                      for actor, node in self.nodes.items() if node.wait
-                      for other in awaited[actor] if other in self.nodes]
-
-    def label(self, node: Node) -> tuple[int, int, str]:
-        """The position and the text-anchor of a node's caption, which lies outside the circle."""
-        across, down = math.cos(node.angle), math.sin(node.angle)
-        anchor = "middle" if abs(across) < 0.2 else "start" if across > 0 else "end"
-        return round(node.x + 27 * across), round(node.y + 31 * down + 4), anchor
-
-    def _rim(self, node: Node, angle: float) -> str:
-        return f"{node.x + 21 * math.cos(angle):.1f} {node.y + 21 * math.sin(angle):.1f}"
-
-    def _path(self, start: Node, end: Node) -> str:
-        if start is end:
-            inward = start.angle + math.pi
-            return f"M{self._rim(start, inward - 0.5)}A14 14 0 1 1 {self._rim(start, inward + 0.5)}"
-        across, down = end.x - start.x, end.y - start.y
-        angle = math.atan2(down, across)
-        bend = f"{start.x + across / 2 + down * 0.16:.1f} {start.y + down / 2 - across * 0.16:.1f}"
-        return f"M{self._rim(start, angle - 0.35)}Q{bend} {self._rim(end, angle + math.pi + 0.35)}"
+_MOST_BARS = 32
 
 
 @dataclass
@@ -82,7 +17,7 @@ class Block:
     offset: int
     length: int
 
-    WIDTH, MARGIN = 520, 20
+    WIDTH, MARGIN = 100, 0.5  # in percent
 
     def _extent(self) -> tuple[int, int, int]:
         reach = max(self.size, self.length, 1) * 2
@@ -92,7 +27,7 @@ class Block:
     def _bar(self, start: int, length: int) -> tuple[float, float]:
         _, low, high = self._extent()
         scale = (self.WIDTH - 2 * self.MARGIN) / (high - low)
-        return round(self.MARGIN + (start - low) * scale, 1), round(max(4, length * scale), 1)
+        return round(self.MARGIN + (start - low) * scale, 1), round(max(0.8, length * scale), 1)
 
     def block_bar(self) -> tuple[float, float]:
         return self._bar(0, self.size)
@@ -119,6 +54,37 @@ def block(finding: Finding) -> Block | None:
     if "block_size" not in numbers or "offset" not in numbers:
         return None
     return Block(abs(numbers["block_size"]), numbers["offset"], abs(numbers.get("size", 1)))
+
+
+def columns(finding: Finding) -> tuple[list[str], dict[str, str]]:
+    """Of a mismatch: the arguments that vary, first those that must not; and the values of those that all share."""
+    passed = [{"function": side.function} | side.arguments for side in finding.sides]
+    names = list(dict.fromkeys(name for own in passed for name in own))
+    names.sort(key=lambda name: name not in finding.differing)
+    shared = {name: passed[0][name] for name in names
+              if name not in finding.differing and len({own.get(name) for own in passed}) == 1}
+    return [name for name in names if name not in shared], shared
+
+
+def alike(outputs: list[Output] | list[Printed]) -> list[tuple[list[int], str, tuple[str, ...]]]:
+    """The ranks, the stream and the texts of each different output."""
+    groups = defaultdict(list)
+    for output in outputs:
+        texts = (output.text,) if isinstance(output, Printed) else tuple(output.samples[:2])
+        groups[output.stream, texts].append(output.rank)
+    return [(ranks, stream, texts) for (stream, texts), ranks in groups.items() if any(texts)]
+
+
+def bars(profile: list[Profile], measure: str) -> list[tuple[list[int], int, int]]:
+    """Ranks, with their least and most. Many ranks share bars: those that spend the same, or else much the same."""
+    ranges = {row.rank: tuple(getattr(row, measure)) for row in profile}
+    distinct = sorted(set(ranges.values()))
+    number = {spent: index * _MOST_BARS // max(_MOST_BARS, len(distinct)) for index, spent in enumerate(distinct)}
+    groups = defaultdict(list)
+    for rank, spent in ranges.items():
+        groups[rank if len(profile) <= _MOST_BARS else number[spent]].append(rank)
+    return [(ranks, min(ranges[rank][0] for rank in ranks), max(ranges[rank][1] for rank in ranks))
+            for ranks in groups.values()]
 
 
 def compare(first: str, second: str) -> list[list[tuple[str, bool]]]:

@@ -3,15 +3,18 @@ import shlex
 from dataclasses import dataclass
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from . import coverage, figures, sources, story, words
 from .chart import Chart
 from .installation import TEMPLATES
 from .report import Report
 from .text import printable
+from .wait_graph import WaitGraph
 
+_LONGEST_PLACE = 40
 _LONGEST_OUTPUT = 20_000
+_LONGEST_OUTPUTS = 200_000
 
 
 @dataclass
@@ -45,14 +48,24 @@ class _Listings:
         return excerpt is not None and excerpt.changed
 
 
+def _near(report: Report, spot: story.Spot | None) -> Markup:
+    """As story.where, but of a long path only the file's name, unless another file has that too."""
+    place = printable(story.where(report, spot))
+    name = "/" + (spot and spot.file or "").rpartition("/")[2]
+    if len(place) <= _LONGEST_PLACE or len({each.file for each in report.sources if each.file.endswith(name)}) != 1:
+        return escape(place)
+    return Markup('<span title="{}">{}</span>').format(place, "…/" * ("/" in place) + place.rpartition("/")[2])
+
+
 def _as_text(value: object) -> object:
     if value is None:
         return ""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def _tail(text: str) -> str:
-    left_out = len(text) - _LONGEST_OUTPUT
+def _tail(text: str, among: int) -> str:
+    """The end of one of so many texts."""
+    left_out = len(text) - min(_LONGEST_OUTPUT, _LONGEST_OUTPUTS // among)
     return f"[{left_out:,} earlier characters are left out]\n{text[left_out:]}" if left_out > 0 else text
 
 
@@ -62,7 +75,7 @@ class Page:
             loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, finalize=_as_text, trim_blocks=True,
             lstrip_blocks=True, undefined=jinja2.StrictUndefined, auto_reload=False, optimized=False)
         self._environment.filters.update(counted=words.counted, size=words.size, ranks=words.ranks, tail=_tail,
-                                         actor=words.actor,
+                                         ranks_within=words.ranks_within, joined=words.joined,
                                          sentence=words.sentence, shortened=words.shortened, printable=printable)
         # What a clean run needs is compiled now, while the explorer is busy.
         for name in ("report.html", "style.css", "coverage.html", "outputs.html"):
@@ -73,6 +86,7 @@ class Page:
         command = ["aislinn", *report.run.options, story.short_path(report, program.path), *program.arguments]
         self._environment.globals.update(
             report=report, command=shlex.join(command), coverage=coverage, figures=figures, listings=_Listings(report),
-            Story=story.Story, Chart=Chart, places=story.places, event_text=story.event_text,
-            where=lambda spot: story.where(report, spot))
+            Story=story.Story, Chart=Chart, WaitGraph=WaitGraph, places=story.places,
+            event_text=story.event_text, where=lambda spot: story.where(report, spot),
+            near=lambda spot: _near(report, spot))
         return self._environment.get_template("report.html").render().encode()

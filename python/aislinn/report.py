@@ -134,6 +134,12 @@ class Bound:
 
 
 @dataclass
+class Tried:
+    contraries: list[str] = field(default_factory=list)
+    layouts: list[str] = field(default_factory=list)
+
+
+@dataclass
 class Output:
     rank: int
     stream: Literal["stdout", "stderr"]
@@ -233,6 +239,7 @@ class Report:
     reason_locations: list[Location] = field(default_factory=list, repr=False)
     stacks: list[list[Frame]] = field(default_factory=list, repr=False)
     bounds: list[Bound] = field(default_factory=list, repr=False)
+    tried: Tried | None = field(default=None, repr=False)
     outputs: list[Output] = field(default_factory=list, repr=False)
     choice_sites: list[ChoiceSite] = field(default_factory=list, repr=False)
     kept_apart: list[Difference] = field(default_factory=list, repr=False)

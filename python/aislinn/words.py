@@ -34,6 +34,15 @@ def ranks(numbers: Iterable[int], *, in_message: bool = False) -> str:
     return f"{'rank' if len(ordered) == 1 else 'ranks'} {joined(parts)}" if parts else "no rank"
 
 
+def ranks_within(numbers: list[int], width: int) -> str:
+    """The fullest name of these ranks that has no more characters."""
+    ordered, whole = sorted(set(numbers)), ranks(numbers)
+    steps = {after - before for before, after in zip(ordered, ordered[1:])}
+    strided = [f"ranks {ordered[0]},{ordered[1]},…,{ordered[-1]}"] if len(steps) == 1 else []
+    names = [whole, whole.replace(" and ", ", "), *strided]
+    return next((name for name in names if len(name) <= width), counted(len(ordered), "rank"))
+
+
 def spell_ranks(text: str) -> str:
     """A text of the explorer's, which leaves its sets of ranks to be worded here (src/findings/wording.h)."""
     return re.sub("\2([0-9 ]+)\3", lambda listed: ranks(map(int, listed[1].split()), in_message=True), text)

@@ -16,6 +16,10 @@ const struct bound_type *bound_type(enum bound_kind kind) {
 void bounds_free(struct bounds *bounds) {
   free(bounds->all.items);
   tuples_free(&bounds->seen);
+  array_each(text, &bounds->contraries) free(*text);
+  array_each(text, &bounds->layouts) free(*text);
+  free(bounds->contraries.items);
+  free(bounds->layouts.items);
 }
 
 void bounds_add(struct bounds *bounds, struct bound bound) {

@@ -22,6 +22,7 @@ struct bounds {
   ARRAY(struct bound) all; // in the order of their arrival
   struct tuples seen;
   bool lifted[BOUND_KINDS];
+  ARRAY(char *) contraries, layouts; // in words, those that were tried instead of assumed
 };
 
 void bounds_free(struct bounds *bounds);

@@ -97,6 +97,7 @@ static void search_layout(const struct layouts *layouts, const struct lab *lab, 
   } else {
     if (run.findings.undecided || (!search.finished && lab->watch->reason)) give_up(layouts, lab, &run);
     adopt(layouts, lab, &run);
+    array_push(&lab->findings->bounds.layouts, describe(layouts));
   }
   search_free(&search);
   run_close(&run);
@@ -123,6 +124,7 @@ static void judge_first(struct layouts *layouts, const struct lab *lab) {
 void layouts_search_others(struct layouts *layouts, const struct lab *lab, const struct search *first, bool all) {
   if (!bounds_have(&lab->findings->bounds, BOUND_NODES)) return;
   judge_first(layouts, lab);
+  array_push(&lab->findings->bounds.layouts, describe(layouts));
   bool stops = !first->finished || lab->findings->undecided;
   while (all && !stops && ++layouts->present < layouts->count) {
     search_layout(layouts, lab, first);

@@ -111,7 +111,10 @@ static void compare_fills(struct passes *passes) {
 static void lift_bounds(const struct passes *passes, struct platform tried) {
   for (enum difference difference = 0; difference < DIFFERENCES; difference++) {
     enum bound_kind kind = difference_bound(difference);
-    if (!platform_has(tried, difference) || kind == BOUND_POLLING) continue;
+    if (!platform_has(tried, difference)) continue;
+    array_push(&passes->lab->findings->bounds.contraries,
+               platform_text((struct platform){.contrary = 1U << difference}));
+    if (kind == BOUND_POLLING) continue;
     bounds_lift(&passes->lab->findings->bounds, kind);
     bool is_whole = passes->finished && (difference != DIFFERENCE_FILL || samples_are_exhaustive(&passes->samples));
     if (!is_whole && !findings_have_error(passes->lab->findings))
