@@ -193,5 +193,8 @@ def fold(events: list[Event], kept: set[int | None], room: int, calls: Calls) ->
         most -= 1
     folded: list[Event | Fold] = []
     for part in (part for parts in stretches for part in _at_most(parts, most, calls)):
-        folded += part if isinstance(part, list) else [part]
+        if isinstance(part, Fold):
+            folded.append(part)
+        else:
+            folded += part
     return folded
