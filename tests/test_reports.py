@@ -183,3 +183,22 @@ def test_calls_are_counted_across_a_gap_and_in_an_unrolled_loop(aislinn, build):
                     if event.get("function") == "MPI_Barrier" and event["rank"] == rank]
         [held] = [held["count"] for held in gap["holds"] if rank in held["ranks"]]
         assert (ordinals[0], ordinals[-1], len(ordinals) + held) == (1, 1000 + rank, 1000 + rank)
+
+
+def test_a_call_of_many_steps_counts_once_also_if_its_beginning_is_left_out(aislinn, build):
+    program = build("""
+        for (int round = 0; round < 2; round++) {
+          for (int i = 0; rank && i < 1000; i++) MPI_Barrier(MPI_COMM_SELF);
+          MPI_File file;
+          MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+          MPI_File_close(&file);
+        }
+        MPI_Comm copy;
+        MPI_Comm_dup(MPI_COMM_WORLD, &copy);""")
+    [warning] = aislinn("-p=2", "--report-type=json", program).report["findings"]
+    [holds] = [event["holds"] for event in warning["trace"] if event["kind"] == "gap"]
+    for rank in (0, 1):
+        ordinals = [event["ordinal"] for event in warning["trace"]
+                    if event.get("function") == "MPI_File_open" and event["rank"] == rank]
+        assert ordinals[-1] == 2
+        assert all(held["count"] == 1 for held in holds if held["function"] == "MPI_File_open")

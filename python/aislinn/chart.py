@@ -14,6 +14,8 @@ from .rows import Arrow, Box, Rows
 from .story import Story, telling_arguments
 
 _COLUMNS, _FOLD_LINES = 21, 6
+_ABBREVIATIONS = {"=MPI_ANY_(SOURCE|TAG)": "=ANY", r"^dest=(\S+) source=": r"to \1 from ", "target_rank=": "target=",
+                  "<communicator ": "<"}
 
 
 @dataclass
@@ -125,8 +127,8 @@ class Chart:
         if not box.event or box.event.kind != "call":
             return box.subtitle
         telling = " ".join(telling_arguments(replace(box.event, arguments=self.lanes.arguments(box.event))))
-        telling = re.sub("=MPI_ANY_(SOURCE|TAG)", "=ANY", telling)
-        telling = re.sub(r"^dest=(\S+) source=", r"to \1 from ", telling).replace("target_rank=", "target=")
+        for long, short in _ABBREVIATIONS.items():
+            telling = re.sub(long, short, telling)
         width = _COLUMNS - (len(f"#{self.ordinal(box.event)}") if self.ordinal(box.event) else -1)
         return textwrap.shorten(telling, width, placeholder="") or words.shortened(telling, width)
 

@@ -32,7 +32,9 @@ class Node:
 
     @property
     def doing(self) -> str:
-        return (self.wait.function or self.wait.text.removeprefix("waits ")) if self.wait else "finished"
+        if not self.wait:
+            return "finished"
+        return self.wait.function or self.wait.text.removeprefix("waits ").partition(" that ")[0]
 
 
 def _awaited(wait: Wait, threads: dict[int, list[Actor]]) -> list[Actor]:

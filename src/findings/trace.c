@@ -80,6 +80,15 @@ struct event *trace_find(const struct trace *trace, uint32_t id) {
   return bsearch(&id, trace->events.items, trace->events.count, sizeof(struct event), compare_id);
 }
 
+void trace_bring_back(struct trace *trace, uint32_t id) {
+  struct event *call = trace_find(trace, id);
+  assert(call && call->kind == EVENT_CALL);
+  struct call_tally *tally = &trace->tallies.items[call->tally];
+  if (!tally->left_out) return;
+  tally->left_out--;
+  call->ordinal = --tally->calls;
+}
+
 void trace_choose(struct trace *trace, uint32_t id, char *choice) {
   struct event *event = trace_find(trace, id);
   if (event && !event->choice)

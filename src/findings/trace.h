@@ -69,6 +69,9 @@ uint32_t trace_add(struct trace *trace, struct event event);
 // Gives a call its tally and its ordinal, before it is added. `source_stack` is from findings_source_stack.
 void trace_count_call(struct trace *trace, struct event *call, uint32_t source_stack, uint32_t function);
 
+// Says that this call is no new one, but goes on with one that was left out.
+void trace_bring_back(struct trace *trace, uint32_t id);
+
 // Says of an earlier event that it was a choice. Takes the string.
 void trace_choose(struct trace *trace, uint32_t id, char *choice);
 

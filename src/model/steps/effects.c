@@ -129,10 +129,21 @@ static void apply_record(struct cursor *cursor, enum record_kind kind, struct ef
   UNREACHABLE();
 }
 
+// One call can have several sites, which differ in the frames inside the library.
+static bool are_one_call(struct cursor *cursor, uint32_t site, uint32_t other) {
+  const struct store *store = cursor->store;
+  return site_call(store, site)->function == site_call(store, other)->function &&
+         findings_source_stack(cursor->findings, site_stack(store, site)) ==
+             findings_source_stack(cursor->findings, site_stack(store, other));
+}
+
 static uint32_t trace_call(struct cursor *cursor, int rank, uint32_t site, bool resumes) {
   uint32_t *latest = &cursor->rank[rank].latest_call;
   const struct event *begun = resumes ? trace_find(cursor->observer.trace, *latest) : NULL;
-  if (!begun || begun->site != site) *latest = narration_call(cursor, rank, site);
+  if (begun && are_one_call(cursor, begun->site, site)) return *latest;
+  bool is_left_out = resumes && *latest && !begun;
+  *latest = narration_call(cursor, rank, site);
+  if (is_left_out) trace_bring_back(cursor->observer.trace, *latest);
   return *latest;
 }
 
