@@ -12,6 +12,7 @@ class Calls:
         self._by_stack: dict[tuple[str | None, int | None], Site] = {}
         self._by_places: dict[object, Site] = {}
         self.totals: Counter[tuple[int | None, Site]] = Counter()  # by rank, with the calls in gaps
+        self.repeated: set[tuple[int | None, Site]] = set()
         self._turns: dict[int | None, tuple[Site, int]] = {}
         self._calls: dict[tuple[int | None, Site, int], Event] = {}
         for event in trace:
@@ -22,13 +23,17 @@ class Calls:
                 turn = self.totals[event.rank, site] = self.totals[event.rank, site] + 1
                 self._turns[event.id] = site, turn
                 self._calls[event.rank, site, turn] = event
+                if (event.ordinal or 0) > 1:
+                    self.repeated.add((event.rank, site))
 
     def site(self, call: Event | Held | Location) -> Site:
         key = call.function, call.stack
         if key not in self._by_stack:
-            places = tuple((frame.file, frame.line, frame.column, frame.function, frame.module)
-                           for frame in self._report.frames(call.stack))
-            self._by_stack[key] = self._by_places.setdefault((call.function, places), len(self._by_places))
+            frames = self._report.frames(call.stack)
+            places = tuple((frame.file, frame.line, frame.column, frame.function, frame.module) for frame in frames)
+            has_lines = any(frame.user and frame.line for frame in frames)
+            self._by_stack[key] = self._by_places.setdefault((call.function, places) if has_lines else key,
+                                                             len(self._by_places))
         return self._by_stack[key]
 
     def counterpart(self, call: int | None, rank: int) -> Event | None:
@@ -36,5 +41,6 @@ class Calls:
         turn = self._turns.get(call)
         return turn and self._calls.get((rank, *turn))
 
-    def is_repeated(self, call: Event) -> bool:
-        return self.totals[call.rank, self.site(call)] > 1
+    def ordinal(self, call: Event | None) -> int | None:
+        """Only for a call in a loop."""
+        return call.ordinal if call and call.ordinal and (call.rank, self.site(call)) in self.repeated else None

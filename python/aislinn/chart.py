@@ -15,7 +15,7 @@ from .story import Story, telling_arguments
 
 _COLUMNS, _FOLD_LINES = 21, 6
 _ABBREVIATIONS = {"=MPI_ANY_(SOURCE|TAG)": "=ANY", r"^dest=(\S+) source=": r"to \1 from ", "target_rank=": "target=",
-                  "<communicator ": "<"}
+                  r"<\w+ ": "<"}
 
 
 @dataclass
@@ -54,7 +54,8 @@ class Chart:
         self._tops = self._place_rows()
         self.width, self.height = self.LANE * len(self.lanes.all) + 2 * self.MARGIN, self._tops[-1] + 6
         self.strips = [self._strip(range(*ends)) for ends in zip(self._cuts, self._cuts[1:])]
-        self.opening = self._opening()
+        self.cause = self._cause()
+        self.opening = self.cause or self._first_located()
 
     def _place_rows(self) -> list[int]:
         heights = [self.BOX_HEIGHT] * self.rows.count
@@ -72,14 +73,18 @@ class Chart:
         return Strip(rows, top, self.y(rows.stop) - self.GAP - top, rows in self.rows.insides,
                      [box for box in self.boxes if box.row in rows], arrows, list(filter(None, bands)))
 
-    def _opening(self) -> Box | None:
-        """That of the cause, or else of the finding's first location that has one, by preference on an odd rank."""
-        if self.focus.event and (cause := self.rows.shown_by(self.focus.event)):
-            return cause
+    def _first_located(self) -> Box | None:
+        """That of the finding's first location that has one, or else the last."""
         located = {id(location): box for box in self.boxes for location in box.locations}
         boxes = [located[id(location)] for location in self.story.finding.locations if id(location) in located]
-        boxes.sort(key=lambda box: not self.is_odd(self.lane(box)))
         return next(iter(boxes or [box for box in reversed(self.boxes) if not self.rows.is_inside(box)]), None)
+
+    def _cause(self) -> Box | None:
+        """That of the cause's event, or else the one in which the first odd rank fails, waits or ends."""
+        if self.focus.event and (cause := self.rows.shown_by(self.focus.event)):
+            return cause
+        own = [box for box in self.boxes if self.is_odd(self.lane(box)) and not self.rows.is_inside(box)]
+        return max(own, key=lambda box: (box.is_blocked, bool(box.locations), -box.lane, box.row)) if own else None
 
     def x(self, lane: int) -> int:
         """The middle of a lane."""
@@ -115,10 +120,6 @@ class Chart:
             sites[self.calls.site(call) if call else box if box.locations else None].append(box)
         return list(sites.values())
 
-    def ordinal(self, call: Event | None) -> int | None:
-        """Only a call in a loop shows it."""
-        return call.ordinal if call and call.kind == "call" and self.calls.is_repeated(call) else None
-
     def spot(self, call: Event | Held) -> Frame | None:
         return self.story.spot(Event("call", stack=call.stack))
 
@@ -129,7 +130,8 @@ class Chart:
         telling = " ".join(telling_arguments(replace(box.event, arguments=self.lanes.arguments(box.event))))
         for long, short in _ABBREVIATIONS.items():
             telling = re.sub(long, short, telling)
-        width = _COLUMNS - (len(f"#{self.ordinal(box.event)}") if self.ordinal(box.event) else -1)
+        ordinal = self.calls.ordinal(box.event)
+        width = _COLUMNS - len(f"#{ordinal}") if ordinal else _COLUMNS + 1
         return textwrap.shorten(telling, width, placeholder="") or words.shortened(telling, width)
 
     def choices(self, box: Box) -> list[int]:
@@ -138,7 +140,7 @@ class Chart:
 
     def role(self, box: Box) -> str:
         """A rank that only waits for the odd ones is told from them."""
-        if self.focus.event and box is self.rows.shown_by(self.focus.event):
+        if box is self.cause:
             return "failing"
         waits = box.is_blocked or (box.locations and self.story.finding.sides)
         if waits and self.focus.odd and not self.is_odd(self.lane(box)):
