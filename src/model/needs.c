@@ -229,6 +229,13 @@ static bool has_no_late_sender_yet(const struct cursor *cursor, uint32_t record)
   return pattern.source == ANY_RANK && !pattern.overtakes && !lessons_cover(cursor, LESSON_LATE_SENDER, record);
 }
 
+// Whether a rank that serves others while it tests may be taken to have heard from all of them.
+static bool may_leave_loop(struct cursor *cursor, int rank) {
+  uint32_t test = cursor->model->serves ? loops_test_among_probes(cursor, rank) : 0;
+  return test && !spin_is_polling(cursor, rank) && !cursor->model->options.rules.overtaking &&
+         !lessons_cover(cursor, LESSON_LATE_SENDER, test);
+}
+
 bool needs_may_assume(struct cursor *cursor, const struct transition *transition) {
   const struct rank_state *state = view(cursor, transition->rank);
   switch (transition->kind) {
@@ -236,7 +243,9 @@ bool needs_may_assume(struct cursor *cursor, const struct transition *transition
     const struct request *receive = &state->requests.items[transition->request];
     return !receive->freed && !receive->cancelling && has_no_late_sender_yet(cursor, receive->record);
   }
-  case TRANSITION_ANSWER: return only_probes(cursor, transition->rank) && has_no_late_sender_yet(cursor, state->call);
+  case TRANSITION_ANSWER:
+    return only_probes(cursor, transition->rank) ? has_no_late_sender_yet(cursor, state->call)
+                                                 : may_leave_loop(cursor, transition->rank);
   case TRANSITION_CANCEL:
   case TRANSITION_NO:
   case TRANSITION_NEWS:

@@ -10,8 +10,8 @@
 #include "model/state/lessons.h"
 #include "model/state/lookup.h"
 
-void messages_note_assumption(struct cursor *cursor, int rank, uint32_t record) {
-  order_renew(cursor, rank, (struct fact){.kind = FACT_ASSUMED, .record = record});
+void messages_note_assumption(struct cursor *cursor, int rank, uint32_t record, uint32_t decided) {
+  order_renew(cursor, rank, (struct fact){.kind = FACT_ASSUMED, .record = record, .observer = decided});
 }
 
 void messages_retire_receive(struct cursor *cursor, int rank, const struct request *receive) {
@@ -19,7 +19,7 @@ void messages_retire_receive(struct cursor *cursor, int rank, const struct reque
   if (!receive->cancelled) freed_forget_send(cursor, receive->peer, receive->clock);
   if (receive->awaits_receipt)
     order_add(cursor, rank, (struct fact){.kind = FACT_RECEIVED, .record = receive->send, .sender = receive->peer});
-  if (receive->assumed) messages_note_assumption(cursor, rank, receive->record);
+  if (receive->assumed) messages_note_assumption(cursor, rank, receive->record, receive->record);
 }
 
 // Notices a message that a wildcard or probe could have taken, had the search not decided it without waiting.
@@ -32,7 +32,7 @@ static void check_assumptions(struct cursor *cursor, int sender, const struct se
   for (size_t i = order_known(cursor, view(cursor, sender)->clock, send->destination); i < receiver->facts.count; i++) {
     const struct fact *fact = &receiver->facts.items[i];
     if (fact->kind == FACT_ASSUMED && pattern_accepts(pattern_of(cursor, fact->record), sender, send))
-      lessons_note(cursor, LESSON_LATE_SENDER, fact->record);
+      lessons_note(cursor, LESSON_LATE_SENDER, fact->observer);
   }
 }
 

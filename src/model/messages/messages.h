@@ -17,7 +17,8 @@ void messages_detach(struct cursor *cursor, int rank, const struct request *send
 void messages_retire_receive(struct cursor *cursor, int rank, const struct request *receive);
 
 // The rank learns that a wildcard or probe was decided as if no late message could come.
-void messages_note_assumption(struct cursor *cursor, int rank, uint32_t record);
+// A late message is a lesson for the call or the receive that was `decided`.
+void messages_note_assumption(struct cursor *cursor, int rank, uint32_t record, uint32_t decided);
 
 // Takes the matches that have no alternative, and says whether there were any.
 bool messages_match_forced(struct cursor *cursor, int rank);

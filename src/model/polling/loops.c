@@ -169,6 +169,19 @@ struct word_list loops_parked_calls(const struct cursor *cursor, int rank) {
   return intern_words(&cursor->model->lists, outlook_of(cursor, rank).parked_calls);
 }
 
+uint32_t loops_test_among_probes(const struct cursor *cursor, int rank) {
+  struct word_list calls = loops_parked_calls(cursor, rank);
+  uint32_t test = 0;
+  bool probes = false;
+  for (size_t i = 0; i < calls.count; i++) {
+    if (record_kind(cursor->store, calls.items[i]) == RECORD_PROBE)
+      probes = true;
+    else if (calls.items[i] > test)
+      test = calls.items[i];
+  }
+  return probes ? test : 0;
+}
+
 struct word_list loops_calls(const struct cursor *cursor, int rank) {
   struct word_list parked = loops_parked_calls(cursor, rank);
   return parked.count ? parked : (struct word_list){&view(cursor, rank)->call, 1};

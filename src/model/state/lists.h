@@ -90,7 +90,8 @@ enum __attribute__((packed)) fact_kind {
 // Something that the rank has done, of which it matters who knows. In the order of doing.
 struct fact {
   uint32_t record, use;
-  uint32_t observer; // of an observation: the use that has read, or 0 if that has all the bytes
+  uint32_t observer; // of an observation: the use that has read, or 0 if that has all the bytes.
+                     // Of an assumption: the record that was decided
   uint16_t sender;
   enum fact_kind kind;
   uint8_t unused;

@@ -7,6 +7,7 @@
 #include "model/messages/freed.h"
 #include "model/messages/messages.h"
 #include "model/messages/probes.h"
+#include "model/polling/loops.h"
 #include "model/polling/spin.h"
 #include "model/requests/requests.h"
 #include "model/requests/waits.h"
@@ -106,6 +107,14 @@ static bool is_sync(const struct cursor *cursor, int rank) {
   return view(cursor, rank)->call_kind == CALL_WINDOW_POLL;
 }
 
+static void note_assumptions(struct cursor *cursor, int rank) {
+  uint32_t test = loops_test_among_probes(cursor, rank);
+  struct word_list calls = loops_calls(cursor, rank);
+  for (size_t i = 0; i < calls.count; i++)
+    if (record_kind(cursor->store, calls.items[i]) == RECORD_PROBE)
+      messages_note_assumption(cursor, rank, calls.items[i], test ? test : calls.items[i]);
+}
+
 static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
   int rank = answer->rank;
   struct rank_state *state = change(cursor, rank);
@@ -113,12 +122,12 @@ static void answer_mpi(struct cursor *cursor, const struct transition *answer) {
   bool yes = answer->kind == TRANSITION_ANSWER && state->call_kind != CALL_WINDOW_POLL;
   bool waited = yes && state->call_kind == CALL_WAIT, found = yes && state->call_kind == CALL_PROBE;
   cursor->reported.count = 0;
+  if (answer->flags & TRANSITION_ASSUMES) note_assumptions(cursor, rank);
   if (waited) waits_choose(cursor, rank, state->call, answer->answer);
   if (cursor->features & HAS_SAMPLES) wide_note_answer(cursor, answer);
   if (cursor->observer.trace) narration_answer(cursor, answer);
   if (waited) retire_wait(cursor, rank);
   struct completion probed = found ? probes_find(cursor, rank, answer->answer) : (struct completion){0};
-  if (answer->flags & TRANSITION_ASSUMES) messages_note_assumption(cursor, rank, state->call);
   if (answer->kind == TRANSITION_NEWS && state->call_kind != CALL_ATOMIC) spin_read_news(cursor, rank);
   if (cursor->features & HAS_MIRRORS && is_sync(cursor, rank)) mirrors_sync(cursor, rank);
   if (cursor->features & (HAS_FREED_SENDS | HAS_FREED_RECEIVES)) retire_freed(cursor, rank, clock);
