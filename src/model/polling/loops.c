@@ -149,8 +149,15 @@ bool loops_repeats(const struct cursor *cursor, int rank) {
   return outlook_of(cursor, rank).repeats;
 }
 
+bool loops_is_exit(const struct cursor *cursor, struct step no) {
+  struct word_list effects = ranks_effects(cursor->model->ranks, no);
+  return effects.count > 1 || !loops_poll_flags(cursor, effect_record(effects.items[0]));
+}
+
 bool loops_rests(const struct cursor *cursor, int rank) {
-  return loops_poll_flags(cursor, view(cursor, rank)->call) && outlook_of(cursor, rank).rests;
+  return loops_poll_flags(cursor, view(cursor, rank)->call) &&
+         (outlook_of(cursor, rank).rests ||
+          loops_is_exit(cursor, loops_peek(cursor, rank, threads_outset(cursor, rank))));
 }
 
 uint32_t loops_no(const struct cursor *cursor) {

@@ -22,7 +22,9 @@ bool loops_is_cyclic(const struct cursor *cursor, int rank);
 
 // Whether it comes to the same poll again in another local state, likewise.
 bool loops_repeats(const struct cursor *cursor, int rank);
-// Whether its call is a poll whose nos lead into a cycle in which nobody can notice it.
+// Whether a no does more than lead to the next poll.
+bool loops_is_exit(const struct cursor *cursor, struct step no);
+// Whether the rank's call is a poll whose nos lead into a cycle in which nobody can notice it, or whose no is an exit.
 bool loops_rests(const struct cursor *cursor, int rank);
 // The reply that says no, and nothing else.
 uint32_t loops_no(const struct cursor *cursor);

@@ -211,13 +211,13 @@ static void settle(struct cursor *cursor, int rank) {
   order_forget_services(cursor, rank, known);
 }
 
-// The rank could have got this yes before its loose services, if it is a test's.
+// The rank could have got this reply before its loose services, if it is a test's yes or a plain no.
 static uint32_t watch_answer(struct cursor *cursor, struct taken_step taken) {
   const struct rank_state *state = view(cursor, taken.rank);
   const struct reply_head *head = (const void *)(ranks_reply_words(cursor->model->ranks, taken.reply).items + 1);
-  if (!head->yes) return state->shadows.items[0].stack;
+  if (!head->yes && taken.reply != loops_no(cursor)) return state->shadows.items[0].stack;
   settle(cursor, taken.rank);
-  if (state->services.count && record_kind(cursor->store, taken.call) != RECORD_WAIT)
+  if (state->services.count && head->yes && record_kind(cursor->store, taken.call) != RECORD_WAIT)
     return blame(cursor, state->services.items);
   uint32_t blamed = find_conflict(cursor, taken, 0);
   if (blamed == NO_BLAME) blamed = shadows_follow(cursor, taken.rank, taken.call, taken.reply, taken.step);
@@ -228,7 +228,9 @@ static uint32_t watch_step(struct cursor *cursor, struct taken_step taken) {
   const struct model *model = cursor->model;
   if (model->relies_on_tags && model->has_any_tag) return record_stack(cursor->store, model->relies_on_tags);
   mark_late_receives(cursor, taken);
-  if (!view(cursor, taken.rank)->shadows.count || taken.reply == loops_no(cursor)) return NO_BLAME;
+  if (!view(cursor, taken.rank)->shadows.count ||
+      (taken.reply == loops_no(cursor) && !loops_is_exit(cursor, taken.step)))
+    return NO_BLAME;
   struct service *service = running_service(cursor, taken.rank);
   return service ? watch_service(cursor, service, taken) : watch_answer(cursor, taken);
 }

@@ -10,10 +10,11 @@ enum { LONGEST_REST = 32 }; // polls
 
 #define ALL_DONE UINT32_MAX
 
-// The local states through which nos lead, in silence, into a cycle.
+// The local states through which nos lead, in silence, into a cycle; or else one probe whose no leads on.
 struct rest {
   uint32_t locals[LONGEST_REST], calls[LONGEST_REST];
   size_t count, cycle; // the index at which that begins
+  bool passes;
 };
 
 // No schedule need have the step, so it may fail or never end: then it has no effects.
@@ -38,7 +39,9 @@ static bool find_rest(const struct cursor *cursor, int rank, uint32_t local, str
     rest->locals[rest->count] = local;
     rest->calls[rest->count++] = call;
     struct step step = try_step(cursor, rank, local, loops_no(cursor));
-    if (!step.effects || ranks_effects(cursor->model->ranks, step).count > 1) return false;
+    if (!step.effects) return false;
+    rest->passes = loops_is_exit(cursor, step);
+    if (rest->passes) return rest->count == 1 && is_probe(cursor, call);
     local = step.next;
   }
   return false;
@@ -90,10 +93,10 @@ static bool repeat(const struct cursor *cursor, int rank, const struct service *
   return is_same;
 }
 
-// From each probe that would find its message, of which the cycle must have one.
+// From each probe that would find its message, of which a cycle must have one.
 static bool serve(struct cursor *cursor, int rank, uint32_t done, const struct rest *rest,
                   const struct service *service) {
-  bool can = false;
+  bool can = rest->passes;
   for (size_t i = 0; i < rest->count; i++) {
     if (!is_probe(cursor, rest->calls[i]) ||
         !pattern_accepts(pattern_of(cursor, rest->calls[i]), service->sender, send_head(cursor, service->record)))
@@ -114,8 +117,8 @@ uint32_t shadows_serve(struct cursor *cursor, int rank) {
   if (!find_rest(cursor, rank, state->local, &own)) return state->shadows.items[0].stack;
   for (size_t i = 0; i < state->shadows.count && !twins_need_restart(cursor->model->twins); i++) {
     struct shadow shadow = state->shadows.items[i];
-    if (!find_rest(cursor, rank, shadow.local, &rest) || !cycle_has_all(cursor, &own, &rest) ||
-        !cycle_has_all(cursor, &rest, &own))
+    if (!find_rest(cursor, rank, shadow.local, &rest) || rest.passes != own.passes ||
+        !cycle_has_all(cursor, &own, &rest) || !cycle_has_all(cursor, &rest, &own))
       return shadow.stack;
     array_each(service, &state->services) {
       bool is_due = !(shadow.done & service->bit) && (shadow.done & service->after) == service->after;

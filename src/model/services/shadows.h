@@ -10,7 +10,7 @@
 
 // For a rank that has come to a poll: has the shadows catch up in every way.
 uint32_t shadows_serve(struct cursor *cursor, int rank);
-// Gives the shadows the yes that has led the rank from this call along this step.
+// Gives the shadows the reply that has led the rank from this call along this step.
 uint32_t shadows_follow(struct cursor *cursor, int rank, uint32_t call, uint32_t reply, struct step step);
 
 // Before the rank begins a service, which no shadow has done.

@@ -112,6 +112,8 @@ def build(builder):
         builder.add(rank, *plan.ask(rank))
         slots = list(builder.open[rank])
         builder.add(rank, *plan.poll(rank, 0, slots), *[PRINT] * bool(slots))
+        if builder.chance(30):
+            builder.add(rank, *plan.serving(rank, 0, REQUEST))
         builder.add(rank, *plan.interlude(rank), *plan.ending(rank))
         if "notes" in plan.quirks and builder.chance(70):
             add_reading(builder, rank)
