@@ -8,8 +8,10 @@ static void add_operation(const struct cursor *cursor, uint32_t record, const vo
   size_t at = out->count;
   array_extend(out, at + size / sizeof(uint32_t));
   memcpy(out->items + at, head, size);
+  bool is_send = record_kind(cursor->store, record) == RECORD_SEND;
   for (size_t i = 1; i < record_field_count(cursor->store, record); i++)
-    array_push(out, record_field(cursor->store, record, i));
+    array_push(out, is_send && i == SEND_DATA ? (uint32_t)send_size(cursor, record)
+                                              : record_field(cursor->store, record, i));
   array_push(out, UINT32_MAX);
 }
 

@@ -1,5 +1,5 @@
-// What a step of a service does, apart from where in the code it does so and which slots it uses. A service that does
-// the same in two local states can get the same replies in both.
+// What a step of a service does, apart from where in the code it does so, which slots it uses and which bytes it
+// sends. A service that does the same in two local states can get the same replies in both.
 #pragma once
 
 #include "model/state/state.h"

@@ -79,14 +79,27 @@ static void add_shadow(struct cursor *cursor, int rank, struct shadow shadow) {
   deque_insert(&state->shadows, at, shadow);
 }
 
+// `sent` counts the service's sends before this step.
+static void vary_sends(const struct cursor *cursor, const struct service *service, struct step step, size_t *sent) {
+  struct word_list effects = ranks_effects(cursor->model->ranks, step);
+  struct word_list sends = intern_words(&cursor->model->lists, service->sends);
+  for (size_t i = 0; i < effects.count; i++) {
+    if (record_kind(cursor->store, effect_record(effects.items[i])) != RECORD_SEND) continue;
+    assert(*sent < sends.count);
+    twins_vary(cursor, sends.items[(*sent)++], effect_record(effects.items[i]),
+               record_stack(cursor->store, service->record));
+  }
+}
+
 // Moves the local state on, from a probe that has found the service's message.
 static bool repeat(const struct cursor *cursor, int rank, const struct service *service, uint32_t *local) {
   struct word_list steps = intern_words(&cursor->model->lists, service->steps);
   words slots = {0};
   bool is_same = true;
-  for (size_t i = 0; is_same && i < steps.count; i += 2) {
+  for (size_t i = 0, sent = 0; is_same && i < steps.count; i += 2) {
     struct step step = try_step(cursor, rank, *local, steps.items[i]);
     is_same = step.effects && routines_describe(cursor, step, &slots) == steps.items[i + 1];
+    if (is_same) vary_sends(cursor, service, step, &sent);
     *local = step.next;
   }
   free(slots.items);

@@ -1,6 +1,7 @@
 #include "model/twins/likeness.h"
 
 #include "model/messages/aside.h"
+#include "model/messages/matching.h"
 #include "protocol/basic_types.h"
 #include "protocol/windows.h"
 
@@ -52,17 +53,35 @@ uint64_t likeness_hash(const struct cursor *cursor, int rank, struct step step, 
   return hash;
 }
 
-bool likeness_of_effects(const struct cursor *cursor, struct step one, struct step other) {
-  if (one.effects == other.effects) return true;
+static bool differ_in_data(const struct cursor *cursor, uint32_t send, uint32_t other) {
+  const struct store *store = cursor->store;
+  return record_kind(store, send) == RECORD_SEND && record_kind(store, other) == RECORD_SEND &&
+         record_site(store, send) == record_site(store, other) &&
+         record_field(store, send, SEND_HEAD) == record_field(store, other, SEND_HEAD) &&
+         record_field(store, send, SEND_SIGNATURE) == record_field(store, other, SEND_SIGNATURE) &&
+         send_size(cursor, send) == send_size(cursor, other);
+}
+
+static bool are_alike(const struct cursor *cursor, struct step one, struct step other, bool but_for_data) {
   struct word_list left = ranks_effects(cursor->model->ranks, one), right = ranks_effects(cursor->model->ranks, other);
   if (left.count != right.count) return false;
   for (size_t i = 0; i < left.count; i++) {
     uint32_t ours = left.items[i], theirs = right.items[i];
-    if (ours != theirs &&
-        (ours - effect_record(ours) != theirs - effect_record(theirs) || kept(cursor, ours) != kept(cursor, theirs)))
+    if (ours == theirs) continue;
+    if (ours - effect_record(ours) != theirs - effect_record(theirs)) return false;
+    if (kept(cursor, ours) != kept(cursor, theirs) &&
+        !(but_for_data && differ_in_data(cursor, effect_record(ours), effect_record(theirs))))
       return false;
   }
   return true;
+}
+
+bool likeness_of_effects(const struct cursor *cursor, struct step one, struct step other) {
+  return one.effects == other.effects || are_alike(cursor, one, other, false);
+}
+
+bool likeness_but_for_data(const struct cursor *cursor, struct step one, struct step other) {
+  return are_alike(cursor, one, other, true);
 }
 
 // Done again and again, it changes nothing more.

@@ -29,6 +29,8 @@ uint64_t likeness_hash(const struct cursor *cursor, int rank, struct step step, 
 
 // Whether the model would make the same of both.
 bool likeness_of_effects(const struct cursor *cursor, struct step one, struct step other);
+// Likewise, if their sends had the same data.
+bool likeness_but_for_data(const struct cursor *cursor, struct step one, struct step other);
 
 // Whether a loop of such steps only waits for a window to change, as one for a lock does.
 bool likeness_is_spin(const struct cursor *cursor, struct step step);

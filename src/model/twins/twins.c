@@ -1,10 +1,12 @@
 #include "model/twins/twins.h"
 
 #include "model/twins/likeness.h"
+#include "model/twins/variants.h"
 
 enum {
-  MOST_TWINS = 2048, // of one state
-  MOST_LAPS = 12,    // a state that is new each time round a loop counts something
+  MOST_TWINS = 2048,      // of one state
+  MOST_VARIATIONS = 1024, // of one edge
+  MOST_LAPS = 12,         // a state that is new each time round a loop counts something
 };
 
 #define END UINT32_MAX   // of a list
@@ -23,6 +25,7 @@ struct edge {
   uint32_t reply, effects;
   uint32_t from, to; // families
   uint32_t next;
+  uint32_t variations; // how many edges have come of its reply's variants
 };
 
 struct twin {
@@ -41,12 +44,13 @@ struct comparison {
 struct tables {
   struct tuples locals; // rank, local state
   ARRAY(struct family) families;
-  struct tuples steps; // rank, local state, reply
+  struct tuples steps; // rank, local state, reply; or for a variation, END, its edge and its reply
   ARRAY(struct edge) edges;
   struct tuples pairs; // family, local state
   ARRAY(struct twin) twins;
   struct tuples looks; // rank, call, likeness_hash
   words by_look;       // families
+  struct variants variants;
 };
 
 struct twins {
@@ -65,6 +69,7 @@ static void init_tables(struct tables *tables) {
   tuples_init(&tables->steps, 3);
   tuples_init(&tables->pairs, 2);
   tuples_init(&tables->looks, 4);
+  variants_init(&tables->variants);
 }
 
 static void free_tables(struct tables *tables) {
@@ -72,6 +77,7 @@ static void free_tables(struct tables *tables) {
   tuples_free(&tables->steps);
   tuples_free(&tables->pairs);
   tuples_free(&tables->looks);
+  variants_free(&tables->variants);
   free(tables->families.items);
   free(tables->edges.items);
   free(tables->twins.items);
@@ -180,6 +186,20 @@ static bool is_cut(const struct cursor *cursor, int rank, struct twin twin) {
   return true;
 }
 
+// Whether the model would make the same of a twin's step as of the edge, or can be shown to through variants.
+static bool has_effects_of(const struct cursor *cursor, struct step step, const struct edge *edge, uint32_t place) {
+  struct step known = {.effects = edge->effects};
+  if (!step.effects) return false;
+  if (likeness_of_effects(cursor, step, known)) return true;
+  if (place != place_of(place / 2, true) || !likeness_but_for_data(cursor, step, known)) return false;
+  struct word_list own = ranks_effects(cursor->model->ranks, step), seen = ranks_effects(cursor->model->ranks, known);
+  for (size_t i = 0; i < own.count; i++)
+    if (record_kind(cursor->store, effect_record(own.items[i])) == RECORD_SEND)
+      variants_add(&cursor->model->twins->tables.variants, cursor, effect_record(seen.items[i]),
+                   effect_record(own.items[i]), place);
+  return true;
+}
+
 static bool keeps_step(const struct cursor *cursor, struct step_request request, struct comparison comparison) {
   struct twins *twins = cursor->model->twins;
   struct twin twin = twins->tables.twins.items[comparison.twin];
@@ -193,7 +213,7 @@ static bool keeps_step(const struct cursor *cursor, struct step_request request,
   request.reply = edge.reply;
   ranks_keep(cursor->model->ranks, twin.local);
   struct step step = ranks_attempt_step(cursor->model->ranks, request);
-  if (!step.effects || !likeness_of_effects(cursor, step, (struct step){.effects = edge.effects})) return false;
+  if (!has_effects_of(cursor, step, &edge, twin.place)) return false;
   twin.local = step.next;
   twin.family = edge.to;
   twin.only_spins = twin.only_spins && likeness_is_spin(cursor, step);
@@ -253,6 +273,44 @@ static uint32_t connect(const struct cursor *cursor, struct step_request request
   return own;
 }
 
+// For an edge that isn't a step of the search, and whose key is new.
+static uint32_t add_side_edge(struct tables *tables, struct edge edge) {
+  uint32_t id = (uint32_t)tables->edges.count;
+  edge.next = tables->families.items[edge.from].first_edge;
+  tables->families.items[edge.from].first_edge = id;
+  array_push(&tables->edges, edge);
+  return id;
+}
+
+static void part(struct twins *twins, uint32_t culprit) {
+  if (culprit == END) return;
+  ask_for_more(twins, culprit);
+  twins->needs_restart = true;
+}
+
+// It becomes an edge beside the one that it varies, with the same end. Returns the place to blame, or END.
+static uint32_t add_variation(const struct cursor *cursor, struct variation variation) {
+  struct tables *tables = &cursor->model->twins->tables;
+  struct edge edge = tables->edges.items[variation.edge];
+  if (tuples_add(&tables->steps, (uint32_t[]){END, variation.edge, variation.reply}) < tables->edges.count) return END;
+  edge.reply = variation.reply;
+  uint32_t id = add_side_edge(tables, edge), local = tables->families.items[edge.from].local;
+  if (++tables->edges.items[variation.edge].variations > MOST_VARIATIONS) return variation.place;
+  variants_note_reply(&tables->variants, cursor, variation);
+  struct step_request request = state_request(cursor, variation.rank, local, variation.reply);
+  ranks_keep(cursor->model->ranks, local);
+  struct step step = ranks_attempt_step(cursor->model->ranks, request);
+  if (!has_effects_of(cursor, step, &edge, variation.place)) return variation.place;
+  return settle(cursor, request, id, (struct twin){step.next, edge.to, .place = variation.place});
+}
+
+static void settle_variations(const struct cursor *cursor) {
+  struct twins *twins = cursor->model->twins;
+  struct variants *variants = &twins->tables.variants;
+  while (variants->due.count && !twins->needs_restart && !cursor->watch->reason)
+    part(twins, add_variation(cursor, variants->due.items[--variants->due.count]));
+}
+
 static void add_edge(const struct cursor *cursor, struct step_request request, bool is_present) {
   struct twins *twins = cursor->model->twins;
   struct tables *tables = &twins->tables;
@@ -263,7 +321,7 @@ static void add_edge(const struct cursor *cursor, struct step_request request, b
   struct history history = applies ? likeness_extend(cursor, start.history, request) : start.history;
   uint32_t own = family_of(tables, request.rank, step.next, start.depth + applies, history);
   uint32_t edge = tables->families.items[from].first_edge = (uint32_t)tables->edges.count;
-  array_push(&tables->edges, {request.reply, step.effects, from, own, start.first_edge});
+  array_push(&tables->edges, {request.reply, step.effects, from, own, start.first_edge, 0});
   struct twin arrival = {step.next, applies ? tables->families.items[own].stands_as : own, .only_spins = true,
                          .place =
                              place_of(record_stack(cursor->store, ranks_call(cursor->model->ranks, step.next)), false)};
@@ -271,6 +329,9 @@ static void add_edge(const struct cursor *cursor, struct step_request request, b
     arrival.family = find_like(cursor, request.rank, step, own, *likeness_at(twins, arrival.place));
   uint32_t to = connect(cursor, request, edge, arrival);
   if (applies) tables->families.items[own].stands_as = to;
+  if (!cursor->model->serves) return;
+  variants_note_reply(&tables->variants, cursor, (struct variation){request.rank, edge, .reply = request.reply});
+  settle_variations(cursor);
 }
 
 struct step twins_step(const struct cursor *cursor, struct step_request request, bool is_present) {
@@ -292,14 +353,18 @@ void twins_unite(const struct cursor *cursor, int rank, uint32_t local, uint32_t
   struct tables *tables = &twins->tables;
   assert(twins->has_begun && ranks_call(cursor->model->ranks, local) == ranks_call(cursor->model->ranks, other));
   uint32_t to = family_of(tables, rank, local, 0, (struct history){0});
-  uint32_t from = family_of(tables, rank, other, 0, (struct history){0}), edge = (uint32_t)tables->edges.count;
-  if (from == to || tuples_add(&tables->steps, (uint32_t[]){(uint32_t)rank, other, UNION | to}) != edge) return;
-  array_push(&tables->edges, {UNION | to, 0, from, to, tables->families.items[from].first_edge});
-  tables->families.items[from].first_edge = edge;
-  uint32_t culprit = settle(cursor, state_request(cursor, rank, other, 0), edge,
-                            (struct twin){other, to, .place = place_of(stack, true)});
-  if (culprit != END) ask_for_more(twins, culprit);
-  twins->needs_restart |= culprit != END;
+  uint32_t from = family_of(tables, rank, other, 0, (struct history){0});
+  if (from == to || tuples_add(&tables->steps, (uint32_t[]){(uint32_t)rank, other, UNION | to}) < tables->edges.count)
+    return;
+  uint32_t edge = add_side_edge(tables, (struct edge){UNION | to, .from = from, .to = to});
+  part(twins, settle(cursor, state_request(cursor, rank, other, 0), edge,
+                     (struct twin){other, to, .place = place_of(stack, true)}));
+  settle_variations(cursor);
+}
+
+void twins_vary(const struct cursor *cursor, uint32_t send, uint32_t other, uint32_t stack) {
+  variants_add(&cursor->model->twins->tables.variants, cursor, send, other, place_of(stack, true));
+  settle_variations(cursor);
 }
 
 bool twins_may_unite(struct twins *twins, uint32_t stack) {
@@ -307,6 +372,5 @@ bool twins_may_unite(struct twins *twins, uint32_t stack) {
 }
 
 void twins_never_unite(struct twins *twins, uint32_t stack) {
-  ask_for_more(twins, place_of(stack, true));
-  twins->needs_restart = true;
+  part(twins, place_of(stack, true));
 }

@@ -33,5 +33,7 @@ struct step twins_step(const struct cursor *cursor, struct step_request request,
 // Makes the other local state, which the search has got from twins_step and which is in the same call, a twin of this
 // one, with all of its own. If they part, no more are to be united for this stack, and the search starts again.
 void twins_unite(const struct cursor *cursor, int rank, uint32_t local, uint32_t other, uint32_t stack);
+// Likewise for whoever receives the first send, of which the other is a variant (variants.h).
+void twins_vary(const struct cursor *cursor, uint32_t send, uint32_t other, uint32_t stack);
 bool twins_may_unite(struct twins *twins, uint32_t stack);
 void twins_never_unite(struct twins *twins, uint32_t stack);

@@ -111,7 +111,7 @@ def build(builder):
     for rank in range(builder.size):
         builder.add(rank, *plan.ask(rank))
         slots = list(builder.open[rank])
-        builder.add(rank, *plan.poll(rank, 0, slots), *[PRINT] * bool(slots))
+        builder.add(rank, *plan.poll(rank, 0, slots), *[PRINT] * (bool(slots) and builder.chance(65)))
         if builder.chance(30):
             builder.add(rank, *plan.serving(rank, 0, REQUEST))
         builder.add(rank, *plan.interlude(rank), *plan.ending(rank))

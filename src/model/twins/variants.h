@@ -1,0 +1,29 @@
+// Twins that services have united may send other bytes than the search has seen, as when a buffer for answers keeps the
+// end of a longer one. Those bytes are a *variant* of the message's data. Each step whose reply holds that data must
+// then be run with the variant too, and lead to a twin.
+#pragma once
+
+#include "model/state/state.h"
+
+// A reply that one of the twins' edges might have had.
+struct variation {
+  int rank;
+  uint32_t edge, reply;
+  uint32_t place; // to blame
+};
+
+// It must stay where it was initialised.
+struct variants {
+  struct tuples data; // the rank that receives it, a field
+  ARRAY(struct datum) lists;
+  struct tuples pairs; // an index of `data`, a field
+  ARRAY(struct variation) due;
+};
+
+void variants_init(struct variants *variants);
+void variants_free(struct variants *variants);
+
+// Each of these adds to what is due. The first takes two sends that differ at most in their data.
+void variants_add(struct variants *variants, const struct cursor *cursor, uint32_t send, uint32_t other,
+                  uint32_t place);
+void variants_note_reply(struct variants *variants, const struct cursor *cursor, struct variation use);
