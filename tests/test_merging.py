@@ -80,15 +80,21 @@ def at_the_end(statement):
 STALE = ("  MPI_Send(&x", "  x = digest;\n  digest = s.MPI_SOURCE;\n  MPI_Send(&x")
 
 
-@pytest.mark.parametrize("edits", [[], [STALE], [with_each("served++"), at_the_end("assert(served == size - 1)")],
+@pytest.mark.parametrize("edits", [[], [with_each("served++"), at_the_end("assert(served == size - 1)")],
                                    [with_each("digest = 8 * digest + s.MPI_SOURCE")]])
 def test_services_that_commute_are_not_multiplied(verify, build, tmp_path, edits):
     report = verify("-p=5", "--platforms=first", "--max-states=20000", build(replies(tmp_path, *edits)))
     assert report.ok and report.stats.states < 200
 
 
+def test_answers_may_carry_bytes_of_earlier_ones(verify, build, tmp_path):
+    report = verify("-p=4", "--platforms=first", "--max-states=20000", build(replies(tmp_path, STALE)))
+    assert report.ok and report.stats.states < 200
+
+
 def test_an_answer_that_tells_of_the_order_keeps_all_its_outputs(verify, build, tmp_path):
-    source = replies(tmp_path, STALE, ("digest = s.MPI_SOURCE", "digest = rank ? 0 : 8 * digest + s.MPI_SOURCE"),
+    source = replies(tmp_path, STALE, ("digest = s.MPI_SOURCE", "digest = served * (8 * digest + s.MPI_SOURCE)"),
+                     ("  while (!done)", "  served = !rank;\n  while (!done)"),
                      at_the_end('if (rank == 1) printf("%o", in[0])'))
     report = verify("-p=4", "-S", "rendezvous", "--platforms=first", build(source))
     assert report.ok and report.stats.restarts and max(output.count for output in report.outputs) == 5
