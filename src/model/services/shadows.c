@@ -47,10 +47,14 @@ static bool find_rest(const struct cursor *cursor, int rank, uint32_t local, str
   return false;
 }
 
-// Probes with the same arguments get the same answers, wherever they are in the code.
+// Polls with the same arguments get the same answers, wherever they are in the code and whatever came before them.
 static bool are_alike(const struct cursor *cursor, uint32_t call, uint32_t other) {
-  return call == other || (is_probe(cursor, call) && is_probe(cursor, other) &&
-                           record_field(cursor->store, call, 0) == record_field(cursor->store, other, 0));
+  const struct store *store = cursor->store;
+  if (record_kind(store, call) != record_kind(store, other)) return false;
+  if (is_probe(cursor, call))
+    return !memcmp(record_head(store, call), record_head(store, other), offsetof(struct probe_head, poll));
+  const struct wait_head *one = record_head(store, call), *two = record_head(store, other);
+  return one->mode == two->mode && record_field(store, call, 1) == record_field(store, other, 1);
 }
 
 static bool cycle_has_all(const struct cursor *cursor, const struct rest *rest, const struct rest *other) {
