@@ -202,3 +202,19 @@ def test_a_call_of_many_steps_counts_once_also_if_its_beginning_is_left_out(aisl
                     if event.get("function") == "MPI_File_open" and event["rank"] == rank]
         assert ordinals[-1] == 2
         assert all(held["count"] == 1 for held in holds if held["function"] == "MPI_File_open")
+
+
+def test_a_fence_that_completes_accesses_counts_once(aislinn, build):
+    program = build("""
+        int cell;
+        MPI_Win window;
+        MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+        for (int round = 0; round < 3; round++) {
+          MPI_Win_fence(0, window);
+          MPI_Put(&rank, 1, MPI_INT, !rank, 0, 1, MPI_INT, window);
+        }
+        abort();""")
+    [error] = aislinn("-p=2", "--report-type=json", program).report["findings"]
+    failing = error["locations"][0]["rank"]
+    assert [event["ordinal"] for event in error["trace"]
+            if event.get("function") == "MPI_Win_fence" and event["rank"] == failing] == [1, 2, 3]

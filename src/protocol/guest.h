@@ -45,6 +45,7 @@ void guest_sparse_fields(const void *bytes, size_t size);
 
 // Emits the touches so far, then a RECORD_SITE with the present stack.
 void guest_site(const void *call, size_t size);
+void guest_site_again(const void *call, size_t size); // for a call that has had one
 
 // The present stack as a number that depends on its frames alone, and a field that holds such a stack.
 uint64_t guest_stack(void);

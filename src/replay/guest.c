@@ -78,6 +78,10 @@ void guest_site(const void *call, size_t size) {
   has_new_call = size > 0;
 }
 
+void guest_site_again(const void *call, size_t size) {
+  guest_site(call, size);
+}
+
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *name) {
   *(uint64_t *)name = scramble(*(uint64_t *)name + _Unwind_GetIP(frame));
   return _URC_NO_REASON;

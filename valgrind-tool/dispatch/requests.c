@@ -100,6 +100,14 @@ static long on_guest_site(const void *call, size_t size) {
   return 0;
 }
 
+static long on_guest_site_again(const void *call, size_t size) {
+  touches_report();
+  stacks_add_site(call, size);
+  output_field("", 1);
+  claims_ask_exposed();
+  return 0;
+}
+
 static long on_guest_stack_field(uint64_t stack) {
   stacks_add_field(stack);
   return 0;

@@ -155,6 +155,10 @@ EXPORTED void guest_site(const void *call, size_t size) {
   close_record();
 }
 
+EXPORTED void guest_site_again(const void *call, size_t size) {
+  close_record();
+}
+
 EXPORTED bool guest_check(const void *address, size_t size, bool store, struct guest_verdict *verdict) {
   if (!size || (uintptr_t)address >= NULL_PAGE) return true;
   if (verdict) *verdict = (struct guest_verdict){GUEST_UNMAPPED, .address = (uintptr_t)address};

@@ -65,8 +65,10 @@ void entry_site(void) {
   if (!current) {
     guest_site(NULL, 0);
   } else if (!current->has_site) {
-    guest_site(current->call, current->call_size);
-    if (current->had_site) guest_field("", 1);
+    if (current->had_site)
+      guest_site_again(current->call, current->call_size);
+    else
+      guest_site(current->call, current->call_size);
     current->has_site = current->had_site = true;
   }
 }
