@@ -166,6 +166,14 @@ def test_counts_include_the_events_that_are_left_out(views, build):
         assert re.search(r"2,500 ×\sMPI_Allreduce.*Of these calls, [\d,]+ are left out", shown.texts(".panel")[0], re.S)
 
 
+def test_the_odd_ranks_output_comes_first_and_the_chart_opens_where_it_has_ended(page, build):
+    shown = page("-p=12", build("""
+        printf("I am %d\\n", rank), fflush(stdout);
+        if (rank != 10) MPI_Barrier(MPI_COMM_WORLD);"""))
+    assert shown.texts(".printed")[:2] == ["I am 10\n", "I am 0\n"] and len(shown.texts(".printed")) == 8
+    assert shown.texts(".panel h4")[0].startswith("Rank 10: ")
+
+
 def test_a_gap_in_an_earlier_report_makes_counts_lower_bounds(made_page):
     report = made_reports.ring_deadlock(3, 400)
     report["findings"][0]["trace"][100:200] = [{"kind": "gap", "count": 100}]

@@ -2,6 +2,7 @@
 import difflib
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from .report import Finding, Output, Printed, Profile
@@ -66,13 +67,22 @@ def columns(finding: Finding) -> tuple[list[str], dict[str, str]]:
     return [name for name in names if name not in shared], shared
 
 
-def alike(outputs: list[Output] | list[Printed]) -> list[tuple[list[int], str, tuple[str, ...]]]:
-    """The ranks, the stream and the texts of each different output."""
+@dataclass
+class Texts:
+    """What some ranks print: one text, or two of those that they may."""
+    ranks: list[int]
+    stream: str
+    samples: tuple[str, ...]
+
+
+def alike(outputs: list[Output] | list[Printed], first: Collection[int] = ()) -> list[Texts]:
+    """Each different output. Those that depend on the schedule come first, and those of some ranks."""
     groups = defaultdict(list)
     for output in outputs:
         texts = (output.text,) if isinstance(output, Printed) else tuple(output.samples[:2])
         groups[output.stream, texts].append(output.rank)
-    return [(ranks, stream, texts) for (stream, texts), ranks in groups.items() if any(texts)]
+    found = [Texts(ranks, stream, texts) for (stream, texts), ranks in groups.items() if any(texts)]
+    return sorted(found, key=lambda each: (len(each.samples) < 2, set(first).isdisjoint(each.ranks)))
 
 
 def bars(profile: list[Profile], measure: str) -> list[tuple[list[int], int, int]]:

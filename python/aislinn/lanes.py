@@ -44,8 +44,10 @@ def _singled_out(story: Story, focus: Focus) -> set[int]:
     wildcards = [choice.event for choice in reversed(story.choices) if choice.event.kind == "match"]
     ends = [{event.rank, event.source} if event else set() for event in (focus.event, *wildcards[:2])]
     located = {location.rank for location in story.finding.locations}
+    events = {location.event for location in story.finding.locations} - {None}
+    targets = {event.target for event in story.finding.trace if event.kind == "window" and event.call in events}
     taken: set[int] = set()
-    for ranks in (focus.odd, ends[0], focus.circle, located, focus.awaited(), *ends[1:]):
+    for ranks in (focus.odd, ends[0], focus.circle, located, focus.awaited(), targets, *ends[1:]):
         more = taken | {rank for rank in ranks if rank is not None}
         taken = more if len(more) <= _MOST_SINGLED_OUT else taken
     return taken

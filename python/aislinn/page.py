@@ -7,6 +7,7 @@ from markupsafe import Markup, escape
 
 from . import coverage, figures, sources, story, words
 from .chart import Chart
+from .focus import Focus
 from .installation import TEMPLATES
 from .report import Report
 from .text import printable
@@ -78,7 +79,7 @@ class Page:
                                          ranks_within=words.ranks_within, joined=words.joined,
                                          sentence=words.sentence, shortened=words.shortened, printable=printable)
         # What a clean run needs is compiled now, while the explorer is busy.
-        for name in ("report.html", "style.css", "coverage.html", "outputs.html"):
+        for name in ("report.html", "style.css", "coverage.html", "outputs.html", "printed.html"):
             self._environment.get_template(name)
 
     def render(self, report: Report) -> bytes:
@@ -86,7 +87,7 @@ class Page:
         command = ["aislinn", *report.run.options, story.short_path(report, program.path), *program.arguments]
         self._environment.globals.update(
             report=report, command=shlex.join(command), coverage=coverage, figures=figures, listings=_Listings(report),
-            Story=story.Story, Chart=Chart, WaitGraph=WaitGraph, places=story.places,
+            Story=story.Story, Chart=Chart, Focus=Focus, WaitGraph=WaitGraph, places=story.places,
             event_text=story.event_text, where=lambda spot: story.where(report, spot),
             near=lambda spot: _near(report, spot))
         return self._environment.get_template("report.html").render().encode()

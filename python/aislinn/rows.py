@@ -8,7 +8,7 @@ from .calls import Calls
 from .focus import Focus
 from .lanes import Lanes
 from .loops import Fold
-from .report import Event, Location
+from .report import Event, Location, Wait
 from .story import Story
 
 _MOST_AT_AN_END = 16  # boxes of an open fold
@@ -231,12 +231,16 @@ class Rows:
 
     def _mark_outside_calls(self) -> None:
         finding = self.story.finding
+        waits: dict[int | None, Wait] = {wait.rank: wait for wait in finding.waits}
         is_race = finding.class_ in ("rma-race", "data-race", "io-race")  # a plain access has no place among the events
         for location in self.story.outside_calls():
             if self.lanes.is_drawn(location.rank) and not any(wait.thread is not None for wait in finding.waits):
                 subtitle = f"in {location.function}" if location.function else location.label
                 title, subtitle = (location.label, "at some point above") if is_race else (finding.name, subtitle)
+                if wait := waits.get(location.rank):  # whose call lies in a gap
+                    title, subtitle = wait.function or "waits", "called above"
                 box = self._add_box(self.lanes.number(location.rank, location.thread), title, subtitle, None)
+                box.is_blocked = wait is not None and finding.cycle is None
                 box.locations.append(location)
 
     def _mark_waits(self) -> None:
