@@ -62,9 +62,15 @@ static void before_first_instruction(ThreadId thread) {
   frames_init();
 }
 
-// The explorer then reads the worker's mappings again.
+static void note_first_mapping(Addr start, SizeT size, Bool readable, Bool writable, Bool executable,
+                               ULong debug_info) {
+  (void)readable, (void)writable, (void)executable, (void)debug_info;
+  shadow_follow(start, size);
+}
+
+// After one of code, the explorer reads the worker's mappings again.
 static void note_mapping(Addr start, SizeT size, Bool readable, Bool writable, Bool executable, ULong debug_info) {
-  (void)start, (void)size, (void)readable, (void)writable, (void)debug_info;
+  note_first_mapping(start, size, readable, writable, executable, debug_info);
   if (executable) counter_advance(&channel->code_mappings);
 }
 
@@ -94,6 +100,7 @@ static void describe(void) {
   VG_(details_avg_translation_sizeB)(AVERAGE_TRANSLATION);
   VG_(basic_tool_funcs)(start, instrument, finish);
   VG_(track_pre_thread_first_insn)(before_first_instruction);
+  VG_(track_new_mem_startup)(note_first_mapping);
   VG_(track_new_mem_mmap)(note_mapping);
   VG_(track_pre_deliver_signal)(faults_note);
   VG_(track_start_client_code)(step_enter_guest);

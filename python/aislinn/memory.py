@@ -1,5 +1,6 @@
 """How much memory a check may take by default."""
 import os
+import resource
 
 _CGROUPS = "/sys/fs/cgroup"
 
@@ -30,4 +31,6 @@ def _read(path: str) -> str:
 
 def default_limit(membership_file: str = "/proc/self/cgroup", root: str = _CGROUPS) -> int:
     machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return min([machine, *_cgroup_limits(_read(membership_file), root)]) * 3 // 4
+    limit = min([machine, *_cgroup_limits(_read(membership_file), root)]) * 3 // 4
+    address_space = resource.getrlimit(resource.RLIMIT_AS)[0]  # of which the workers' channels take a part
+    return limit if address_space == resource.RLIM_INFINITY else min(limit, address_space // 2)

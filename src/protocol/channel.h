@@ -10,18 +10,21 @@
 
 #include "protocol/records.h"
 #include "protocol/rules.h"
+#include "protocol/space.h"
 
 enum { CHANNEL_DESCRIPTOR = 3, BRANCHES_DESCRIPTOR = 4 };
 enum { SETTLED_KEYS = 4093 };
 enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 
 #define CHANNEL_RELEASES (1UL << 22) // uint32_t snapshots
-#define CHANNEL_REPLY (1UL << 30)
-#define CHANNEL_AREA (8UL << 30)
-#define CHANNEL_RECORDS (CHANNEL_REPLY + CHANNEL_AREA)
-#define CHANNEL_SCRATCH (CHANNEL_RECORDS + CHANNEL_AREA) // the records of the running errand
-#define CHANNEL_PLACES (CHANNEL_SCRATCH + CHANNEL_AREA)  // struct named_place, which are only ever added
-#define CHANNEL_SIZE (CHANNEL_PLACES + CHANNEL_AREA)
+#define LARGEST_AREA (8UL << 30)
+
+// The other offsets, for areas of this size.
+#define CHANNEL_REPLY(area) (CHANNEL_RELEASES + (area) / 8)
+#define CHANNEL_RECORDS(area) (CHANNEL_REPLY(area) + (area))
+#define CHANNEL_SCRATCH(area) (CHANNEL_RECORDS(area) + (area)) // the records of the running errand
+#define CHANNEL_PLACES(area) (CHANNEL_SCRATCH(area) + (area))  // struct named_place, which are only ever added
+#define CHANNEL_SIZE(area) (CHANNEL_PLACES(area) + (area))
 
 #define MOST_STACK (1UL << 30) // that a rank can have
 
@@ -31,7 +34,7 @@ enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 // What a worker does with the outcomes of the program's branches: see valgrind-tool/step/branches.h.
 enum branch_mode { BRANCHES_IGNORE, BRANCHES_KEEP, BRANCHES_COMPARE };
 
-#define BRANCHES_SIZE (1UL << 38) // of the sparse file that holds them
+#define BRANCHES_SIZE(limit) space_grant(limit, 1UL << 38, SHARE_BRANCHES) // of the sparse file that holds them
 
 #define NO_SNAPSHOT UINT32_MAX
 
@@ -104,6 +107,7 @@ struct channel {
   // Set before the worker starts.
   _Alignas(64) uint64_t heap_size;
   uint64_t stack_size, hard_stack_limit;
+  uint64_t space_limit, area; // see space.h
   uint32_t redzone_size;
   bool profile, self_check, tells_handovers;
   enum branch_mode branches;

@@ -21,6 +21,7 @@ struct launch {
   char *const *arguments; // after the program's name; ends with NULL
   uint64_t heap_size;     // 0 for the default
   uint32_t redzone_size;
+  int workers;          // how many there are at once
   bool is_python;       // the executable is an interpreter, which gets libaislinn-python.so
   bool profile;         // emit a RECORD_PROFILE in each step
   bool self_check;      // rehash all pages after each step, and fail if a change was missed

@@ -8,6 +8,7 @@ void pool_init(struct pool *pool, const struct launch *launch, struct watch *wat
   *pool = (struct pool){.launch = launch, .watch = watch, .count = count};
   pool->runners = alloc_zeroed((size_t)count, sizeof *pool->runners);
   pool->snapshot_limit = watch->memory_limit ? watch->memory_limit / 3 / (uint64_t)count : UINT64_MAX;
+  if (pool->snapshot_limit > worker_snapshot_room()) pool->snapshot_limit = worker_snapshot_room();
   array_extend(&watch->helpers, (size_t)count);
 }
 

@@ -43,11 +43,33 @@ static void set_stack(struct channel *channel) {
                                                       : limit.rlim_cur & -4096;
 }
 
+static uint64_t space_limit(void) {
+  struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur;
+}
+
+uint64_t worker_snapshot_room(void) {
+  return space_grant(space_limit(), UINT64_MAX, SHARE_PAGES) / 2;
+}
+
+// This process maps the channels of all workers, and has the same limit as each of them.
+static uint64_t area_within(uint64_t limit, int workers) {
+  enum { FEW_WORKERS = 2, LEAST_AREA = 1 << 20 };
+  uint64_t area = space_grant(limit, LARGEST_AREA, SHARE_CHANNEL_AREA);
+  if (space_is_tight(limit) && workers > FEW_WORKERS) area = area / (uint64_t)workers * FEW_WORKERS & -LEAST_AREA;
+  return area < LEAST_AREA ? LEAST_AREA : area;
+}
+
 static struct channel *open_channel(int file, const struct launch *launch) {
-  if (file < 0 || ftruncate(file, CHANNEL_SIZE)) return NULL;
-  if (launch->branches.mode == BRANCHES_KEEP && ftruncate(launch->branches.file, BRANCHES_SIZE)) return NULL;
-  struct channel *channel = mmap(NULL, CHANNEL_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
+  uint64_t limit = space_limit(), area = area_within(limit, launch->workers);
+  if (file < 0 || ftruncate(file, (off_t)CHANNEL_SIZE(area))) return NULL;
+  if (launch->branches.mode == BRANCHES_KEEP && ftruncate(launch->branches.file, (off_t)BRANCHES_SIZE(limit)))
+    return NULL;
+  struct channel *channel = mmap(NULL, CHANNEL_SIZE(area), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
   if (channel == MAP_FAILED) return NULL;
+  channel->space_limit = limit;
+  channel->area = area;
   channel->heap_size = launch->heap_size;
   set_stack(channel);
   channel->redzone_size = launch->redzone_size;
@@ -120,7 +142,7 @@ void worker_stop(struct worker *worker) {
     while (waitpid(worker->pid, NULL, 0) < 0 && errno == EINTR) continue;
   }
   if (worker->channel) heed_broken_invariant(&worker->channel->broken);
-  if (worker->channel) munmap(worker->channel, CHANNEL_SIZE);
+  if (worker->channel) munmap(worker->channel, CHANNEL_SIZE(worker->channel->area));
   if (worker->log >= 0) close(worker->log);
   free(worker->releases.items);
   free(worker->failure);
@@ -154,14 +176,16 @@ static void give(struct channel *channel) {
 static void begin(struct worker *worker, struct step_order order, const struct iovec *reply, size_t pieces) {
   struct channel *channel = worker->channel;
   assert(order.from != NO_SNAPSHOT && worker->finished == channel->steps_given + 1); // the boot is a step too
-  size_t size = pass_reply((char *)channel + CHANNEL_REPLY, CHANNEL_AREA, reply, pieces);
-  if (size > CHANNEL_AREA) {
-    if (!worker->failure) worker->failure = alloc_format("one call receives more than %lu GB", CHANNEL_AREA >> 30);
+  size_t size = pass_reply((char *)channel + CHANNEL_REPLY(channel->area), channel->area, reply, pieces);
+  if (size > channel->area) {
+    if (!worker->failure)
+      worker->failure =
+          alloc_format("one call receives more than %lu MB%s", channel->area >> 20, space_advice(channel->space_limit));
     return;
   }
   // The step overtakes the errands, which may need the snapshots that have been released since.
   bool overtakes = turn_has_passed(&channel->errands_finished, worker->errands_given);
-  size_t room = overtakes ? 0 : (CHANNEL_REPLY - CHANNEL_RELEASES) / sizeof(uint32_t);
+  size_t room = overtakes ? 0 : (CHANNEL_REPLY(channel->area) - CHANNEL_RELEASES) / sizeof(uint32_t);
   order.releases = pass_releases(worker, (uint32_t *)((char *)channel + CHANNEL_RELEASES), room);
   order.reply_size = size;
   channel->order = order;
@@ -255,8 +279,8 @@ enum worker_status worker_finish(struct worker *worker, int milliseconds, struct
       await_turn(worker, &channel->finished, worker->finished, worker->finished + 1, milliseconds);
   if (status != WORKER_DONE) return status;
   worker->finished++;
-  assert(worker->finished == counter_read(&channel->finished.count) && channel->outcome.records_size <= CHANNEL_AREA);
-  *result = result_of(&channel->outcome, (char *)channel + CHANNEL_RECORDS);
+  assert(worker->finished == counter_read(&channel->finished.count) && channel->outcome.records_size <= channel->area);
+  *result = result_of(&channel->outcome, (char *)channel + CHANNEL_RECORDS(channel->area));
   return WORKER_DONE;
 }
 
@@ -277,7 +301,8 @@ enum worker_status worker_finish_errand(struct worker *worker, int milliseconds,
 
 const struct named_place *worker_take_place(struct worker *worker) {
   if (worker->places_taken == __atomic_load_n(&worker->channel->places_size, __ATOMIC_ACQUIRE)) return NULL;
-  const struct named_place *place = (const void *)((char *)worker->channel + CHANNEL_PLACES + worker->places_taken);
+  const struct named_place *place =
+      (const void *)((char *)worker->channel + CHANNEL_PLACES(worker->channel->area) + worker->places_taken);
   worker->places_taken += place->size;
   return place;
 }

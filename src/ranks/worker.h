@@ -72,4 +72,7 @@ void worker_release(struct worker *worker, uint32_t snapshot);
 const char *worker_failure(const struct worker *worker);
 bool worker_was_killed(const struct worker *worker);
 
+// The bytes of snapshots that a worker can keep under `ulimit -v`, with as much left for those in use.
+uint64_t worker_snapshot_room(void);
+
 #endif

@@ -8,20 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "replay/replay.h"
 #include "world/fill.h"
 
 // Each guarded block takes two of the 65,530 mappings that Linux allows by default.
 enum { PAGE = 4096, MOST_LIVE = 20000 };
-#define ZONE_SIZE ((size_t)1 << 40)
+#define LARGEST_ZONE ((size_t)1 << 40)
 
 void *__libc_malloc(size_t size);
 void *__libc_memalign(size_t alignment, size_t size);
 
 static struct {
   char *zone, *unused; // no part of it is used twice
-  size_t size, span, live;
+  size_t zone_size, size, span, live;
   bool at_start;
 } guarded;
 
@@ -39,12 +40,15 @@ void heap_start(const char *guard, const char *limit) {
   guarded.size = strtoul(guard, &offset, 10);
   guarded.at_start = strtol(offset, NULL, 10) < 0;
   guarded.span = (guarded.size + PAGE - 1) / PAGE * PAGE;
-  char *zone = mmap(NULL, ZONE_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &space);
+  guarded.zone_size = space.rlim_cur / 4 < LARGEST_ZONE ? space.rlim_cur / 4 : LARGEST_ZONE;
+  char *zone = mmap(NULL, guarded.zone_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (zone != MAP_FAILED) guarded.unused = (guarded.zone = zone) + PAGE;
 }
 
 static bool is_guarded(const void *block) {
-  return guarded.zone && (uintptr_t)block - (uintptr_t)guarded.zone < ZONE_SIZE;
+  return guarded.zone && (uintptr_t)block - (uintptr_t)guarded.zone < guarded.zone_size;
 }
 
 // NULL if it is not to be guarded. A block that ends with its page is aligned as its size is, which suits any array.

@@ -54,6 +54,16 @@ static inline Addr unshadowed(Addr address) {
 
 extern struct channel *channel;
 
+// Those of their zones, unless address space is tight (protocol/space.h). Then a grain stays mapped behind each.
+extern struct heap_ends { Addr library, program; } heap_ends;
+
+static inline bool base_is_tight(void) {
+  return space_is_tight(channel->space_limit);
+}
+
+// How many items a table may reserve.
+size_t base_capacity(size_t wanted, size_t item_size, enum space_share share);
+
 static inline size_t round_up(size_t value, size_t power_of_two) {
   return (value + power_of_two - 1) & -power_of_two;
 }
@@ -85,7 +95,7 @@ _Noreturn void base_break(const char *condition, const char *file, int line);
 #define ASSERT(condition) (__builtin_expect(!(condition), 0) ? base_break(#condition, __FILE__, __LINE__) : (void)0)
 #define UNREACHABLE() base_break("unreachable", __FILE__, __LINE__)
 
-// Maps a file that the explorer has handed over, and closes it.
+// Maps all of a file that the explorer has handed over, which has at least this size, and closes it.
 void *base_share(int descriptor, size_t size);
 
 void base_open_channel(void);

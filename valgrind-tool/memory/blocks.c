@@ -27,9 +27,9 @@ static struct block **const quarantine = RANK_PART(PART_QUARANTINE);
 
 void blocks_init(void) {
   size_t stride = rank_is_of_first_edition() ? 1 : FENCE_STRIDE;
-  heap_init(&rank->program_heap, HEAP_ZONE, HEAP_END, channel->redzone_size, GUARDED_GAP, stride);
-  heap_init(&rank->library_heap, LIBRARY_ZONE, HEAP_ZONE, 0, 0, stride);
-  heap_init(&rank->tool_heap, (Addr)RANK_PART(PART_HEAP), SURPLUS_START, 0, 0, 1);
+  heap_init(&rank->program_heap, HEAP_ZONE, heap_ends.program, channel->redzone_size, GUARDED_GAP, stride);
+  heap_init(&rank->library_heap, LIBRARY_ZONE, heap_ends.library, 0, 0, stride);
+  heap_init(&rank->tool_heap, (Addr)RANK_PART(PART_HEAP), rank_tool_heap_end(), 0, 0, 1);
 }
 
 static void release_oldest(void) {
@@ -47,8 +47,8 @@ void blocks_empty_quarantine(void) {
 
 static _Noreturn void report_limit(size_t size) {
   if (!channel->heap_size || rank->heap_bytes + size <= channel->heap_size)
-    verdicts_undecided("asks for %lu bytes with %lu in use, and its heap can't grow that far: use a smaller input",
-                       size, rank->heap_bytes);
+    verdicts_undecided("asks for %lu bytes with %lu in use, and its heap can't grow that far: use a smaller input%s",
+                       size, rank->heap_bytes, space_advice(channel->space_limit));
   verdicts_finding(FINDING_MEM_HEAP_LIMIT, "allocating %lu bytes with %lu in use exceeds the heap limit of %lu bytes",
                    size, rank->heap_bytes, channel->heap_size);
   verdicts_detail("size", size);
@@ -71,7 +71,7 @@ static uint64_t arena_offset(size_t room) {
   if (!rank->arena || room > LARGEST_IN_ARENA) return 0;
   uint64_t width = NARROWEST_ARENA;
   while (width < 16 * room) width *= 4;
-  return (HEAP_END - HEAP_ZONE) / 2 + (ARENAS + rank->arena % ARENAS) * width;
+  return (heap_ends.program - HEAP_ZONE) / 2 + (ARENAS + rank->arena % ARENAS) * width;
 }
 
 static struct block *allocate(size_t size, size_t room, size_t alignment, enum block_kind kind) {

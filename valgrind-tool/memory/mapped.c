@@ -4,7 +4,7 @@
 #include "rank/rank.h"
 
 static Addr heap_end(Addr address) {
-  if (rank_is_of_first_edition()) return HEAP_END;
+  if (rank_is_of_first_edition()) return address < HEAP_ZONE && base_is_tight() ? heap_ends.library : heap_ends.program;
   return heap_reach(address < HEAP_ZONE ? &rank->library_heap : &rank->program_heap);
 }
 

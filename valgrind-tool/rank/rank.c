@@ -30,8 +30,23 @@ const struct rules *host_common_rules(void) {
   return &rank->known.rules;
 }
 
+Addr rank_tool_heap_end(void) {
+  Addr start = (Addr)RANK_PART(PART_HEAP);
+  return start + space_grant(channel->space_limit, SURPLUS_START - start, SHARE_TABLE);
+}
+
+static void reserve_zones(void) {
+  if (!base_is_tight()) {
+    base_reserve(STATE_ZONE, DLOPEN_ZONE - STATE_ZONE);
+    return;
+  }
+  base_reserve(STATE_ZONE, rank_tool_heap_end() - STATE_ZONE);
+  base_reserve(SURPLUS_START, heap_ends.library + SPACE_GRAIN - SURPLUS_START);
+  base_reserve(HEAP_ZONE, heap_ends.program + SPACE_GRAIN - HEAP_ZONE);
+}
+
 void rank_init(void) {
-  base_reserve(STATE_ZONE, DLOPEN_ZONE - STATE_ZONE);
+  reserve_zones();
   EDIT(rank->known).rules = channel->rules;
   EDIT(rank->x87) = X87_INITIAL;
   EDIT(rank->sse_control) = SSE_INITIAL;

@@ -109,6 +109,8 @@ static inline bool rank_is_of_first_edition(void) {
   return channel->rules.edition == FIRST_EDITION;
 }
 
+Addr rank_tool_heap_end(void);
+
 void rank_init(void);
 void rank_boot(const struct guest_places *places, Addr stack_top);
 

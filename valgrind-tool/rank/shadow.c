@@ -11,7 +11,25 @@ void shadow_cover(Addr start, Addr end) {
   base_reserve((Addr)shadow_of(start), end - start);
 }
 
+void shadow_follow(Addr start, size_t size) {
+  static bool is_covered[VALGRIND_ZONE / SPACE_GRAIN];
+  Addr tool = (Addr)__executable_start, past_tool = round_up((Addr)_end, PAGE);
+  for (Addr grain = start & -SPACE_GRAIN; base_is_tight() && grain < least(start + size + PAGE, VALGRIND_ZONE);
+       grain += SPACE_GRAIN) {
+    Addr first = is_between(grain, tool, past_tool) ? past_tool : grain;
+    if (is_covered[grain / SPACE_GRAIN] || first >= grain + SPACE_GRAIN || is_between(grain, STATE_ZONE, DLOPEN_ZONE))
+      continue;
+    is_covered[grain / SPACE_GRAIN] = true;
+    shadow_cover(first, grain + SPACE_GRAIN);
+  }
+}
+
 void shadow_init(void) {
+  if (base_is_tight()) {
+    shadow_cover(LIBRARY_ZONE, heap_ends.library);
+    shadow_cover(HEAP_ZONE, heap_ends.program);
+    return;
+  }
   shadow_cover(0, (Addr)__executable_start);
   shadow_cover(round_up((Addr)_end, PAGE), STATE_ZONE);
   shadow_cover(LIBRARY_ZONE, HEAP_END);

@@ -37,6 +37,9 @@ void shadow_load_constants(void);
 
 void shadow_cover(Addr start, Addr end);
 
+// For each mapping of the program or a library. Where address space is tight, only those have a shadow.
+void shadow_follow(Addr start, size_t size);
+
 // The offset of the first byte whose shadow has one of the bits, or `size`.
 size_t shadow_find(Addr start, uint8_t bits, size_t size);
 

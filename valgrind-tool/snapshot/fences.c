@@ -3,7 +3,11 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
-static struct fences present = {HEAP_ZONE, HEAP_END};
+static struct fences present;
+
+void fences_init(void) {
+  present = FENCES_OPEN;
+}
 
 static void move(Addr *fence, Addr place) {
   if (place == *fence) return;
@@ -16,7 +20,8 @@ static void move(Addr *fence, Addr place) {
 }
 
 void fences_move(struct fences places) {
-  ASSERT(is_between(places.library, LIBRARY_ZONE, HEAP_ZONE + 1) && is_between(places.heap, HEAP_ZONE, HEAP_END + 1));
+  ASSERT(is_between(places.library, LIBRARY_ZONE, heap_ends.library + 1) &&
+         is_between(places.heap, HEAP_ZONE, heap_ends.program + 1));
   move(&present.library, places.library);
   move(&present.heap, places.heap);
 }

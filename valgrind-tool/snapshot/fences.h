@@ -12,8 +12,9 @@ struct fences {
 };
 
 // No fence at all, as at the start.
-#define FENCES_OPEN ((struct fences){HEAP_ZONE, HEAP_END})
+#define FENCES_OPEN ((struct fences){heap_ends.library, heap_ends.program})
 
+void fences_init(void);
 void fences_move(struct fences places);
 
 // Moves them no further than is needed to have these places inside.

@@ -8,13 +8,14 @@
 enum { FEW_PAGES = 4096, CACHE_LINE = 64 };
 
 static struct page *unused, *freed, **buckets;
-static size_t count, bucket_count = 1024;
+static size_t count, capacity, bucket_count = 1024;
 
 void pages_init(void) {
-  unused = base_reserve(0, MOST_PAGES * sizeof *unused);
-  buckets = base_reserve(0, MOST_PAGES * sizeof(struct page *));
+  capacity = base_capacity(MOST_PAGES, sizeof *unused, SHARE_PAGES);
+  unused = base_reserve(0, capacity * sizeof *unused);
+  buckets = base_reserve(0, 4 * capacity * sizeof(struct page *));
   // Pages are reached in no order, so that many of them would miss the TLB each time.
-  base_syscall(SYS_madvise, (Addr)(unused + FEW_PAGES), (MOST_PAGES - FEW_PAGES) * sizeof *unused, MADV_HUGEPAGE, 0, 0,
+  base_syscall(SYS_madvise, (Addr)(unused + FEW_PAGES), (capacity - FEW_PAGES) * sizeof *unused, MADV_HUGEPAGE, 0, 0,
                0);
 }
 
@@ -29,7 +30,6 @@ static void link_page(struct page *page) {
 }
 
 static void double_buckets(void) {
-  if (bucket_count == MOST_PAGES) base_fail("the snapshots take more than %lu GB", pages_memory() / GIGABYTE);
   size_t old_count = bucket_count;
   bucket_count *= 2;
   for (size_t i = 0; i < old_count; i++) {
@@ -49,7 +49,9 @@ static struct page *intern(const void *bytes, hash128 hash) {
       page->references++;
       return page;
     }
-  if (++count > bucket_count / 2) double_buckets();
+  if (++count == capacity)
+    base_fail("the snapshots take more than %lu MB%s", pages_memory() >> 20, space_advice(channel->space_limit));
+  if (count > bucket_count / 2) double_buckets();
   struct page *page = freed ? freed : unused++;
   ASSERT(!page->references);
   freed = page->next;

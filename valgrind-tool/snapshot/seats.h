@@ -1,5 +1,6 @@
 // Several copies of the rank's heaps and of their shadow, of which one is in place. Ranks with large states that take
-// turns each keep a seat, and changing seats moves page tables where restoring would copy megabytes.
+// turns each keep a seat, and changing seats moves page tables where restoring would copy megabytes. Where
+// address space is tight, there is only one.
 #ifndef AISLINN_TOOL_SEATS_H
 #define AISLINN_TOOL_SEATS_H
 

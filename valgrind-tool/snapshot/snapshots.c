@@ -47,15 +47,19 @@ static size_t marked_count;
 static struct snapshot present, *snapshots; // the former as of the last snapshot or restoration
 static uint32_t *free_numbers;
 static uint32_t snapshot_count, free_count;
+static size_t capacity;
 
 void snapshots_init(void) {
+  fences_init();
   pages_init();
   tree_init();
   slot_numbers = base_reserve(0, PAGE_COUNT * sizeof *slot_numbers);
-  for (int area = 0; area < AREAS; area++) slots[area] = base_reserve(0, PAGE_COUNT * sizeof(struct slot));
-  marked = base_reserve(0, PAGE_COUNT * sizeof *marked);
-  snapshots = base_reserve(0, MOST_SNAPSHOTS * sizeof *snapshots);
-  free_numbers = base_reserve(0, MOST_SNAPSHOTS * sizeof *free_numbers);
+  size_t mappable = least(PAGE_COUNT, channel->space_limit >> PAGE_BITS);
+  for (int area = 0; area < AREAS; area++) slots[area] = base_reserve(0, mappable * sizeof(struct slot));
+  marked = base_reserve(0, mappable * sizeof *marked);
+  capacity = base_capacity(MOST_SNAPSHOTS, sizeof *snapshots + sizeof *free_numbers, SHARE_TABLE);
+  snapshots = base_reserve(0, capacity * sizeof *snapshots);
+  free_numbers = base_reserve(0, capacity * sizeof *free_numbers);
 }
 
 void snapshots_make_private(Addr start, Addr end) {
@@ -242,7 +246,8 @@ uint32_t snapshots_take(struct start_reply identity, struct fences fences, hash1
   for (size_t i = 0, changed = settle_marked(); i < changed; i += PAGES_AT_ONCE)
     commit_several(marked + i, least(changed - i, PAGES_AT_ONCE));
   if (channel->self_check) check_all_slots();
-  if (snapshot_count == MOST_SNAPSHOTS) base_fail("there are more than %lu snapshots", MOST_SNAPSHOTS);
+  if (snapshot_count == capacity)
+    base_fail("there are more than %lu snapshots%s", capacity, space_advice(channel->space_limit));
   uint32_t number = free_count ? free_numbers[--free_count] : snapshot_count++;
   present.identity = identity;
   present.fences = fences;

@@ -11,14 +11,16 @@ struct node {
 };
 
 static struct node *unused, *freed;
-static size_t count;
+static size_t count, capacity;
 
 void tree_init(void) {
-  unused = base_reserve(0, MOST_NODES * sizeof *unused);
+  capacity = base_capacity(MOST_NODES, sizeof *unused, SHARE_NODES);
+  unused = base_reserve(0, capacity * sizeof *unused);
 }
 
 static struct node *new_node(void) {
-  if (++count == MOST_NODES) base_fail("the snapshots' trees take more than %lu GB", tree_memory() / GIGABYTE);
+  if (++count == capacity)
+    base_fail("the snapshots' trees take more than %lu MB%s", tree_memory() >> 20, space_advice(channel->space_limit));
   struct node *node = freed ? freed : unused++;
   ASSERT(!node->references);
   freed = node->children[0];

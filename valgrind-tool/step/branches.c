@@ -9,14 +9,15 @@ enum symbol { SYMBOL_END = 0, SYMBOL_NO = 1, SYMBOL_YES = 2, SYMBOL_STEP = 3 };
 
 enum { SYMBOL_BITS = 2, SYMBOLS_PER_BYTE = 8 / SYMBOL_BITS, MOST_RANKS = 1024, NUMBER_BITS = 16 };
 
-#define SEQUENCE_BYTES (BRANCHES_SIZE / MOST_RANKS)
-#define SEQUENCE_LENGTH (SEQUENCE_BYTES * SYMBOLS_PER_BYTE)
+#define SEQUENCE_LENGTH (sequence_bytes * SYMBOLS_PER_BYTE)
 
 static uint8_t *sequences;
+static size_t sequence_bytes;
 static uint64_t positions[MOST_RANKS]; // SEQUENCE_LENGTH for a rank that has been given up
 
 void branches_init(void) {
-  if (channel->branches != BRANCHES_IGNORE) sequences = base_share(BRANCHES_DESCRIPTOR, BRANCHES_SIZE);
+  sequence_bytes = BRANCHES_SIZE(channel->space_limit) / MOST_RANKS;
+  if (channel->branches != BRANCHES_IGNORE) sequences = base_share(BRANCHES_DESCRIPTOR, sequence_bytes * MOST_RANKS);
 }
 
 // Returns whether the other worker had the opposite outcome here.
@@ -25,7 +26,7 @@ static bool contradicts(enum symbol symbol) {
   ASSERT(who < MOST_RANKS);
   uint64_t position = positions[who];
   if (position == SEQUENCE_LENGTH) return false;
-  uint8_t *byte = sequences + who * SEQUENCE_BYTES + position / SYMBOLS_PER_BYTE;
+  uint8_t *byte = sequences + who * sequence_bytes + position / SYMBOLS_PER_BYTE;
   unsigned shift = position % SYMBOLS_PER_BYTE * SYMBOL_BITS;
   if (channel->branches == BRANCHES_KEEP) *byte |= symbol << shift;
   enum symbol kept = *byte >> shift & SYMBOL_STEP;

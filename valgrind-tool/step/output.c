@@ -3,11 +3,11 @@
 #include "base/bytes.h"
 
 // Half of the area stays free, for rotations and for the record that says that the other half is full.
-#define MOST_BYTES (CHANNEL_AREA / 2 - PAGE * 16)
+#define MOST_BYTES (channel->area / 2 - PAGE * 16)
 
 enum { MOST_TEXT = 256 << 20, LAST_WORDS = 200, STANDARD_ERROR = 2 };
 
-static size_t area_offset = CHANNEL_RECORDS, used, printed;
+static size_t area_offset, used, printed;
 static struct record_frame *last_record;
 static uint64_t *last_field;
 static uint32_t last_stream; // if the last record is a text
@@ -17,6 +17,7 @@ static output_refusal *give_up;
 
 void output_init(output_refusal *refuse) {
   give_up = refuse;
+  area_offset = CHANNEL_RECORDS(channel->area);
 }
 
 static uint8_t *area(void) {
@@ -39,7 +40,7 @@ size_t output_size(void) {
 }
 
 void output_record(enum record_kind kind) {
-  ASSERT(used % sizeof *last_field == 0 && used < CHANNEL_AREA / 2);
+  ASSERT(used % sizeof *last_field == 0 && used < channel->area / 2);
   last_record = (struct record_frame *)(area() + used);
   *last_record = (struct record_frame){kind, 0};
   used += sizeof *last_record;
@@ -51,7 +52,8 @@ void output_append(const void *bytes, size_t size) {
   ASSERT(last_field);
   if (used + least(size, MOST_BYTES) > MOST_BYTES) {
     output_reset();
-    give_up("sends more than %lu GB without waiting for anything", CHANNEL_AREA / 2 / GIGABYTE);
+    give_up("sends more than %lu MB without waiting for anything%s", channel->area / 2 >> 20,
+            space_advice(channel->space_limit));
   }
   uint8_t *end = (uint8_t *)(last_field + 1) + *last_field;
   bytes_copy(end, bytes, size);

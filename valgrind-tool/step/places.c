@@ -13,8 +13,9 @@ void places_init(void) {
 static void tell(Addr address, const struct python_place *place) {
   size_t file = VG_(strlen)(place->file) + 1, function = VG_(strlen)(place->function) + 1;
   size_t size = round_up(sizeof(struct named_place) + file + function, sizeof address);
-  if (size > CHANNEL_AREA - channel->places_size) base_fail("the script has too many lines");
-  struct named_place *named = (struct named_place *)((char *)channel + CHANNEL_PLACES + channel->places_size);
+  if (size > channel->area - channel->places_size) base_fail("the script has too many lines");
+  struct named_place *named =
+      (struct named_place *)((char *)channel + CHANNEL_PLACES(channel->area) + channel->places_size);
   *named = (struct named_place){address, (uint32_t)size, place->line};
   bytes_copy(named->texts, place->file, file);
   bytes_copy(named->texts + file, place->function, function);

@@ -33,7 +33,7 @@ void python_init(void) {
 }
 
 static bool is_readable(Addr start, size_t size) {
-  if (is_between(start, HEAP_ZONE, HEAP_END)) return size <= HEAP_END - start;
+  if (is_between(start, HEAP_ZONE, HEAP_END)) return start < heap_ends.program && size <= heap_ends.program - start;
   struct stack stack = frames_of_first_thread();
   if (is_between(start, stack.bottom, stack.top)) return size <= stack.top - start;
   const NSegment *segment = VG_(am_find_nsegment)(start);

@@ -25,7 +25,7 @@ static void finish_errand(struct step_outcome outcome) {
     if (outcome.snapshot != NO_SNAPSHOT) snapshots_release(outcome.snapshot);
     outcome = (struct step_outcome){NO_SNAPSHOT, .records_size = ERRAND_DROPPED};
   } else {
-    bytes_copy(errand->bytes, (char *)channel + CHANNEL_SCRATCH, outcome.records_size);
+    bytes_copy(errand->bytes, (char *)channel + CHANNEL_SCRATCH(channel->area), outcome.records_size);
   }
   errand->outcome = outcome;
   advance(&channel->errands_finished);
@@ -47,7 +47,7 @@ static bool step_waits(void) {
 }
 
 static struct task task_of(const struct step_order *order, const void *releases, const void *reply) {
-  ASSERT(order->reply_size <= (errand ? ERRAND_BYTES : CHANNEL_AREA) &&
+  ASSERT(order->reply_size <= (errand ? ERRAND_BYTES : channel->area) &&
          (!errand || order->releases <= ERRAND_RELEASES));
   return (struct task){order->from, releases, order->releases, reply, order->reply_size, order->compares};
 }
@@ -64,10 +64,10 @@ struct task turns_exchange(struct step_outcome outcome) {
   ASSERT(counter_read(&channel->given.count) - steps_begun - errands_begun <= ERRANDS + 1);
   dropped = false;
   errand = step_waits() ? NULL : &channel->errands[errands_begun++ % ERRANDS];
-  output_move(errand ? CHANNEL_SCRATCH : CHANNEL_RECORDS);
+  output_move(errand ? CHANNEL_SCRATCH(channel->area) : CHANNEL_RECORDS(channel->area));
   if (errand) return task_of(&errand->order, errand->releases, errand->bytes);
   steps_begun++;
-  return task_of(&channel->order, (char *)channel + CHANNEL_RELEASES, (char *)channel + CHANNEL_REPLY);
+  return task_of(&channel->order, (char *)channel + CHANNEL_RELEASES, (char *)channel + CHANNEL_REPLY(channel->area));
 }
 
 bool turns_interrupt(uint64_t work) {
