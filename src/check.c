@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "causes/causes.h"
 #include "findings/report.h"
 #include "platforms/layouts.h"
 #include "platforms/passes.h"
@@ -41,6 +42,7 @@ static void tell_text(void *context, int rank, uint32_t record) {
 struct check *check_open(const struct check_setup *setup, char **error) {
   struct check *check = alloc_zeroed(1, sizeof *check);
   check->setup = *setup;
+  check->setup.launch.workers = setup->workers;
   check->watch = (struct watch){setup->time_limit, setup->memory_limit, setup->interrupted,
                                 setup->on_progress ? tell_progress : NULL, .context = check};
   watch_start(&check->watch);
@@ -90,7 +92,7 @@ static void take_bounds(struct check *check, struct findings *findings) {
   array_each(bound, &check->ranks.decoder.bounds.all) findings_take_bound(findings, *bound);
 }
 
-// What the ranks print there is not the program's output.
+// Other platforms, and the detours in search of causes. What the ranks print there is not the program's output.
 static void try_platforms(struct check *check, const struct check_options *options, const struct search *search,
                           struct layouts *layouts) {
   struct lab lab = {search->expansion.model, &check->ranks, &check->watch, search->expansion.findings};
@@ -102,6 +104,7 @@ static void try_platforms(struct check *check, const struct check_options *optio
     passes_run(&lab, search);
   else
     passes_skip(&lab);
+  causes_find(&lab);
   check->ranks.on_text = check->setup.on_text ? tell_text : NULL;
 }
 

@@ -63,7 +63,8 @@ class Expectation:
         return all(word in text for word in self.words)
 
     def describes(self, finding, source):
-        named = {place["line"] for place in finding["locations"] if Path(place["file"] or "").name == source.name}
+        named = {place["line"] for place in finding["locations"]
+                 if not place.get("role") and Path(place["file"] or "").name == source.name}
         return (finding["key"] == self.key and self.is_said_in(finding["message"])
                 and (self.lines <= named if self.lines else not named))
 

@@ -32,5 +32,6 @@ def check_quietly(program: str, ranks: int, arguments: Sequence[object], stdin: 
     with scratch_file("stdin") as file:
         file.write(os.fsencode(stdin))
         file.seek(0)
-        report, _ = Check(chosen, Console(chosen.verbose)).run(file)
+        report, written = Check(chosen, Console(chosen.verbose)).run(file)
+    written.confirm()
     return report

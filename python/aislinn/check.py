@@ -3,7 +3,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import shutil
 from typing import IO, TYPE_CHECKING
 
 from . import __version__, files, launching, memory, options, program
@@ -13,6 +12,7 @@ from .linking import Libraries
 from .text import to_native, to_text
 
 if TYPE_CHECKING:
+    from .publishing import Written
     from .report import Report
 
 _DOT_FILE = "statespace.dot"
@@ -31,8 +31,8 @@ class Check:
         if self._explorer:
             self._explorer.interrupt()
 
-    def run(self, stdin: IO[bytes] | None = None) -> tuple[Report, list[str]]:
-        """The report, and the paths of the report files."""
+    def run(self, stdin: IO[bytes] | None = None) -> tuple[Report, Written]:
+        """The report, and what became of its files. One that can't be written costs neither the report nor the rest."""
         chosen = self._chosen
         self._launch = launching.follow(chosen.command, chosen.ranks, chosen.time_limit)
         if self._launch.folder is not None:
@@ -40,7 +40,7 @@ class Check:
         with files.empty_folder(chosen.write_files) as folder, self._launch.surroundings():
             return self._run_launched(stdin, folder)
 
-    def _run_launched(self, stdin: IO[bytes] | None, folder: int | None) -> tuple[Report, list[str]]:
+    def _run_launched(self, stdin: IO[bytes] | None, folder: int | None) -> tuple[Report, Written]:
         chosen = self._chosen
         name, *arguments = self._launch.command
         path = program.find(name)
@@ -61,19 +61,22 @@ class Check:
                 run = self._describe_run(path, libraries, settings)
                 publisher = Publisher(chosen)
                 document = self._explorer.finish(self._console.show)
+            document = self._add_program(document, libraries, command) | {"run": run}
+            report = complete(document)
+            publisher.write_reports(report, document)
+            publisher.write_outputs(report)
             if chosen.write_dot:
-                dot.seek(0)
-                with files.replacing(os.path.join(chosen.report_dir, _DOT_FILE)) as file:
-                    shutil.copyfileobj(dot, file)
+                publisher.copy(dot, _DOT_FILE)
+        return report, publisher.written
 
+    def _add_program(self, document: Message, libraries: Libraries, command: list[str]) -> Message:
+        chosen, (path, *arguments) = self._chosen, command
         abi = libraries.confirm(list(map(to_native, document.pop("loaded", []))), document.get("verdict") == "ok")
         checked = {"path": to_text(path), "arguments": list(map(to_text, arguments)), "ranks": chosen.ranks, "abi": abi}
-        document |= {"program": document.get("program", {}) | checked, "run": run}
-        if folder is not None:
+        document["program"] = document.get("program", {}) | checked
+        if chosen.write_files is not None:
             document["written_files"] = document.get("written_files", {}) | {"folder": to_text(chosen.write_files)}
-        report = complete(document)
-        publisher.write_outputs(report)
-        return report, publisher.write_reports(report, document)
+        return document
 
     def _ensure_writable(self) -> None:
         chosen = self._chosen

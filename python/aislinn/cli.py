@@ -13,12 +13,14 @@ from .errors import EXIT_COULD_NOT_RUN, EXIT_INCOMPLETE, EXIT_OK, AislinnError
 
 def _check(chosen: argparse.Namespace, console: Console) -> int:
     check = Check(chosen, console)
-    for number in (signal.SIGINT, signal.SIGTERM):
+    hangups = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]  # nohup ignores them
+    for number in (signal.SIGINT, signal.SIGTERM, *hangups):
         signal.signal(number, lambda *_: check.interrupt())
     report, written = check.run()
     from . import diagnosis
-    diagnosis.announce(console, report, written)
-    diagnosis.explain(console, report)
+    diagnosis.announce(console, report, list(written.reports.values()))
+    diagnosis.explain(console, report, written.reports.get("json"))
+    written.confirm()
     return {"ok": EXIT_OK, "error": int(chosen.error_exitcode), "incomplete": EXIT_INCOMPLETE}[report.verdict]
 
 
@@ -27,8 +29,11 @@ def _render(chosen: argparse.Namespace, console: Console) -> int:
     loaded, document = report.load(chosen.render)
     for kind in chosen.report_type:
         files.ensure_writable(os.path.join(chosen.report_dir, f"report.{kind}"))
-    diagnosis.announce(console, loaded, publishing.Publisher(chosen).write_reports(loaded, document))
-    diagnosis.explain(console, loaded)
+    publisher = publishing.Publisher(chosen)
+    publisher.write_reports(loaded, document)
+    diagnosis.announce(console, loaded, list(publisher.written.reports.values()))
+    diagnosis.explain(console, loaded, chosen.render)
+    publisher.written.confirm()
     return EXIT_OK
 
 

@@ -3,7 +3,7 @@ import dataclasses
 import functools
 import types
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 T = TypeVar("T")
 _Decoder = Callable[[Any], Any]
@@ -71,7 +71,7 @@ def _decoder(kind: Any) -> _Decoder:
         return functools.partial(_expect, kind)
     if origin is Literal:
         return functools.partial(_one_of, arguments)
-    if isinstance(kind, types.UnionType):  # X | None, whose null the record has dealt with
+    if origin in (types.UnionType, Union):  # X | None, whose null the record has dealt with
         return _decoder(arguments[0])
     inner = _decoder(arguments[-1])
     if origin is list:

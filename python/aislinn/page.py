@@ -6,6 +6,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from . import coverage, figures, sources, story, words
+from .causes import Account
 from .chart import Chart
 from .focus import Focus
 from .installation import TEMPLATES
@@ -87,7 +88,7 @@ class Page:
         command = ["aislinn", *report.run.options, story.short_path(report, program.path), *program.arguments]
         self._environment.globals.update(
             report=report, command=shlex.join(command), coverage=coverage, figures=figures, listings=_Listings(report),
-            Story=story.Story, Chart=Chart, Focus=Focus, WaitGraph=WaitGraph, places=story.places,
+            Account=Account, Story=story.Story, Chart=Chart, Focus=Focus, WaitGraph=WaitGraph, places=story.places,
             event_text=story.event_text, where=lambda spot: story.where(report, spot),
             near=lambda spot: _near(report, spot))
         return self._environment.get_template("report.html").render().encode()

@@ -32,6 +32,7 @@ class Location:
     event: int | None = None
     library: str | None = None
     thread: int = 0
+    role: Literal["cause", "caller"] | None = None  # None for a place of the finding itself
 
 
 @dataclass
@@ -103,6 +104,54 @@ class Platform:
 
 
 @dataclass
+class Citation:
+    """A call that a cause speaks of. It may lie in a gap of the trace, or on another schedule."""
+    rank: int
+    function: str = ""
+    arguments: dict[str, str] | None = None
+    stack: int | None = None
+    ordinal: int | None = None
+    event: int | None = None
+    sends: int | None = None
+
+
+@dataclass
+class Sequel:
+    call: Citation
+    send: Citation | None = None
+    choice: str | None = None
+
+
+@dataclass
+class Passing:
+    sequels: list[Sequel] = field(default_factory=list)
+    calls_followed: int | None = None  # None if it was followed to its end
+
+
+@dataclass
+class Cause:
+    kind: str
+    text: str = ""
+    ranks: list[int] = field(default_factory=list)
+    event: int | None = None
+    others: list[int] = field(default_factory=list)
+    call: Citation | None = None
+    instead: Citation | None = None
+    send: Citation | None = None
+    receive: Citation | None = None
+    choice: str | None = None
+    wanted_tag: int | None = None
+    sent_tag: int | None = None
+    argument: str | None = None
+    passing: Passing | None = None
+
+    def citations(self) -> list[Citation]:
+        sequels = self.passing.sequels if self.passing else []
+        later = [call for sequel in sequels for call in (sequel.call, sequel.send)]
+        return [call for call in (self.call, self.instead, self.send, self.receive, *later) if call]
+
+
+@dataclass
 class Finding:
     class_: str
     key: str
@@ -120,6 +169,14 @@ class Finding:
     differing: list[str] = field(default_factory=list, repr=False)
     cycle: int | None = field(default=None, repr=False)
     platform: Platform | None = field(default=None, repr=False)
+    cause: Cause | None = field(default=None, repr=False)
+
+    @property
+    def suspect(self) -> int:
+        """The rank to replay: the odd one. But a choice is no fault of its rank, if another fails on its own."""
+        if self.cause and self.cause.ranks and (self.waits or not self.cause.choice):
+            return self.cause.ranks[0]
+        return next((location.rank for location in self.locations if location.rank is not None), 0)
 
 
 @dataclass
@@ -286,7 +343,12 @@ def _check_references(report: Report) -> None:
         raise Misfit("does not agree with the findings", "verdict")
     if report.verdict != "error" and (report.verdict == "incomplete") != bool(report.reason or report.cut_short):
         raise Misfit("does not agree with the reason", "verdict")
-    items: list[Location | Event] = [*report.locations(), *(e for finding in report.findings for e in finding.trace)]
+    causes = [finding.cause for finding in report.findings if finding.cause]
+    if not all(0 <= rank < ranks for cause in causes for rank in (*cause.ranks, *cause.others)):
+        raise Misfit(f"has a cause with a rank that is none of its {ranks}")
+    items: list[Location | Event | Citation] = [call for cause in causes for call in cause.citations()]
+    items += report.locations()
+    items += [event for finding in report.findings for event in finding.trace]
     for item in items:
         if item.stack is not None and not 0 <= item.stack < len(report.stacks):
             raise Misfit(f"refers to stack {item.stack}, which it lacks")

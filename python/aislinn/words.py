@@ -3,12 +3,22 @@ import re
 from collections.abc import Iterable
 
 _MOST_RUNS = 12
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _PLURALS = {"is": "are", "has": "have", "was": "were"}
 
 
 def counted(number: float, noun: str) -> str:
     figure = f"{number:,.0f}" if number < 1e15 else f"about {min(number, 1e308):.1e}".replace("e+", "e")
     return f"{figure} {noun}{'' if number == 1 else 's'}"
+
+
+def ordinal(number: int) -> str:
+    suffix = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{suffix}"
+
+
+def spelled_ordinal(number: int) -> str:
+    return _ORDINALS[number - 1] if 1 <= number <= len(_ORDINALS) else ordinal(number)
 
 
 def size(count: float) -> str:

@@ -45,6 +45,7 @@ static void finding_free(struct finding *finding) {
   json_decref(finding->schedule);
   json_decref(finding->platform);
   trace_free(&finding->trace);
+  cause_free(&finding->cause);
   free(finding);
 }
 

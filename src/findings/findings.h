@@ -9,6 +9,7 @@
 
 #include "debuginfo/places.h"
 #include "findings/bounds.h"
+#include "findings/cause.h"
 #include "findings/kinds.h"
 #include "findings/policy.h"
 #include "findings/trace.h"
@@ -49,6 +50,7 @@ struct finding {
   json_t *platform; // NULL on the first
   struct trace trace;
   uint32_t cycle;
+  struct cause cause;
 };
 
 struct spending {

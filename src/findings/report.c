@@ -85,7 +85,9 @@ static json_t *event_members(struct report *report, const struct event *event) {
   case EVENT_CALL: return call_json(report, event);
   case EVENT_MATCH: return match_json(store, event);
   case EVENT_COLLECTIVE: return json_pack("{so}", "calls", words_json(&event->calls));
-  case EVENT_RETURN: return json_pack("{sosb}", "call", unless_zero(event->call), "early", event->early);
+  case EVENT_RETURN:
+    return json_pack("{sosbso*}", "call", unless_zero(event->call), "early", event->early, "send",
+                     event->send ? json_integer(event->send) : NULL);
   case EVENT_WINDOW:
     return json_pack("{sosiss}", "call", unless_zero(event->call), "target", event->peer, "text", event->text);
   case EVENT_FILE: return json_pack("{soso}", "call", unless_zero(event->call), "text", string_json(event->text));
@@ -197,6 +199,38 @@ static json_t *sides_json(const struct finding *finding) {
   return sides;
 }
 
+static json_t *citation_json(struct report *report, struct citation call) {
+  if (!call.site) return json_null();
+  json_t *entry = call_json(report, &(struct event){.site = call.site, .ordinal = call.ordinal});
+  json_object_update_new(entry, json_pack("{sisoso}", "rank", call.rank, "event", unless_zero(call.event), "sends",
+                                          unless_zero(call.sends)));
+  return entry;
+}
+
+static json_t *passing_json(struct report *report, const struct cause *cause) {
+  json_t *sequels = json_array();
+  array_each(sequel, &cause->sequels) {
+    json_array_append_new(sequels, json_pack("{sososs?}", "call", citation_json(report, sequel->call), "send",
+                                             citation_json(report, sequel->send), "choice", sequel->choice));
+  }
+  return json_pack("{soso}", "sequels", sequels, "calls_followed", unless_zero((json_int_t)cause->calls_followed));
+}
+
+static json_t *cause_json(struct report *report, const struct cause *cause) {
+  if (!cause->kind) return json_null();
+  json_t *entry =
+      json_pack("{sssosososs?}", "kind", cause_name(cause->kind), "ranks", words_json(&cause->ranks), "others",
+                words_json(&cause->others), "event", unless_zero(cause->event), "choice", cause->choice);
+  json_object_set_new(entry, "call", citation_json(report, cause->call));
+  json_object_set_new(entry, "instead", citation_json(report, cause->instead));
+  json_object_set_new(entry, "send", citation_json(report, cause->send));
+  json_object_set_new(entry, "receive", citation_json(report, cause->receive));
+  if (cause->kind == CAUSE_TAG)
+    json_object_update_new(entry, json_pack("{sisi}", "wanted_tag", cause->wanted_tag, "sent_tag", cause->sent_tag));
+  json_object_set_new(entry, "passing", cause->passes ? passing_json(report, cause) : json_null());
+  return entry;
+}
+
 static json_t *type_json(enum finding_kind kind, bool is_error) {
   const struct finding_type *type = finding_type(kind);
   return json_pack("{ssssssssss}", "class", type->class, "key", type->key, "name", type->name, "severity",
@@ -233,6 +267,7 @@ static json_t *finding_json(struct report *report, const struct finding *finding
   json_object_set_new(entry, "sides", sides_json(finding));
   json_object_set_new(entry, "differing", finding->differing ? json_incref(finding->differing) : json_array());
   json_object_set_new(entry, "cycle", unless_zero(finding->cycle));
+  json_object_set_new(entry, "cause", cause_json(report, &finding->cause));
   return entry;
 }
 

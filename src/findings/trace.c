@@ -59,6 +59,7 @@ uint32_t trace_add(struct trace *trace, struct event event) {
   drop_middle(trace);
   event.id = ++trace->last_id;
   array_push(&trace->events, event);
+  if (trace->on_event) trace->on_event(trace->context, &event);
   if (event.kind == EVENT_OUTPUT) array_push(&trace->printed, {event.rank, event.record});
   return event.id;
 }

@@ -29,7 +29,7 @@ struct event {
   uint32_t ordinal; // of a call: its number in that tally, from 1
   uint32_t record;  // a match's send, an output's text, an exit
   uint32_t call;    // the call that it belongs to; for a match, the receive
-  uint32_t send;    // the other call of a match
+  uint32_t send;    // the other call of a match; of a probe's return, the call whose message it has found
   words calls;      // of a collective
   bool early;       // of a return
   char *text;       // of an event on a window or a file
@@ -60,6 +60,9 @@ struct trace {
   size_t gap;               // if events are left out, the index of the one after them
   uint32_t last_id;
   bool brief; // keeps far fewer events
+
+  void (*on_event)(void *context, const struct event *event); // hears of each, also of those that will go; may be NULL
+  void *context;
 };
 
 void trace_free(struct trace *trace);

@@ -192,6 +192,10 @@ bool cursor_interrupted(const struct cursor *cursor) {
   return is_interrupted(cursor);
 }
 
+bool cursor_has_halted(const struct cursor *cursor) {
+  return !goes_on(cursor);
+}
+
 bool cursor_has_strayed(const struct cursor *cursor) {
   return cursor->has_new_lesson || !goes_on(cursor);
 }

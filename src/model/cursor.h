@@ -90,6 +90,9 @@ uint64_t cursor_calls(const struct cursor *cursor);
 // Whether transitions have stopped having effect: after an error that ends the search, or when the watch has run out.
 bool cursor_interrupted(const struct cursor *cursor);
 
+// Whether its schedule can't be followed any further: for that reason, or for what a rank has done.
+bool cursor_has_halted(const struct cursor *cursor);
+
 // For a cursor that tries: whether it has halted, or met something that the search would learn from, since it loaded.
 bool cursor_has_strayed(const struct cursor *cursor);
 

@@ -19,7 +19,7 @@ struct pair_of_locals {
 typedef ARRAY(struct pair_of_locals) pair_list;
 
 // A variable has an entry, a block has a stack, and the clock has neither.
-struct cause {
+struct reason {
   const char *name;
   Dwarf_Die entry;
   uint32_t stack;
@@ -27,7 +27,7 @@ struct cause {
 };
 
 struct causes {
-  ARRAY(struct cause) all;
+  ARRAY(struct reason) all;
   unsigned pairs;
 };
 
@@ -77,8 +77,8 @@ static pair_list *find_pairs(const struct search *search, const struct ranks *ra
   return pairs;
 }
 
-static void count(struct causes *causes, struct cause cause) {
-  struct cause *known = causes->all.items, *end = known + causes->all.count;
+static void count(struct causes *causes, struct reason cause) {
+  struct reason *known = causes->all.items, *end = known + causes->all.count;
   while (known < end && (known->entry.addr != cause.entry.addr || known->stack != cause.stack)) known++;
   if (known == end) {
     array_push(&causes->all, cause);
@@ -89,22 +89,22 @@ static void count(struct causes *causes, struct cause cause) {
 }
 
 static void on_variable(void *causes, const char *name, Dwarf_Die *entry) {
-  count(causes, (struct cause){name, .entry = *entry});
+  count(causes, (struct reason){name, .entry = *entry});
 }
 
 static void on_block(void *causes, uint32_t allocated_at) {
-  count(causes, (struct cause){.stack = allocated_at});
+  count(causes, (struct reason){.stack = allocated_at});
 }
 
 static void on_clock(void *causes) {
-  count(causes, (struct cause){0});
+  count(causes, (struct reason){0});
 }
 
 static int compare_causes(const void *left, const void *right) {
-  return (int)((const struct cause *)right)->pairs - (int)((const struct cause *)left)->pairs;
+  return (int)((const struct reason *)right)->pairs - (int)((const struct reason *)left)->pairs;
 }
 
-static json_t *cause_json(struct report *report, int rank, struct cause *cause, unsigned percent) {
+static json_t *cause_json(struct report *report, int rank, struct reason *cause, unsigned percent) {
   json_t *location = report_location(report, (struct location){rank, .stack = cause->stack});
   if (cause->name) {
     struct place declared = places_declaration(&cause->entry);

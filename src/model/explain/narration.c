@@ -88,10 +88,11 @@ void narration_answer(struct cursor *cursor, const struct transition *answer) {
           alloc_format("rank %d's %s found nothing yet, as a poll may", rank, function_of(cursor, state->call));
   } else if (answer->kind == TRANSITION_ANSWER && state->call_kind == CALL_WAIT) {
     narrate_wait(cursor, rank, &event);
-  } else if (answer->kind == TRANSITION_ANSWER && state->call_kind == CALL_PROBE &&
-             pattern_of(cursor, state->call).source == ANY_RANK) {
-    event.choice = alloc_format("rank %d's wildcard probe found rank %d's message", rank,
-                                state->inbox.items[answer->answer.which].sender);
+  } else if (answer->kind == TRANSITION_ANSWER && state->call_kind == CALL_PROBE) {
+    const struct message *found = &state->inbox.items[answer->answer.which];
+    event.send = found->event;
+    if (pattern_of(cursor, state->call).source == ANY_RANK)
+      event.choice = alloc_format("rank %d's wildcard probe found rank %d's message", rank, found->sender);
   }
   trace_add(cursor->observer.trace, event);
 }

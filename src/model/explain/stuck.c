@@ -170,6 +170,52 @@ static void print_ended_partners(const struct cursor *cursor, const struct findi
   free(ended.items);
 }
 
+// Ranks that wait alike.
+struct clause {
+  const struct stuck_rank *first;
+  words ranks;
+};
+
+static int compare_clauses(const void *left, const void *right) {
+  const struct clause *one = left, *other = right;
+  if (one->ranks.count != other->ranks.count) return one->ranks.count < other->ranks.count ? -1 : 1;
+  return (one->first > other->first) - (one->first < other->first);
+}
+
+static void print_clause(const struct clause *clause, FILE *out) {
+  const char *text = clause->first->text;
+  wording_ranks(&clause->ranks, out);
+  if (clause->first->thread >= 0) fprintf(out, "'s thread %d", clause->first->thread);
+  int verb = (int)strcspn(text, " ");
+  fprintf(out, " %.*s%s", verb - (clause->ranks.count > 1 && text[verb - 1] == 's'), text, text + verb);
+}
+
+// The few come before the many, who mostly wait for them.
+static void print_waits(const struct finding *finding, FILE *out) {
+  ARRAY(struct clause) clauses = {0};
+  array_each(stuck, &finding->stuck) {
+    size_t i = stuck->thread < 0 ? 0 : clauses.count;
+    while (i < clauses.count &&
+           (clauses.items[i].first->thread >= 0 || strcmp(clauses.items[i].first->text, stuck->text) != 0))
+      i++;
+    if (i == clauses.count) array_push(&clauses, {.first = stuck});
+    array_push(&clauses.items[i].ranks, (uint32_t)stuck->rank);
+  }
+  if (clauses.count) qsort(clauses.items, clauses.count, sizeof *clauses.items, compare_clauses);
+  size_t unnamed = 0;
+  array_each(clause, &clauses) {
+    if (clause < clauses.items + MOST_RANKS_IN_MESSAGE) {
+      fputs(clause == clauses.items ? ": " : "; ", out);
+      print_clause(clause, out);
+    } else {
+      unnamed += clause->ranks.count;
+    }
+    free(clause->ranks.items);
+  }
+  if (unnamed) fprintf(out, "; %zu more can't end", unnamed);
+  free(clauses.items);
+}
+
 static struct finding *raise_stuck(struct cursor *cursor, enum finding_kind kind, const char *opening) {
   findings_draft(cursor->findings, kind, false);
   for (int in_mpi = 1; in_mpi >= 0; in_mpi--)
@@ -183,14 +229,7 @@ static struct finding *raise_stuck(struct cursor *cursor, enum finding_kind kind
   struct text text;
   FILE *out = text_open(&text);
   fputs(opening, out);
-  for (size_t i = 0; i < finding->stuck.count && i < MOST_RANKS_IN_MESSAGE; i++) {
-    const struct stuck_rank *stuck = &finding->stuck.items[i];
-    fprintf(out, "%s rank %d", i ? ";" : ":", stuck->rank);
-    if (stuck->thread >= 0) fprintf(out, "'s thread %d", stuck->thread);
-    fprintf(out, " %s", stuck->text);
-  }
-  if (finding->stuck.count > MOST_RANKS_IN_MESSAGE)
-    fprintf(out, "; %zu more can't end", finding->stuck.count - MOST_RANKS_IN_MESSAGE);
+  print_waits(finding, out);
   print_ended_partners(cursor, finding, out);
   fputc('.', out);
   finding->message = text_close(&text);
