@@ -4,7 +4,8 @@
 //     aislinn-explore --findings
 //
 // It writes its members of report.json to the settings' report_fd, and events as lines of JSON to their events_fd. Its
-// exit status is 0 if there is a report. SIGINT and SIGTERM end the search early, with a report.
+// exit status is 0 if there is a report. SIGINT, SIGTERM and a SIGHUP that isn't ignored end the search early, with a
+// report.
 #include <fcntl.h>
 #include <libgen.h>
 #include <malloc.h>
@@ -29,6 +30,8 @@ static void handle_signals(void) {
   struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
+  struct sigaction hangup;
+  if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL);
   signal(SIGPIPE, SIG_IGN);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 }

@@ -55,6 +55,32 @@ def test_sigterm(running, tmp_path):
     assert_incomplete(running, tmp_path, "interrupted")
 
 
+def test_sighup(running, tmp_path):
+    running.send_signal(signal.SIGHUP)
+    assert_incomplete(running, tmp_path, "interrupted")
+
+
+def test_a_terminal_that_is_closed(build, tmp_path):
+    main, terminal = os.openpty()
+    command = ["setsid", "--ctty", BIN / "aislinn", "-p=2", "--report-type=json", build(ENDLESS_STEP)]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=terminal, stdout=terminal, stderr=terminal,
+                          env=os.environ | {"TERM": "xterm"}) as process:
+        os.close(terminal)
+        assert b"state" in os.read(main, 4096)
+        os.close(main)
+    assert process.returncode == 3 and "interrupted" in json.loads((tmp_path / "report.json").read_text())["reason"]
+
+
+def test_sighup_stays_ignored_under_nohup(build, tmp_path):
+    program = build('puts("begun"); MPI_Barrier(MPI_COMM_WORLD); getchar();')
+    command = ["nohup", BIN / "aislinn", "--stdout=print", program]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          text=True, start_new_session=True) as process:
+        assert process.stdout.readline() == "begun\n"
+        os.killpg(process.pid, signal.SIGHUP)
+        assert "No errors found" in process.communicate("x", timeout=60)[1]
+
+
 def test_a_killed_explorer(running, tmp_path):
     os.kill(descendants(running.pid)[0], signal.SIGKILL)
     assert_incomplete(running, tmp_path, "signal 9")
