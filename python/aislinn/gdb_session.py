@@ -1,7 +1,6 @@
 """Runs inside gdb, for --replay --gdb: starts the rank, stops at the finding, and shows the user's frame."""
 import json
 import os
-import shlex
 from typing import Any
 
 import gdb
@@ -90,8 +89,7 @@ def go_on_to_line() -> None:
 
 
 def start() -> None:
-    settings = [f"{name}={value}" for name, value in PLAN["variables"].items()]
-    gdb.execute("set exec-wrapper " + shlex.join(["env", *settings]))
+    gdb.execute('set exec-wrapper /bin/sh -c "$AISLINN_GDB_SCRIPT" #')  # gdb's own words for the command follow
     own_signals = "SIGSYS SIGILL" if PLAN["traps"] else "SIGSYS"
     for command in ("set pagination off", f"handle {own_signals} nostop noprint pass", "set print thread-events off"):
         gdb.execute(command, to_string=True)

@@ -3,6 +3,7 @@ import argparse
 import itertools
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -35,7 +36,7 @@ def _finding(report: Report, path: str, number: int) -> Finding:
 
 def _rank(report: Report, finding: Finding, wanted: int | None) -> int:
     if wanted is None:
-        return next((location.rank for location in finding.locations if location.rank is not None), 0)
+        return finding.suspect
     if wanted >= report.program.ranks:
         raise AislinnError(f"there is no rank {wanted}: the check had {words.ranks(range(report.program.ranks))}")
     return wanted
@@ -128,11 +129,21 @@ def _find_gdb() -> str:
     return gdb
 
 
+def _hand_over_command(command: list[str], variables: dict[str, str]) -> None:
+    """gdb starts a program through $SHELL, and quotes it only in part. So the rank's command reaches the shell as a
+    script in a variable, which gdb_session.py has it evaluate."""
+    own_shell = {"SHELL": os.environ["SHELL"]} if "SHELL" in os.environ else {}
+    settings = shlex.join(f"{name}={value}" for name, value in (own_shell | variables).items())
+    script = f"unset AISLINN_GDB_SCRIPT AISLINN_GDB_PLAN SHELL; export {settings}; exec {shlex.join(command)}"
+    os.environ.update(AISLINN_GDB_SCRIPT=script, SHELL="/bin/sh")
+
+
 def _under_gdb(gdb: str, story: Story, rank: int, command: list[str], variables: dict[str, str]) -> list[str]:
     files = {to_native(frame.file) for stack in story.report.stacks for frame in stack if frame.user and frame.file}
-    plan = _stop(story, rank) | {"files": sorted(files), "variables": variables,
+    plan = _stop(story, rank) | {"files": sorted(files),
                                  "traps": any(bound.kind == "model/shared-atomics" for bound in story.report.bounds)}
     os.environ["AISLINN_GDB_PLAN"] = json.dumps(plan)
+    _hand_over_command(command, variables)
     return [gdb, "--quiet", "--command", os.path.join(PACKAGE, "gdb_session.py"), "--args", *command]
 
 
