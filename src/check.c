@@ -23,9 +23,12 @@ struct check {
 };
 
 static void tell_progress(void *context) {
-  const struct check *check = context;
+  struct check *check = context;
+  journal_flush(&check->ranks.journal);
   struct progress progress = {.steps_run = check->ranks.steps_run, .memory = check->watch.memory};
   progress.seconds = watch_seconds(&check->watch);
+  progress.advances = check->watch.advances;
+  progress.catches_up = check->watch.advances < check->watch.advances_known;
   if (check->search) {
     progress.states = graph_states(&check->search->expansion.graph);
     progress.depth = check->search->expansion.depth;
@@ -54,6 +57,8 @@ struct check *check_open(const struct check_setup *setup, char **error) {
   }
   check->ranks.on_text = setup->on_text ? tell_text : NULL;
   check->ranks.context = check;
+  check->watch.advances_known = setup->advances_known;
+  if (setup->journal_fd >= 0) ranks_keep_journal(&check->ranks, setup->journal_fd);
   check->boot_seconds = watch_seconds(&check->watch);
   return check;
 }
@@ -193,7 +198,12 @@ json_t *check_run(struct check *check, const struct check_options *options) {
   end_search(check, &search);
   plans_free(&attempts.plans);
   model_free(attempts.origin);
+  if (check->setup.journal_fd >= 0 && check->setup.on_progress) tell_progress(check);
   return report;
+}
+
+const char *check_refusal(const struct check *check) {
+  return check->ranks.journal.refusal;
 }
 
 static const char *replay_failure(const struct check *check, bool followed, FILE *out) {

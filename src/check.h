@@ -7,6 +7,8 @@
 
 struct progress {
   uint64_t states, steps_run, depth, memory;
+  uint64_t advances; // see struct watch
+  bool catches_up;
   double seconds;
 };
 
@@ -16,6 +18,9 @@ struct check_setup {
   uint32_t streams[STREAMS]; // where the text of each stream goes
   double time_limit;         // of each search, in seconds; or 0
   uint64_t memory_limit;     // or 0
+
+  int journal_fd;          // see ranks/journal.h; or -1
+  uint64_t advances_known; // when that was written
 
   // Each may be NULL.
   const volatile sig_atomic_t *interrupted;
@@ -43,6 +48,9 @@ void check_close(struct check *check);
 
 // Returns the explorer's members of report.json.
 json_t *check_run(struct check *check, const struct check_options *options);
+
+// Why the journal turned out to be of another check, which makes the report worthless; or NULL.
+const char *check_refusal(const struct check *check);
 
 struct replay {
   json_t *schedule;

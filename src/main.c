@@ -54,9 +54,10 @@ void __assert_fail(const char *assertion, const char *file, unsigned line, const
 
 static void send_progress(void *context, struct progress progress) {
   (void)context;
-  send_event(json_pack("{sssIsIsIsIsf}", "event", "progress", "states", (json_int_t)progress.states, "steps_run",
+  send_event(json_pack("{sssIsIsIsIsfsIsb}", "event", "progress", "states", (json_int_t)progress.states, "steps_run",
                        (json_int_t)progress.steps_run, "depth", (json_int_t)progress.depth, "memory",
-                       (json_int_t)progress.memory, "seconds", progress.seconds));
+                       (json_int_t)progress.memory, "seconds", progress.seconds, "advances",
+                       (json_int_t)progress.advances, "catches_up", progress.catches_up));
 }
 
 static void send_text(void *context, int rank, uint32_t stream, struct bytes text) {
@@ -95,6 +96,7 @@ static int replay(struct check *check, const struct settings *settings) {
 static int search(struct check *check, struct settings *settings) {
   FILE *dot = settings->options.dot = settings->dot_fd < 0 ? NULL : fdopen(settings->dot_fd, "w");
   json_t *report = check_run(check, &settings->options);
+  if (check_refusal(check)) json_object_set_new(report, "refusal", string_json(check_refusal(check)));
   if (settings->dot_fd < 0 || (dot && !(ferror(dot) | fclose(dot)))) return write_report(settings, report);
   json_decref(report);
   return fail("there is no room for the graph of states");
@@ -109,8 +111,9 @@ static int run(struct settings *settings, const char *prefix, char **command) {
   setup->on_progress = settings->events_fd < 0 ? NULL : send_progress;
   setup->on_text = send_text;
   setup->context = settings;
-  const int own[] = {settings->report_fd, settings->events_fd, settings->dot_fd, settings->options.files_folder,
-                     settings->replay.schedule ? settings->replay_fd : -1};
+  const int own[] = {settings->report_fd, settings->events_fd,
+                     settings->dot_fd,    settings->options.files_folder,
+                     setup->journal_fd,   settings->replay.schedule ? settings->replay_fd : -1};
   for (size_t i = 0; i < sizeof own / sizeof *own; i++)
     if (own[i] > STDERR_FILENO) fcntl(own[i], F_SETFD, FD_CLOEXEC);
 

@@ -98,6 +98,8 @@ static void read_setup(struct reader *reader, struct check_setup *setup) {
     expect(reader, setup->time_limit > 0, "time_limit");
   }
   setup->memory_limit = take_limit(reader, "memory_limit");
+  setup->journal_fd = take_descriptor(reader, "journal_fd");
+  setup->advances_known = setup->journal_fd < 0 ? 0 : (uint64_t)take_integer(reader, "advances_known", 0, INT64_MAX);
   setup->launch.heap_size = take_limit(reader, "heap_size");
   setup->launch.redzone_size = (uint32_t)take_integer(reader, "redzone_size", 0, INT32_MAX);
   setup->launch.is_python = has(reader, "python") && take_flag(reader, "python");

@@ -102,6 +102,8 @@ class Console:
         text = (f"{words.counted(event['states'], 'state')}, {event['states'] / max(seconds, 0.001):,.0f}/s, "
                 f"depth {event['depth']:,}, {words.counted(event['steps_run'], 'step')}, "
                 f"{words.size(event['memory'])}, {seconds:.0f} s")
+        if event.get("catches_up"):
+            text += ", catching up with the checkpoint"
         if self._terminal and not self._within_line:
             columns = _columns() or 80
             _write(sys.stderr, _ERASE_LINE + f"==AN== {text}"[:columns - 1])

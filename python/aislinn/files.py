@@ -31,7 +31,7 @@ def write(path: str, content: bytes, mode: int = 0o666) -> None:
         file.write(content)
 
 
-def ensure_writable(path: str) -> None:
+def ensure_writable(path: str, option: str = "--report-dir") -> None:
     """Finds out before a long search that its report could not be written. Makes the folder if need be."""
     folder = os.path.dirname(path) or "."
     if os.path.isdir(path):
@@ -43,7 +43,7 @@ def ensure_writable(path: str) -> None:
         os.unlink(probe)
     except OSError as error:
         raise AislinnError(f"cannot write into the folder '{os.path.abspath(folder)}': {error.strerror}; "
-                           "name another with --report-dir") from error
+                           f"name another with {option}") from error
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """The options of the aislinn command, and the explorer's settings that follow from them."""
 import argparse
+import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -16,6 +17,7 @@ _COMPARED = 2  # outputs of a rank, on the page
 _LARGEST = 2**62
 _LARGEST_REDZONE = 16 * 2**20
 _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30}
+_MOST_WORKERS = 256
 MAX_THREADS = 256
 _SETTINGS = ("ranks", "protocol", "search", "max_states", "max_polls", "platforms", "threads", "nodes", "time_limit",
              "memory_limit", "workers", "heap_size", "redzone_size", "keep_going", "strict", "self_check", "profile",
@@ -46,6 +48,10 @@ def _integer(least: int, most: int = _LARGEST) -> Callable[[str], int]:
         wanted = f"from {least} to {'2^62' if most == _LARGEST else most}"
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number {wanted}")
     return parse
+
+
+def _workers(text: str) -> int:
+    return min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if text == "auto" else _integer(1, _MOST_WORKERS)(text)
 
 
 def _size(text: str) -> int:
@@ -127,8 +133,10 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
     add("--max-states", metavar="N", type=_integer(1), help="stop after so many states")
     add("--time-limit", metavar="SECONDS", type=_seconds, help="stop after so long")
     add("--memory-limit", metavar="SIZE", type=_limit, help="stay within this (default: 3/4 of the available memory)")
-    add("--workers", metavar="N", type=_integer(1, 256), default=1,
-        help="processes that run steps (default: %(default)s)")
+    add("--workers", metavar="N", type=_workers, default=1,
+        help="processes that run steps, or auto for one on each core (default: %(default)s)")
+    add("--checkpoint", metavar="FILE", help="save the search there when it is stopped, and every few minutes")
+    add("--resume", metavar="FILE", help="go on from a checkpoint")
     add("--reduction", choices=("stubborn", "none"), default="stubborn", help="none explores every interleaving")
     add("--self-check", action="store_true", help="run cached steps again, to see that ranks are deterministic")
 
@@ -198,6 +206,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         parser.error(f"unexpected argument '{options.command[0]}'")
     if options.replay is None and (options.gdb or options.rank is not None or options.finding is not None):
         parser.error("--rank, --finding and --gdb go with --replay")
+    if not checks and (options.checkpoint is not None or options.resume is not None):
+        parser.error("--checkpoint and --resume go with a check")
     if options.nodes and options.nodes > options.ranks:
         parser.error(f"--nodes={options.nodes} needs at least as many ranks, but -p is {options.ranks}")
     if options.stdout_write and options.stdout == "drop":

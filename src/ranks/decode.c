@@ -75,8 +75,11 @@ static uint32_t decode_buffer(struct decoder *decoder, uint32_t site) {
   for (size_t i = 0; i < BUFFER_FIELDS; i++) fields[i] = field(decoder, i);
   enum buffer_event event = ((const struct buffer_head *)fields[BUFFER_HEAD].bytes)->event;
   const struct call *call = event == BUFFER_RELEASED ? NULL : site_call(decoder->store, site);
-  const struct verdict *verdict = variables_judge(decoder->variables, fields, call, worker_pid(decoder->worker));
-  if (fields[BUFFER_FRAMES].size && !verdict->is_passing)
+  size_t judged = variables_judged(decoder->variables);
+  const struct verdict *verdict =
+      variables_judge(decoder->variables, fields, call, decoder->worker ? worker_pid(decoder->worker) : 0);
+  decoder->has_used_worker |= variables_judged(decoder->variables) != judged;
+  if (fields[BUFFER_FRAMES].size && !verdict->is_passing && decoder->worker)
     worker_settle(decoder->worker, ((const struct buffer_key *)fields[BUFFER_KEY].bytes)->key);
   decoder->has_cut = verdict->is_fatal;
   switch (verdict->outcome) {
@@ -99,6 +102,7 @@ static uint32_t decode_finding(struct decoder *decoder, uint32_t site) {
   struct finding_head head = *(const struct finding_head *)field(decoder, HEAD).bytes;
   bool is_access = head.kind == FINDING_MEM_OWNED_READ || head.kind == FINDING_MEM_OWNED_WRITE ||
                    head.kind == FINDING_MEM_OWNED_LOST;
+  decoder->has_used_worker |= is_access;
   char *message = is_access ? variables_explain_access(decoder->variables,
                                                        store_field(decoder->store, site_stack(decoder->store, site)),
                                                        field(decoder, BEGUN), worker_pid(decoder->worker))

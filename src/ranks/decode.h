@@ -9,7 +9,8 @@
 struct decoder {
   struct store *store;
   struct variables *variables;
-  struct worker *worker;     // whose step is decoded
+  struct worker *worker;     // whose step is decoded; NULL for one from a journal
+  bool has_used_worker;      // its memory may have been read since this was cleared
   uint32_t streams[STREAMS]; // where the text of each stream goes
   struct bounds bounds;      // of all steps so far
   bool keeps_leaps;

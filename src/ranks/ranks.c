@@ -22,17 +22,26 @@ static struct step intern_step(struct ranks *ranks, struct origin from, const ui
 }
 
 // Before a step is decoded, all addresses in its stacks must be known.
-static void learn_places(struct places *places, struct worker *worker) {
-  if (worker_has_new_code(worker)) places_refresh(places, worker_pid(worker));
-  for (const struct named_place *named; (named = worker_take_place(worker));)
-    scripts_add(
-        places_scripts(places),
-        (struct script_line){named->address, named->texts, named->texts + strlen(named->texts) + 1, (int)named->line});
+static void learn_places(struct ranks *ranks, struct worker *worker) {
+  if (worker_has_new_code(worker)) {
+    places_refresh(ranks->places, worker_pid(worker));
+    journal_write_modules(&ranks->journal, ranks->places);
+    ranks->decoder.has_used_worker = true;
+  }
+  for (const struct named_place *named; (named = worker_take_place(worker));) {
+    journal_apply_place(ranks->places, named);
+    journal_write_place(&ranks->journal, named);
+  }
 }
 
-static struct step intern_result(struct ranks *ranks, struct origin from, const struct step_result *result) {
-  learn_places(ranks->places, ranks->decoder.worker);
+// The worker is NULL for a result from the journal.
+static struct step intern_result(struct ranks *ranks, struct worker *worker, struct origin from,
+                                 const struct step_result *result) {
+  ranks->decoder.worker = worker;
+  ranks->decoder.has_used_worker = false;
+  if (worker) learn_places(ranks, worker);
   decode_step(&ranks->decoder, result->records, result->size);
+  assert(worker || !ranks->decoder.has_used_worker);
   bool has_ended = result->snapshot == NO_SNAPSHOT || ranks->decoder.has_cut;
   struct step step = intern_step(ranks, from, has_ended ? NULL : result->hash);
   if (result->is_anonymous && !has_ended) sharing_note_anonymous(&ranks->sharing, step.next);
@@ -55,8 +64,7 @@ static void free_tables(struct ranks *ranks) {
 }
 
 static void take_boot(struct ranks *ranks, const struct step_result *result) {
-  ranks->decoder.worker = ranks->pool.runners->worker;
-  ranks->boot = intern_result(ranks, (struct origin){0}, result);
+  ranks->boot = intern_result(ranks, ranks->pool.runners->worker, (struct origin){0}, result);
 }
 
 bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *launch, struct watch *watch, int workers,
@@ -75,7 +83,13 @@ bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *l
   return true;
 }
 
+void ranks_keep_journal(struct ranks *ranks, int descriptor) {
+  journal_open(&ranks->journal, descriptor, ranks->pool.watch);
+  journal_write_modules(&ranks->journal, ranks->places);
+}
+
 void ranks_free(struct ranks *ranks) {
+  journal_close(&ranks->journal);
   pool_free(&ranks->pool);
   if (ranks->places) {
     variables_close(ranks->decoder.variables);
@@ -139,12 +153,35 @@ static void tally_new_step(struct ranks *ranks, const struct step_result *result
   if (!ranks->attempt && result->work > ranks->most_work) ranks->most_work = result->work;
 }
 
+// Which ranks share an anonymous state's steps depends on the workers.
+static bool is_for_journal(const struct ranks *ranks, struct origin from) {
+  return journal_is_on(&ranks->journal) && !sharing_is_anonymous(&ranks->sharing, from.local);
+}
+
+static struct journal_key key_of(struct ranks *ranks, struct origin from) {
+  expand_reply(ranks, from);
+  return journal_key_of(from.local, ranks->pool.pieces.items, ranks->pool.pieces.count);
+}
+
+static bool recall(struct ranks *ranks, struct origin from, struct step *step) {
+  struct step_result result;
+  if (!ranks->journal.is_reading || !is_for_journal(ranks, from) ||
+      !journal_read(&ranks->journal, key_of(ranks, from),
+                    record_kind(ranks->store, cache_call(&ranks->cache, from.local)) == RECORD_FILE, ranks->places,
+                    &result))
+    return false;
+  tally_new_step(ranks, &result);
+  *step = intern_result(ranks, NULL, from, &result);
+  return true;
+}
+
 static struct step accept(struct ranks *ranks, struct runner *runner, struct origin from,
                           const struct step_result *result, bool repeated) {
   ranks->steps_run++;
   if (!repeated) tally_new_step(ranks, result);
-  ranks->decoder.worker = runner->worker;
-  struct step step = intern_result(ranks, from, result);
+  struct step step = intern_result(ranks, runner->worker, from, result);
+  if (!repeated && is_for_journal(ranks, from))
+    journal_write_step(&ranks->journal, key_of(ranks, from), ranks->decoder.has_used_worker ? NULL : result);
   if (result->snapshot != NO_SNAPSHOT && ranks->decoder.has_cut)
     worker_release(runner->worker, result->snapshot);
   else if (result->snapshot != NO_SNAPSHOT)
@@ -258,7 +295,7 @@ static struct step find_shared(struct ranks *ranks, struct step_request request)
 
 static struct step run_new_step(struct ranks *ranks, struct step_request request, struct origin from) {
   struct step step;
-  if (!collect_errand(ranks, from, &step)) step = obtain(ranks, request.rank, from);
+  if (!recall(ranks, from, &step) && !collect_errand(ranks, from, &step)) step = obtain(ranks, request.rank, from);
   ranks->savings++;
   if (ranks->novelty < MOST_NOVELTY) ranks->novelty += LOOKS_PER_STEP;
   if (sharing_is_anonymous(&ranks->sharing, step.next)) cache_add(&ranks->cache, common_origin(ranks, request), step);

@@ -5,6 +5,7 @@
 
 #include "ranks/cache.h"
 #include "ranks/decode.h"
+#include "ranks/journal.h"
 #include "ranks/lanes.h"
 #include "ranks/sharing.h"
 
@@ -20,6 +21,7 @@ struct ranks {
   struct intern replies, effects;
   struct sharing sharing;
   struct lanes lanes;
+  struct journal journal;
   struct step boot;
   uint64_t steps_run, steps_cached;
   struct tally {
@@ -36,12 +38,15 @@ bool ranks_init(struct ranks *ranks, struct store *store, const struct launch *l
                 const uint32_t streams[STREAMS]);
 void ranks_free(struct ranks *ranks);
 
+// From now on, new steps come from the journal in this file, and once that has no more, go into it.
+void ranks_keep_journal(struct ranks *ranks, int descriptor);
+
 // Starts anew with an empty store, and no step or state of before. A failure stops the watch.
 void ranks_forget(struct ranks *ranks);
 
 // Whether steps can run side by side.
 static inline bool ranks_are_parallel(const struct ranks *ranks) {
-  return ranks->pool.count > 1;
+  return ranks->pool.count > 1 && !ranks->journal.is_reading;
 }
 
 // Whether a new step has lately been asked for every few times that this was. It doesn't depend on the workers.

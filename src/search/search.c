@@ -80,6 +80,7 @@ static void consider_twins(struct expansion *expansion) {
 static bool expand_pending(struct expansion *expansion) {
   while (!expansion_must_stop(expansion) && !watch_glance(expansion->watch)) {
     if (!expansion->strategy->advance(expansion->strategy, expansion)) return true;
+    expansion->watch->advances += !expansion->watch->has_stopped;
     consider_twins(expansion);
   }
   return false;

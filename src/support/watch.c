@@ -31,6 +31,7 @@ double watch_seconds(const struct watch *watch) {
 }
 
 void watch_stop(struct watch *watch, char *reason) {
+  watch->has_stopped = true;
   if (watch->reason)
     free(reason);
   else
@@ -57,7 +58,8 @@ bool watch_look(struct watch *watch) {
   if (watch->reason) return true;
   double seconds = watch_seconds(watch);
   if (watch->interrupted && *watch->interrupted) watch_stop(watch, alloc_format("the check was interrupted"));
-  if (watch->time_limit > 0 && seconds >= watch->time_limit)
+  if (watch->advances < watch->advances_known) watch->catching_up = seconds;
+  if (watch->time_limit > 0 && seconds - watch->catching_up >= watch->time_limit)
     watch_stop(watch, alloc_format("the time limit of %g s was reached (--time-limit)", watch->time_limit));
   if (seconds >= watch->next_look) {
     watch->next_look = seconds + LOOK_SECONDS;

@@ -16,10 +16,16 @@ struct watch {
   void *context;
 
   ARRAY(pid_t) helpers;
+  // How often a strategy has advanced, and had done so when a checkpoint was written. The time until it has caught up
+  // doesn't count towards the limit.
+  uint64_t advances, advances_known;
+  double catching_up;
+
   double started, next_look, next_tick;
   uint64_t memory, peak_memory;
   unsigned countdown;
-  char *reason; // why the check must stop, or NULL; owned
+  char *reason;     // why the check must stop, or NULL; owned
+  bool has_stopped; // ever, also if it was let go on
 };
 
 void watch_start(struct watch *watch);

@@ -147,6 +147,10 @@ static const struct verdict *remember(struct variables *variables, const uint32_
   return &variables->verdicts.items[index];
 }
 
+size_t variables_judged(const struct variables *variables) {
+  return variables->keys.count;
+}
+
 const struct verdict *variables_judge(struct variables *variables, const struct bytes fields[BUFFER_FIELDS],
                                       const struct call *call, pid_t worker) {
   assert(fields[BUFFER_HEAD].size == sizeof(struct buffer_head) &&

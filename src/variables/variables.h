@@ -26,3 +26,6 @@ void variables_compare(struct variables *variables, const struct bytes *one, con
                        differing_visitor *visit, void *context);
 
 #endif
+
+// How many different buffers it has judged. It reads the worker's memory only for a new one.
+size_t variables_judged(const struct variables *variables);

@@ -1,0 +1,48 @@
+// What a checkpoint holds of a search: the result of each new step, in the order in which it was asked for. That order
+// depends only on the program, its input and the settings. So a later search that reads the journal comes to the same
+// states without running those steps, and then goes on writing it. docs/checkpoints.md has the limits of that.
+#pragma once
+
+#include "debuginfo/places.h"
+#include "protocol/channel.h"
+#include "ranks/worker.h"
+#include "support/watch.h"
+
+struct journal_key {
+  uint64_t reply[2]; // a hash of its bytes
+  uint64_t local;
+};
+
+// Zeroed, it is off.
+struct journal {
+  FILE *file;
+  struct watch *watch; // once that has stopped, no step belongs to the search
+  bool is_reading;
+  size_t modules; // so many have been written
+  ARRAY(uint8_t) entry;
+  char *refusal; // why the journal is not of this check, or NULL
+};
+
+// Takes the descriptor, of a file that is empty or holds a journal.
+void journal_open(struct journal *journal, int descriptor, struct watch *watch);
+void journal_close(struct journal *journal);
+void journal_flush(struct journal *journal);
+
+static inline bool journal_is_on(const struct journal *journal) {
+  return journal->file && !journal->watch->has_stopped;
+}
+
+struct journal_key journal_key_of(uint32_t local, const struct iovec *reply, size_t pieces);
+
+// Says whether the next entry has the step's result, which is valid until the next call. If it is of another step,
+// reading ends; for the answer to a call on a file, that is a refusal.
+bool journal_read(struct journal *journal, struct journal_key key, bool is_of_file, struct places *places,
+                  struct step_result *result);
+
+// These do nothing while it is read. Without a result, the step will be run again.
+void journal_write_step(struct journal *journal, struct journal_key key, const struct step_result *result);
+void journal_write_place(struct journal *journal, const struct named_place *place);
+void journal_write_modules(struct journal *journal, struct places *places);
+
+// Makes a line of a script known.
+void journal_apply_place(struct places *places, const struct named_place *place);
