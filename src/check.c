@@ -46,8 +46,9 @@ struct check *check_open(const struct check_setup *setup, char **error) {
   struct check *check = alloc_zeroed(1, sizeof *check);
   check->setup = *setup;
   check->setup.launch.workers = setup->workers;
-  check->watch = (struct watch){setup->time_limit, setup->memory_limit, setup->interrupted,
-                                setup->on_progress ? tell_progress : NULL, .context = check};
+  check->watch = (struct watch){setup->time_limit,  setup->memory_limit,
+                                setup->interrupted, setup->on_progress ? tell_progress : NULL,
+                                .context = check,   .advances_known = setup->advances_known};
   watch_start(&check->watch);
   store_init(&check->store);
   if (!ranks_init(&check->ranks, &check->store, &check->setup.launch, &check->watch, setup->workers, setup->streams)) {
@@ -57,7 +58,6 @@ struct check *check_open(const struct check_setup *setup, char **error) {
   }
   check->ranks.on_text = setup->on_text ? tell_text : NULL;
   check->ranks.context = check;
-  check->watch.advances_known = setup->advances_known;
   if (setup->journal_fd >= 0) ranks_keep_journal(&check->ranks, setup->journal_fd);
   check->boot_seconds = watch_seconds(&check->watch);
   return check;

@@ -1,4 +1,5 @@
 """Runs the `// check:` lines of the programs in tests/cases, whose format tests/cases/README.md describes."""
+import contextlib
 import json
 import os
 import re
@@ -89,6 +90,13 @@ def test_case(run_case, case):
 @pytest.mark.parametrize("case, option", VARIANTS, ids=str)
 def test_variant(run_case, case, option):
     run_case(case, option)
+
+
+@pytest.mark.parametrize("case", [case for case in ALL if case.is_one_in(24, "resumed")], ids=str)
+def test_stopped_and_resumed(run_case, case, tmp_path):
+    with contextlib.suppress(AssertionError):
+        run_case(case, "--max-states=1", "--checkpoint=saved")
+    run_case(case, *["--resume=saved"] * (tmp_path / "saved").exists())
 
 
 @pytest.mark.parametrize("case", [case for case in ALL if case.is_one_in(6, "sanitizers")], ids=str)

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from contextlib import AbstractContextManager, nullcontext
 from typing import IO, TYPE_CHECKING
 
 from . import __version__, files, launching, memory, options, program
@@ -12,6 +13,7 @@ from .linking import Libraries
 from .text import to_native, to_text
 
 if TYPE_CHECKING:
+    from .checkpoint import Checkpoint
     from .publishing import Written
     from .report import Report
 
@@ -37,6 +39,8 @@ class Check:
         self._launch = launching.follow(chosen.command, chosen.ranks, chosen.time_limit)
         if self._launch.folder is not None:
             chosen.report_dir = os.path.abspath(chosen.report_dir)
+            chosen.checkpoint, chosen.resume = (path and os.path.abspath(path)
+                                                for path in (chosen.checkpoint, chosen.resume))
         with files.empty_folder(chosen.write_files) as folder, self._launch.surroundings():
             return self._run_launched(stdin, folder)
 
@@ -47,20 +51,22 @@ class Check:
         libraries = Libraries(name, path)
         self._ensure_writable()
         settings = options.settings(chosen)
-        with scratch_file("dot") as dot:
+        command = [path, *arguments]
+        with scratch_file("dot") as dot, self._keep_checkpoint(command, settings) as checkpoint:
             given = options.with_samples(settings) | {"memory_limit": chosen.memory_limit or memory.default_limit()}
             given |= {"dot_fd": dot.fileno()} if chosen.write_dot else {}
             given |= {} if folder is None else {"files_fd": folder}
-            inherited = [dot.fileno()] + ([] if folder is None else [folder])
-            command = [path, *arguments]
-            with Explorer(given, command, libraries.variables, inherited, stdin) as self._explorer:
+            given |= checkpoint.settings() if checkpoint else {}
+            inherited = [value for name, value in given.items() if name.endswith("_fd")]
+            with Explorer(given, command, libraries.variables, inherited, stdin,
+                          checkpoint.environment if checkpoint else dict) as self._explorer:
                 if self._interrupted:
                     self._explorer.interrupt()
                 # Whatever isn't needed to start the explorer is imported and prepared while it runs.
                 from .publishing import Publisher, complete
                 run = self._describe_run(path, libraries, settings)
                 publisher = Publisher(chosen)
-                document = self._explorer.finish(self._console.show)
+                document = checkpoint.follow(self._explorer) if checkpoint else self._explorer.finish(self._console.show)
             document = self._add_program(document, libraries, command) | {"run": run}
             report = complete(document)
             publisher.write_reports(report, document)
@@ -77,6 +83,13 @@ class Check:
         if chosen.write_files is not None:
             document["written_files"] = document.get("written_files", {}) | {"folder": to_text(chosen.write_files)}
         return document
+
+    def _keep_checkpoint(self, command: list[str], settings: Message) -> AbstractContextManager[Checkpoint | None]:
+        chosen = self._chosen
+        if chosen.checkpoint is None and chosen.resume is None:
+            return nullcontext()
+        from . import checkpoint
+        return checkpoint.kept(chosen.checkpoint, chosen.resume, checkpoint.describe(command, settings), self._console)
 
     def _ensure_writable(self) -> None:
         chosen = self._chosen

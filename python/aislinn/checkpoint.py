@@ -15,7 +15,7 @@ from typing import IO
 from . import files, program
 from .console import Console
 from .errors import AislinnError
-from .explorer import Message
+from .explorer import Explorer, Message
 from .installation import part
 from .text import to_native, to_text
 
@@ -30,7 +30,8 @@ _MEMBERS = {"build": str, "check": dict, "environment": dict, "advances": int}
 
 def _build() -> str:
     """Only the Aislinn that has written a journal can read it, and only from the same place."""
-    return hashlib.sha256(os.fsencode("".join(path + program.fingerprint(path) for path in map(part, _BUILD)))).hexdigest()
+    parts = "".join(path + program.fingerprint(path) for path in map(part, _BUILD))
+    return hashlib.sha256(os.fsencode(parts)).hexdigest()
 
 
 def describe(command: Sequence[str], settings: Message) -> Message:
@@ -56,17 +57,19 @@ def _difference(stored: Message, present: Message) -> str | None:
 class Checkpoint:
     """The journal of one check, in a file without a name."""
 
-    def __init__(self, journal: IO[bytes], check: Message, path: str | None) -> None:
-        self._journal, self._path = journal, path
+    def __init__(self, journal: IO[bytes], check: Message, path: str | None, console: Console) -> None:
+        self._journal, self._path, self._console = journal, path, console
+        self._resumed = ""
         self._head: Message = {"format": FORMAT, "build": _build(), "check": check, "environment": {}, "advances": 0}
         self._due = time.monotonic() + _INTERVAL
 
-    def load(self, path: str, console: Console) -> None:
+    def load(self, path: str) -> None:
+        self._resumed = path
         try:
             with zipfile.ZipFile(path) as archive:
                 head = self._checked(json.loads(archive.read(_HEAD)))
                 if head["build"] != self._head["build"]:
-                    console.warning(f"'{path}' is from another build of Aislinn, so the search starts anew")
+                    self._console.warning(f"'{path}' is from another build of Aislinn, so the search starts anew")
                     return
                 with archive.open(_JOURNAL) as journal:
                     shutil.copyfileobj(journal, self._journal, _PIECE)
@@ -97,19 +100,37 @@ class Checkpoint:
             self._head["environment"] = {to_text(name): to_text(value) for name, value in present.items()}
         return {to_native(name): to_native(value) for name, value in self._head["environment"].items()}
 
-    def note_progress(self, advances: int) -> None:
-        self._head["advances"] = max(self._head["advances"], advances)
+    def follow(self, explorer: Explorer) -> Message:
+        """In place of its `finish`. The search is saved if it was stopped, also if the explorer was killed."""
+        document = explorer.finish(self._show)
+        if "refusal" in document:
+            raise AislinnError(f"cannot resume '{self._resumed}': {document['refusal']}")
+        if document.get("cut_short", True) and self._save():
+            self._console.info(f"Checkpoint written into '{self._path}'")
+        return document
+
+    def _show(self, event: Message) -> None:
+        self._console.show(event)
+        self._head["advances"] = max(self._head["advances"], event.get("advances", 0))
         if (start := time.monotonic()) >= self._due:
-            self.save()
+            self._save()
             self._due = time.monotonic() + max(_INTERVAL, 10 * (time.monotonic() - start))
 
-    def save(self) -> None:
+    def _save(self) -> bool:
+        """A failure costs neither the search nor its report."""
+        try:
+            if self._path is not None:
+                self._write(self._path)
+        except AislinnError as error:
+            self._console.warning(f"The checkpoint was not saved: {error}")
+            return False
+        return self._path is not None
+
+    def _write(self, path: str) -> None:
         """The explorer may go on writing meanwhile. The file holds the environment, and so is for its owner alone."""
-        if self._path is None:
-            return
         source = self._journal.fileno()
         size = os.fstat(source).st_size
-        with files.replacing(self._path, 0o600) as file:
+        with files.replacing(path, 0o600) as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
                 archive.writestr(_HEAD, json.dumps(self._head))
                 with archive.open(_JOURNAL, "w", force_zip64=True) as journal:
@@ -125,7 +146,7 @@ def kept(path: str | None, resumed: str | None, check: Message, console: Console
     if path is not None:
         files.ensure_writable(path, "--checkpoint")
     with tempfile.TemporaryFile(dir=None if path is None else os.path.dirname(path)) as journal:
-        checkpoint = Checkpoint(journal, check, path)
+        checkpoint = Checkpoint(journal, check, path, console)
         if resumed is not None:
-            checkpoint.load(resumed, console)
+            checkpoint.load(resumed)
         yield checkpoint

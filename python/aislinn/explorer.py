@@ -28,7 +28,8 @@ class Explorer:
     """One run of the explorer, which starts at once, and is ended on leaving the `with` block."""
 
     def __init__(self, settings: Message, command: Sequence[str], variables: dict[str, str],
-                 descriptors: Sequence[int], stdin: IO[bytes] | None = None) -> None:
+                 descriptors: Sequence[int], stdin: IO[bytes] | None = None,
+                 environment: Callable[[dict[str, str]], dict[str, str]] = dict) -> None:
         executable = part("libexec/aislinn-explore")
         if interpreter.is_python(command[0]):
             settings, variables = settings | {"python": True}, variables | interpreter.variables(command)
@@ -39,7 +40,7 @@ class Explorer:
         configuration = json.dumps(settings | {"report_fd": self._report.fileno(), "events_fd": writing})
         try:
             self._process = subprocess.Popen([executable, configuration, *command], stdin=stdin,
-                                             env=os.environ | variables,
+                                             env=environment(os.environ | variables),
                                              pass_fds=(self._report.fileno(), writing, *descriptors))
         finally:
             os.close(writing)

@@ -7,6 +7,7 @@
 
 #include "debuginfo/modules.h"
 #include "debuginfo/scripts.h"
+#include "support/intern.h"
 
 enum entry_kind {
   ENTRY_STEP,   // a struct stored_step, and its records

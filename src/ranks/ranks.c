@@ -155,7 +155,7 @@ static void tally_new_step(struct ranks *ranks, const struct step_result *result
 
 // Which ranks share an anonymous state's steps depends on the workers.
 static bool is_for_journal(const struct ranks *ranks, struct origin from) {
-  return journal_is_on(&ranks->journal) && !sharing_is_anonymous(&ranks->sharing, from.local);
+  return journal_is_on(&ranks->journal) && !sharing_applies(&ranks->sharing, from.local);
 }
 
 static struct journal_key key_of(struct ranks *ranks, struct origin from) {
