@@ -59,14 +59,14 @@ class Check:
             given |= checkpoint.settings() if checkpoint else {}
             inherited = [value for name, value in given.items() if name.endswith("_fd")]
             with Explorer(given, command, libraries.variables, inherited, stdin,
-                          checkpoint.environment if checkpoint else dict) as self._explorer:
+                          checkpoint.environment if checkpoint else None) as self._explorer:
                 if self._interrupted:
                     self._explorer.interrupt()
                 # Whatever isn't needed to start the explorer is imported and prepared while it runs.
                 from .publishing import Publisher, complete
                 run = self._describe_run(path, libraries, settings)
                 publisher = Publisher(chosen)
-                document = checkpoint.follow(self._explorer) if checkpoint else self._explorer.finish(self._console.show)
+                document = self._finish(self._explorer, checkpoint)
             document = self._add_program(document, libraries, command) | {"run": run}
             report = complete(document)
             publisher.write_reports(report, document)
@@ -83,6 +83,9 @@ class Check:
         if chosen.write_files is not None:
             document["written_files"] = document.get("written_files", {}) | {"folder": to_text(chosen.write_files)}
         return document
+
+    def _finish(self, explorer: Explorer, checkpoint: Checkpoint | None) -> Message:
+        return checkpoint.follow(explorer) if checkpoint else explorer.finish(self._console.show)
 
     def _keep_checkpoint(self, command: list[str], settings: Message) -> AbstractContextManager[Checkpoint | None]:
         chosen = self._chosen

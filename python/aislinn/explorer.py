@@ -25,14 +25,18 @@ def scratch_file(name: str) -> IO[bytes]:
 
 
 class Explorer:
-    """One run of the explorer, which starts at once, and is ended on leaving the `with` block."""
+    """One run of the explorer, which starts at once, and is ended on leaving the `with` block.
+
+    `replace` may give it another environment than the one that it would get.
+    """
 
     def __init__(self, settings: Message, command: Sequence[str], variables: dict[str, str],
                  descriptors: Sequence[int], stdin: IO[bytes] | None = None,
-                 environment: Callable[[dict[str, str]], dict[str, str]] = dict) -> None:
+                 replace: Callable[[dict[str, str]], dict[str, str]] | None = None) -> None:
         executable = part("libexec/aislinn-explore")
         if interpreter.is_python(command[0]):
             settings, variables = settings | {"python": True}, variables | interpreter.variables(command)
+        environment = os.environ | variables
         self._report = scratch_file("report")
         self._interruptions = 0
         reading, writing = os.pipe()
@@ -40,7 +44,7 @@ class Explorer:
         configuration = json.dumps(settings | {"report_fd": self._report.fileno(), "events_fd": writing})
         try:
             self._process = subprocess.Popen([executable, configuration, *command], stdin=stdin,
-                                             env=environment(os.environ | variables),
+                                             env=replace(environment) if replace else environment,
                                              pass_fds=(self._report.fileno(), writing, *descriptors))
         finally:
             os.close(writing)

@@ -164,17 +164,25 @@ static void take(struct expansion *expansion, uint32_t from, const struct branch
   expansion_explain(expansion, from, &arrival.move);
 }
 
+static void prefetch_ends(struct expansion *expansion, const struct plan *plan) {
+  enum { AT_ONCE = 16 };
+  uint32_t hashes[AT_ONCE];
+  size_t count = 0;
+  for (size_t i = 0; i < plan->branches.count && count < AT_ONCE; i++) {
+    const struct shortcut *known = shortcuts_find(&expansion->shortcuts, plan->branches.items[i].key);
+    if (!known) continue;
+    apply_shortcut(expansion, plan->from.state, known);
+    hashes[count++] = tuples_prefetch(&expansion->graph.states, expansion->state);
+  }
+  for (size_t i = 0; i < count; i++) tuples_prefetch_words(&expansion->graph.states, hashes[i]);
+}
+
 void expansion_follow(struct expansion *expansion, const struct plan *plan) {
   uint32_t from = plan->from.state;
   expansion->depth = plan->from.depth;
   graph_open(&expansion->graph, from);
   if (plan->loops) graph_connect(&expansion->graph, from, from, false, 0);
-  array_each(branch, &plan->branches) {
-    const struct shortcut *known = shortcuts_find(&expansion->shortcuts, branch->key);
-    if (!known) continue;
-    apply_shortcut(expansion, from, known);
-    tuples_prefetch(&expansion->graph.states, expansion->state);
-  }
+  prefetch_ends(expansion, plan);
   for (size_t i = 0; i < plan->branches.count && !expansion_must_stop(expansion); i++)
     take(expansion, from, &plan->branches.items[i]);
 }

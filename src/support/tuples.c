@@ -26,8 +26,18 @@ static inline struct index_bucket *look_up(const struct tuples *tuples, const ui
   return bucket;
 }
 
-void tuples_prefetch(const struct tuples *tuples, const uint32_t *tuple) {
-  __builtin_prefetch(index_first(&tuples->index, hash_of(tuples, tuple)));
+uint32_t tuples_prefetch(const struct tuples *tuples, const uint32_t *tuple) {
+  uint32_t hash = hash_of(tuples, tuple);
+  __builtin_prefetch(index_first(&tuples->index, hash));
+  return hash;
+}
+
+void tuples_prefetch_words(const struct tuples *tuples, uint32_t hash) {
+  struct index_bucket *bucket = index_first(&tuples->index, hash);
+  while (bucket->taken && bucket->hash != hash) bucket = index_next(&tuples->index, bucket);
+  if (!bucket->taken) return;
+  __builtin_prefetch(tuples_get(tuples, bucket->taken - 1));
+  __builtin_prefetch(tuples_get(tuples, bucket->taken - 1) + tuples->width - 1);
 }
 
 uint32_t tuples_find(const struct tuples *tuples, const uint32_t *tuple) {

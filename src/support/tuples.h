@@ -25,8 +25,10 @@ static inline void tuples_let_spill(struct tuples *tuples) {
 uint32_t tuples_add(struct tuples *tuples, const uint32_t *tuple);
 uint32_t tuples_find(const struct tuples *tuples, const uint32_t *tuple); // or NO_TUPLE
 
-// Says that the tuple will be looked up soon.
-void tuples_prefetch(const struct tuples *tuples, const uint32_t *tuple);
+// A look-up misses the processor's cache twice, in the index and then in the words. These two let the misses of several
+// overlap. The first returns what the second takes.
+uint32_t tuples_prefetch(const struct tuples *tuples, const uint32_t *tuple);
+void tuples_prefetch_words(const struct tuples *tuples, uint32_t hash);
 
 // Valid until the next tuple is added.
 static inline const uint32_t *tuples_get(const struct tuples *tuples, uint32_t id) {
