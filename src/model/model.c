@@ -97,7 +97,8 @@ void model_cut_spins(struct model *model) {
 
 struct twinning model_twinning(const struct model *model) {
   const struct twins *twins = model->twins;
-  return (struct twinning){twins_have_begun(twins), twins_have_overflowed(twins), twins_were_cut(twins)};
+  return (struct twinning){twins_have_begun(twins), twins_have_overflowed(twins), twins_were_cut(twins),
+                           model->wants_answer_slots};
 }
 
 json_t *model_write_files(const struct model *model, int folder) {

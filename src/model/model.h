@@ -35,6 +35,7 @@ void model_cut_spins(struct model *model);
 
 struct twinning {
   bool has_begun, has_overflowed, was_cut;
+  bool wants_answer_slots; // which is a rule
 };
 
 struct twinning model_twinning(const struct model *model);

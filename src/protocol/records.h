@@ -70,6 +70,9 @@ enum { ANY_RANK = -1, ANY_TAG = -2, NO_RANK = -3 };
 // NO_SLOT marks an operation that nobody waits for, and in a wait it stands for a request that is complete already.
 #define NO_SLOT UINT32_MAX
 
+// Under the rule answer_slots, those of the sends that follow a probe's yes begin here.
+enum { FIRST_ANSWER_SLOT = 64 };
+
 struct start_reply {
   int32_t rank, size;
 };

@@ -12,23 +12,24 @@ enum { FIRST_EDITION = 1, THREADED_EDITION = 3, LATEST_EDITION = 3 };
 // RULE(name, least value, greatest value). A report that doesn't record a rule has the value of its edition.
 #define RULES(RULE)                                                                                                    \
   RULE(edition, FIRST_EDITION, LATEST_EDITION)                                                                         \
-  RULE(fill, 0, UINT8_MAX)         /* the byte in memory that was never written */                                     \
-  RULE(threads, 1, 256)            /* in a team, where the program doesn't say */                                      \
-  RULE(nodes, 0, 1024)             /* the ranks lie in so many consecutive blocks; 0 if each has a node of its own */  \
-  RULE(regroup, 0, 1)              /* reductions take their operands in another order and grouping */                  \
-  RULE(pieces, 0, 1)               /* user operations are called on pieces of their vectors */                         \
-  RULE(reorder, 0, 1)              /* topologies reorder their ranks where they may */                                 \
-  RULE(overtaking, 0, 1)           /* hints that give up order are used */                                             \
-  RULE(slow_threads, 0, 1)         /* a thread that has gone idle before a call of MPI could have been slower */       \
-  RULE(failed_polls, 0, 1000)      /* so many more polls of a loop say no, if it has no clock */                       \
-  RULE(timed_polls, 0, 1000)       /* likewise if it reads its clock or sleeps; and its time-out expires */            \
-  RULE(keeps_contents, 0, 1)       /* a pending receive leaves its buffer as it was, since overlaps may be ignored */  \
-  RULE(arenas, 0, 1)               /* what is allocated as a message arrives lies in a place for its sender */         \
-  RULE(still_clock, 0, 1)          /* the first few readings between two waits take no time */                         \
-  RULE(first_second, 0, INT32_MAX) /* the date at which the clocks start, in seconds since 1970 */                     \
-  RULE(tick, 1, 1000000000)        /* the nanoseconds that a reading of the clock takes */                             \
-  RULE(leap, 0, 1000000000)        /* the fewest nanoseconds of computation that move the clock; 0 if none do */       \
-  RULE(clock_slow_ranks, 0, 1)     /* whether the even or the odd ranks are slow */                                    \
+  RULE(fill, 0, UINT8_MAX)    /* the byte in memory that was never written */                                          \
+  RULE(threads, 1, 256)       /* in a team, where the program doesn't say */                                           \
+  RULE(nodes, 0, 1024)        /* the ranks lie in so many consecutive blocks; 0 if each has a node of its own */       \
+  RULE(regroup, 0, 1)         /* reductions take their operands in another order and grouping */                       \
+  RULE(pieces, 0, 1)          /* user operations are called on pieces of their vectors */                              \
+  RULE(reorder, 0, 1)         /* topologies reorder their ranks where they may */                                      \
+  RULE(overtaking, 0, 1)      /* hints that give up order are used */                                                  \
+  RULE(slow_threads, 0, 1)    /* a thread that has gone idle before a call of MPI could have been slower */            \
+  RULE(failed_polls, 0, 1000) /* so many more polls of a loop say no, if it has no clock */                            \
+  RULE(timed_polls, 0, 1000)  /* likewise if it reads its clock or sleeps; and its time-out expires */                 \
+  RULE(keeps_contents, 0, 1)  /* a pending receive leaves its buffer as it was, since overlaps may be ignored */       \
+  RULE(arenas, 0, 1)          /* what is allocated as a message arrives lies in a place for its sender */              \
+  RULE(answer_slots, 0, 1)    /* a send that a probe's yes leads to has a slot for its destination: see records.h */   \
+  RULE(still_clock, 0, 1)     /* the first few readings between two waits take no time */                              \
+  RULE(first_second, 0, INT32_MAX)    /* the date at which the clocks start, in seconds since 1970 */                  \
+  RULE(tick, 1, 1000000000)           /* the nanoseconds that a reading of the clock takes */                          \
+  RULE(leap, 0, 1000000000)           /* the fewest nanoseconds of computation that move the clock; 0 if none do */    \
+  RULE(clock_slow_ranks, 0, 1)        /* whether the even or the odd ranks are slow */                                 \
   RULE(clock_skew, 0, 1000000000000)  /* the nanoseconds, at least, by which slow ranks' clocks start behind */        \
   RULE(clock_drift, 0, 1000000000000) /* a slow rank's readings and computation take so many times longer again */
 

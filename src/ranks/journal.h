@@ -1,7 +1,8 @@
 // What a checkpoint holds of a search: the result of each new step, in the order in which it was asked for. That order
 // depends only on the program, its input and the settings. So a later search that reads the journal comes to the same
 // states without running those steps, and then goes on writing it. docs/checkpoints.md has the limits of that.
-#pragma once
+#ifndef AISLINN_RANKS_JOURNAL_H
+#define AISLINN_RANKS_JOURNAL_H
 
 #include "debuginfo/places.h"
 #include "protocol/channel.h"
@@ -46,3 +47,5 @@ void journal_write_modules(struct journal *journal, struct places *places);
 
 // Makes a line of a script known.
 void journal_apply_place(struct places *places, const struct named_place *place);
+
+#endif

@@ -9,6 +9,7 @@ enum { RARE = 32 }; // what fewer than one step in so many does keeps few states
 struct rules remedies_rules(struct remedies *remedies, const struct ranks *ranks, struct rules rules) {
   remedies->before = ranks->tally;
   rules.still_clock |= remedies->still_clock && !remedies->is_wary;
+  rules.answer_slots |= remedies->answer_slots;
   rules.arenas |= remedies->arenas;
   return rules;
 }
@@ -20,9 +21,11 @@ bool remedies_extend(struct remedies *remedies, const struct lab *lab) {
   uint64_t few = (now.steps - before.steps) / RARE + 2 * model_width(lab->first);
   bool stills = !remedies->still_clock && !remedies->is_wary && now.with_clock - before.with_clock > few;
   bool parts = !remedies->arenas && twinning.has_overflowed && now.with_allocation - before.with_allocation > few;
-  if (!(stills || parts) || findings_have_error(lab->findings)) return false;
+  bool places = !remedies->answer_slots && twinning.wants_answer_slots;
+  if (!(stills || parts || places) || findings_have_error(lab->findings)) return false;
   remedies->still_clock |= stills;
   remedies->arenas |= parts;
+  remedies->answer_slots |= places;
   return true;
 }
 

@@ -6,7 +6,7 @@
 
 // Zeroed, none is taken.
 struct remedies {
-  bool still_clock, arenas;
+  bool still_clock, arenas, answer_slots;
   bool is_wary;        // an error didn't stand, so the clock ticks and spins aren't cut
   struct tally before; // the ranks', when the present search began
 };

@@ -25,7 +25,7 @@ char *variables_explain_access(struct variables *variables, struct bytes access,
 void variables_compare(struct variables *variables, const struct bytes *one, const struct bytes *other, pid_t worker,
                        differing_visitor *visit, void *context);
 
-#endif
-
 // How many different buffers it has judged. It reads the worker's memory only for a new one.
 size_t variables_judged(const struct variables *variables);
+
+#endif

@@ -30,7 +30,7 @@ void messages_cancel(struct cursor *cursor, const struct transition *cancel);
 // What a status says of a send's message.
 struct completion messages_describe(const struct cursor *cursor, uint32_t send, int sender);
 
-#endif
-
 // For each receive or probe that a rank comes to.
 void messages_note_pattern(const struct cursor *cursor, uint32_t record);
+
+#endif

@@ -40,8 +40,6 @@ void order_drop(struct cursor *cursor, int owner, size_t index);
 // Removes the facts that can't matter any more.
 void order_collect(struct cursor *cursor);
 
-#endif
-
 // A clock also has a bit for each loose service (services/services.h) that it knows of, since those come in no order.
 static inline uint32_t order_known_services(const struct cursor *cursor, uint32_t clock, int owner) {
   return (uint32_t)order_known(cursor, clock, cursor->size + owner);
@@ -50,3 +48,5 @@ static inline uint32_t order_known_services(const struct cursor *cursor, uint32_
 uint32_t order_with_services(struct cursor *cursor, uint32_t clock, int owner, uint32_t services);
 // Takes the bits out of every clock.
 void order_forget_services(struct cursor *cursor, int owner, uint32_t services);
+
+#endif

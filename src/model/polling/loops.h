@@ -37,7 +37,7 @@ struct word_list loops_parked_calls(const struct cursor *cursor, int rank);
 // Those, or else the rank's one call.
 struct word_list loops_calls(const struct cursor *cursor, int rank);
 
-#endif
-
 // If a parked rank has both probes and tests, one of the tests: the same wherever the rank is in its loop. Else 0.
 uint32_t loops_test_among_probes(const struct cursor *cursor, int rank);
+
+#endif

@@ -62,8 +62,8 @@ bool waits_forced(struct cursor *cursor, int rank);
 
 // Offers each yes.
 void waits_offer(struct cursor *cursor, int rank, uint32_t call, struct choices *choices);
-
-#endif
 // Offers one, unless it is blocked.
 void waits_add_answer(struct choices *choices, int rank, enum readiness readiness, enum selection selection,
                       uint32_t which);
+
+#endif

@@ -4,7 +4,8 @@
 //
 // That is a bound. It holds only while the order is seen to make no difference: after two requests and a third, the
 // rank must have the same memory and have sent the same, whichever came first. Else the wait is no longer wide.
-#pragma once
+#ifndef AISLINN_MODEL_REQUESTS_WIDE_H
+#define AISLINN_MODEL_REQUESTS_WIDE_H
 
 #include "model/state/state.h"
 
@@ -21,3 +22,5 @@ void wide_offer(struct cursor *cursor, int rank, uint32_t call, struct choices *
 void wide_note_answer(struct cursor *cursor, const struct transition *answer);
 // For each step of a rank that has a sample.
 void wide_watch(struct cursor *cursor, struct taken_step taken, bool is_no);
+
+#endif

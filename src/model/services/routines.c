@@ -15,11 +15,17 @@ static void add_operation(const struct cursor *cursor, uint32_t record, const vo
   array_push(out, UINT32_MAX);
 }
 
+bool routines_leave(const struct cursor *cursor, uint32_t send) {
+  return cursor->model->options.rules.answer_slots && send_head(cursor, send)->slot >= FIRST_ANSWER_SLOT;
+}
+
 // The other modes are judged by what their rank knows at the time.
 static bool add_send(const struct cursor *cursor, uint32_t send, words *slots, words *out) {
   struct send_head head = *send_head(cursor, send);
-  array_push(slots, head.slot);
-  head.slot = 0;
+  if (!routines_leave(cursor, send)) {
+    array_push(slots, head.slot);
+    head.slot = 0;
+  }
   add_operation(cursor, send, &head, sizeof head, out);
   return head.mode == SEND_STANDARD || head.mode == SEND_SYNCHRONOUS;
 }

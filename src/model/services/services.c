@@ -6,6 +6,7 @@
 #include "model/services/routines.h"
 #include "model/services/shadows.h"
 #include "model/state/lessons.h"
+#include "model/state/lookup.h"
 #include "model/twins/twins.h"
 
 enum { MOST_LOOSE = 10 }; // services of one rank, which has a shadow for each set of them
@@ -174,7 +175,7 @@ static bool note_routine(const struct cursor *cursor, struct service *service, s
 static bool note_operation(const struct cursor *cursor, int rank, struct service *service, uint32_t record) {
   if (record_kind(cursor->store, record) == RECORD_SEND) {
     service->sends = with_words(cursor, service->sends, &record, 1);
-    return is_sure_to_end(cursor, rank, service, record);
+    return routines_leave(cursor, record) || is_sure_to_end(cursor, rank, service, record);
   }
   if (record_kind(cursor->store, record) != RECORD_RECEIVE) return true;
   const struct receive_head *head = receive_head(cursor, record);
@@ -185,12 +186,22 @@ static bool note_operation(const struct cursor *cursor, int rank, struct service
                       (head->context == send->context && head->source == service->sender && head->tag == send->tag));
 }
 
+static bool leaves_send(const struct cursor *cursor, const struct service *service, int rank) {
+  struct word_list slots = intern_words(&cursor->model->lists, service->slots);
+  for (size_t i = 0; i < slots.count; i++) {
+    size_t index = lookup_slot(cursor, rank, slots.items[i], 0);
+    if (slots.items[i] && index != NONE && view(cursor, rank)->requests.items[index].kind == REQUEST_SEND) return true;
+  }
+  return false;
+}
+
 static uint32_t watch_service(struct cursor *cursor, struct service *service, struct taken_step taken) {
   struct rank_state *state = change(cursor, taken.rank);
   struct word_list effects = ranks_effects(cursor->model->ranks, taken.step);
   bool fits = note_routine(cursor, service, taken);
   for (size_t i = 0; fits && i < effects.count; i++)
     fits = note_operation(cursor, taken.rank, service, effect_record(effects.items[i]));
+  cursor->model->wants_answer_slots |= !fits && leaves_send(cursor, service, taken.rank);
   if (!fits) return blame(cursor, service);
   uint32_t blamed = find_conflict(cursor, taken, service->bit | service->after);
   if (blamed != NO_BLAME || !loops_poll_flags(cursor, state->call)) return blamed;

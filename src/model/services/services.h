@@ -5,7 +5,8 @@
 // service is then *loose*: what it sends knows of it, but its own rank doesn't, until that learns of it from others.
 // Meanwhile the rank's shadows (shadows.h) watch the assumption. If it fails, messages from that place in the code get
 // no such service any more, and the search starts again. docs/semantics.md has the argument.
-#pragma once
+#ifndef AISLINN_MODEL_SERVICES_SERVICES_H
+#define AISLINN_MODEL_SERVICES_SERVICES_H
 
 #include "model/state/state.h"
 
@@ -17,3 +18,5 @@ void services_begin(struct cursor *cursor, const struct transition *answer);
 
 // For each step of a model that `serves`.
 void services_watch(struct cursor *cursor, struct taken_step taken);
+
+#endif

@@ -1,7 +1,8 @@
 // A rank's shadows are the local states that it would have, had it not yet done some of its loose services. Each must
 // rest as the rank does, take the rank's other steps with the same effects, and be able to do each service that it
 // lacks, in the same way. Those that have done the same become twins.
-#pragma once
+#ifndef AISLINN_MODEL_SERVICES_SHADOWS_H
+#define AISLINN_MODEL_SERVICES_SHADOWS_H
 
 #include "model/state/state.h"
 
@@ -17,3 +18,5 @@ uint32_t shadows_follow(struct cursor *cursor, int rank, uint32_t call, uint32_t
 void shadows_add_service(struct cursor *cursor, int rank, const struct service *service);
 // Drops those that lack one of these services.
 void shadows_settle(struct cursor *cursor, int rank, uint32_t services);
+
+#endif

@@ -42,6 +42,7 @@ struct model {
   bool has_any_tag;         // some receive or probe has had that
   bool could_serve, serves; // see services/services.h
   uint32_t relies_on_tags;  // the message of a loose service that would conflict if a rank accepted any tag; or 0
+  bool wants_answer_slots;  // a service has left a request behind
   bool has_ending;
   uint32_t final_files; // of the first schedule on which all ranks have ended
 

@@ -28,8 +28,6 @@ bool twins_were_cut(const struct twins *twins);
 // A rank's step as the search sees it. With `is_present`, the cursor has just given this reply; else it only peeks.
 struct step twins_step(const struct cursor *cursor, struct step_request request, bool is_present);
 
-#endif
-
 // Makes the other local state, which the search has got from twins_step and which is in the same call, a twin of this
 // one, with all of its own. If they part, no more are to be united for this stack, and the search starts again.
 void twins_unite(const struct cursor *cursor, int rank, uint32_t local, uint32_t other, uint32_t stack);
@@ -37,3 +35,5 @@ void twins_unite(const struct cursor *cursor, int rank, uint32_t local, uint32_t
 void twins_vary(const struct cursor *cursor, uint32_t send, uint32_t other, uint32_t stack);
 bool twins_may_unite(struct twins *twins, uint32_t stack);
 void twins_never_unite(struct twins *twins, uint32_t stack);
+
+#endif

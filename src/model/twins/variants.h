@@ -1,7 +1,8 @@
 // Twins that services have united may send other bytes than the search has seen, as when a buffer for answers keeps the
 // end of a longer one. Those bytes are a *variant* of the message's data. Each step whose reply holds that data must
 // then be run with the variant too, and lead to a twin.
-#pragma once
+#ifndef AISLINN_MODEL_TWINS_VARIANTS_H
+#define AISLINN_MODEL_TWINS_VARIANTS_H
 
 #include "model/state/state.h"
 
@@ -27,3 +28,5 @@ void variants_free(struct variants *variants);
 void variants_add(struct variants *variants, const struct cursor *cursor, uint32_t send, uint32_t other,
                   uint32_t place);
 void variants_note_reply(struct variants *variants, const struct cursor *cursor, struct variation use);
+
+#endif

@@ -59,6 +59,16 @@ static uint32_t occupy(struct table *table, struct object *object) {
   return place;
 }
 
+// Leaves the lowest free place as it is, which lies below.
+static uint32_t occupy_from(struct table *table, struct object *object, uint32_t place) {
+  while (place < table->end && *cell(table, place)) place++;
+  while (place >= FIRST_PLACES + table->capacity) grow(table);
+  if (place >= table->end) table->end = place + 1;
+  set_cell(table, place, object);
+  table->count++;
+  return place;
+}
+
 static void vacate(struct table *table, uint32_t place) {
   set_cell(table, place, NULL);
   table->count--;
@@ -107,10 +117,16 @@ static uint32_t index_of(struct object *object, uint32_t place) {
   return HANDLE_MARKED | object->mark * MARKED_PLACES % HANDLE_MARKED | place;
 }
 
-void *object_hand_out(void *pointer) {
+void *object_hand_out(void *object) {
+  return object_hand_out_from(object, 0);
+}
+
+void *object_hand_out_from(void *pointer, uint32_t floor) {
   struct object *object = pointer;
+  struct table *table = &tables[object->kind];
   if (!object->permanent && !object->copies++) {
-    object->handle = first_handle(object->kind) + index_of(object, occupy(&tables[object->kind], object));
+    uint32_t place = floor > table->lowest_free ? occupy_from(table, object, floor) : occupy(table, object);
+    object->handle = first_handle(object->kind) + index_of(object, place);
     object->creator = entry_name();
     object->stack = entry_stack();
   }

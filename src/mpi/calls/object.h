@@ -42,6 +42,8 @@ void object_release(void *object);
 // Turns a reference into a handle for the program, and frees such a handle.
 void *object_hand_out(void *object);
 void object_withdraw(void *object);
+// As object_hand_out, with the lowest free place from this one on.
+void *object_hand_out_from(void *object, uint32_t floor);
 
 // NULL unless the program holds this handle, and it is not predefined.
 void *object_find(enum handle_kind kind, const void *handle);

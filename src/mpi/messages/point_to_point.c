@@ -1,6 +1,7 @@
 // Sends, receives and their combinations, in every mode and form.
 #include "mpi/calls/implementations.h"
 #include "mpi/messages/transfer.h"
+#include "mpi/requests/choice.h"
 #include "mpi/requests/launch.h"
 
 #define SEND_CALL(name, send_mode)                                                                                     \
@@ -13,6 +14,7 @@ static void send(const struct buffer *buffer, int destination, int tag, struct c
   struct request draft = transfer_draft(comm);
   transfer_add_send(&draft, buffer, destination, tag);
   draft.transfer.mode = mode;
+  if (form.mode == JOIN_NONBLOCKING) draft.slot = choice_slot_of_send(destination);
   launch_request(&draft, form, MPI_STATUS_IGNORE);
 }
 

@@ -32,6 +32,17 @@ void choice_note_reply(const struct completion *first) {
   is_expected = false;
 }
 
+static bool has_found;
+
+void choice_note_poll(bool is_found) {
+  has_found = is_found && guest_rules()->answer_slots;
+}
+
+uint32_t choice_slot_of_send(int destination) {
+  enum { SLOTS_EACH = 4 };
+  return has_found && destination >= 0 ? FIRST_ANSWER_SLOT + SLOTS_EACH * (uint32_t)destination : 0;
+}
+
 void choice_note_collective(void) {
   if (guest_rules()->arenas) guest_choose_arena(0);
 }

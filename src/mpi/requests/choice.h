@@ -17,4 +17,9 @@ void choice_before_probe(void);
 void choice_note_reply(const struct completion *first);
 void choice_note_collective(void); // or a window's poll
 
+// Before each poll, and after a probe's yes. Until the next poll, a nonblocking send is taken to be an answer, and gets
+// a slot that doesn't depend on the order of the answers. 0 if any will do.
+void choice_note_poll(bool is_found);
+uint32_t choice_slot_of_send(int destination);
+
 #endif

@@ -5,6 +5,7 @@
 #include "mpi/calls/edition.h"
 #include "mpi/calls/entry.h"
 #include "mpi/calls/library.h"
+#include "mpi/calls/sort.h"
 #include "mpi/calls/threads.h"
 #include "mpi/requests/choice.h"
 
@@ -13,6 +14,7 @@ enum { FEW_REQUESTS = 8 };
 static uint32_t begin_call(bool poll) {
   region_report_losses(false);
   parcel_sweep();
+  if (poll) choice_note_poll(false);
   return poll ? POLL | (guest_clock_was_read() ? POLL_READ_CLOCK : 0) : 0;
 }
 
@@ -50,6 +52,7 @@ static bool read_reply(struct request *const *requests, size_t count, struct com
       take_released(&completion);
     } else if (found) {
       *found = completion;
+      choice_note_poll(true);
     } else {
       assert(completion.index < count);
       take_completion(requests[completion.index], &completion);
@@ -80,7 +83,18 @@ static bool await_nothing(bool poll) {
   return reply_receive(NULL);
 }
 
+// The program may have listed its answers in the order in which it gave them.
+static struct request *const *by_slot(struct request *const *requests, size_t count) {
+  struct keyed *order = temporary(count, sizeof *order);
+  for (size_t i = 0; i < count; i++) order[i] = (struct keyed){requests[i]->slot, i};
+  sort_keyed(order, count);
+  struct request **sorted = temporary(count, sizeof *sorted);
+  for (size_t i = 0; i < count; i++) sorted[i] = requests[order[i].value];
+  return sorted;
+}
+
 static bool ask(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+  if (mode == WAIT_ALL && count > 1 && guest_rules()->answer_slots) requests = by_slot(requests, count);
   uint32_t few[FEW_REQUESTS], *slots = count <= FEW_REQUESTS ? few : temporary(count, sizeof *slots);
   for (size_t i = 0; i < count; i++) slots[i] = requests[i]->progress == POSTED ? requests[i]->slot : NO_SLOT;
   choice_before_wait(mode, poll, count);

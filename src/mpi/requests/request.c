@@ -51,7 +51,7 @@ void request_redefine(struct request *request, const struct request *draft) {
 struct request *request_new(const struct request *draft) {
   struct request *request = object_new(HANDLE_REQUEST, sizeof *request, clear_request);
   request->object.mark = draft->object.mark + 31 * (uintptr_t)draft->send.address + (uintptr_t)draft->receive.address;
-  object_hand_out(request);
+  object_hand_out_from(request, draft->slot ? draft->slot - 1 : 0);
   request_redefine(request, draft);
   return request;
 }

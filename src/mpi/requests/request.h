@@ -98,6 +98,7 @@ struct blocks request_given(const struct request *request);
 struct blocks request_taken(const struct request *request);
 
 // The steps of a launch: a copy with a handle and a slot, the check of its buffers, and its start.
+// If the draft names a slot, the copy gets the first free one from there on.
 struct request *request_new(const struct request *draft);
 void request_check_buffers(const struct request *request);
 void request_start(struct request *request);
