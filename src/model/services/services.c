@@ -107,6 +107,13 @@ static void mark_late_receives(struct cursor *cursor, struct taken_step taken) {
   }
 }
 
+// For one of the client's receives. The request of the message that is served may still stand behind it.
+static bool is_in_time(const struct rank_state *client, size_t receive, const struct service *service) {
+  for (size_t i = receive; i < client->requests.count; i++)
+    if (client->requests.items[i].record == service->record && client->requests.items[i].complete) return true;
+  return !client->requests.items[receive].is_late;
+}
+
 // Whether the send of a service ends on every schedule, whatever else is put off: its receive was posted with the
 // message that is served, or before.
 static bool is_sure_to_end(const struct cursor *cursor, int rank, const struct service *service, uint32_t send) {
@@ -116,7 +123,7 @@ static bool is_sure_to_end(const struct cursor *cursor, int rank, const struct s
   const struct rank_state *state = view(cursor, client);
   size_t message = matching_latest(cursor, client, rank, send);
   size_t taker = matching_first_taker(cursor, client, state->requests.count, &state->inbox.items[message]);
-  return taker != NONE && !state->requests.items[taker].is_late &&
+  return taker != NONE && is_in_time(state, taker, service) &&
          matching_certain(cursor, client, pattern_of(cursor, state->requests.items[taker].record), taker) == message;
 }
 
