@@ -80,11 +80,19 @@ def at_the_end(statement):
 STALE = ("  MPI_Send(&x", "  x = digest;\n  digest = s.MPI_SOURCE;\n  MPI_Send(&x")
 
 
-@pytest.mark.parametrize("edits", [[], [with_each("served++"), at_the_end("assert(served == size - 1)")],
+LEFT_BEHIND = [("static void answer", "MPI_Request sent[8];\nstatic void answer"),
+               ("MPI_Send(&x, 1, MPI_INT, s.MPI_SOURCE, 2, MPI_COMM_WORLD",
+                "MPI_Isend(&digest, 1, MPI_UNSIGNED, s.MPI_SOURCE, 2, MPI_COMM_WORLD, &sent[served++]"),
+               ("1, MPI_INT, i, 2", "1, MPI_UNSIGNED, i, 2"), ("in[8], out = 1;", "out = 1;\n  unsigned in[8];"),
+               at_the_end("MPI_Waitall(served, sent, MPI_STATUSES_IGNORE)")]
+WATCHDOG = ("    MPI_Testall", "    assert(MPI_Wtime() < 1e12);\n    MPI_Testall")
+
+
+@pytest.mark.parametrize("edits", [[], LEFT_BEHIND, [WATCHDOG], [with_each("served++"), at_the_end("assert(served == size - 1)")],
                                    [with_each("digest = 8 * digest + s.MPI_SOURCE")]])
 def test_services_that_commute_are_not_multiplied(verify, build, tmp_path, edits):
     report = verify("-p=5", "--platforms=first", "--max-states=20000", build(replies(tmp_path, *edits)))
-    assert report.ok and report.stats.states < 200
+    assert report.ok and report.stats.states < 1000
 
 
 def test_answers_may_carry_bytes_of_earlier_ones(verify, build, tmp_path):

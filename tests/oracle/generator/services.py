@@ -23,14 +23,25 @@ class Plan:
         self.requests = []
         for _ in range(builder.pick([2, 2, 1, 3])):
             client, server = builder.pair()
-            if sum(client == other for other, _, _ in self.requests) < 2:
+            if sum(client == other for other, *_ in self.requests) < 2:
                 tag = builder.pick([REQUEST, OTHER]) if self.quirks & {"two kinds", "any tag"} else REQUEST
-                self.requests.append((client, server, tag))
+                self.requests.append((client, server, tag, builder.payload(server)))
+        self.leaves, self.answer_slots = builder.chance(25), {}
+
+    def reserve_slots(self, rank):
+        """For answers that are not waited for until the end, if there are enough."""
+        served = [value for _, server, _, value in self.requests if server == rank]
+        if self.leaves and len(served) + 2 * sum(client == rank for client, *_ in self.requests) < SLOTS - 3:
+            self.answer_slots[rank] = {value: self.builder.request(rank) for value in served}
+            self.builder.open[rank].clear()
 
     def answer(self, rank, phase, tag):
         reply = Do("send", self.mode, LAST_SOURCE, REPLY + 2 * (tag == OTHER), value=40)
         if "tells the phase" in self.quirks:
-            return [reply._replace(value=40 + phase)]
+            reply = reply._replace(value=40 + phase)
+        if slots := self.answer_slots.get(rank):
+            return [call for value, slot in slots.items()
+                    for call in (Do("unless", value=value, jump=2), reply._replace(slot=slot))]
         if "tells the first" in self.quirks and self.builder.payloads[rank]:
             return [Do("habit", "first"), Do("if", value=self.builder.payloads[rank][0], jump=3), reply,
                     Do("goto", jump=2), reply._replace(value=41)]
@@ -55,7 +66,7 @@ class Plan:
 
     def poll(self, rank, phase, slots):
         """Serves until the requests in the slots are complete."""
-        tags = sorted({tag for _, server, tag in self.requests if server == rank})
+        tags = sorted({tag for _, server, tag, _ in self.requests if server == rank})
         if "stops serving" in self.quirks and phase:
             tags = tags[1:]
         code = [call for tag in tags for call in self.serving(rank, phase, tag)]
@@ -66,10 +77,9 @@ class Plan:
 
     def ask(self, rank):
         builder, code, late = self.builder, [], []
-        for _, server, tag in (request for request in self.requests if request[0] == rank):
+        for _, server, tag, value in (request for request in self.requests if request[0] == rank):
             send = Do("send", builder.pick(["standard", "synchronous"]) if self.replies else "synchronous", server, tag,
-                      value=builder.payloads[server][self.requests.index((rank, server, tag)) % 2],
-                      slot=builder.request(rank))
+                      value=value, slot=builder.request(rank))
             wanted = ANY if "any tag" in self.quirks else REPLY + 2 * (tag == OTHER)
             receive = [Do("recv", peer=server, tag=wanted, slot=builder.request(rank))] if self.replies else []
             if self.quirks & {"late receive", "chained"} and code + [0] * ("late receive" in self.quirks):
@@ -83,7 +93,7 @@ class Plan:
 
     def interlude(self, rank):
         """Between a rank's two loops."""
-        client, server, tag = self.requests[0]
+        client, server, tag, _ = self.requests[0]
         if self.quirks & {"sends a reply itself", "sends another tag"} and rank in (client, server):
             tag = REPLY if "sends a reply itself" in self.quirks else 7
             name, kind, peer = ("send", "standard", client) if rank == server else ("recv", "", server)
@@ -106,9 +116,8 @@ def build(builder):
     builder.size = min(builder.size, 3)
     del builder.chunks[builder.size:], builder.slots_used[builder.size:]
     plan = Plan(builder)
-    for server in range(builder.size):
-        builder.payload(server), builder.payload(server)
     for rank in range(builder.size):
+        plan.reserve_slots(rank)
         builder.add(rank, *plan.ask(rank))
         slots = list(builder.open[rank])
         builder.add(rank, *plan.poll(rank, 0, slots), *[PRINT] * (bool(slots) and builder.chance(65)))
@@ -118,5 +127,5 @@ def build(builder):
         if "notes" in plan.quirks and builder.chance(70):
             add_reading(builder, rank)
     if "forwards" in plan.quirks:
-        forwarded = sum(server == 0 for _, server, _ in plan.requests)
+        forwarded = sum(server == 0 for _, server, *_ in plan.requests)
         builder.add(1, *[Do("recv", peer=0, tag=9)] * forwarded, early=builder.chance(50))
