@@ -88,7 +88,8 @@ LEFT_BEHIND = [("static void answer", "MPI_Request sent[8];\nstatic void answer"
 WATCHDOG = ("    MPI_Testall", "    assert(MPI_Wtime() < 1e12);\n    MPI_Testall")
 
 
-@pytest.mark.parametrize("edits", [[], LEFT_BEHIND, [WATCHDOG], [with_each("served++"), at_the_end("assert(served == size - 1)")],
+@pytest.mark.parametrize("edits", [[], LEFT_BEHIND, [WATCHDOG],
+                                   [with_each("served++"), at_the_end("assert(served == size - 1)")],
                                    [with_each("digest = 8 * digest + s.MPI_SOURCE")]])
 def test_services_that_commute_are_not_multiplied(verify, build, tmp_path, edits):
     report = verify("-p=5", "--platforms=first", "--max-states=20000", build(replies(tmp_path, *edits)))
