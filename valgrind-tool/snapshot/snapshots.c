@@ -77,6 +77,7 @@ bool snapshots_is_private(Addr address) {
 void snapshots_boot(void) {
   ASSERT(!booted);
   booted = true;
+  seats_choose_statics();
   while (marked_count) {
     Addr page = marked[--marked_count];
     snapshots_dirty[page] = 0;
@@ -268,13 +269,17 @@ static void load_page(const void *area_slots, size_t index, const struct page *p
   revert(slot, page ? page : slot->original);
 }
 
+static const void *original_of(Addr page) {
+  return slot_numbers[page >> PAGE_BITS] ? slot_of(page >> PAGE_BITS)->original->bytes : (const uint8_t *)page;
+}
+
 void snapshots_restore(uint32_t number) {
   struct snapshot *snapshot = held(number);
   for (size_t i = 0, changed = settle_marked(); i < changed; i++)
     revert(slot_of(marked[i]), present_page(slot_of(marked[i])));
   fences_widen(snapshot->fences);
   seats_take(snapshot->identity, most(snapshot->seated_pages, present.seated_pages), &present.trees[SEATED],
-             &snapshot->trees[SEATED]);
+             &snapshot->trees[SEATED], original_of);
   for (int area = 0; area < AREAS; area++)
     tree_compare(&present.trees[area], &snapshot->trees[area], load_page, slots[area]);
   release(&present);
