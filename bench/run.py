@@ -29,7 +29,7 @@ SMALL = [("hello 4", 0.35, None), ("workers 5 10", 0.7, None), ("exchange 4 2", 
          ("funnel 5 4", 0.4, None), ("orders 8", 0.65, None), (f"{FIRST} pingpong 2 10000", 0.9, None),
          (f"{FIRST} jacobi 4 1024 200", 4, 300)]
 LARGE = [("funnel 8 4", 3, None), ("exchange 10 3", 10, None), ("halo 32 100", 10, None), ("orders 10", 30, 1024),
-         (f"{FIRST} pingpong 2 1000000", 60, 300)]
+         (f"{FIRST} pingpong 2 1000000", 25, 300)]
 PENDING = ["pending", "reversed", "waits", "backlog", "barriers", "puts", "gets", "sums", "locks", "flushes"]
 
 
@@ -169,21 +169,22 @@ def baselines(bench: Bench) -> None:
     heading("Against SPIN and Memcheck")
     spin, workers = bench.spin(), bench.check(f"{FIRST} workers 8 14")
     row("workers.pml 8 14, SPIN", spin)
-    row(f"{FIRST} workers 8 14", workers, at_most(workers.seconds, spin.seconds, "s", "SPIN's")
-        + at_most(workers.megabytes, spin.megabytes / 2, "MB", "half of SPIN's"))
+    row(f"{FIRST} workers 8 14", workers, at_most(workers.seconds, spin.seconds / 3, "s", "a third of SPIN's")
+        + at_most(workers.megabytes, spin.megabytes / 4, "MB", "a quarter of SPIN's"))
     row("jacobi 1 1024 200, MPICH", bench.mpich())
     memcheck = bench.mpich("valgrind", "--quiet", "--tool=memcheck")
     row("jacobi 1 1024 200, Memcheck", memcheck)
     jacobi, longer = bench.check(f"{FIRST} jacobi 4 1024 200"), bench.check(f"{FIRST} jacobi 4 1024 2000")
-    row(f"{FIRST} jacobi 4 1024 200", jacobi, at_most(jacobi.seconds, memcheck.seconds / 3, "s", "a third of it"))
+    row(f"{FIRST} jacobi 4 1024 200", jacobi, at_most(jacobi.seconds, memcheck.seconds / 5, "s", "a fifth of it"))
     row(f"{FIRST} jacobi 4 1024 2000", longer, at_most(longer.megabytes, NOISE * jacobi.megabytes, "MB", "no growth"))
 
 
 def two_workers(bench: Bench) -> None:
     heading("Two workers")
-    for name in (f"{FIRST} orders 10", f"{FIRST} jacobi 4 1024 200"):
-        result = bench.check(f"--workers=2 {name}")
-        row(name, result, at_most(result.seconds, bench.check(name).seconds / 1.6, "s", "1.6 times faster than one"))
+    for program, factor in (("orders 10", 1.7), ("workers 8 14", 1.4), ("jacobi 4 1024 200", 1.6)):
+        name = f"{FIRST} {program}"
+        one, two = bench.check(name), bench.check(f"--workers=2 {name}")
+        row(name, two, at_most(two.seconds, one.seconds / factor, "s", f"{one.seconds:.2f} s with one, by {factor}"))
 
 
 TABLES = [small, large, untidy, pending, files, baselines, platforms, two_workers]
