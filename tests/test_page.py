@@ -135,6 +135,7 @@ def test_all_ranks_are_in_few_lanes_and_the_chart_opens_at_the_odd_one(views, bu
 def test_a_loop_folds_as_one_and_the_keyboard_opens_it(views, build):
     for shown in views("-p=16", build(SKIPPING), "300", "250", "11"):
         assert [text.strip() for text in shown.texts(".fold")] == ["250 times: Sendrecv, Allreduce"] * 4
+        assert "rank 11 skipped this MPI_Allreduce; for the others it is the 251st" in shown.in_view(".why .lead")[0]
         assert "arrow keys" in shown.texts(".shortcuts")[0] and "C jumps to the cause" in shown.texts(".shortcuts")[0]
         tab_into_the_chart(shown)
         cause = shown.in_view(".box:focus")
@@ -156,6 +157,22 @@ def test_a_loop_folds_as_one_and_the_keyboard_opens_it(views, build):
         shown.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
         shown.press("c")
         assert shown.in_view(".box:focus") == cause
+
+
+def test_the_chart_opens_at_a_stolen_message(views, build):
+    program = build("""
+        int x = 0;
+        for (int i = 1; !rank && i < 3; i++)
+          MPI_Recv(&x, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        for (int i = 1; !rank && i < 3; i++) MPI_Recv(&x, 1, MPI_INT, i, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        if (rank) MPI_Send(&x, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        if (rank) MPI_Send(&x, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);""")
+    for shown in views("-p=3", program):
+        assert "the wildcard took rank 1's second send" in shown.in_view(".why .lead")[0]
+        shown.press("c")
+        assert shown.in_view(".box:focus")[0].startswith("Rank 0: MPI_Recv source=ANY")
+        assert "The cause shows here" in shown.texts(".panel")[0] and "2nd call" in shown.texts(".panel")[0]
+        assert shown.texts('.box.failing[data-lane="1"] .line') == [":16"]
 
 
 def test_counts_include_the_events_that_are_left_out(views, build):

@@ -12,7 +12,7 @@ class Calls:
         self._by_stack: dict[tuple[str | None, int | None], Site] = {}
         self._by_places: dict[object, Site] = {}
         self.totals: Counter[tuple[int | None, Site]] = Counter()  # by rank, with the calls in gaps
-        self.repeated: set[tuple[int | None, Site]] = set()
+        self.repeated: set[Site] = set()
         self._turns: dict[int | None, tuple[Site, int]] = {}
         self._calls: dict[tuple[int | None, Site, int], Event] = {}
         for event in trace:
@@ -24,7 +24,7 @@ class Calls:
                 self._turns[event.id] = site, turn
                 self._calls[event.rank, site, turn] = event
                 if (event.ordinal or 0) > 1:
-                    self.repeated.add((event.rank, site))
+                    self.repeated.add(site)
 
     def site(self, call: Event | Held | Location) -> Site:
         key = call.function, call.stack
@@ -43,4 +43,4 @@ class Calls:
 
     def ordinal(self, call: Event | None) -> int | None:
         """Only for a call in a loop."""
-        return call.ordinal if call and call.ordinal and (call.rank, self.site(call)) in self.repeated else None
+        return call.ordinal if call and call.ordinal and self.site(call) in self.repeated else None

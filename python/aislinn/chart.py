@@ -14,8 +14,8 @@ from .rows import Arrow, Box, Rows
 from .story import Story, telling_arguments
 
 _COLUMNS, _FOLD_LINES = 21, 6
-_ABBREVIATIONS = {"=MPI_ANY_(SOURCE|TAG)": "=ANY", r"^dest=(\S+) source=": r"to \1 from ", "target_rank=": "target=",
-                  r"<\w+ ": "<"}
+_ABBREVIATIONS = {"=MPI_ANY_(SOURCE|TAG)": "=ANY", "=rank": "=r", r"^dest=(\S+) source=": r"to \1 from ",
+                  "target_rank=": "target=", r"<\w+ ": "<"}
 
 
 @dataclass

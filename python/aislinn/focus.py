@@ -37,13 +37,12 @@ def _apparently_odd(story: Story, circle: set[int]) -> list[int]:
 
 class Focus:
     def __init__(self, story: Story) -> None:
-        cause, everyone = getattr(story.finding, "cause", None), range(story.report.program.ranks)
+        cause, everyone = story.finding.cause, range(story.report.program.ranks)
         self.circle = _circle(story.finding.waits)
-        named = {rank for rank in (cause.ranks if cause else _apparently_odd(story, self.circle)) if rank in everyone}
+        named = set(cause.ranks if cause else _apparently_odd(story, self.circle)).intersection(everyone)
         self.odd = named if len(named) < len(everyone) else set()
         self.title = "the cause" if cause else "stands out"
         self.event = story.events.get(cause.event) if cause else None
-        self.text = cause.text if cause else ""
         self._waits = story.finding.waits
 
     def awaited(self) -> set[int]:

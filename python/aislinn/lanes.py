@@ -1,5 +1,6 @@
 """The lanes of the chart. Every rank is in one: of many ranks, those that do the same share a lane, which draws the
 first of them, and those that the finding turns on have their own."""
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -8,13 +9,12 @@ from . import words
 from .calls import Calls
 from .focus import Focus
 from .report import Event, Location, Wait
-from .story import Story
+from .story import Story, common_value
 
 _MOST_UNSHARED = 6  # up to so many ranks, each has a lane
 _MOST_SINGLED_OUT = 6
 _MOST_SHARED = 8
 _LAST_CALLS = 16
-_PEERS = ("dest", "source", "target_rank", "rank")
 
 
 @dataclass(eq=False)
@@ -47,7 +47,8 @@ def _singled_out(story: Story, focus: Focus) -> set[int]:
     events = {location.event for location in story.finding.locations} - {None}
     targets = {event.target for event in story.finding.trace if event.kind == "window" and event.call in events}
     taken: set[int] = set()
-    for ranks in (focus.odd, ends[0], focus.circle, located, focus.awaited(), targets, *ends[1:]):
+    wanted: list[Iterable[int | None]] = [focus.odd, ends[0], focus.circle, located, focus.awaited(), targets]
+    for ranks in itertools.chain(wanted, ends[1:]):
         more = taken | {rank for rank in ranks if rank is not None}
         taken = more if len(more) <= _MOST_SINGLED_OUT else taken
     return taken
@@ -139,15 +140,5 @@ class Lanes:
         """Those of a call, as they hold for all the ranks of its lane."""
         others = [other for rank in self.all[self.number(call.rank)].ranks
                   if (other := self._calls.counterpart(call.id, rank))]
-        return {name: self._for_all(name, others or [call]) for name in call.arguments or {}}
-
-    def _for_all(self, name: str, calls: list[Event]) -> str:
-        values = [(call.arguments or {}).get(name, "") for call in calls]
-        distinct = list(dict.fromkeys(values))
         size = self._story.report.program.ranks
-        if len(distinct) > 1 and name in _PEERS and all(value.isdecimal() for value in values):
-            offsets = {(int(value) - (call.rank or 0) + size // 2) % size - size // 2
-                       for value, call in zip(values, calls)}
-            if len(offsets) == 1:
-                return f"r{offsets.pop():+}".removesuffix("+0")
-        return "|".join(distinct[:3]) + "|…" * (len(distinct) > 3)
+        return {name: common_value(others or [call], name, size) for name in call.arguments or {}}

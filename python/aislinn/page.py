@@ -77,7 +77,7 @@ class Page:
             loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, finalize=_as_text, trim_blocks=True,
             lstrip_blocks=True, undefined=jinja2.StrictUndefined, auto_reload=False, optimized=False)
         self._environment.filters.update(counted=words.counted, size=words.size, ranks=words.ranks, tail=_tail,
-                                         ranks_within=words.ranks_within, joined=words.joined,
+                                         ranks_within=words.ranks_within, ordinal=words.ordinal,
                                          sentence=words.sentence, shortened=words.shortened, printable=printable)
         # What a clean run needs is compiled now, while the explorer is busy.
         for name in ("report.html", "style.css", "coverage.html", "outputs.html", "printed.html"):

@@ -232,9 +232,10 @@ class Rows:
     def _mark_outside_calls(self) -> None:
         finding = self.story.finding
         waits: dict[int | None, Wait] = {wait.rank: wait for wait in finding.waits}
+        has_threads = any(wait.thread is not None for wait in finding.waits)
         is_race = finding.class_ in ("rma-race", "data-race", "io-race")  # a plain access has no place among the events
         for location in self.story.outside_calls():
-            if self.lanes.is_drawn(location.rank) and not any(wait.thread is not None for wait in finding.waits):
+            if self.lanes.is_drawn(location.rank) and not location.role and not has_threads:
                 subtitle = f"in {location.function}" if location.function else location.label
                 title, subtitle = (location.label, "at some point above") if is_race else (finding.name, subtitle)
                 if wait := waits.get(location.rank):  # whose call lies in a gap

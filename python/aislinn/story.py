@@ -107,20 +107,20 @@ def call_text(call: Call) -> str:
     return f"{call.function}({arguments})" if arguments else call.function or "a call"
 
 
-def _common_value(calls: list[Event], name: str, size: int) -> str:
+def common_value(calls: list[Event], name: str, size: int) -> str:
     """An argument as all these calls have it, such as "0" or "rank+1"."""
     values = [(call.arguments or {}).get(name, "") for call in calls]
     if len(set(values)) == 1:
         return values[0]
-    if name in ("dest", "source") and all(map(str.isdigit, values)):
+    if name in ("dest", "source", "target_rank", "rank") and all(map(str.isdecimal, values)):
         half = size // 2
         distances = {(int(value) - (call.rank or 0) + half) % size - half for value, call in zip(values, calls)}
-        return f"rank{distances.pop():+}" if len(distances) == 1 else "…"
+        return f"rank{distances.pop():+}".removesuffix("+0") if len(distances) == 1 else "…"
     return "…"
 
 
 def _common_call_text(calls: list[Event], size: int) -> str:
-    return call_text(replace(calls[0], arguments={name: _common_value(calls, name, size)
+    return call_text(replace(calls[0], arguments={name: common_value(calls, name, size)
                                                   for name in calls[0].arguments or {}}))
 
 
