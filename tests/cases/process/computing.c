@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   double start = MPI_Wtime();
   switch (argv[1][0]) {
-  case 'r': compute(2000000); break;
+  case 'r': compute(10000000); break;
   case 's':
     for (int step = 0; step < 10; step++) compute(200000), MPI_Barrier(MPI_COMM_WORLD);
     break;
