@@ -56,10 +56,12 @@ def flowing(text):
     ("2 rounds chain skip-send 6 4 0", [0], "rank 0 skipped this MPI_Isend; it would have been its 5th call here", ""),
     ("4 rounds star skip-send 6 3 2", [2], "rank 2 skipped this MPI_Send; for ranks 1 and 3 it is the 4th call here",
      ""),
-    ("4 rounds star skip-barrier 6 4 0", [0], "rank 0 calls this MPI_Recv where the others call MPI_Barrier "
-     "(line {meeting}, 5th call)", ""),
+    ("4 rounds star skip-barrier 6 4 0", [0], "rank 0 calls this MPI_Recv a 16th time where the others call "
+     "MPI_Barrier (line {meeting}, 5th call)", ""),
     ("5 rounds star skip-barrier 6 1 1", [1], "rank 1 made an extra MPI_Send here, before the MPI_Barrier "
      "(line {meeting}, 2nd call), unlike ranks 0, 2 and 3", "extra call"),
+    ("4 rounds ring longer 4 3 2", [2], "rank 2 calls this MPI_Sendrecv where the others end", ""),
+    ("5 rounds fan skip-third 5 3 0", [0], "rank 0 skipped this MPI_Send; it would have been its 15th call here", ""),
     ("7 choices request", [0], "the wildcard took " + STOLEN, "its own tag"),
     ("3 choices probe", [0], "the wildcard probe found " + STOLEN, "its own tag"),
     ("4 choices poll", [0], "the wildcard probe found " + STOLEN, ""),
@@ -214,4 +216,4 @@ def test_the_diagnosis_fits_the_terminal_and_groups_ranks_that_differ_by_their_n
 
 def test_ordinals():
     assert list(map(words.ordinal, (1, 2, 3, 4, 11, 12, 13, 21, 112, 2501))) == [
-        "1st", "2nd", "3rd", "4th", "11th", "12th", "13th", "21st", "112th", "2,501st"]
+        "1st", "2nd", "3rd", "4th", "11th", "12th", "13th", "21st", "112th", "2501st"]

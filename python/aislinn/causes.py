@@ -86,7 +86,8 @@ class Account:
         cause, usual = self._cause, self._cause.instead
         due = f"{usual.function}{self._at(usual)}" if usual else ""
         theirs = f"{self._others} {words.of_ranks(cause.others, f'calls {due}' if due else 'ends')}"
-        return (f"{self._who} {words.of_ranks(cause.ranks, 'calls')} this {self._call.function} where "
+        again = f" a {words.ordinal(self._call.ordinal)} time" if (self._call.ordinal or 0) > 1 else ""
+        return (f"{self._who} {words.of_ranks(cause.ranks, 'calls')} this {self._call.function}{again} where "
                 + (theirs if cause.others else f"{due} came in the earlier rounds"))
 
     def _argument(self) -> str:
@@ -99,13 +100,15 @@ class Account:
 
     def _wildcard(self, send: Citation) -> str:
         cause = self._cause
-        taken = f"the wildcard {'probe found' if _is_plain_probe(self._call) else 'took'} {self._message(send)}"
+        taker = "wildcard" if "wildcard" in (cause.choice or "") else "receive"  # a hint lets that overtake
+        taken = f"the {taker} {'probe found' if _is_plain_probe(self._call) else 'took'} {self._message(send)}"
         if cause.receive:
             line = self._story.line(cause.receive, self._here)
             needy = "probe" if _is_plain_probe(cause.receive) else "receive"
             return f"{taken}, which {f'the {needy} at {line}' if line else f'a later {needy}'} needed"
-        rivals = [sequel.send for sequel in (cause.passing.sequels[:1] if cause.passing else ()) if sequel.send]
-        return taken + (f" ahead of {self._message(rivals[0])}" if rivals and rivals[0].rank != send.rank else "")
+        sent = [sequel.send for sequel in (cause.passing.sequels[:1] if cause.passing else ())]
+        rivals = [other for other in sent if other and (other.rank, other.sends) != (send.rank, send.sends)]
+        return taken + (f" ahead of {self._message(rivals[0])}" if rivals else "")
 
     def _leeway(self) -> str:
         rank, function = self._call.rank, self._call.function
@@ -186,7 +189,7 @@ class Account:
         if cause.kind == "buffering":
             rows.insert(0, f"calls such as rank {self._call.rank}'s {self._call.function} wait for no partner")
         elif not rows:
-            rows.append("that goes the other way")
+            rows.append("that call goes the other way")
         if passing.calls_followed is None:
             return "In the nearest schedule that passes", [*rows, "all ranks end without an error"]
         return "In the nearest schedule that gets further", [

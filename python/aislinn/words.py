@@ -14,7 +14,7 @@ def counted(number: float, noun: str) -> str:
 
 def ordinal(number: int) -> str:
     suffix = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number:,}{suffix}"
+    return f"{number}{suffix}"
 
 
 def spelled_ordinal(number: int) -> str:

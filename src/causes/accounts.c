@@ -141,21 +141,23 @@ static bool has_displaced(const struct books *books, const struct entry *send) {
   return false;
 }
 
-// It is still open; or it has taken the partner of a later call, and so on, until one was left over.
-static bool is_surplus(const struct books *books, const struct oddity *oddity) {
+// Whether the call has taken the partner of a later one like it, and so on, until that of the debt was left over.
+static bool has_shifted(const struct books *books, const struct oddity *oddity, const struct debt *debt) {
   const struct entry *call = oddity->made.calls[0];
+  struct envelope left = debt->envelope, own = envelope_in(books, call, left.role);
+  if (own.role != left.role || own.context != left.context || own.peer != left.peer || own.tag != left.tag)
+    return false;
+  bool is_own = debt->call->rank == call->rank;
+  if (left.role == ROLE_JOIN) return is_own && oddity->breaks_routine && oddity->of_others;
+  if (is_own ? !oddity->breaks_routine : debt->call->place != call->place || !has_displaced(books, call)) return false;
+  return !has_met_since(books, oddity) && !is_answered(books, oddity, left.role, left.peer);
+}
+
+// Of two ranks that part at once, nothing says which has a call too many, and which one too few.
+static bool is_surplus(const struct books *books, const struct oddity *oddity) {
+  if (!oddity->breaks_routine && !oddity->is_minority) return false;
   array_each(debt, &books->scene->debts) {
-    struct envelope left = debt->envelope, own = envelope_in(books, call, left.role);
-    if (own.role != left.role || (debt->call->rank != call->rank && left.role != ROLE_SEND)) continue;
-    if (debt->call == call) return true;
-    if (own.context != left.context || own.peer != left.peer || own.tag != left.tag) continue;
-    if (debt->call->rank != call->rank
-            ? debt->call->place != call->place || !oddity->is_minority || !has_displaced(books, call)
-            : !oddity->breaks_routine)
-      continue;
-    if (left.role == ROLE_JOIN ? oddity->of_others
-                               : !has_met_since(books, oddity) && !is_answered(books, oddity, left.role, left.peer))
-      return true;
+    if (debt->call == oddity->made.calls[0] || has_shifted(books, oddity, debt)) return true;
   }
   return false;
 }
@@ -165,12 +167,14 @@ static uint64_t function_of(const struct books *books, const struct entry *call)
 }
 
 // Nothing says what the rank would have done next. So it must be stuck right there, and have left the others'
-// routine or a collective of its own routine, or be one of a few that miss a collective or call one alone.
+// routine or a collective of its own routine, or be one of a few that stay in a loop, miss a collective or call one
+// alone.
 static bool is_astray(const struct books *books, const struct oddity *oddity) {
   const struct entry *call = oddity->made.calls[0], *usual = oddity->usual.calls[0];
   if (!scene_is_open(books->scene, call) || function_of(books, call) == function_of(books, usual)) return false;
   if (!oddity->of_others) return usual->records[ROLE_JOIN] && is_missed(books, oddity, usual);
-  if (oddity->breaks_routine) return true;
+  bool stays_in_loop = oddity->made.calls[-1]->ordinal > 1 && (call->ordinal > 1 || !usual->site);
+  if (oddity->breaks_routine || (oddity->is_minority && stays_in_loop)) return true;
   return oddity->is_minority &&
          (call->records[ROLE_JOIN] || (usual->records[ROLE_JOIN] && scene_is_open(books->scene, usual)));
 }

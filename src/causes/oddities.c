@@ -103,8 +103,9 @@ static void compare_with_own_rounds(struct walker *walker, oddities *all) {
   size_t added = distance_to(habits, walker->made, usual.calls[0], walker->before);
   const struct way *way = trails_way(walker->trails, walker->before, call);
   const struct way *other = trails_other_way(walker->trails, way);
+  bool is_common = way->ranks > 1 && (!other || other->ranks < way->ranks);
   struct oddity oddity = {CAUSE_DEPARTURE, walker->made, usual, .breaks_routine = true,
-                          .is_shared = way->ranks > 1 && (!other || other->ranks < way->ranks)};
+                          .is_shared = is_common && call->place != usual.calls[0]->place};
   add_readings(oddity, skipped, added > 0, all);
 }
 
@@ -135,6 +136,7 @@ static void compare_with_others(struct walker *walker, oddities *all) {
   if (way->ranks > other->ranks ? !is_new || !is_due : way->ranks == other->ranks && !is_new) return;
   bool repeats = usual.calls[0]->site && usual.calls[0]->place == before->place;
   size_t skipped = repeats ? 0 : count_skipped(walker, usual);
+  if (way->ranks > other->ranks && !(skipped && call->site)) return; // most have left a loop, and the rest are odd
   struct oddity oddity = {
       repeats && is_new ? CAUSE_FEWER : CAUSE_DEPARTURE,           walker->made, usual, true, way->ranks < other->ranks,
       .breaks_routine = is_due || (before->ordinal > 1 && skipped)};

@@ -41,6 +41,13 @@ void star(void) {
   if (!does("skip-barrier")) MPI_Barrier(WORLD); /* HERE:meeting */
 }
 
+void fan(void) {
+  for (int i = 1; rank == 0 && i < size; i++)
+    if (i != 3 || !does("skip-third")) MPI_Send(&out, 1, MPI_INT, i, 0, WORLD);
+  if (rank > 0) MPI_Recv(&in, 1, MPI_INT, 0, 0, WORLD, NO_STATUS);
+  MPI_Barrier(WORLD);
+}
+
 void sums(void) {
   if (!does("skip-sum")) MPI_Allreduce(MPI_IN_PLACE, &out, 1, MPI_INT, MPI_SUM, WORLD); /* HERE:only-sum */
 }
@@ -52,8 +59,10 @@ int main(int argc, char **argv) {
   for (int round = 0; round < atoi(argv[3]); round++) {
     slip = round == atoi(argv[4]) && rank == atoi(argv[5]) ? argv[2] : "";
     if (!strcmp(argv[1], "ring")) ring();
+    if (does("longer")) ring();
     if (!strcmp(argv[1], "chain")) chain();
     if (!strcmp(argv[1], "star")) star();
+    if (!strcmp(argv[1], "fan")) fan();
     if (!strcmp(argv[1], "sums")) sums();
   }
   MPI_Finalize();
