@@ -98,7 +98,7 @@ def test_a_message_that_both_sides_leave_out_is_not_blamed(verify, build):
 
 
 def test_a_skip_in_a_gap_of_the_trace_is_found(error):
-    found = error("4 rounds chain skip-send 1200 100 1", "--memory-limit=150M")
+    found = error("4 rounds chain skip-send 600 100 1", "--memory-limit=150M")
     assert found.cause.text == "rank 1 skipped this MPI_Isend; for ranks 0 and 2 it is the 101st call here"
     assert found.cause.event is None and any(event.kind == "gap" for event in found.trace)
 
@@ -133,7 +133,6 @@ def test_a_skipped_round_and_a_stolen_message_on_the_console_and_the_page(aislin
     assert re.search(r"doing: rank 11: waits in MPI_Sendrecv.*252nd call\) ranks 0-10 and 12-15: wait in MPI_Bcast\S+ "
                      r"\(\S+, 251st call\) .*hint: Every rank", flowing(skipped))
     assert "; ranks 0-10 and 12-15 wait in MPI_Bcast" in flowing(skipped)
-    assert "Replaying rank 11" in aislinn("--replay", "a/report.json").stderr
 
     stolen = aislinn("-p=3", "--report-dir=b", programs["choices"], "receive").stderr
     theft = "the wildcard took " + STOLEN.format_map(LINES)

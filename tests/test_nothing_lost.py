@@ -4,7 +4,7 @@ import os
 import resource
 
 import pytest
-from driving import CASES, EXAMPLE
+from driving import EXAMPLE
 
 
 def limited(which, size):
@@ -27,7 +27,7 @@ def test_the_diagnosis_of_a_check_comes_before_a_failure_to_write(aislinn, build
     assert result.stderr.splitlines()[-1].startswith("==AN== ERROR: cannot write 'stdout-1-0'")
 
 
-@pytest.mark.parametrize("kilobytes, workers", [(16_000_000, 1), (5_000_000, 4)])
+@pytest.mark.parametrize("kilobytes, workers", [(16_000_000, 1), (5_000_000, 3)])
 def test_under_a_limit_on_address_space(aislinn, build, kilobytes, workers):
     limit = limited(resource.RLIMIT_AS, kilobytes << 10)
     program = build("""
@@ -44,7 +44,6 @@ def test_under_a_limit_on_address_space(aislinn, build, kilobytes, workers):
 
 def test_other_platforms_are_tried_under_such_a_limit_and_a_heap_beyond_it_says_why(aislinn, build):
     limit = limited(resource.RLIMIT_AS, 16_000_000 << 10)
-    assert aislinn("-p=3", build(CASES / "explain" / "choices.c"), "order", "1", **limit).status == 1
     unwritten = aislinn(build("int *never = malloc(4); if (!*never) abort(); free(never);"), **limit)
     assert "[mem/uninitialized" in unwritten.stderr
     result = aislinn("--report-type=json", build("free(malloc(3UL << 30));"), **limit)

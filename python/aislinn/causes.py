@@ -86,7 +86,8 @@ class Account:
         cause, usual = self._cause, self._cause.instead
         due = f"{usual.function}{self._at(usual)}" if usual else ""
         theirs = f"{self._others} {words.of_ranks(cause.others, f'calls {due}' if due else 'ends')}"
-        again = f" a {words.ordinal(self._call.ordinal)} time" if (self._call.ordinal or 0) > 1 else ""
+        number = self._call.ordinal or 1
+        again = f" a {words.ordinal(number)} time" if number > 1 else ""
         return (f"{self._who} {words.of_ranks(cause.ranks, 'calls')} this {self._call.function}{again} where "
                 + (theirs if cause.others else f"{due} came in the earlier rounds"))
 
@@ -222,12 +223,13 @@ def _callers(place: Place) -> Iterator[Location]:
 
 
 def _more_locations(story: Story, account: Account | None) -> list[Location]:
-    """The lines of the cause, and those that call the helpers in which the finding lies."""
+    """The lines of the cause. A finding with one place, or a leak, also gets those that call the helper it lies in."""
     notes = account.places() if account else []
     is_traced = story.finding.cause and story.finding.cause.choice
     more = [dataclasses.replace(place.first, rank=None, event=None) if not (is_traced and place.first.event)
             else place.first for place in notes]
-    callers = [caller for place in (*story.places, *notes) for caller in _callers(place)]
+    is_alone = len(story.finding.locations) == 1 or story.finding.class_ == "leak"
+    callers = [caller for place in story.places if is_alone for caller in _callers(place)]
     known = {(location.file, location.line) for location in story.finding.locations}
     fresh = {(each.file, each.line): each for each in (*callers[:_MOST_CALLERS], *more)}
     return sorted((each for line, each in fresh.items() if line not in known), key=lambda each: each.role != "cause")

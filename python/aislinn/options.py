@@ -168,7 +168,7 @@ def _add_commands(parser: argparse.ArgumentParser) -> None:
     add("--replay", metavar="REPORT", help="run one rank natively, along the schedule of a finding")
     add("--mpi-prefix", action="store_true", help="print a folder that is laid out as an MPI installation")
     add = group.add_argument
-    add("--rank", metavar="R", type=_integer(0), help="the rank to replay (default: the odd one, or the first)")
+    add("--rank", metavar="R", type=_integer(0), help="the rank to replay (default: the first of the finding)")
     add("--finding", metavar="N", type=_integer(1), help="the finding to replay (default: 1)")
     add("--gdb", action="store_true", help="replay under gdb, and stop at the finding")
     add("--version", action="version", version=f"aislinn {__version__}", help="print the version")

@@ -36,7 +36,7 @@ def _finding(report: Report, path: str, number: int) -> Finding:
 
 def _rank(report: Report, finding: Finding, wanted: int | None) -> int:
     if wanted is None:
-        return finding.suspect
+        return next((location.rank for location in finding.locations if location.rank is not None), 0)
     if wanted >= report.program.ranks:
         raise AislinnError(f"there is no rank {wanted}: the check had {words.ranks(range(report.program.ranks))}")
     return wanted

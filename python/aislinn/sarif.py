@@ -78,7 +78,7 @@ def _result(story: Story, rule_index: int, fingerprint: str) -> _Json:
     places = [_location(report, place.first, "; ".join(place.captions)) for place in story.places]
     places = places or [_location(report, None, "")]
     places += [_location(report, place.first, "; ".join(place.captions)) for place in cited]
-    places += [_location(report, each, each.label) for each in finding.locations if each.role == "caller"]
+    places += [_location(report, frame, "a caller") for place in story.places for frame in place.callers[:1]]
     result = {"ruleId": finding.key, "ruleIndex": rule_index, "level": finding.severity,
               "message": _message(_text(finding)), "locations": places[:1],
               "relatedLocations": [place | {"id": number} for number, place in enumerate(places[1:])],

@@ -62,12 +62,13 @@ struct task turns_exchange(struct step_outcome outcome) {
   await_task();
   ASSERT(counter_read(&channel->steps_given) - steps_begun <= 1);
   ASSERT(counter_read(&channel->given.count) - steps_begun - errands_begun <= ERRANDS + 1);
+  size_t area = channel->area;
   dropped = false;
   errand = step_waits() ? NULL : &channel->errands[errands_begun++ % ERRANDS];
-  output_move(errand ? CHANNEL_SCRATCH(channel->area) : CHANNEL_RECORDS(channel->area));
+  output_move(errand ? CHANNEL_SCRATCH(area) : CHANNEL_RECORDS(area));
   if (errand) return task_of(&errand->order, errand->releases, errand->bytes);
   steps_begun++;
-  return task_of(&channel->order, (char *)channel + CHANNEL_RELEASES, (char *)channel + CHANNEL_REPLY(channel->area));
+  return task_of(&channel->order, (char *)channel + CHANNEL_RELEASES, (char *)channel + CHANNEL_REPLY(area));
 }
 
 bool turns_interrupt(uint64_t work) {

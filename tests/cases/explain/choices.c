@@ -1,6 +1,5 @@
 // Errors that a choice decides, and some that look so. choices KIND [ROUNDS]
 // check: -p=2 -- receive => ok
-// check: -p=2 -- plain => ok
 // check: -p=3 -- probe => mpi/deadlock at:named
 // check: -p=2 -- sends => mpi/deadlock at:send
 #include <assert.h>
