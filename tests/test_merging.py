@@ -96,6 +96,20 @@ def test_services_that_commute_are_not_multiplied(verify, build, tmp_path, edits
     assert report.ok and report.stats.states < 1000
 
 
+def test_a_service_that_can_be_passed_for_good_is_a_livelock(verify, build, tmp_path):
+    source = replies(tmp_path, at_the_end("""
+        if (rank == 1) MPI_Ssend(&out, 1, MPI_INT, 0, 3, MPI_COMM_WORLD);
+        if (rank == 1) MPI_Ssend(&out, 1, MPI_INT, 0, 4, MPI_COMM_WORLD);
+        for (int tag = 3; !rank && tag < 5;) {
+          if (tag == 4) putchar('.');
+          MPI_Iprobe(MPI_ANY_SOURCE, tag, MPI_COMM_WORLD, &done, MPI_STATUS_IGNORE);
+          if (done) MPI_Recv(in, 1, MPI_INT, 1, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+          tag += done == (tag == 4);
+        }"""))
+    report = verify("-p=4", "--platforms=first", "--time-limit=60", build(source))
+    assert report.stats.restarts and [finding.key for finding in report.findings] == ["mpi/livelock"]
+
+
 def test_answers_may_carry_bytes_of_earlier_ones(verify, build, tmp_path):
     report = verify("-p=4", "--platforms=first", "--max-states=20000", build(replies(tmp_path, STALE)))
     assert report.ok and report.stats.states < 200

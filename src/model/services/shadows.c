@@ -110,10 +110,10 @@ static bool repeat(const struct cursor *cursor, int rank, const struct service *
   return is_same;
 }
 
-// From each probe that would find its message, of which a cycle must have one.
+// From each probe that would find its message, of which one must not lie on the way into the cycle.
 static bool serve(struct cursor *cursor, int rank, uint32_t done, const struct rest *rest,
                   const struct service *service) {
-  bool can = rest->passes;
+  bool can = false;
   for (size_t i = 0; i < rest->count; i++) {
     if (!is_probe(cursor, rest->calls[i]) ||
         !pattern_accepts(pattern_of(cursor, rest->calls[i]), service->sender, send_head(cursor, service->record)))
