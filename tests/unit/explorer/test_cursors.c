@@ -74,6 +74,10 @@ void ranks_announce(struct ranks *ranks, const struct step_request *requests, si
   (void)ranks, (void)requests, (void)count;
 }
 
+void ranks_count_cached(struct ranks *ranks) {
+  (void)ranks;
+}
+
 void ranks_keep(struct ranks *ranks, uint32_t local) {
   (void)ranks, (void)local;
 }
