@@ -16,6 +16,11 @@ def pytest_addoption(parser):
     parser.addoption("--case-options", default="", help="options of aislinn for every program in tests/cases")
 
 
+def pytest_collection_modifyitems(items):
+    """The oracle's tests are the longest, and would keep one core busy at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "oracle")
+
+
 def pytest_configure():
     """Fortran's module files stay out of the user's home."""
     os.environ["XDG_CACHE_HOME"] = str(PREFIX.parent / "cache")
