@@ -78,7 +78,8 @@ def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("case", ALL, ids=str)
 def test_under_self_check(run_case, case):
-    run_case(case, "--self-check")
+    """But for those that go to the limit of 100,000 polls, which would take a minute each."""
+    run_case(case, *["--self-check"] * ("says:polled" not in case.check))
 
 
 @pytest.mark.parametrize("case", [case for case in ALL if case.is_one_in(2, "plain")], ids=str)
