@@ -333,6 +333,10 @@ uint32_t ranks_call(const struct ranks *ranks, uint32_t local) {
   return cache_call(&ranks->cache, local);
 }
 
+const uint32_t *ranks_local_hash(const struct ranks *ranks, uint32_t local) {
+  return tuples_get(&ranks->cache.keys, local);
+}
+
 struct word_list ranks_effects(const struct ranks *ranks, struct step step) {
   return intern_words(&ranks->effects, step.effects);
 }

@@ -62,6 +62,9 @@ void ranks_keep(struct ranks *ranks, uint32_t local);
 // The record in which the state waits or has ended.
 uint32_t ranks_call(const struct ranks *ranks, uint32_t local);
 
+// Four words that, with its call, tell the state from all others, in any explorer. They are zero if the rank has ended.
+const uint32_t *ranks_local_hash(const struct ranks *ranks, uint32_t local);
+
 // The last effect is the call.
 struct word_list ranks_effects(const struct ranks *ranks, struct step step);
 
