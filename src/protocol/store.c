@@ -1,6 +1,7 @@
 #include "protocol/store.h"
 
 void store_init(struct store *store) {
+  *store = (struct store){0};
   intern_init(&store->fields);
   intern_let_spill(&store->fields);
   tuples_init(&store->sites, 2);
@@ -15,6 +16,9 @@ void store_free(struct store *store) {
   tuples_free(&store->sites);
   intern_free(&store->records);
   tuples_free(&store->message_sizes);
+  free(store->field_names.items);
+  free(store->site_names.items);
+  free(store->record_names.items);
 }
 
 char *record_text(const struct store *store, uint32_t record, size_t index) {

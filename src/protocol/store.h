@@ -6,6 +6,7 @@
 #include "protocol/functions.h"
 #include "protocol/records.h"
 #include "support/intern.h"
+#include "support/name.h"
 #include "support/tuples.h"
 
 struct store {
@@ -13,6 +14,8 @@ struct store {
   struct tuples sites;         // stack field, call field
   struct intern records;       // kind, site, fields
   struct tuples message_sizes; // in bytes, of those below 4 GB
+
+  name_list field_names, site_names, record_names; // see names.h
 };
 
 enum { RECORD_HEADER_WORDS = 2 };

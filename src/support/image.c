@@ -3,12 +3,14 @@
 enum { LEAF = 512, FAN = 16 };
 
 void images_init(struct images *images) {
+  *images = (struct images){0};
   intern_init(&images->nodes);
   intern_let_spill(&images->nodes);
 }
 
 void images_free(struct images *images) {
   intern_free(&images->nodes);
+  free(images->names.items);
 }
 
 // The node covers `span` bytes, and the offset counts from its first.
@@ -77,4 +79,17 @@ static uint64_t next_in_node(const struct images *images, uint32_t node, uint64_
 
 uint64_t image_next_data(const struct images *images, uint32_t image, uint64_t offset) {
   return offset < IMAGE_SIZE ? next_in_node(images, image, IMAGE_SIZE, offset) : IMAGE_SIZE;
+}
+
+static struct name name_node(struct images *images, uint32_t node) {
+  struct bytes held = intern_get(&images->nodes, node);
+  if (!node || held.size == LEAF) return name_of_bytes(held.bytes, held.size);
+  struct name children[FAN];
+  _Static_assert(sizeof children != LEAF && FAN * sizeof node != LEAF, "a leaf is known by its size");
+  for (size_t i = 0; i < FAN; i++) children[i] = image_name(images, ((const uint32_t *)held.bytes)[i]);
+  return name_of_list(children, FAN);
+}
+
+struct name image_name(struct images *images, uint32_t image) {
+  return name_memoised(&images->names, image, name_node(images, image));
 }

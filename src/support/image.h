@@ -4,11 +4,13 @@
 #define AISLINN_SUPPORT_IMAGE_H
 
 #include "support/intern.h"
+#include "support/name.h"
 
 #define IMAGE_SIZE ((uint64_t)1 << 49)
 
 struct images {
   struct intern nodes;
+  name_list names; // of those nodes that have been asked for
 };
 
 void images_init(struct images *images);
@@ -21,5 +23,8 @@ uint32_t image_write(struct images *images, uint32_t image, uint64_t offset, con
 // An offset from this one on, before which there are only zeros, and within 512 bytes of which there is something else;
 // or IMAGE_SIZE.
 uint64_t image_next_data(const struct images *images, uint32_t image, uint64_t offset);
+
+// Of its bytes.
+struct name image_name(struct images *images, uint32_t image);
 
 #endif
