@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "protocol/files.h"
-#include "support/array.h"
+#include "support/name.h"
 
 enum file_use_kind {
   // Of the bytes of the node `object`.
@@ -47,5 +47,15 @@ struct file_answer {
   ARRAY(struct file_use) uses;
   char *refusal; // what the rank does that can't be followed, or NULL; owned
 };
+
+struct files;
+
+// A rank knows a node by an alias (aliases.h), which its replies and records have. Uses have the node itself.
+uint32_t files_aliased_node(const struct files *files, uint32_t alias);
+
+// What the numbers in a use and an image of changes stand for, alike in every explorer.
+struct name files_hash_name(const struct files *files, uint32_t name);
+struct name files_hash_node(const struct files *files, uint32_t node);
+struct name files_hash_changes(const struct files *files, uint32_t changes);
 
 #endif

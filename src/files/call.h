@@ -8,7 +8,7 @@
 struct file_call {
   struct overlay *overlay;
   int rank;
-  struct file_request request;
+  struct file_request request; // this and the reply have nodes, not their aliases
   char *path;
   struct bytes data;
   struct file_answer *answer;

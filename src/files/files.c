@@ -1,6 +1,7 @@
 #include "files/files.h"
 
 #include "files/export.h"
+#include "files/hashes.h"
 #include "files/input.h"
 #include "files/io.h"
 #include "files/nodes.h"
@@ -92,9 +93,11 @@ const struct file_answer *files_answer(struct files *files, uint32_t *changes, i
         io_perform(&call, record_head(files->store, record), record_bytes(files->store, record, IO_SUBJECT));
   } else {
     call.request = *(const struct file_request *)record_head(files->store, record);
+    call.request.node = files_aliased_node(files, call.request.node);
     call.path = record_text(files->store, record, FIELD_PATH);
     answer->reply.result = perform(files, &call, watch);
   }
+  answer->reply.node = hashes_node_alias(&files->overlay, answer->reply.node);
   files->overlay.changes = NULL;
   free(call.path);
   return answer;
@@ -113,4 +116,20 @@ const char *files_name_path(const struct files *files, uint32_t name) {
 
 const char *files_node_path(const struct files *files, uint32_t node) {
   return overlay_node_path(&files->overlay, node);
+}
+
+uint32_t files_aliased_node(const struct files *files, uint32_t alias) {
+  return hashes_aliased_node(&files->overlay, alias);
+}
+
+struct name files_hash_name(const struct files *files, uint32_t name) {
+  return hashes_of_name(&files->overlay, name);
+}
+
+struct name files_hash_node(const struct files *files, uint32_t node) {
+  return hashes_of_node(&files->overlay, node);
+}
+
+struct name files_hash_changes(const struct files *files, uint32_t changes) {
+  return hashes_of_changes(&files->overlay, changes);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "files/hashes.h"
 #include "files/nodes.h"
 #include "files/paths.h"
 #include "protocol/windows.h"
@@ -99,11 +100,12 @@ static int64_t measure(struct file_call *call) {
 static int64_t open_file(struct file_call *call, uint32_t flags) {
   call->request = (struct file_request){FILE_OPEN, flags, .mode = NEW_FILE_MODE};
   int64_t error = paths_open(call);
-  return error ? error : S_ISDIR(call->reply->mode) ? -EISDIR : (int64_t)call->reply->node;
+  if (error || S_ISDIR(call->reply->mode)) return error ? error : -EISDIR;
+  return hashes_node_alias(call->overlay, call->reply->node);
 }
 
 int64_t io_perform(struct file_call *call, const struct io_head *head, struct bytes subject) {
-  call->request.node = head->node;
+  call->request.node = hashes_aliased_node(call->overlay, head->node);
   if (head->action == IO_OPEN || head->action == IO_DELETE)
     call->path = alloc_format("%.*s", (int)subject.size, (const char *)subject.bytes);
   switch ((enum io_action)head->action) {
@@ -113,7 +115,7 @@ int64_t io_perform(struct file_call *call, const struct io_head *head, struct by
   case IO_RESIZE:
     call->request.operation = FILE_RESIZE;
     call->request.flags = head->flags & IO_ONLY_GROW ? FILE_ONLY_GROW : 0;
-    return nodes_resize(call, head->node, head->amount);
+    return nodes_resize(call, call->request.node, head->amount);
   case IO_READ: return read_ranges(call, pieces_of(subject));
   case IO_WRITE: return write_ranges(call, pieces_of(subject));
   case IO_ADVANCE: return (int64_t)overlay_advance(call->overlay, head->context, head->amount);

@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "files/hashes.h"
+
 void nodes_describe(struct file_call *call, uint32_t node) {
   struct file_node value = overlay_get(call->overlay, node);
   const struct file_name *origin = overlay_origin(call->overlay, node);
   call->reply->node = node;
   call->reply->mode = value.mode;
-  call->reply->inode = origin ? origin->disk.st_ino : node;
+  call->reply->inode = origin ? origin->disk.st_ino : hashes_node_alias(call->overlay, node);
   call->reply->device = origin ? origin->disk.st_dev : 0;
   call->reply->on_disk = origin && !value.changed;
   call->reply->modified = origin && !value.changed ? (uint32_t)origin->disk.st_mtime : 0;
@@ -95,6 +97,7 @@ int64_t nodes_write(struct file_call *call) {
 int64_t nodes_copy(struct file_call *call) {
   struct file_call reading = *call;
   memcpy(&reading.request, call->data.bytes, sizeof reading.request);
+  reading.request.node = hashes_aliased_node(call->overlay, reading.request.node);
   size_t size = (size_t)nodes_read(&reading);
   call->data = (struct bytes){call->answer->data.items, size};
   return nodes_write(call);

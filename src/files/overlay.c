@@ -10,11 +10,6 @@
 
 #include "support/invariant.h"
 
-// In the image of changes: a word for each name, which is 0 or 1 + its node; then a struct file_node for each node;
-// then the value of each shared file pointer.
-#define NODES_OFFSET ((uint64_t)1 << 36)
-#define POINTERS_OFFSET ((uint64_t)1 << 40)
-
 enum { BUFFER_SIZE = 1 << 16 };
 
 static uint32_t add_name(struct overlay *overlay, uint32_t parent, char *path) {
@@ -36,6 +31,8 @@ void overlay_init(struct overlay *overlay, struct images *images, struct kernel 
   intern_init(&overlay->paths);
   tuples_init(&overlay->nodes, 2);
   tuples_init(&overlay->pointers, 2);
+  aliases_init(&overlay->name_aliases);
+  aliases_init(&overlay->node_aliases);
   tuples_add(&overlay->nodes, (uint32_t[]){UINT32_MAX, 0});
   add_name(overlay, ROOT_NAME, alloc_format("/"));
 }
@@ -49,6 +46,8 @@ void overlay_free(struct overlay *overlay) {
   intern_free(&overlay->paths);
   tuples_free(&overlay->nodes);
   tuples_free(&overlay->pointers);
+  aliases_free(&overlay->name_aliases);
+  aliases_free(&overlay->node_aliases);
 }
 
 uint32_t overlay_child(struct overlay *overlay, uint32_t parent, const char *last, size_t length) {
@@ -150,7 +149,7 @@ uint32_t overlay_supply(struct overlay *overlay, uint32_t name, struct bytes con
 // Its mode is 0 if the state has the disk's.
 static struct file_node changed_node(const struct overlay *overlay, uint32_t node) {
   struct file_node value;
-  image_read(overlay->images, *overlay->changes, NODES_OFFSET + node * sizeof value, &value, sizeof value);
+  image_read(overlay->images, *overlay->changes, OVERLAY_NODES_OFFSET + node * sizeof value, &value, sizeof value);
   return value;
 }
 
@@ -170,7 +169,7 @@ struct file_node overlay_get(struct overlay *overlay, uint32_t node) {
 
 void overlay_set(struct overlay *overlay, uint32_t node, struct file_node value) {
   *overlay->changes =
-      image_write(overlay->images, *overlay->changes, NODES_OFFSET + node * sizeof value, &value, sizeof value);
+      image_write(overlay->images, *overlay->changes, OVERLAY_NODES_OFFSET + node * sizeof value, &value, sizeof value);
 }
 
 static uint32_t made_node(struct overlay *overlay, uint32_t name, uint32_t number) {
@@ -210,7 +209,7 @@ ssize_t overlay_link_text(struct overlay *overlay, uint32_t node, char text[PATH
 
 uint64_t overlay_advance(struct overlay *overlay, uint64_t pointer, uint64_t amount) {
   uint32_t id = tuples_add(&overlay->pointers, (uint32_t[]){(uint32_t)pointer, (uint32_t)(pointer >> 32)});
-  uint64_t before, offset = POINTERS_OFFSET + id * sizeof before;
+  uint64_t before, offset = OVERLAY_POINTERS_OFFSET + id * sizeof before;
   image_read(overlay->images, *overlay->changes, offset, &before, sizeof before);
   *overlay->changes =
       image_write(overlay->images, *overlay->changes, offset, &(uint64_t){before + amount}, sizeof before);

@@ -8,11 +8,17 @@
 #include <limits.h>
 #include <sys/stat.h>
 
+#include "files/aliases.h"
 #include "files/kernel.h"
 #include "support/image.h"
 #include "support/tuples.h"
 
 enum { ROOT_NAME = 0, NO_NODE = 0 };
+
+// In the image of changes: a word for each name, which is 0 or 1 + its node; then a struct file_node for each node;
+// then the value of each shared file pointer.
+#define OVERLAY_NODES_OFFSET ((uint64_t)1 << 36)
+#define OVERLAY_POINTERS_OFFSET ((uint64_t)1 << 40)
 
 // Larger files can be read, but not changed.
 #define OVERLAY_LARGEST_CHANGED ((uint64_t)1 << 30)
@@ -44,6 +50,7 @@ struct overlay {
   ARRAY(struct file_name) names; // by path, less 1
   struct tuples nodes;           // the name at which it was made; 0 for the disk's, or which one made there it is
   struct tuples pointers;        // the names of the shared file pointers
+  struct aliases name_aliases, node_aliases;
 };
 
 void overlay_init(struct overlay *overlay, struct images *images, struct kernel *kernel);

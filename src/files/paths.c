@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "files/hashes.h"
 #include "files/nodes.h"
 
 enum { MOST_LINKS = 40, DOT_ENTRIES = 2 };
@@ -319,7 +320,7 @@ static bool add_entry(struct file_call *call, uint32_t name, const char *text, u
   if (call->answer->data.count + size > call->request.size) return false;
   struct target target = target_at(call, name);
   struct dirent64 entry = {0};
-  entry.d_ino = target.node;
+  entry.d_ino = hashes_node_alias(call->overlay, target.node);
   entry.d_off = (off64_t)offset;
   entry.d_reclen = (unsigned short)size;
   entry.d_type = IFTODT(target.mode);
@@ -340,18 +341,30 @@ static int64_t list_supplied(struct file_call *call, uint32_t folder) {
 }
 
 // Past the dots, an offset stands for the last name given, so that a loop that removes what it lists skips nothing.
+static uint64_t offset_after(struct file_call *call, uint32_t name) {
+  return (uint64_t)hashes_name_alias(call->overlay, name) + DOT_ENTRIES;
+}
+
+// NULL if no listing has given that offset.
+static const char *name_before(const struct file_call *call, uint64_t offset) {
+  if (offset <= DOT_ENTRIES) return "";
+  uint64_t alias = offset - DOT_ENTRIES;
+  uint32_t name = alias > UINT32_MAX ? 0 : aliases_owner(&call->overlay->name_aliases, (uint32_t)alias);
+  return name ? overlay_name(call->overlay, name)->last : NULL;
+}
+
 int64_t paths_list(struct file_call *call) {
   struct target folder = find_folder(call);
   uint64_t offset = call->reply->offset = call->request.offset;
   if (!folder.error && call->data.size) return list_supplied(call, folder.name);
-  if (folder.error || offset >= call->overlay->names.count + DOT_ENTRIES) return folder.error ? folder.error : -EINVAL;
+  const char *previous = name_before(call, offset);
+  if (folder.error || !previous) return folder.error ? folder.error : -EINVAL;
   bool fits = offset > 0 || add_entry(call, folder.name, ".", 1);
   fits = fits && (offset > 1 || add_entry(call, overlay_name(call->overlay, folder.name)->parent, "..", 2));
-  const char *previous = offset > DOT_ENTRIES ? overlay_name(call->overlay, (uint32_t)offset - DOT_ENTRIES)->last : "";
   words children = list(call, folder.name);
   array_each(child, &children) {
     const char *last = overlay_name(call->overlay, *child)->last;
-    if (fits && strcmp(last, previous) > 0) fits = add_entry(call, *child, last, *child + DOT_ENTRIES);
+    if (fits && strcmp(last, previous) > 0) fits = add_entry(call, *child, last, offset_after(call, *child));
   }
   free(children.items);
   return fits || call->answer->data.count ? (int64_t)call->answer->data.count : -EINVAL;

@@ -1,5 +1,6 @@
 #include "model/files/file_handles.h"
 
+#include "files/answer.h"
 #include "model/order/open_uses.h"
 
 static size_t find(const struct cursor *cursor, int rank, uint64_t context) {
@@ -25,7 +26,7 @@ void file_handles_sync(struct cursor *cursor, struct effect sync) {
     assert(index != NONE);
     deque_remove(&state->file_handles, index);
   } else if (index == NONE) {
-    deque_push(&state->file_handles, {sync.record, state->clock, head->node});
+    deque_push(&state->file_handles, {sync.record, state->clock, files_aliased_node(cursor->model->files, head->node)});
   } else {
     state->file_handles.items[index].clock = state->clock;
   }

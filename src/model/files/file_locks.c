@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "files/answer.h"
 #include "model/files/file_races.h"
 #include "model/order/nearby.h"
 #include "model/order/open_uses.h"
@@ -23,7 +24,7 @@ static uint32_t use_of_call(struct cursor *cursor, int rank) {
   struct file_request request = request_of(cursor, rank);
   struct use use = use_by(cursor, rank, view(cursor, rank)->call);
   use.window = request.mode;
-  use.object = request.node;
+  use.object = files_aliased_node(cursor->model->files, request.node);
   use.space = SPACE_LOCK;
   use.mode = request.flags & FILE_LOCK_SHARED ? USE_SHARED_LOCK : USE_EXCLUSIVE_LOCK;
   use.fetches = !(request.flags & FILE_LOCK_WAITS);
