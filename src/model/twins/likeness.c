@@ -2,7 +2,9 @@
 
 #include "model/messages/aside.h"
 #include "model/messages/matching.h"
+#include "model/state/replies.h"
 #include "protocol/basic_types.h"
+#include "protocol/names.h"
 #include "protocol/windows.h"
 
 static uint64_t mix(uint64_t number) {
@@ -25,9 +27,10 @@ struct history likeness_extend(const struct cursor *cursor, struct history histo
   struct word_list reply = ranks_reply_words(cursor->model->ranks, request.reply);
   uint32_t call = ranks_call(cursor->model->ranks, request.local), data = 0;
   for (size_t at = 0; at < reply.count; at += reply_piece_words(reply.items + at))
-    if (reply.items[at] == REPLY_FIELD) data += (uint32_t)mix(reply.items[at + 1]);
-  history.data += data ? data : (uint32_t)mix(record_stack(cursor->store, call));
-  history.replies += (uint32_t)mix((uint64_t)call << 32 | request.reply);
+    if (reply.items[at] == REPLY_FIELD) data += (uint32_t)names_field(cursor->store, reply.items[at + 1]).low;
+  history.data += data ? data : (uint32_t)names_field(cursor->store, record_stack(cursor->store, call)).low;
+  history.replies +=
+      (uint32_t)NAME_OF(names_record(cursor->store, call), replies_name(cursor->model, request.reply)).low;
   return history;
 }
 
@@ -44,12 +47,12 @@ uint64_t likeness_hash(const struct cursor *cursor, int rank, struct step step, 
                                                   : likeness == LIKE_IN_DATA ? history.data
                                                                              : history.replies))
                   << 8;
-  array_each(request, &view(cursor, rank)->requests) hash += mix(request->record);
-  array_each(region, &view(cursor, rank)->regions) hash += mix(region->record);
+  array_each(request, &view(cursor, rank)->requests) hash += names_record(cursor->store, request->record).low;
+  array_each(region, &view(cursor, rank)->regions) hash += names_record(cursor->store, region->record).low;
   struct word_list effects = ranks_effects(cursor->model->ranks, step);
   for (size_t i = 0; i < effects.count; i++)
     if (record_traits(record_kind(cursor->store, effect_record(effects.items[i]))) & TRAIT_COMMUNICATES)
-      hash += mix(kept(cursor, effects.items[i]));
+      hash += names_record(cursor->store, kept(cursor, effects.items[i])).low;
   return hash;
 }
 
