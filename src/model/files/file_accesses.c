@@ -7,9 +7,6 @@
 #include "model/state/lessons.h"
 #include "model/state/lookup.h"
 
-// The list of a complete request has these fields, and then the uses that its end closes.
-enum { RESULT_FIELD, DATA_FIELD, FIELDS };
-
 void file_accesses_issue(struct cursor *cursor, struct effect access) {
   uint32_t slot = io_head(cursor, access.record)->slot;
   cursor->features |= HAS_FILE_ACCESSES;
@@ -46,11 +43,12 @@ static void perform(struct cursor *cursor, int rank, struct file_access access) 
   struct effect call = {rank, access.record, access.event, access.number};
   if (cursor->observer.trace && is_choice(cursor, &access)) file_uses_narrate(cursor, call, "access");
   words list = {0};
-  array_extend(&list, FIELDS);
+  array_extend(&list, FILE_ACCESS_FIELDS);
   const struct file_answer *answer = file_uses_perform(cursor, call, access.clock, &list);
   struct intern *fields = &cursor->store->fields;
-  list.items[RESULT_FIELD] = intern_add(fields, &(struct io_result){answer->reply.result}, sizeof(struct io_result));
-  list.items[DATA_FIELD] = intern_add(fields, answer->data.items, answer->data.count);
+  list.items[FILE_ACCESS_RESULT] =
+      intern_add(fields, &(struct io_result){answer->reply.result}, sizeof(struct io_result));
+  list.items[FILE_ACCESS_DATA] = intern_add(fields, answer->data.items, answer->data.count);
   change(cursor, rank);
   struct request *request = lookup_open_request(cursor, rank, access.record);
   request->complete = true;
@@ -93,10 +91,10 @@ void file_accesses_need_rivals(const struct cursor *cursor, struct closure *clos
 
 void file_accesses_retire(struct cursor *cursor, int rank, const struct request *request) {
   assert(request->complete);
-  for (size_t i = FIELDS; i < intern_words(&cursor->model->lists, request->blocks).count; i++)
+  for (size_t i = FILE_ACCESS_FIELDS; i < intern_words(&cursor->model->lists, request->blocks).count; i++)
     open_uses_end_with(cursor, rank, intern_words(&cursor->model->lists, request->blocks).items[i], request->record);
 }
 
 struct word_list file_accesses_fields(const struct cursor *cursor, const struct request *request) {
-  return (struct word_list){intern_words(&cursor->model->lists, request->blocks).items, FIELDS};
+  return (struct word_list){intern_words(&cursor->model->lists, request->blocks).items, FILE_ACCESS_FIELDS};
 }

@@ -5,6 +5,9 @@
 
 #include "model/state/state.h"
 
+// The list of a complete request has these fields, and then the uses that its end closes.
+enum { FILE_ACCESS_RESULT, FILE_ACCESS_DATA, FILE_ACCESS_FIELDS };
+
 // Applies a RECORD_IO.
 void file_accesses_issue(struct cursor *cursor, struct effect access);
 

@@ -69,6 +69,12 @@ struct use {
 
 _Static_assert(sizeof(struct use) == offsetof(struct use, promises) + sizeof(uint16_t), "a use has no padding");
 
+// The object of a use in SPACE_SHARED is the id of one of these among the model's lists.
+struct shared_piece {
+  uint64_t window;
+  uint64_t field; // its EXPOSE_PIECE
+};
+
 struct range_list {
   const struct range *items;
   size_t count;

@@ -14,6 +14,11 @@ uint32_t loops_poll_flags(const struct cursor *cursor, uint32_t call);
 // Equal for the calls that count as one poll: all places where a thread is preempted do.
 uint32_t loops_poll_name(const struct cursor *cursor, uint32_t call);
 
+// Whether that is the call's record, and not a number that stands for a thread.
+static inline bool loops_poll_is_call(uint32_t name) {
+  return name < UINT32_MAX - NO_THREAD;
+}
+
 // The step that this poll takes when it says no.
 struct step loops_peek(const struct cursor *cursor, int rank, struct outset from);
 

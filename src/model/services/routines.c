@@ -3,15 +3,22 @@
 #include "model/messages/aside.h"
 #include "model/messages/matching.h"
 #include "model/polling/loops.h"
+#include "protocol/names.h"
 
-static void add_operation(const struct cursor *cursor, uint32_t record, const void *head, size_t size, words *out) {
+static void add_bytes(const void *bytes, size_t size, words *out) {
   size_t at = out->count;
   array_extend(out, at + size / sizeof(uint32_t));
-  memcpy(out->items + at, head, size);
+  memcpy(out->items + at, bytes, size);
+}
+
+static void add_operation(const struct cursor *cursor, uint32_t record, const void *head, size_t size, words *out) {
+  add_bytes(head, size, out);
   bool is_send = record_kind(cursor->store, record) == RECORD_SEND;
-  for (size_t i = 1; i < record_field_count(cursor->store, record); i++)
-    array_push(out, is_send && i == SEND_DATA ? (uint32_t)send_size(cursor, record)
-                                              : record_field(cursor->store, record, i));
+  for (size_t i = 1; i < record_field_count(cursor->store, record); i++) {
+    struct name name = is_send && i == SEND_DATA ? name_of_number(send_size(cursor, record))
+                                                 : names_field(cursor->store, record_field(cursor->store, record, i));
+    add_bytes(&name, sizeof name, out);
+  }
   array_push(out, UINT32_MAX);
 }
 

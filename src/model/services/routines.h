@@ -5,9 +5,9 @@
 
 #include "model/state/state.h"
 
-// An id that is equal for steps that do the same; or 0 if a service must not do that. It may send and receive, and
-// wait for all of some of its own operations, until it polls with none left. `slots` are those of its operations that
-// are under way, and are brought up to date.
+// A list without ids that is equal for steps that do the same; or 0 if a service must not do that. It may send and
+// receive, and wait for all of some of its own operations, until it polls with none left. `slots` are those of its
+// operations that are under way, and are brought up to date.
 uint32_t routines_describe(const struct cursor *cursor, struct step step, words *slots);
 
 // Whether the send has a slot that is the same in every order. A service never waits for that, and may leave it behind.

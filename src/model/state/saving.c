@@ -115,6 +115,15 @@ static void number_anew(struct rank_state *state) {
   array_each(access, &state->file_accesses) access->number = ++state->operations;
 }
 
+// Takes the list with this number from `at`, if `head` says that it is there.
+#define LOAD_ENTRIES(list, number, saved)                                                                              \
+  (list)->count = 0;                                                                                                   \
+  if (head->lists >> (number)&1) {                                                                                     \
+    deque_reserve(list, *at);                                                                                          \
+    (list)->count = *at++;                                                                                             \
+    at = load_entries(at, (list)->items, (list)->count, sizeof *(list)->items, saved);                                 \
+  }
+
 static void load_rank(struct cursor *cursor, int rank, uint32_t id) {
   struct rank_state *state = &cursor->rank[rank];
   struct word_list part = intern_words(&cursor->model->parts, id);
@@ -126,16 +135,44 @@ static void load_rank(struct cursor *cursor, int rank, uint32_t id) {
   state->memory = head->memory;
   state->event = 0;
   state->memo = (struct rank_memo){0};
-#define LOAD_LIST(type, name, saved)                                                                                   \
-  state->name.count = 0;                                                                                               \
-  if (head->lists >> LIST_##name & 1) {                                                                                \
-    deque_reserve(&state->name, *at);                                                                                  \
-    state->name.count = *at++;                                                                                         \
-    at = load_entries(at, state->name.items, state->name.count, sizeof(struct type), saved);                           \
-  }
+#define LOAD_LIST(type, name, saved) LOAD_ENTRIES(&state->name, LIST_##name, saved)
   LISTS(LOAD_LIST)
   number_anew(state);
   load_messages(cursor, rank, at, part.items + part.count);
+}
+
+static void read_messages(const uint32_t *at, const uint32_t *end, struct part *part) {
+  message_list *messages = &part->messages;
+  messages->count = part->destinations.count = 0;
+  while (at < end) {
+    uint32_t to = *at++;
+    size_t count = *at++;
+    deque_reserve(messages, messages->count + count);
+    at = load_entries(at, messages->items + messages->count, count, sizeof(struct message), SAVED_MESSAGE);
+    messages->count += count;
+    while (part->destinations.count < messages->count) array_push(&part->destinations, to);
+  }
+  assert(at == end);
+}
+
+void saving_read_part(const struct model *model, uint32_t id, struct part *part) {
+  _Static_assert(HEAD_WORDS == 4, "a new member of the head belongs in struct part, and in its name");
+  struct word_list saved = intern_words(&model->parts, id);
+  const struct part_head *head = (const struct part_head *)saved.items;
+  const uint32_t *at = saved.items + HEAD_WORDS;
+  part->local = head->local;
+  part->clock = head->clock;
+  part->memory = head->memory;
+#define READ_LIST(type, name, saved) LOAD_ENTRIES(&part->name, LIST_##name, saved)
+  LISTS(READ_LIST)
+  read_messages(at, saved.items + saved.count, part);
+}
+
+void saving_free_part(struct part *part) {
+#define FREE_LIST(type, name, saved) deque_free(&part->name);
+  LISTS(FREE_LIST)
+  deque_free(&part->messages);
+  free(part->destinations.items);
 }
 
 // The self-check: a rank that counts as unchanged must still be what its part says.
@@ -156,7 +193,7 @@ void saving_save(struct cursor *cursor, uint32_t *state) {
     if (own->part == CHANGED) own->part = save_rank(cursor, rank);
     state[rank] = own->part;
   }
-  state[cursor->size] = cursor->files << 1 | cursor->halted; // ids leave the bit free (support/index.h)
+  state[cursor->size] = cursor->files << 1 | cursor->halted;
   if (cursor->role == CURSOR_SEARCHES) cursor->model->features |= cursor->features;
 }
 
@@ -172,8 +209,8 @@ void saving_load(struct cursor *cursor, const uint32_t *state) {
     lookups_forget(cursor->lookups);
     cursor->moves_until_collection = 0;
   }
-  cursor->files = state[cursor->size] >> 1;
-  cursor->halted = state[cursor->size] & 1;
+  cursor->files = saving_files(state[cursor->size]);
+  cursor->halted = saving_has_halted(state[cursor->size]);
   cursor->features |= cursor->model->features;
   cursor->mismatch_pending = cursor->has_garbage = false;
 }

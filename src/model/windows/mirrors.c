@@ -113,8 +113,8 @@ bool mirrors_are_in(const struct cursor *cursor, int rank, uint64_t window) {
 }
 
 static uint32_t name_of(const struct cursor *cursor, const struct region *mirror) {
-  uint64_t name[] = {window_of(cursor, mirror->record), piece_of(cursor, mirror)};
-  return intern_add(&cursor->model->lists, name, sizeof name);
+  struct shared_piece piece = {window_of(cursor, mirror->record), piece_of(cursor, mirror)};
+  return intern_add(&cursor->model->lists, &piece, sizeof piece);
 }
 
 bool mirrors_name_place(const struct cursor *cursor, int rank, uint64_t address, uint32_t place[SHARED_PLACE_WORDS]) {
