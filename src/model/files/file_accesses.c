@@ -91,8 +91,9 @@ void file_accesses_need_rivals(const struct cursor *cursor, struct closure *clos
 
 void file_accesses_retire(struct cursor *cursor, int rank, const struct request *request) {
   assert(request->complete);
-  for (size_t i = FILE_ACCESS_FIELDS; i < intern_words(&cursor->model->lists, request->blocks).count; i++)
-    open_uses_end_with(cursor, rank, intern_words(&cursor->model->lists, request->blocks).items[i], request->record);
+  struct word_list list = intern_words(&cursor->model->lists, request->blocks);
+  struct word_list uses = {list.items + FILE_ACCESS_FIELDS, list.count - FILE_ACCESS_FIELDS};
+  open_uses_end_with(cursor, rank, uses, request->record);
 }
 
 struct word_list file_accesses_fields(const struct cursor *cursor, const struct request *request) {

@@ -17,10 +17,7 @@ static bool is_unsynced(const struct cursor *cursor, const struct open_use *open
 void file_handles_sync(struct cursor *cursor, struct effect sync) {
   const struct io_head *head = io_head(cursor, sync.record);
   struct rank_state *state = change(cursor, sync.rank);
-  array_each(open, &state->open_uses) {
-    if (is_unsynced(cursor, open, head->context)) open_uses_close(cursor, sync.rank, open);
-  }
-  state_remove_if(cursor, sync.rank, open_uses, open, is_unsynced(cursor, open, head->context));
+  open_uses_close_if(cursor, sync.rank, open, is_unsynced(cursor, open, head->context));
   size_t index = find(cursor, sync.rank, head->context);
   if (head->action == IO_CLOSE) {
     assert(index != NONE);

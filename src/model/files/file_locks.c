@@ -7,6 +7,7 @@
 #include "model/order/nearby.h"
 #include "model/order/open_uses.h"
 #include "model/order/order.h"
+#include "model/order/use_names.h"
 #include "model/state/lessons.h"
 
 static struct file_request request_of(const struct cursor *cursor, int rank) {
@@ -37,6 +38,11 @@ static bool excludes(const struct cursor *cursor, const struct use *wanted, cons
          uses_overlap(cursor, wanted, other, NULL);
 }
 
+static bool comes_before(const struct cursor *cursor, uint32_t lock, uint32_t other) {
+  int holder = use_of(cursor, lock)->origin, others_holder = use_of(cursor, other)->origin;
+  return holder != others_holder ? holder < others_holder : use_names_compare(cursor->model, lock, other) < 0;
+}
+
 // The first lock in the way, or 0.
 static uint32_t find_obstacles(struct cursor *cursor, uint32_t wanted, words *holders) {
   uint32_t first = 0;
@@ -47,7 +53,7 @@ static uint32_t find_obstacles(struct cursor *cursor, uint32_t wanted, words *ho
         !open_uses_find(cursor, other->origin, nearby.items[i], UNTIL_UNLOCK))
       continue;
     if (holders) array_push(holders, other->origin);
-    if (!first || other->origin < use_of(cursor, first)->origin) first = nearby.items[i];
+    if (!first || comes_before(cursor, nearby.items[i], first)) first = nearby.items[i];
   }
   return first;
 }
@@ -78,6 +84,7 @@ static void release(struct cursor *cursor, int rank, uint32_t call) {
   array_each(open, &view(cursor, rank)->open_uses) {
     if (is_released_by(cursor, request, call, open)) array_push(&released, open->use);
   }
+  use_names_sort(cursor->model, &released);
   array_each(use, &released) {
     open_uses_remove(cursor, rank, *use, UNTIL_UNLOCK);
     open_uses_pass(cursor, rank, (struct traced_use){.use = *use});

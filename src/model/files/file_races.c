@@ -3,6 +3,7 @@
 #include "files/answer.h"
 #include "model/files/file_findings.h"
 #include "model/order/open_uses.h"
+#include "model/order/use_names.h"
 #include "model/state/lessons.h"
 
 struct pair_of_uses {
@@ -24,7 +25,7 @@ void file_races_contend(struct cursor *cursor, const struct conflict *conflict) 
 
 // Each call on a name is atomic, so the orders of those that don't need it can be explored. Who has seen that it is
 // there comes after its creation.
-static void judge_name(struct cursor *cursor, const struct conflict *conflict) {
+static void judge_name(struct cursor *cursor, const struct conflict *conflict, words *seen) {
   struct pair_of_uses uses = uses_in(cursor, conflict);
   if (uses.later->mode == USE_READ || uses.earlier->mode == USE_READ) {
     file_findings_race(cursor, FINDING_FILE_RACE, conflict, LACKS_ORDER);
@@ -32,8 +33,16 @@ static void judge_name(struct cursor *cursor, const struct conflict *conflict) {
     file_races_contend(cursor, conflict);
   } else {
     if (uses.later->fetches || uses.earlier->fetches) learn_at_both(cursor, LESSON_FIRST_COME, conflict);
-    if (uses.later->mode == USE_LOOK) open_uses_observe(cursor, uses.later->origin, conflict->earlier.use, 0);
+    if (uses.later->mode == USE_LOOK) array_push(seen, conflict->earlier.use);
   }
+}
+
+static void judge_names(struct cursor *cursor, int rank, const conflict_list *conflicts) {
+  words seen = {0};
+  array_each(conflict, conflicts) judge_name(cursor, conflict, &seen);
+  use_names_sort(cursor->model, &seen);
+  array_each(use, &seen) open_uses_observe(cursor, rank, *use, 0);
+  free(seen.items);
 }
 
 static void make_uncertain(struct cursor *cursor, const struct conflict *conflict, struct range range) {
@@ -163,7 +172,7 @@ void file_races_check(struct cursor *cursor, struct traced_use use, struct file_
   switch (space) {
   case SPACE_FILE: judge_bytes(cursor, &conflicts, known); break;
   case SPACE_SIZE: array_each(conflict, &conflicts) judge_size(cursor, conflict); break;
-  case SPACE_FOLDER: array_each(conflict, &conflicts) judge_name(cursor, conflict); break;
+  case SPACE_FOLDER: judge_names(cursor, use_of(cursor, use.use)->origin, &conflicts); break;
   case SPACE_POINTER: array_each(conflict, &conflicts) learn_at_both(cursor, LESSON_SHARED_POINTER, conflict); break;
   case SPACE_LOCK:
   case SPACE_MEMORY:

@@ -2,6 +2,7 @@
 
 #include "model/order/nearby.h"
 #include "model/order/order.h"
+#include "model/order/use_names.h"
 
 static int compare(const struct open_use *left, const struct open_use *right) {
   uint32_t ours[] = {left->use, left->until, left->peer, left->access, left->observer};
@@ -56,20 +57,41 @@ void open_uses_close(struct cursor *cursor, int rank, const struct open_use *ope
     open_uses_pass(cursor, rank, (struct traced_use){open->use, open->event});
 }
 
+// Those that it doesn't tell apart become the same fact.
+static int compare_facts(const void *left, const void *right, void *model) {
+  const struct open_use *one = left, *other = right;
+  int order = use_names_compare(model, one->use, other->use);
+  if (!order) order = (int)one->until - (int)other->until;
+  if (!order) order = (int)one->peer - (int)other->peer;
+  return order ? order : use_names_compare(model, one->observer, other->observer);
+}
+
+void open_uses_close_all(struct cursor *cursor, int rank, open_use_batch *batch) {
+  if (batch->count > 1) qsort_r(batch->items, batch->count, sizeof *batch->items, compare_facts, cursor->model);
+  array_each(open, batch) open_uses_close(cursor, rank, open);
+  free(batch->items);
+}
+
 uint32_t open_uses_observer(struct cursor *cursor, uint32_t write, uint32_t reader) {
   return cursor->model->options.rules.edition != FIRST_EDITION && uses_without(cursor, write, reader) ? reader : 0;
 }
 
-void open_uses_end_with(struct cursor *cursor, int rank, uint32_t use, uint32_t access) {
+static void take_ending(struct cursor *cursor, int rank, uint32_t use, uint32_t access, open_use_batch *batch) {
   open_use_list *list = &change(cursor, rank)->open_uses;
   for (size_t i = conflicts_first_open(cursor, rank, use); i < list->count && list->items[i].use == use;) {
     if (list->items[i].access != access) {
       i++;
       continue;
     }
-    open_uses_close(cursor, rank, &list->items[i]);
+    array_push(batch, list->items[i]);
     deque_remove(list, i);
   }
+}
+
+void open_uses_end_with(struct cursor *cursor, int rank, struct word_list uses, uint32_t access) {
+  open_use_batch batch = {0};
+  for (size_t i = 0; i < uses.count; i++) take_ending(cursor, rank, uses.items[i], access, &batch);
+  open_uses_close_all(cursor, rank, &batch);
 }
 
 void open_uses_forget_observations(struct cursor *cursor, uint32_t use) {

@@ -39,3 +39,32 @@ struct name use_names_of(const struct model *model, uint32_t id) {
                  names_site(model->store, use->site), names_field(model->store, use->stack),
                  names_field(model->store, use->mode == USE_UNCERTAIN ? use->rival_stack : 0));
 }
+
+// What tells most uses apart, and costs less than a name.
+struct glance {
+  uint64_t words[3];
+};
+
+static struct glance glance_at(const struct use *use) {
+  return (struct glance){{use->space << 16 | use->role << 8 | use->mode,
+                          use->space == SPACE_MEMORY || use->space == SPACE_EPOCHS ? use->object : 0,
+                          use->space == SPACE_FOLDER ? 0 : use->first}};
+}
+
+int use_names_compare(const struct model *model, uint32_t use, uint32_t other) {
+  if (use == other) return 0;
+  if (!use || !other) return use ? 1 : -1;
+  struct glance ours = glance_at(intern_get(&model->uses, use).bytes),
+                theirs = glance_at(intern_get(&model->uses, other).bytes);
+  for (size_t i = 0; i < sizeof ours.words / sizeof *ours.words; i++)
+    if (ours.words[i] != theirs.words[i]) return ours.words[i] < theirs.words[i] ? -1 : 1;
+  return name_compare(use_names_of(model, use), use_names_of(model, other));
+}
+
+static int compare_ids(const void *left, const void *right, void *model) {
+  return use_names_compare(model, *(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+void use_names_sort(const struct model *model, words *uses) {
+  if (uses->count > 1) qsort_r(uses->items, uses->count, sizeof *uses->items, compare_ids, (void *)model);
+}

@@ -2,6 +2,7 @@
 
 #include "model/requests/waits.h"
 #include "model/twins/twins.h"
+#include "protocol/names.h"
 #include "protocol/windows.h"
 
 enum {
@@ -183,7 +184,7 @@ uint32_t loops_test_among_probes(const struct cursor *cursor, int rank) {
   for (size_t i = 0; i < calls.count; i++) {
     if (record_kind(cursor->store, calls.items[i]) == RECORD_PROBE)
       probes = true;
-    else if (calls.items[i] > test)
+    else if (!test || names_compare_records(cursor->store, calls.items[i], test) > 0)
       test = calls.items[i];
   }
   return probes ? test : 0;

@@ -1,10 +1,12 @@
 #include "model/polling/spin.h"
 
 #include "model/order/order.h"
+#include "model/order/use_names.h"
 #include "model/polling/loops.h"
 #include "model/twins/twins.h"
 #include "model/windows/local.h"
 #include "model/windows/mirrors.h"
+#include "model/windows/patches.h"
 #include "model/windows/races.h"
 
 enum {
@@ -138,12 +140,17 @@ bool spin_has_news(struct cursor *cursor, int rank) {
 // Since the rank could have looked between any two of the writes, their timing becomes a choice.
 void spin_read_news(struct cursor *cursor, int rank) {
   uint32_t polled = spin_in(cursor, rank, threads_outset(cursor, rank)).polled;
+  words news = {0};
   array_each(write, &view(cursor, rank)->remote_writes) {
-    if (!is_news(cursor, polled, write)) continue;
-    races_note_contention(cursor, use_of(cursor, write->use));
-    order_learn(cursor, rank, write->clock);
-    mirrors_observe(cursor, rank, write->use, polled);
+    if (is_news(cursor, polled, write)) array_push(&news, write->use);
   }
+  use_names_sort(cursor->model, &news);
+  array_each(use, &news) {
+    races_note_contention(cursor, use_of(cursor, *use));
+    order_learn(cursor, rank, patches_find_write(cursor, *use)->clock);
+    mirrors_observe(cursor, rank, *use, polled);
+  }
+  free(news.items);
 }
 
 static struct range_list polled_ranges(struct cursor *cursor, int rank, struct outset at) {

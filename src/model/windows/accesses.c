@@ -106,7 +106,7 @@ void accesses_retire(struct cursor *cursor, int rank, const struct request *requ
     for (size_t i = 0; i < nearby.count; i++) array_push(&uses, nearby.items[i]);
   }
   words_sort(&uses);
-  array_each(use, &uses) open_uses_end_with(cursor, rank, *use, access.record);
+  open_uses_end_with(cursor, rank, (struct word_list){uses.items, uses.count}, access.record);
   free(uses.items);
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/order/nearby.h"
 #include "model/order/order.h"
+#include "model/order/use_names.h"
 #include "model/state/lessons.h"
 #include "model/windows/flags.h"
 #include "model/windows/local.h"
@@ -61,6 +62,7 @@ static void acquire(struct cursor *cursor, int rank, uint32_t reader) {
   struct word_list nearby = nearby_find(cursor, use_of(cursor, reader), view(cursor, rank)->clock, true);
   words writes = {0};
   for (size_t i = 0; i < nearby.count; i++) array_push(&writes, nearby.items[i]);
+  use_names_sort(cursor->model, &writes);
   array_each(use, &writes) {
     const struct remote_write *write = patches_find_write(cursor, *use);
     if (!write || !can_be_polled(use_of(cursor, *use)) ||

@@ -4,6 +4,7 @@
 #include "model/order/order.h"
 #include "model/windows/epochs.h"
 #include "model/windows/mirrors.h"
+#include "protocol/names.h"
 
 // `ends` has a bit for each enum open_until. An observation may be of a use of another window over the same memory, so
 // it goes by its access.
@@ -17,10 +18,7 @@ static bool is_ended_by(const struct cursor *cursor, const struct synchronisatio
 }
 
 static void close_uses(struct cursor *cursor, const struct synchronisation *call, unsigned ends) {
-  array_each(open, &view(cursor, call->rank)->open_uses) {
-    if (is_ended_by(cursor, call, ends, open)) open_uses_close(cursor, call->rank, open);
-  }
-  state_remove_if(cursor, call->rank, open_uses, open, is_ended_by(cursor, call, ends, open));
+  open_uses_close_if(cursor, call->rank, open, is_ended_by(cursor, call, ends, open));
 }
 
 static bool concerns_lock(const struct cursor *cursor, const struct synchronisation *call, const struct epoch *epoch) {
@@ -62,7 +60,7 @@ static void flush(struct cursor *cursor, const struct synchronisation *call) {
   close_uses(cursor, call, 1 << UNTIL_FLUSH | 1 << UNTIL_COMPLETE | 1 << UNTIL_OBSERVED);
 }
 
-// The notice keeps the lowest of its records, which only name the window, so that it doesn't depend on their order.
+// Its records only say which window it is. It keeps the one with the lowest name, so as not to depend on their order.
 static void leave_clock(struct cursor *cursor, const struct epoch *lock, enum notice_kind kind, uint32_t clock) {
   struct notice *notice = epochs_find_notice(cursor, lock->target, kind, window_of(cursor, lock->record), lock->target);
   if (!notice) {
@@ -71,7 +69,7 @@ static void leave_clock(struct cursor *cursor, const struct epoch *lock, enum no
   }
   change(cursor, lock->target);
   notice->clock = order_join(cursor, notice->clock, clock);
-  if (lock->record < notice->record) notice->record = lock->record;
+  if (names_compare_records(cursor->store, lock->record, notice->record) < 0) notice->record = lock->record;
 }
 
 static void unlock(struct cursor *cursor, const struct synchronisation *call) {

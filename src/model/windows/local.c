@@ -102,10 +102,7 @@ static bool is_in_slot(const struct cursor *cursor, const struct open_use *open,
 }
 
 void local_vacate(struct cursor *cursor, int rank, uint32_t slot) {
-  array_each(open, &view(cursor, rank)->open_uses) {
-    if (is_in_slot(cursor, open, slot)) open_uses_close(cursor, rank, open);
-  }
-  state_remove_if(cursor, rank, open_uses, open, is_in_slot(cursor, open, slot));
+  open_uses_close_if(cursor, rank, open, is_in_slot(cursor, open, slot));
 }
 
 void local_synchronise(struct cursor *cursor, struct effect call, bool asserts_no_store) {

@@ -170,10 +170,7 @@ uint32_t mirrors_note_access(struct cursor *cursor, const struct use *use) {
 
 void mirrors_sync(struct cursor *cursor, int rank) {
   if (!(cursor->features & HAS_MIRRORS)) return;
-  array_each(open, &view(cursor, rank)->open_uses) {
-    if (open->until == UNTIL_WINDOW_SYNC) open_uses_close(cursor, rank, open);
-  }
-  state_remove_if(cursor, rank, open_uses, open, open->until == UNTIL_WINDOW_SYNC);
+  open_uses_close_if(cursor, rank, open, open->until == UNTIL_WINDOW_SYNC);
   array_each(region, &change(cursor, rank)->regions) {
     if (piece_of(cursor, region)) region->clock = view(cursor, rank)->clock;
   }

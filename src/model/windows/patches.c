@@ -3,6 +3,7 @@
 #include "model/order/nearby.h"
 #include "model/order/open_uses.h"
 #include "model/order/order.h"
+#include "model/order/use_names.h"
 #include "model/state/lookup.h"
 #include "model/windows/heads.h"
 #include "model/windows/regions.h"
@@ -62,15 +63,24 @@ static uint32_t deliver(struct cursor *cursor, int rank, const struct use *use) 
   return count;
 }
 
-// Delivers the bytes that the rank knows to be written.
-static uint32_t deliver_known(struct cursor *cursor, int rank, struct remote_write *write) {
-  if (!write || !write->undelivered) return 0;
+// Returns how many patches that takes, and frees the items.
+static uint32_t deliver_each(struct cursor *cursor, int rank, words *due) {
+  uint32_t count = 0;
+  use_names_sort(cursor->model, due);
+  array_each(use, due) count += deliver(cursor, rank, use_of(cursor, *use));
+  free(due->items);
+  return count;
+}
+
+// The bytes that the rank knows to be written become due.
+static void take_known(struct cursor *cursor, int rank, struct remote_write *write, words *due) {
+  if (!write || !write->undelivered) return;
   uint32_t unknown = conflicts_concurrent(cursor, write->use, view(cursor, rank)->clock).use;
-  if (unknown == write->use) return 0;
+  if (unknown == write->use) return;
   uint32_t known = unknown ? uses_without(cursor, write->undelivered, unknown) : write->undelivered;
-  if (!known) return 0;
+  if (!known) return;
   write->undelivered = unknown ? uses_without(cursor, write->undelivered, known) : 0;
-  return deliver(cursor, rank, use_of(cursor, known));
+  array_push(due, known);
 }
 
 // A write becomes known only by a fact, so those that the rank has learnt since it had this clock name them all.
@@ -84,16 +94,16 @@ static uint32_t deliver_learnt(struct cursor *cursor, int rank, uint32_t since) 
     }
   }
   words_sort(&uses);
-  uint32_t count = 0;
-  array_each(use, &uses) count += deliver_known(cursor, rank, patches_find_write(cursor, *use));
+  words due = {0};
+  array_each(use, &uses) take_known(cursor, rank, patches_find_write(cursor, *use), &due);
   free(uses.items);
-  return count;
+  return deliver_each(cursor, rank, &due);
 }
 
 static uint32_t deliver_all(struct cursor *cursor, int rank) {
-  uint32_t count = 0;
-  array_each(write, &view(cursor, rank)->remote_writes) count += deliver_known(cursor, rank, write);
-  return count;
+  words due = {0};
+  array_each(write, &view(cursor, rank)->remote_writes) take_known(cursor, rank, write, &due);
+  return deliver_each(cursor, rank, &due);
 }
 
 uint32_t patches_add(struct cursor *cursor, int rank) {
@@ -111,12 +121,12 @@ uint32_t patches_add(struct cursor *cursor, int rank) {
 }
 
 uint32_t patches_add_all(struct cursor *cursor, int rank) {
-  uint32_t count = 0;
+  words due = {0};
   array_each(write, &change(cursor, rank)->remote_writes) {
-    if (write->undelivered) count += deliver(cursor, rank, use_of(cursor, write->undelivered));
+    if (write->undelivered) array_push(&due, write->undelivered);
     write->undelivered = 0;
   }
-  return count;
+  return deliver_each(cursor, rank, &due);
 }
 
 static bool still_matters(struct cursor *cursor, int rank, const struct remote_write *write) {
