@@ -34,7 +34,7 @@ export AISLINN_PREFIX := $(abspath $(PREFIX))
 
 ifneq ($(filter-out $(TASKS),$(or $(MAKECMDGOALS),all)),)
 include $(wildcard src/mpi/rules.mk valgrind-tool/rules.mk src/rules.mk src/replay/rules.mk src/loader/rules.mk \
-  src/python/rules.mk tests/*/rules.mk)
+  src/python/rules.mk src/relay/rules.mk tests/*/rules.mk)
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
 endif
 
