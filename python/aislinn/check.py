@@ -21,14 +21,16 @@ _DOT_FILE = "statespace.dot"
 
 
 class Check:
-    def __init__(self, chosen: argparse.Namespace, console: Console) -> None:
-        self._chosen, self._console = chosen, console
+    def __init__(self, chosen: argparse.Namespace, console: Console, cluster: Message | None = None) -> None:
+        self._chosen, self._console, self._cluster = chosen, console, cluster
         self._explorer: Explorer | None = None
         self._interrupted = False
         self._launch = launching.Launch(chosen.command)
 
     def interrupt(self) -> None:
         """Ends the search early. Safe in a signal handler, at any time."""
+        if self._interrupted and self._cluster is not None:  # there, one signal can come by several ways
+            return
         self._interrupted = True
         if self._explorer:
             self._explorer.interrupt()
@@ -57,6 +59,7 @@ class Check:
             given |= {"dot_fd": dot.fileno()} if chosen.write_dot else {}
             given |= {} if folder is None else {"files_fd": folder}
             given |= checkpoint.settings() if checkpoint else {}
+            given |= self._cluster or {}
             inherited = [value for name, value in given.items() if name.endswith("_fd")]
             with Explorer(given, command, libraries.variables, inherited, stdin,
                           checkpoint.environment if checkpoint else None) as self._explorer:

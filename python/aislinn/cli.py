@@ -9,13 +9,20 @@ from . import options
 from .check import Check
 from .console import Console
 from .errors import EXIT_COULD_NOT_RUN, EXIT_INCOMPLETE, EXIT_OK, AislinnError
+from .explorer import Message
 
 
-def _check(chosen: argparse.Namespace, console: Console) -> int:
-    check = Check(chosen, console)
+def _admit_interrupts() -> None:
+    """A relay starts this process with them blocked."""
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP))
+
+
+def _check(chosen: argparse.Namespace, console: Console, cluster: Message | None) -> int:
+    check = Check(chosen, console, cluster)
     hangups = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]  # nohup ignores them
     for number in (signal.SIGINT, signal.SIGTERM, *hangups):
         signal.signal(number, lambda *_: check.interrupt())
+    _admit_interrupts()
     report, written = check.run()
     from . import diagnosis
     diagnosis.announce(console, report, list(written.reports.values()))
@@ -37,7 +44,15 @@ def _render(chosen: argparse.Namespace, console: Console) -> int:
     return EXIT_OK
 
 
-def _dispatch(chosen: argparse.Namespace, console: Console) -> int:
+def _print_path(path: str) -> int:
+    sys.stdout.buffer.write(os.fsencode(path + "\n"))
+    return EXIT_OK
+
+
+def _dispatch(chosen: argparse.Namespace, console: Console, cluster: Message | None) -> int:
+    if chosen.command:
+        return _check(chosen, console, cluster)
+    _admit_interrupts()
     if chosen.render is not None:
         return _render(chosen, console)
     if chosen.replay is not None:
@@ -45,9 +60,9 @@ def _dispatch(chosen: argparse.Namespace, console: Console) -> int:
         return replay.run(chosen, console)
     if chosen.mpi_prefix:
         from . import mpi_prefix
-        sys.stdout.buffer.write(os.fsencode(mpi_prefix.make() + "\n"))
-        return EXIT_OK
-    return _check(chosen, console)
+        return _print_path(mpi_prefix.make())
+    from . import cluster_explorer
+    return _print_path(cluster_explorer.make(chosen.cluster_explorer))
 
 
 def _fill_standard_descriptors() -> None:
@@ -57,13 +72,14 @@ def _fill_standard_descriptors() -> None:
     os.close(descriptor)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, cluster: Message | None = None) -> int:
+    """Under a relay, `cluster` has the settings that tell the explorer of the others."""
     _fill_standard_descriptors()
     console = Console()
     try:
         chosen = options.parse(sys.argv[1:] if arguments is None else arguments)
         console.verbosity = chosen.verbose
-        return _dispatch(chosen, console)
+        return _dispatch(chosen, console, cluster)
     except AislinnError as error:
         console.error(str(error))
     except OSError as error:

@@ -31,6 +31,7 @@ examples:
   aislinn -p 3 --report-type=html+json solver
   aislinn --replay report.json --rank 0 --gdb
   cmake -B build -DMPI_HOME="$(aislinn --mpi-prefix)"
+  mpiexec -n 16 "$(aislinn --cluster-explorer mpicc)" -p 6 solver
 
 exit status: 0 no errors, 1 errors found, 2 could not run, 3 incomplete
 """
@@ -167,6 +168,8 @@ def _add_commands(parser: argparse.ArgumentParser) -> None:
     add("--render", metavar="REPORT", help="write the other formats from a report.json")
     add("--replay", metavar="REPORT", help="run one rank natively, along the schedule of a finding")
     add("--mpi-prefix", action="store_true", help="print a folder that is laid out as an MPI installation")
+    add("--cluster-explorer", metavar="MPICC",
+        help="build what mpiexec or srun starts in place of aislinn, with that MPI's compiler, and print its path")
     add = group.add_argument
     add("--rank", metavar="R", type=_integer(0), help="the rank to replay (default: the first of the finding)")
     add("--finding", metavar="N", type=_integer(1), help="the finding to replay (default: 1)")
@@ -199,7 +202,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if options.command[:1] == ["--"]:
         del options.command[0]
 
-    checks = options.render is None and options.replay is None and not options.mpi_prefix
+    checks = (options.render, options.replay, options.cluster_explorer) == (None, None, None) and not options.mpi_prefix
     if checks and not options.command:
         parser.error("name the program to check")
     if not checks and options.command:
