@@ -2,7 +2,9 @@
 import os
 import subprocess
 import textwrap
+from pathlib import Path
 
+import clusters
 import pytest
 from driving import BIN, PREFIX, Result, compile_program
 
@@ -14,6 +16,7 @@ from aislinn.explorer import scratch_file
 
 def pytest_addoption(parser):
     parser.addoption("--case-options", default="", help="options of aislinn for every program in tests/cases")
+    parser.addoption("--cluster", metavar="MPI:K", help="check the programs in tests/cases on K explorers: mpich:3")
 
 
 def pytest_collection_modifyitems(items):
@@ -28,10 +31,12 @@ def pytest_configure():
 
 @pytest.fixture
 def aislinn(tmp_path):
-    """Runs bin/aislinn in the test's folder."""
-    def run(*arguments, **keywords):
+    """Runs bin/aislinn in the test's folder. `cluster=("mpich", 3)` makes that a job with three explorers."""
+    def run(*arguments, cluster=None, **keywords):
         keywords = {"cwd": tmp_path, "input": "", "timeout": 120} | keywords
-        process = subprocess.run([BIN / "aislinn", *arguments], capture_output=True, text=True,
+        prefix = Path(keywords.get("env", {}).get("AISLINN_PREFIX", PREFIX))
+        command = clusters.command(*cluster, prefix=prefix) if cluster else [BIN / "aislinn"]
+        process = subprocess.run([*command, *arguments], capture_output=True, text=True,
                                  errors="surrogateescape", **keywords)
         return Result(process.returncode, process.stdout, process.stderr, keywords["cwd"])
     return run

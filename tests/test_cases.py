@@ -63,6 +63,8 @@ def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
         options = [*shlex.split(pytestconfig.getoption("case_options")), *more_options, *shlex.split(options)]
         command = ["--report-type=json", *options, executables(case.source), *shlex.split(arguments)]
         stdin = "".join(line + "\n" for line in directives(case.source, "stdin"))
+        if cluster := pytestconfig.getoption("cluster"):
+            keywords["cluster"] = cluster.split(":")
         if keywords:
             result = aislinn(*command, input=stdin, **keywords)
             print(result.stderr)

@@ -43,5 +43,7 @@ def test_installation(tmp_path, way):
     assert "average" in run(commands / "aislinn", "--replay", "report.json", cwd=tmp_path, status=134)
     run(run(commands / "aislinn", "--mpi-prefix", cwd=tmp_path).strip() + "/bin/mpiexec", "-n", "2", "./average",
         cwd=tmp_path)
+    relay = run(commands / "aislinn", "--cluster-explorer", "mpicc.mpich", cwd=tmp_path).strip()
+    run("mpiexec.mpich", "-n", "2", relay, "-p=3", "average", cwd=tmp_path, status=1)
     run(commands / "python", "-c", "import aislinn; assert aislinn.verify('average', ranks=2).ok", cwd=tmp_path)
     assert (commands.parent / "share" / "man" / "man1" / "aislinn.1").exists()
