@@ -1,14 +1,13 @@
 #include "check.h"
 
 #include "causes/causes.h"
+#include "explorers/dividing.h"
 #include "findings/report.h"
 #include "platforms/layouts.h"
 #include "platforms/passes.h"
 #include "ranks/worker_command.h"
 #include "recorder.h"
 #include "search/stored.h"
-#include "search/strategies/breadth_first.h"
-#include "search/strategies/depth_first.h"
 #include "summary.h"
 #include "tactics/shares.h"
 
@@ -17,6 +16,7 @@ struct check {
   struct watch watch;
   struct store store;
   struct ranks ranks;
+  struct team team;
   const struct search *search; // while one runs
   double boot_seconds;
   bool has_run;
@@ -28,10 +28,10 @@ static void tell_progress(void *context) {
   struct progress progress = {.steps_run = check->ranks.steps_run, .memory = check->watch.memory};
   progress.seconds = watch_seconds(&check->watch);
   progress.advances = check->watch.advances;
-  progress.catches_up = check->watch.advances < check->watch.advances_known;
+  progress.catches_up = watch_catches_up(&check->watch);
   if (check->search) {
-    progress.states = graph_states(&check->search->expansion.graph);
-    progress.depth = check->search->expansion.depth;
+    progress.states = search_extent(check->search).states;
+    progress.depth = search_extent(check->search).depth;
   }
   check->setup.on_progress(check->setup.context, progress);
 }
@@ -59,30 +59,22 @@ struct check *check_open(const struct check_setup *setup, char **error) {
   check->ranks.on_text = setup->on_text ? tell_text : NULL;
   check->ranks.context = check;
   if (setup->journal_fd >= 0) ranks_keep_journal(&check->ranks, setup->journal_fd);
+  team_init(&check->team, &check->ranks, setup->cluster_fd, setup->explorers);
   check->boot_seconds = watch_seconds(&check->watch);
   return check;
 }
 
 void check_close(struct check *check) {
+  team_free(&check->team);
   ranks_free(&check->ranks);
   store_free(&check->store);
   watch_free(&check->watch);
   free(check);
 }
 
-static void refresh_places(void *ranks) {
-  ranks_refresh_places(ranks);
-}
-
 static void start_watch(struct check *check) {
   if (check->has_run) watch_start(&check->watch);
   check->has_run = true;
-}
-
-static void begin_findings(struct check *check, struct finding_policy policy, struct findings *findings) {
-  findings_init(findings, policy, &check->store, check->ranks.places);
-  findings->refresh_places = refresh_places;
-  findings->context = &check->ranks;
 }
 
 static struct model *begin_model(struct check *check, const struct check_options *chosen) {
@@ -97,16 +89,22 @@ static void take_bounds(struct check *check, struct findings *findings) {
   array_each(bound, &check->ranks.decoder.bounds.all) findings_take_bound(findings, *bound);
 }
 
+static void search_with_team(void *team, const struct lab *lab, struct search *search) {
+  ((struct team *)team)->frontiers.is_past_first = true;
+  dividing_search(team, lab, search, NULL);
+}
+
 // Other platforms, and the detours in search of causes. What the ranks print there is not the program's output.
 static void try_platforms(struct check *check, const struct check_options *options, const struct search *search,
-                          struct layouts *layouts) {
+                          struct layouts *layouts, struct basis *basis) {
   struct lab lab = {search->expansion.model, &check->ranks, &check->watch, search->expansion.findings};
   take_bounds(check, lab.findings);
   check->ranks.on_text = NULL;
-  layouts_search_others(layouts, &lab, search, options->all_platforms);
+  layouts_search_others(layouts, &lab, search, options->all_platforms,
+                        (struct searcher){search_with_team, &check->team});
   take_bounds(check, lab.findings);
   if (options->all_platforms)
-    passes_run(&lab, search);
+    passes_run(&lab, search, basis);
   else
     passes_skip(&lab);
   causes_find(&lab);
@@ -119,35 +117,27 @@ struct attempts {
   struct layouts layouts;
   struct remedies remedies;
   struct plans plans;
+  struct basis basis;
   uint64_t hunted;
   bool asks_for_rerun;
 };
-
-static struct strategy *strategy_of(struct check *check, const struct check_options *options) {
-  switch (options->order) {
-  case ORDER_DEPTH: return depth_first_new(&check->ranks);
-  case ORDER_BREADTH: return breadth_first_new();
-  case ORDER_HUNT: return NULL;
-  }
-  UNREACHABLE();
-}
 
 // Says whether the search stands.
 static bool attempt(struct check *check, const struct check_options *options, struct attempts *attempts,
                     struct findings *findings, struct search *search) {
   struct rules rules = remedies_rules(&attempts->remedies, &check->ranks, check->setup.launch.rules);
   rules.nodes = layouts_present(&attempts->layouts);
-  begin_findings(check, options->policy, findings);
+  ranks_begin_findings(&check->ranks, options->policy, findings);
   struct lab lab = {model_new_beside(attempts->origin, rules, &check->ranks), &check->ranks, &check->watch, findings};
   if (!attempts->remedies.is_wary) model_cut_spins(lab.first);
   struct shares shares = {lab, &attempts->plans, &attempts->remedies, &attempts->hunted, &attempts->asks_for_rerun};
   struct search_options chosen = options->search;
-  if (options->order == ORDER_HUNT) chosen.twins_from = 0;
-  search_init(search, chosen, lab.first, findings, &check->watch,
-              shares_strategy(shares, strategy_of(check, options), chosen.reduction));
+  if (options->search.order == ORDER_HUNT) chosen.twins_from = 0;
+  search_init(search, chosen, lab.first, findings, &check->watch, shares_strategy(shares, chosen));
   check->search = search;
   attempts->asks_for_rerun = false;
-  search_run(search);
+  basis_free(&attempts->basis);
+  dividing_search(&check->team, &lab, search, options->all_platforms ? &attempts->basis : NULL);
   if (attempts->asks_for_rerun || !remedies_confirm(&attempts->remedies, &lab) ||
       layouts_pass_over(&attempts->layouts, findings))
     return false;
@@ -169,7 +159,7 @@ static void search_first(struct check *check, const struct check_options *option
                          struct findings *findings, struct search *search) {
   while (!attempt(check, options, attempts, findings, search)) {
     end_search(check, search);
-    if (options->order != ORDER_HUNT || !attempts->asks_for_rerun) {
+    if (options->search.order != ORDER_HUNT || !attempts->asks_for_rerun) {
       plans_reconsider(&attempts->plans);
       continue;
     }
@@ -183,20 +173,26 @@ json_t *check_run(struct check *check, const struct check_options *options) {
   struct search search;
   struct attempts attempts = {begin_model(check, options),
                               layouts_list(options->model.size, check->setup.launch.rules.nodes),
-                              .plans.seed = options->seed};
+                              .plans.seed = options->search.seed};
   start_watch(check);
+  check->team.frontiers = options->frontiers;
+  check->watch.awaits_frontier = options->frontiers.stored.count;
+  struct model_options saved = {0};
+  if (frontiers_first_options(&options->frontiers, &saved)) remedies_resume(&attempts.remedies, &saved);
   search_first(check, options, &attempts, &findings, &search);
   struct first_search first = summary_note(&search, &check->ranks, check->boot_seconds);
-  if (options->order == ORDER_HUNT)
+  if (options->search.order == ORDER_HUNT)
     json_object_set_new(first.stats, "states", json_integer((json_int_t)attempts.hunted));
+  dividing_add_stats(&check->team, &search, first.stats, &attempts.plans);
   json_t *files = options->files_folder < 0 ? NULL : model_write_files(search.expansion.model, options->files_folder);
-  try_platforms(check, options, &search, &attempts.layouts);
+  try_platforms(check, options, &search, &attempts.layouts, &attempts.basis);
   if (options->dot) graph_print(&search.expansion.graph, options->dot);
   json_t *report = summary_report(&search, &check->ranks, &options->model, options->samples, first);
   if (files) json_object_set_new(report, "written_files", files);
   if (!search.finished) json_object_set_new(report, "hunt", hunt_coverage(&attempts.plans));
   end_search(check, &search);
   plans_free(&attempts.plans);
+  basis_free(&attempts.basis);
   model_free(attempts.origin);
   if (check->setup.journal_fd >= 0 && check->setup.on_progress) tell_progress(check);
   return report;
@@ -231,7 +227,7 @@ json_t *check_replay(struct check *check, const struct check_options *options, c
   struct finding_policy policy = options->policy;
   policy.keep_going = true;
   start_watch(check);
-  begin_findings(check, policy, &findings);
+  ranks_begin_findings(&check->ranks, policy, &findings);
   struct model *model = begin_model(check, options);
   struct recorder recorder;
   struct follower follower = follower_new(model, &findings, &check->watch);

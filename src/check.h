@@ -2,6 +2,7 @@
 #ifndef AISLINN_CHECK_H
 #define AISLINN_CHECK_H
 
+#include "explorers/frontiers.h"
 #include "ranks/ranks.h"
 #include "search/search.h"
 
@@ -19,6 +20,9 @@ struct check_setup {
   double time_limit;         // of each search, in seconds; or 0
   uint64_t memory_limit;     // or 0
 
+  int cluster_fd;     // a socket to the relay; or -1
+  uint32_t explorers; // behind that, and this one
+
   int journal_fd;          // see ranks/journal.h; or -1
   uint64_t advances_known; // when that was written
 
@@ -32,13 +36,12 @@ struct check_setup {
 struct check_options {
   struct model_options model;
   struct search_options search;
-  enum { ORDER_DEPTH, ORDER_BREADTH, ORDER_HUNT } order;
-  uint64_t seed;
   bool all_platforms;
   struct finding_policy policy;
   size_t samples[STREAMS]; // how many distinct texts of each rank the report holds
-  FILE *dot;               // gets the graph of states, unless NULL
-  int files_folder;        // gets the files of one complete schedule, unless -1
+  struct frontiers frontiers;
+  FILE *dot;        // gets the graph of states, unless NULL
+  int files_folder; // gets the files of one complete schedule, unless -1
 };
 
 // Boots the program. If that fails for a reason that no report could tell, returns NULL and sets *error, which the

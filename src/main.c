@@ -2,6 +2,7 @@
 //
 //     aislinn-explore SETTINGS EXECUTABLE [ARGUMENT...]
 //     aislinn-explore --findings
+//     aislinn-explore --assist ...    (assisting.h)
 //
 // It writes its members of report.json to the settings' report_fd, and events as lines of JSON to their events_fd. Its
 // exit status is 0 if there is a report. SIGINT, SIGTERM and a SIGHUP that isn't ignored end the search early, with a
@@ -9,9 +10,12 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "assisting.h"
+#include "explorers/assistant.h"
 #include "findings/report.h"
 #include "settings.h"
 #include "support/invariant.h"
@@ -21,6 +25,7 @@ enum { EXIT_NO_REPORT = 2 };
 
 static volatile sig_atomic_t interrupted;
 static int events_fd = STDERR_FILENO;
+static struct links to_lead; // of an assistant
 
 static void interrupt(int signal_number) {
   interrupted = signal_number;
@@ -47,8 +52,13 @@ static void send_event(json_t *event) {
 // Takes the place of the C library's, so that the command line can put a failed assertion into the report.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 void __assert_fail(const char *assertion, const char *file, unsigned line, const char *function) {
-  send_event(json_pack("{sssssIssss}", "event", "assertion", "file", file, "line", (json_int_t)line, "function",
-                       function, "condition", assertion));
+  if (to_lead.count)
+    assistant_give_up(&to_lead, alloc_format("internal error of explorer %u at %s:%u, in %s: '%s' does not hold. This "
+                                             "is a fault in Aislinn, and says nothing about the program",
+                                             to_lead.own, file, line, function, assertion));
+  else
+    send_event(json_pack("{sssssIssss}", "event", "assertion", "file", file, "line", (json_int_t)line, "function",
+                         function, "condition", assertion));
   _exit(EXIT_NO_REPORT);
 }
 
@@ -65,6 +75,17 @@ static void send_text(void *context, int rank, uint32_t stream, struct bytes tex
   if (settings->prints[stream])
     send_event(json_pack("{sssissso}", "event", "output", "rank", rank, "stream", stream_name(stream), "text",
                          text_json(text.bytes, text.size)));
+}
+
+// Its bytes follow the event.
+static void send_frontier(void *context, uint64_t nodes, struct bytes frontier) {
+  (void)context;
+  send_event(json_pack("{sssIsI}", "event", "frontier", "nodes", (json_int_t)nodes, "size", (json_int_t)frontier.size));
+  for (size_t sent = 0; sent < frontier.size && interrupted != SIGPIPE;) {
+    ssize_t size = write(events_fd, (const char *)frontier.bytes + sent, frontier.size - sent);
+    if (size < 0) interrupted = SIGPIPE;
+    sent += (size_t)size;
+  }
 }
 
 static int fail(const char *message) {
@@ -93,7 +114,18 @@ static int replay(struct check *check, const struct settings *settings) {
   return fail("there is no room for the rank's messages");
 }
 
+// They stay mapped until the process ends.
+static bool map_frontiers(int file, struct word_list *stored) {
+  off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END);
+  void *mapped = size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
+  *stored = (struct word_list){mapped, (size_t)size / sizeof(uint32_t)};
+  return size >= 0 && mapped != MAP_FAILED;
+}
+
 static int search(struct check *check, struct settings *settings) {
+  if (!map_frontiers(settings->frontiers_fd, &settings->options.frontiers.stored))
+    return fail("there is no room for the checkpoint");
+  settings->options.frontiers.on_saved = settings->saves ? send_frontier : NULL;
   FILE *dot = settings->options.dot = settings->dot_fd < 0 ? NULL : fdopen(settings->dot_fd, "w");
   json_t *report = check_run(check, &settings->options);
   if (check_refusal(check)) json_object_set_new(report, "refusal", string_json(check_refusal(check)));
@@ -111,9 +143,10 @@ static int run(struct settings *settings, const char *prefix, char **command) {
   setup->on_progress = settings->events_fd < 0 ? NULL : send_progress;
   setup->on_text = send_text;
   setup->context = settings;
-  const int own[] = {settings->report_fd, settings->events_fd,
-                     settings->dot_fd,    settings->options.files_folder,
-                     setup->journal_fd,   settings->replay.schedule ? settings->replay_fd : -1};
+  const int own[] = {settings->report_fd,    settings->events_fd,
+                     settings->dot_fd,       settings->options.files_folder,
+                     setup->journal_fd,      setup->cluster_fd,
+                     settings->frontiers_fd, settings->replay.schedule ? settings->replay_fd : -1};
   for (size_t i = 0; i < sizeof own / sizeof *own; i++)
     if (own[i] > STDERR_FILENO) fcntl(own[i], F_SETFD, FD_CLOEXEC);
 
@@ -144,6 +177,7 @@ int main(int argc, char **argv) {
   }
   handle_signals();
   mallopt(M_MMAP_THRESHOLD, 1 << 20); // or the tables that have been outgrown would stay in the heap
+  if (!strcmp(argv[1], "--assist")) return assisting_run(&to_lead, argc - 2, argv + 2);
   struct settings settings;
   json_error_t error;
   char *own_path = realpath("/proc/self/exe", NULL);

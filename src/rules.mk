@@ -1,6 +1,6 @@
 # The explorer, once for use and once with the sanitizers, and its unit tests.
 
-EXPLORER_ROOMS := support protocol debuginfo findings variables ranks files model search platforms tactics causes
+EXPLORER_ROOMS := support protocol debuginfo findings variables ranks files model search platforms tactics explorers causes
 EXPLORER_SOURCES := $(wildcard src/*.c $(foreach room,$(EXPLORER_ROOMS),src/$(room)/*.c src/$(room)/*/*.c)) \
   $(GENERATED_EXPLORER_SOURCES)
 EXPLORER_LIBRARIES := -ljansson -ldw -lelf -lstdc++ -lunistring -lm

@@ -4,7 +4,8 @@
 #include "findings/rules_json.h"
 #include "protocol/threads.h"
 
-enum { FEW_STATES = 1024 }; // a search with no more needs no twins
+enum { FEW_STATES = 1024 };  // a search with no more needs no twins
+enum { MANY_STATES = 8192 }; // nor one with fewer than these other explorers
 enum { MOST_RANKS = 1024, MOST_SAMPLES = 1000000 };
 
 // Each setting is taken out of `left` as it is read, so what stays there is unknown. The first complaint is kept.
@@ -98,6 +99,8 @@ static void read_setup(struct reader *reader, struct check_setup *setup) {
     expect(reader, setup->time_limit > 0, "time_limit");
   }
   setup->memory_limit = take_limit(reader, "memory_limit");
+  setup->cluster_fd = take_descriptor(reader, "cluster_fd");
+  setup->explorers = setup->cluster_fd < 0 ? 0 : (uint32_t)take_integer(reader, "explorers", 2, INT32_MAX);
   setup->journal_fd = take_descriptor(reader, "journal_fd");
   setup->advances_known = setup->journal_fd < 0 ? 0 : (uint64_t)take_integer(reader, "advances_known", 0, INT64_MAX);
   setup->launch.heap_size = take_limit(reader, "heap_size");
@@ -111,12 +114,14 @@ static void read_options(struct reader *reader, struct check_options *options) {
   options->model.size = (int)take_integer(reader, "ranks", 1, MOST_RANKS);
   options->model.max_polls = (uint32_t)take_integer(reader, "max_polls", 0, INT32_MAX);
   read_protocol(reader, &options->model);
-  options->order = take_word(
+  options->search.order = take_word(
       reader, "search", (const char *[]){[ORDER_DEPTH] = "dfs", [ORDER_BREADTH] = "bfs", [ORDER_HUNT] = "hunt", NULL});
-  options->seed = has(reader, "seed") ? (uint64_t)take_integer(reader, "seed", 0, INT64_MAX) : 0;
+  options->search.seed = has(reader, "seed") ? (uint64_t)take_integer(reader, "seed", 0, INT64_MAX) : 0;
   options->all_platforms = take_word(reader, "platforms", (const char *[]){"first", "all", NULL});
   options->search.reduction = take_flag(reader, "reduction");
   options->search.twins_from = options->search.reduction ? FEW_STATES : 0;
+  options->search.scatters = has(reader, "scatters") && take_flag(reader, "scatters");
+  options->search.large_from = options->search.scatters ? 1 : MANY_STATES;
   options->search.max_states = take_limit(reader, "max_states");
 }
 
@@ -160,6 +165,8 @@ bool settings_read(struct settings *settings, const char *text, json_error_t *er
   settings->events_fd = take_descriptor(&reader, "events_fd");
   settings->report_fd = take_descriptor(&reader, "report_fd");
   settings->dot_fd = take_descriptor(&reader, "dot_fd");
+  settings->frontiers_fd = take_descriptor(&reader, "frontiers_fd");
+  settings->saves = settings->frontiers_fd >= 0 && take_flag(&reader, "saves");
   read_setup(&reader, &settings->setup);
   read_options(&reader, &settings->options);
   settings->options.files_folder = take_descriptor(&reader, "files_fd");

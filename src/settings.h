@@ -1,5 +1,6 @@
 // The explorer's configuration, which the command line hands over as one JSON object. Defaults are the command line's
-// business (python/aislinn/options.py): only limits, descriptors and the replay may be left out, and nothing added.
+// business (python/aislinn/options.py): only limits, descriptors, `scatters` and the replay may be left out, and
+// nothing added.
 #ifndef AISLINN_SETTINGS_H
 #define AISLINN_SETTINGS_H
 
@@ -8,7 +9,8 @@
 struct settings {
   struct check_setup setup;
   struct check_options options;
-  int report_fd, events_fd, dot_fd; // -1 if not given
+  int report_fd, events_fd, dot_fd, frontiers_fd; // -1 if not given
+  bool saves;                                     // frontiers, as events
   bool prints[STREAMS];
 
   struct replay replay; // without a schedule, the program is checked

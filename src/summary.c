@@ -84,15 +84,13 @@ static json_t *message_sizes_json(const struct store *store) {
 }
 
 static json_t *stats_json(const struct search *search, const struct ranks *ranks, double boot_seconds) {
+  struct extent extent = search_extent(search);
   const struct {
     const char *name;
     uint64_t value;
-  } counts[] = {{"states", graph_states(&search->expansion.graph)},
-                {"transitions", search->expansion.graph.edges.count},
-                {"steps_run", ranks->steps_run},
-                {"steps_cached", ranks->steps_cached},
-                {"depth", search->expansion.deepest},
-                {"mpi_calls", cursor_calls(search->expansion.cursor)},
+  } counts[] = {{"states", extent.states},       {"transitions", extent.transitions},
+                {"steps_run", ranks->steps_run}, {"steps_cached", ranks->steps_cached},
+                {"depth", extent.deepest},       {"mpi_calls", extent.calls},
                 {"restarts", search->restarts}};
   json_t *stats = json_pack("{sososf}", "schedules", runs_count(search), "message_sizes",
                             message_sizes_json(ranks->store), "init_seconds", boot_seconds);

@@ -44,13 +44,16 @@ def aislinn(tmp_path):
 
 @pytest.fixture
 def verify(tmp_path):
-    """Checks a program from a command line, but in this process, which spares the start of Python."""
-    def run(*arguments, stdin=""):
+    """Checks a program from a command line, but in this process, which spares the start of Python.
+
+    The keywords are more settings of the explorer.
+    """
+    def run(*arguments, stdin="", **settings):
         chosen = options.parse(["--report-type=none", f"--report-dir={tmp_path}", *map(str, arguments)])
         with scratch_file("stdin") as file:
             file.write(stdin.encode())
             file.seek(0)
-            return Check(chosen, Console()).run(file)[0]
+            return Check(chosen, Console(), settings or None).run(file)[0]
     return run
 
 

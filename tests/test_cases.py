@@ -39,6 +39,9 @@ SOURCES = sorted(source for source in CASES.rglob("*") if source.suffix.lower() 
 ALL = [Case(source, check) for source in SOURCES for check in directives(source, "check")]
 VARIANTS = [(case, "--search=bfs") for case in ALL if case.source.parent.name in ("core", "p2p")]
 VARIANTS += [(case, "--workers=2") for case in ALL if case.is_one_in(8, "workers")]
+# Which of several errors comes first depends on the explorers.
+SCATTERED = [case for case in ALL if case.is_one_in(16, "scattered") and "says:polled" not in case.check
+             and case.source.name != "stuck.c"]
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +59,7 @@ def executables(tmp_path_factory):
 @pytest.fixture
 def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
     """Runs the command only if `keywords` are given for it, and otherwise checks in this process, which is quicker."""
-    def run(case, *more_options, **keywords):
+    def run(case, *more_options, scatters=False, **keywords):
         call, expected = case.check.split("=>")
         expectation = Expectation.parse(expected, marks_of(case.source.read_text(errors="replace")))
         options, _, arguments = call.partition(" -- ")
@@ -71,10 +74,12 @@ def run_case(aislinn, verify, executables, pytestconfig, tmp_path, monkeypatch):
             assert result.status == EXIT_STATUSES[result.report["verdict"]]
         else:
             monkeypatch.chdir(tmp_path)
-            diagnosis.explain(Console(), verify("--time-limit=120", *command, stdin=stdin))
+            settings = {"scatters": True} if scatters else {}
+            diagnosis.explain(Console(), verify("--time-limit=120", *command, stdin=stdin, **settings))
         report = json.loads((tmp_path / "report.json").read_text())
         assert "the explorer" not in (report.get("reason") or "")
         expectation.assert_met(report, case.source)
+        return report
     return run
 
 
@@ -93,6 +98,12 @@ def test_case(run_case, case):
 @pytest.mark.parametrize("case, option", VARIANTS, ids=str)
 def test_variant(run_case, case, option):
     run_case(case, option)
+
+
+@pytest.mark.parametrize("case", SCATTERED, ids=str)
+def test_scattered(run_case, case):
+    """Divided from its first state on, and with half of all states handed to another explorer."""
+    assert "undivided" not in run_case(case, "--workers=3", scatters=True).get("stats", {})
 
 
 @pytest.mark.parametrize("case", [case for case in ALL if case.is_one_in(24, "resumed")], ids=str)

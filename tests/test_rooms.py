@@ -82,7 +82,7 @@ def test_includes_have_no_cycle(unit):
     ("src/model/steps/moves.c", "src/ranks/pool.h"),
     ("src/protocol/functions.c", "src/mpi/calls/entry.h"),
     ("src/search/search.c", "src/model/windows/epochs.h"),
-    ("src/search/search.c", "src/search/strategies/dives.h"),
+    ("src/search/search.c", "src/search/strategies/agenda.h"),
     ("valgrind-tool/step/step.c", "src/ranks/worker.h"),
 ])
 def test_an_arrow_the_wrong_way_is_refused(source, header):

@@ -1,7 +1,9 @@
-"""The file of --checkpoint and --resume: a zip archive with a description of the check and the explorer's journal."""
+"""The file of --checkpoint and --resume: a zip archive with a description of the check, the journal and frontiers."""
+import collections
 import contextlib
 import hashlib
 import json
+import math
 import os
 import resource
 import shutil
@@ -10,6 +12,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import IO
 
 from . import files, program
@@ -19,9 +22,10 @@ from .explorer import Explorer, Message
 from .installation import part
 from .text import to_native, to_text
 
-FORMAT = 1
-_HEAD, _JOURNAL = "checkpoint.json", "journal"
+FORMAT = 2
+_HEAD, _JOURNAL, _FRONTIER = "checkpoint.json", "journal", "frontier-"
 _INTERVAL = 300  # seconds between two saves, or ten times what the last one took
+_SETTLING = 5
 _PIECE = 1 << 20
 _MAY_DIFFER = ("workers", "time_limit", "memory_limit", "max_states", "stdout_samples", "stderr_samples")
 _BUILD = ("libexec/aislinn-explore", "libexec/aislinn-amd64-linux", "lib/libmpi_abi.so.1", "lib/libaislinn-guest.so")
@@ -54,14 +58,44 @@ def _difference(stored: Message, present: Message) -> str | None:
     return None
 
 
-class Checkpoint:
-    """The journal of one check, in a file without a name."""
+@dataclass
+class _Piece:
+    """Some bytes of a file without a name."""
+    file: IO[bytes]
+    start: int
+    size: int
 
-    def __init__(self, journal: IO[bytes], check: Message, path: str | None, console: Console) -> None:
-        self._journal, self._path, self._console = journal, path, console
+    def copy(self, archive: zipfile.ZipFile, name: str) -> None:
+        with archive.open(name, "w", force_zip64=True) as member:
+            for done in range(0, self.size, _PIECE):
+                member.write(os.pread(self.file.fileno(), min(_PIECE, self.size - done), self.start + done))
+
+
+class Checkpoint:
+    """The journal and the frontiers of one check. They lie beside the checkpoint, where there is room for them."""
+
+    def __init__(self, check: Message, path: str | None, console: Console) -> None:
+        self._path, self._console = path, console
+        self._journal, self._stored = self._scratch(), self._scratch()
+        self._frontiers: dict[str, _Piece] = {}
         self._resumed = ""
         self._head: Message = {"format": FORMAT, "build": _build(), "check": check, "environment": {}, "advances": 0}
         self._due = time.monotonic() + _INTERVAL
+
+    def _scratch(self) -> IO[bytes]:
+        return tempfile.TemporaryFile(dir=None if self._path is None else os.path.dirname(self._path))
+
+    def close(self) -> None:
+        for file in (self._journal, self._stored, *(piece.file for piece in self._frontiers.values())):
+            with contextlib.suppress(OSError):  # it would try once more to write what had no room
+                file.close()
+
+    def _extract(self, archive: zipfile.ZipFile, name: str, file: IO[bytes]) -> _Piece:
+        start = file.tell()
+        with archive.open(name) as member:
+            shutil.copyfileobj(member, file, _PIECE)
+        file.flush()
+        return _Piece(file, start, file.tell() - start)
 
     def load(self, path: str) -> None:
         self._resumed = path
@@ -71,9 +105,9 @@ class Checkpoint:
                 if head["build"] != self._head["build"]:
                     self._console.warning(f"'{path}' is from another build of Aislinn, so the search starts anew")
                     return
-                with archive.open(_JOURNAL) as journal:
-                    shutil.copyfileobj(journal, self._journal, _PIECE)
-                self._journal.flush()
+                self._extract(archive, _JOURNAL, self._journal)
+                self._frontiers = {name: self._extract(archive, name, self._stored)
+                                   for name in archive.namelist() if name.startswith(_FRONTIER)}
         except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, NotImplementedError) as error:
             raise AislinnError(f"cannot resume '{path}': it is damaged, or no checkpoint") from error
         except AislinnError as error:
@@ -92,7 +126,8 @@ class Checkpoint:
         return head
 
     def settings(self) -> Message:
-        return {"journal_fd": self._journal.fileno(), "advances_known": self._head["advances"]}
+        return {"journal_fd": self._journal.fileno(), "advances_known": self._head["advances"],
+                "frontiers_fd": self._stored.fileno(), "saves": self._path is not None}
 
     def environment(self, present: dict[str, str]) -> dict[str, str]:
         """That of the first run, since it lies in the ranks' memory."""
@@ -105,48 +140,69 @@ class Checkpoint:
         document = explorer.finish(self._show)
         if "refusal" in document:
             raise AislinnError(f"cannot resume '{self._resumed}': {document['refusal']}")
-        if document.get("cut_short", True) and self._save():
+        if document.get("stats", {}).pop("frontier_dropped", False):
+            self._console.warning(f"The states in '{self._resumed}' could not be reached again, so the search went "
+                                  "through them anew")
+        if self._path is not None and document.get("cut_short", True) and self._save():
             self._console.info(f"Checkpoint written into '{self._path}'")
         return document
 
     def _show(self, event: Message) -> None:
+        if event["event"] == "frontier":
+            self._take_frontier(f"{_FRONTIER}{event['nodes']}", event["size"], event["stream"])
+            return
         self._console.show(event)
         self._head["advances"] = max(self._head["advances"], event.get("advances", 0))
-        if (start := time.monotonic()) >= self._due:
+        if (start := time.monotonic()) >= self._due and self._path is not None:
             self._save()
-            self._due = time.monotonic() + max(_INTERVAL, 10 * (time.monotonic() - start))
+            self._due = math.inf if self._frontiers else start + max(_INTERVAL, 10 * (time.monotonic() - start))
+
+    def _take_frontier(self, name: str, size: int, stream: IO[bytes]) -> None:
+        """It is saved in a moment, unless the check ends first. If it is cut short, or has no room, the one before stays."""
+        pieces = (stream.read(min(_PIECE, size - done)) for done in range(0, size, _PIECE))
+        try:
+            with contextlib.ExitStack() as owner:
+                file = owner.enter_context(self._scratch())
+                file.writelines(pieces)
+                file.flush()
+                if file.tell() != size:
+                    return
+                owner.pop_all()
+        except OSError as error:
+            self._console.warning(f"The states were not saved in the checkpoint: {error.strerror}")
+            collections.deque(pieces, maxlen=0)
+            return
+        if name in self._frontiers and self._frontiers[name].file is not self._stored:
+            self._frontiers[name].file.close()
+        self._frontiers[name], self._due = _Piece(file, 0, size), time.monotonic() + _SETTLING
 
     def _save(self) -> bool:
         """A failure costs neither the search nor its report."""
+        assert self._path is not None
         try:
-            if self._path is not None:
-                self._write(self._path)
+            self._write(self._path)
         except AislinnError as error:
             self._console.warning(f"The checkpoint was not saved: {error}")
             return False
-        return self._path is not None
+        return True
 
     def _write(self, path: str) -> None:
         """The explorer may go on writing meanwhile. The file holds the environment, and so is for its owner alone."""
-        source = self._journal.fileno()
-        size = os.fstat(source).st_size
+        journal = _Piece(self._journal, 0, os.fstat(self._journal.fileno()).st_size)
         with files.replacing(path, 0o600) as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
                 archive.writestr(_HEAD, json.dumps(self._head))
-                with archive.open(_JOURNAL, "w", force_zip64=True) as journal:
-                    for offset in range(0, size, _PIECE):
-                        journal.write(os.pread(source, min(_PIECE, size - offset), offset))
+                for name, piece in ({_JOURNAL: journal} | self._frontiers).items():
+                    piece.copy(archive, name)
             file.flush()
             os.fsync(file.fileno())
 
 
 @contextlib.contextmanager
 def kept(path: str | None, resumed: str | None, check: Message, console: Console) -> Iterator[Checkpoint]:
-    """The journal lies beside the checkpoint, where there is room for it."""
     if path is not None:
         files.ensure_writable(path, "--checkpoint")
-    with tempfile.TemporaryFile(dir=None if path is None else os.path.dirname(path)) as journal:
-        checkpoint = Checkpoint(journal, check, path, console)
+    with contextlib.closing(Checkpoint(check, path, console)) as checkpoint:
         if resumed is not None:
             checkpoint.load(resumed)
         yield checkpoint

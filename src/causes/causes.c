@@ -50,7 +50,7 @@ static void find_cause(const struct lab *lab, struct finding *finding) {
 }
 
 static double deadline_of(const struct watch *watch) {
-  double now = watch_seconds(watch), deadline = now + LEAST_SECONDS + SHARE_OF_CHECK * now;
+  double now = watch_spent(watch), deadline = now + LEAST_SECONDS + SHARE_OF_CHECK * now;
   double latest = (watch->time_limit > now ? watch->time_limit : now) + SECONDS_PAST_LIMIT;
   return watch->time_limit > 0 && latest < deadline ? latest : deadline;
 }
@@ -67,7 +67,7 @@ void causes_find(const struct lab *lab) {
   double time_limit = watch->time_limit, deadline = deadline_of(watch);
   char *reason = watch->reason;
   for (size_t i = 0; i < errors.count; i++) {
-    watch->time_limit = i + 1 < errors.count ? (watch_seconds(watch) + deadline) / 2 : deadline;
+    watch->time_limit = i + 1 < errors.count ? (watch_spent(watch) + deadline) / 2 : deadline;
     watch->reason = NULL;
     if (!watch_look(watch)) find_cause(lab, errors.items[i]);
     free(watch->reason);

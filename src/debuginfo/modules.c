@@ -104,6 +104,15 @@ void modules_read(struct modules *modules, pid_t worker) {
   dwfl_getmodules(modules->session, adopt, modules, 0);
 }
 
+void modules_add(struct modules *modules, const char *path, uint64_t start, uint64_t end) {
+  const struct module *known = modules_find_data(modules, start);
+  if (known && known->start == start) return;
+  dwfl_report_begin_add(modules->session);
+  dwfl_report_module(modules->session, path, start, end);
+  dwfl_report_end(modules->session, NULL, NULL);
+  dwfl_getmodules(modules->session, adopt, modules, 0);
+}
+
 struct module *modules_find_code(struct modules *modules, uint64_t address) {
   struct module *module = modules_find_data(modules, address);
   return module && address < module->end ? module : NULL;
@@ -123,6 +132,10 @@ struct module *modules_executable(struct modules *modules) {
   for (size_t i = 0; i < modules->count; i++)
     if (is_executable(modules, modules->items[i]->path)) return modules->items[i];
   return NULL;
+}
+
+size_t modules_count(const struct modules *modules) {
+  return modules->count;
 }
 
 struct module *modules_at(const struct modules *modules, size_t index) {

@@ -43,6 +43,9 @@ void modules_close(struct modules *modules);
 // Adds what a process has mapped.
 void modules_read(struct modules *modules, pid_t worker);
 
+// Adds one that another explorer has read, unless one begins there already.
+void modules_add(struct modules *modules, const char *path, uint64_t start, uint64_t end);
+
 // The module whose code is at an address, or NULL.
 struct module *modules_find_code(struct modules *modules, uint64_t address);
 
@@ -50,6 +53,8 @@ struct module *modules_find_code(struct modules *modules, uint64_t address);
 struct module *modules_find_data(struct modules *modules, uint64_t address);
 
 struct module *modules_executable(struct modules *modules);
+
+size_t modules_count(const struct modules *modules);
 
 // NULL past the last one.
 struct module *modules_at(const struct modules *modules, size_t index);

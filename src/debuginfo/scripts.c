@@ -15,6 +15,7 @@ static void free_line(void *item) {
 
 void scripts_free(struct scripts *scripts) {
   tdestroy(scripts->lines, free_line);
+  free(scripts->all.items);
 }
 
 static int compare_lines(const void *left, const void *right) {
@@ -33,6 +34,7 @@ void scripts_add(struct scripts *scripts, struct script_line line) {
   *copy =
       (struct script_line){line.address, alloc_format("%s", line.file), alloc_format("%s", line.function), line.line};
   alloc_checked(tsearch(copy, &scripts->lines, compare_lines));
+  array_push(&scripts->all, copy);
 }
 
 const char *scripts_package(const char *path) {

@@ -6,9 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "support/array.h"
+
 // Zeroed, it is empty.
 struct scripts {
-  void *lines; // a tsearch tree
+  void *lines;                           // a tsearch tree
+  ARRAY(const struct script_line *) all; // in the order of their arrival
 };
 
 struct script_line {

@@ -1,24 +1,17 @@
 #include "files/files.h"
 
+#include "files/common.h"
 #include "files/export.h"
 #include "files/hashes.h"
-#include "files/input.h"
+#include "files/inputs.h"
 #include "files/io.h"
 #include "files/nodes.h"
 #include "files/paths.h"
-#include "files/slots.h"
 #include "support/invariant.h"
 
 enum { FIELD_REQUEST, FIELD_PATH, FIELD_DATA };
 
 _Static_assert((int)FIELD_DATA == IO_DATA, "both kinds of record have their data in one place");
-
-// What the passes of a check have in common.
-struct common {
-  struct input input;
-  struct kernel kernel;
-  slot_ranges libraries;
-};
 
 struct files {
   const struct store *store;
@@ -37,9 +30,7 @@ struct files *files_new(const struct store *store, struct images *images, const 
 
 void files_free(struct files *files) {
   overlay_free(&files->overlay);
-  free(files->own.input.bytes.items);
-  kernel_free(&files->own.kernel);
-  slots_free(&files->own.libraries);
+  common_free(&files->own);
   free(files->answer.data.items);
   free(files->answer.uses.items);
   free(files->answer.refusal);
@@ -67,8 +58,8 @@ static int64_t perform(struct files *files, struct file_call *call, struct watch
   case FILE_LINK: return paths_link(call);
   case FILE_MAKE_LINK: return paths_make_link(call);
   case FILE_LOCK: break; // the model keeps the locks
-  case FILE_INPUT: return input_read(&files->common->input, call, watch);
-  case FILE_PLACE: return slots_place(&files->common->libraries, call->path, call->request);
+  case FILE_INPUT: return common_read_input(files->common, call, watch);
+  case FILE_PLACE: return common_place_library(files->common, call);
   }
   UNREACHABLE();
 }
@@ -108,6 +99,27 @@ json_t *files_export(struct files *files, uint32_t changes, int folder) {
   json_t *outcome = export_changes(&files->overlay, folder);
   files->overlay.changes = NULL;
   return outcome;
+}
+
+void files_pack_common(const struct files *files, struct packer *packer) {
+  common_pack(files->common, packer);
+}
+
+void files_unpack_common(struct files *files, struct unpacker *unpacker) {
+  assert(files->common == &files->own);
+  common_unpack(files->common, unpacker);
+}
+
+bool files_are_lacking(const struct files *files) {
+  return files->common->is_lacking;
+}
+
+void files_pack_inputs(const struct files *files, struct packer *packer) {
+  inputs_pack(&files->overlay, files->common, packer);
+}
+
+char *files_compare_inputs(struct files *files, struct unpacker *unpacker, struct watch *watch) {
+  return inputs_compare(files->common, unpacker, watch);
 }
 
 const char *files_name_path(const struct files *files, uint32_t name) {

@@ -8,8 +8,13 @@
 // Zeroed, nothing has been read. Its owner frees the bytes.
 struct input {
   ARRAY(char) bytes;
-  bool ended;
+  bool ended, is_terminal;
 };
+
+// Whether the call can be answered with what has been read.
+bool input_suffices(const struct input *input, const struct file_call *call);
+// Reads until it has so many bytes, or all. False if the watch has stopped that.
+bool input_fill(struct input *input, size_t size, struct watch *watch);
 
 int64_t input_read(struct input *input, struct file_call *call, struct watch *watch);
 

@@ -107,6 +107,13 @@ static uint32_t identify(struct findings *findings) {
   return intern_add_words(&findings->identities, key, stacks.count + 1) - 1;
 }
 
+uint32_t findings_identified(const struct findings *findings, words *identity) {
+  words stacks = {identity->items + 1, identity->count - 1, identity->count - 1};
+  words_sort(&stacks);
+  uint32_t id = intern_find(&findings->identities, identity->items, (stacks.count + 1) * sizeof(uint32_t));
+  return id == NOT_INTERNED ? NO_FINDING : id - 1;
+}
+
 static bool is_in_program(const struct findings *findings, uint32_t stack) {
   place_list frames = frames_of(findings->store, findings->places, stack);
   bool own = frames_own(&frames) != NULL;

@@ -97,6 +97,10 @@ void findings_draft(struct findings *findings, enum finding_kind kind, bool retu
 void findings_locate(struct findings *findings, struct location location);
 struct finding *findings_admit(struct findings *findings);
 
+// The index of the finding with this identity, or NO_FINDING. That is a number for its kind, and then its own stacks,
+// which this sorts.
+uint32_t findings_identified(const struct findings *findings, words *identity);
+
 // Takes the reason.
 void findings_undecided(struct findings *findings, char *reason, struct location where);
 

@@ -61,10 +61,11 @@ void cursor_load(struct cursor *cursor, const uint32_t *state, bool settled) {
   if (!settled) wake_all(cursor);
 }
 
-uint64_t cursor_fingerprint(const struct cursor *cursor) {
+uint64_t cursor_fingerprint(const struct cursor *cursor, bool by_content) {
   uint64_t hash = 0;
   for (int rank = 0; rank < cursor->size; rank++) {
-    hash = (hash + view(cursor, rank)->local) * 0x9e3779b97f4a7c15U;
+    uint32_t local = view(cursor, rank)->local;
+    hash = (hash + (by_content ? *ranks_local_hash(cursor->model->ranks, local) : local)) * 0x9e3779b97f4a7c15U;
     hash ^= hash >> 29;
   }
   return hash;
@@ -88,10 +89,6 @@ void cursor_choices(struct cursor *cursor, struct choices *choices) {
 
 void cursor_take(struct cursor *cursor, const struct transition *transition) {
   moves_take(cursor, transition);
-}
-
-void cursor_look_ahead(struct cursor *cursor, const struct transition *transition, step_requests *steps) {
-  moves_look_ahead(cursor, transition, steps);
 }
 
 struct transition *cursor_find_service(struct cursor *cursor, const struct choices *choices) {
@@ -165,6 +162,7 @@ enum ending cursor_judge(struct cursor *cursor, const struct choices *choices) {
   pending_raise(cursor);
   if (cursor->role == CURSOR_SEARCHES && !cursor->model->has_ending) {
     cursor->model->has_ending = true;
+    cursor->model->insights++;
     cursor->model->final_files = cursor->files;
   }
   return ENDING_COMPLETE;

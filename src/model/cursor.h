@@ -28,8 +28,8 @@ void cursor_save(struct cursor *cursor, uint32_t *state);
 // With `settled`, rounds take only the transitions that become forced from now on, which spares looking for others.
 void cursor_load(struct cursor *cursor, const uint32_t *state, bool settled);
 
-// A hash of the ranks' local states alone.
-uint64_t cursor_fingerprint(const struct cursor *cursor);
+// A hash of the ranks' local states alone: of their ids, which is quicker, or of what is the same in all explorers.
+uint64_t cursor_fingerprint(const struct cursor *cursor, bool by_content);
 
 uint32_t cursor_local(const struct cursor *cursor, int rank);
 
@@ -42,10 +42,6 @@ bool cursor_round(struct cursor *cursor);
 // Lists all enabled transitions, in an order that depends on the state alone.
 void cursor_choices(struct cursor *cursor, struct choices *choices);
 void cursor_take(struct cursor *cursor, const struct transition *transition);
-
-// For a cursor that tries: adds the steps that the transition will begin with, as far as they are easily known. A state
-// must be loaded afterwards.
-void cursor_look_ahead(struct cursor *cursor, const struct transition *transition, step_requests *steps);
 
 // Among the choices, one that is a set by itself if it is taken with TRANSITION_SERVES; or NULL.
 struct transition *cursor_find_service(struct cursor *cursor, const struct choices *choices);

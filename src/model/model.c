@@ -66,6 +66,10 @@ const struct rules *model_rules(const struct model *model) {
   return &model->options.rules;
 }
 
+const struct model_options *model_options(const struct model *model) {
+  return &model->options;
+}
+
 size_t model_width(const struct model *model) {
   return saving_width(model);
 }
@@ -79,7 +83,7 @@ void model_adopt(struct model *model) {
   model->features = 0;
   if (!twins_have_begun(model->twins)) return;
   twins_restart(model->twins);
-  model->serves = model->could_serve;
+  model->serves = model->could_serve && !twins_are_resting(model->twins);
   model->relies_on_tags = 0;
   loops_free(model->loops); // what these have peeked at must be run on the new twins
   spins_free(model->spins);

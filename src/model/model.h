@@ -20,6 +20,8 @@ void model_free(struct model *model);
 
 const struct rules *model_rules(const struct model *model);
 
+const struct model_options *model_options(const struct model *model);
+
 // A saved state is this many words: one for each rank, and one for the rest. Equal states are equal words.
 size_t model_width(const struct model *model);
 

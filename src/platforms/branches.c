@@ -14,8 +14,7 @@ static uint32_t find_branch(const struct run *run) {
 static struct finding *follow(const struct lab *lab, struct branch_log log, struct rules rules, json_t *stored) {
   const struct watch *shared = lab->watch;
   if (watch_look(lab->watch)) return NULL;
-  struct watch watch = {.time_limit =
-                            shared->time_limit ? shared->time_limit + shared->catching_up - watch_seconds(shared) : 0,
+  struct watch watch = {.time_limit = shared->time_limit ? shared->time_limit - watch_spent(shared) : 0,
                         .memory_limit = shared->memory_limit,
                         .interrupted = shared->interrupted};
   watch_start(&watch);

@@ -65,6 +65,6 @@ static void release(struct strategy *strategy) {
 
 struct strategy *budget_strategy(const struct lab *lab, struct budget *budget) {
   struct bounded *own = alloc_zeroed(1, sizeof *own);
-  *own = (struct bounded){{add, advance, clear, release}, lab, budget, .work_before = lab_work(lab)};
+  *own = (struct bounded){{add, advance, .clear = clear, .free = release}, lab, budget, .work_before = lab_work(lab)};
   return &own->strategy;
 }

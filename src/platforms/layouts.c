@@ -82,15 +82,18 @@ static void give_up(const struct layouts *layouts, const struct lab *lab, const 
   free(layout);
 }
 
-static void search_layout(const struct layouts *layouts, const struct lab *lab, const struct search *first) {
+static void search_layout(const struct layouts *layouts, const struct lab *lab, const struct search *first,
+                          struct searcher searcher) {
   struct rules rules = lab_first_rules(lab);
   rules.nodes = layouts_present(layouts);
   rules.still_clock = false; // nothing would confirm its errors
   struct run run;
   run_open(&run, lab, rules);
   struct search search;
-  search_init(&search, first->expansion.options, run.model, &run.findings, lab->watch, depth_first_new(lab->ranks));
-  search_run(&search);
+  struct search_options options = first->expansion.options;
+  options.order = ORDER_DEPTH;
+  search_init(&search, options, run.model, &run.findings, lab->watch, depth_first_new());
+  searcher.run(searcher.context, &(struct lab){run.model, lab->ranks, lab->watch, &run.findings}, &search);
   const struct finding *refusal = find_refusal(&run.findings);
   if (refusal) {
     note_unfit(layouts, lab, refusal->locations.items[0].stack);
@@ -121,13 +124,14 @@ static void judge_first(struct layouts *layouts, const struct lab *lab) {
   }
 }
 
-void layouts_search_others(struct layouts *layouts, const struct lab *lab, const struct search *first, bool all) {
+void layouts_search_others(struct layouts *layouts, const struct lab *lab, const struct search *first, bool all,
+                           struct searcher searcher) {
   if (!bounds_have(&lab->findings->bounds, BOUND_NODES)) return;
   judge_first(layouts, lab);
   array_push(&lab->findings->bounds.layouts, describe(layouts));
   bool stops = !first->finished || lab->findings->undecided;
   while (all && !stops && ++layouts->present < layouts->count) {
-    search_layout(layouts, lab, first);
+    search_layout(layouts, lab, first, searcher);
     stops = lab_must_stop(lab);
   }
   if (stops || (all && layouts->count > 1)) bounds_lift(&lab->findings->bounds, BOUND_NODES);

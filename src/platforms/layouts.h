@@ -30,7 +30,14 @@ static inline void layouts_forget_places(struct layouts *layouts) {
   for (size_t i = 0; i < layouts->present; i++) layouts->refusals[i].stack = 0;
 }
 
+// In place of search_run. The search has the lab's model and findings.
+struct searcher {
+  void (*run)(void *context, const struct lab *lab, struct search *search);
+  void *context;
+};
+
 // After the first search, which was on the present layout. The others are searched only with `all`.
-void layouts_search_others(struct layouts *layouts, const struct lab *lab, const struct search *first, bool all);
+void layouts_search_others(struct layouts *layouts, const struct lab *lab, const struct search *first, bool all,
+                           struct searcher searcher);
 
 #endif

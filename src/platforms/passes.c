@@ -4,7 +4,6 @@
 #include "platforms/budget.h"
 #include "platforms/fill.h"
 #include "platforms/needs.h"
-#include "platforms/samples.h"
 
 enum {
   SEARCH_FRACTION = 8, // of the first search, for a pass
@@ -26,8 +25,7 @@ static const double LEAST_SECONDS = 20, MOST_TIMES = 8;
 struct passes {
   const struct lab *lab;
   const struct search *first;
-  uint64_t work; // of the first search
-  struct samples samples;
+  struct basis *basis;
   struct platform platform;
   bool finished; // the last pass
 };
@@ -37,7 +35,7 @@ static void note(const struct lab *lab, enum bound_kind kind, const char *subjec
 }
 
 static uint32_t failed_polls(const struct passes *passes) {
-  uint64_t polls = (POLLING_WORK + passes->work / SEARCH_FRACTION) / 2 / (samples_choices(&passes->samples) + 1);
+  uint64_t polls = (POLLING_WORK + passes->basis->work / SEARCH_FRACTION) / 2 / (passes->basis->choices + 1);
   return polls < FEWEST_POLLS ? FEWEST_POLLS : polls > MOST_POLLS ? MOST_POLLS : (uint32_t)polls;
 }
 
@@ -46,13 +44,12 @@ static bool search_platform(struct passes *passes, struct run *run) {
   const struct lab *lab = passes->lab;
   const struct expansion *first = &passes->first->expansion;
   uint64_t polling = platform_has(passes->platform, DIFFERENCE_POLLS) ? POLLING_WORK : 0;
-  struct budget budget = {passes->work / SEARCH_FRACTION + LEAST_WORK + polling,
-                          first->graph.edges.count / SEARCH_FRACTION + LEAST_EDGES + polling,
-                          .most_work = 2 * passes->work + 10 * (uint64_t)POLLING_WORK};
-  json_t *lessons = model_lessons(lab->first);
-  bool adopted = model_adopt_lessons(run->model, lessons);
+  struct budget budget = {passes->basis->work / SEARCH_FRACTION + LEAST_WORK + polling,
+                          passes->basis->edges / SEARCH_FRACTION + LEAST_EDGES + polling,
+                          .most_work = 2 * passes->basis->work + 10 * (uint64_t)POLLING_WORK};
+  if (passes->basis->early_samples) budget.most_work = UINT64_MAX; // one schedule may be longer than all until then
+  bool adopted = model_adopt_lessons(run->model, passes->basis->lessons);
   assert(adopted);
-  json_decref(lessons);
   struct search_options options = first->options;
   options.max_states = options.twins_from = 0;
   struct search search;
@@ -99,8 +96,9 @@ static void compare_fills(struct passes *passes) {
   struct platform platform = passes->platform;
   bool screens = platform_without(platform, DIFFERENCE_FILL).contrary && !platform_has(platform, DIFFERENCE_POLLS) &&
                  !platform_has(platform, DIFFERENCE_REORDER) && !platform_has(platform, DIFFERENCE_THREADS);
-  uint64_t until = lab_work(lab) + passes->work / SAMPLE_FRACTION + LEAST_WORK;
-  for (json_t *stored; !lab_must_stop(lab) && lab_work(lab) < until && (stored = samples_next(&passes->samples));) {
+  uint64_t until = lab_work(lab) + passes->basis->work / SAMPLE_FRACTION + LEAST_WORK;
+  if (passes->basis->early_samples) until = UINT64_MAX; // which steps are new depends on the explorers
+  for (json_t *stored; !lab_must_stop(lab) && lab_work(lab) < until && (stored = basis_next_sample(passes->basis));) {
     screens = screens && !fill_is_suspect(lab, platform, stored);
     if (!screens) fill_examine(lab, stored);
     json_decref(stored);
@@ -116,7 +114,7 @@ static void lift_bounds(const struct passes *passes, struct platform tried) {
                platform_text((struct platform){.contrary = 1U << difference}));
     if (kind == BOUND_POLLING) continue;
     bounds_lift(&passes->lab->findings->bounds, kind);
-    bool is_whole = passes->finished && (difference != DIFFERENCE_FILL || samples_are_exhaustive(&passes->samples));
+    bool is_whole = passes->finished && (difference != DIFFERENCE_FILL || basis_has_all_samples(passes->basis));
     if (!is_whole && !findings_have_error(passes->lab->findings))
       note(passes->lab, BOUND_PARTLY, difference_name(difference));
   }
@@ -128,11 +126,12 @@ static bool tries_fill(const struct lab *lab) {
   return !lab->ranks->pool.launch->is_python;
 }
 
-static void try_contraries(const struct lab *lab, const struct search *first) {
+static void try_contraries(const struct lab *lab, const struct search *first, struct basis *basis) {
   if (tries_fill(lab)) note(lab, BOUND_FILL, NULL);
   struct platform touched = platform_touched(&lab->findings->bounds);
   if (!touched.contrary) return;
-  struct passes passes = {lab, first, lab_work(lab), samples_of(first), .platform = touched};
+  if (!basis->lessons) basis_take(basis, lab, first);
+  struct passes passes = {lab, first, basis, .platform = touched};
   passes.platform.drift = LONG_DRIFT;
   passes.platform.failed_polls = failed_polls(&passes);
   enum pass_end outcome;
@@ -140,7 +139,6 @@ static void try_contraries(const struct lab *lab, const struct search *first) {
   if (tries_fill(lab)) compare_fills(&passes);
   if (!lab->watch->reason)
     lift_bounds(&passes, outcome == PASS_FAILED ? (struct platform){.contrary = 1U << DIFFERENCE_FILL} : touched);
-  samples_free(&passes.samples);
 }
 
 // An error that is gone if never-written memory is zero has that memory as its cause.
@@ -169,15 +167,15 @@ static void hide_untried(const struct lab *lab) {
       bounds_lift(&lab->findings->bounds, difference_bound(difference));
 }
 
-void passes_run(const struct lab *lab, const struct search *first) {
+void passes_run(const struct lab *lab, const struct search *first, struct basis *basis) {
   struct watch *watch = lab->watch;
   if (watch->reason) return;
-  double given = watch->time_limit, own = LEAST_SECONDS + MOST_TIMES * watch_seconds(watch);
+  double given = watch->time_limit, own = LEAST_SECONDS + MOST_TIMES * watch_spent(watch);
   if (given <= 0 || own < given) watch->time_limit = own;
   if (tries_fill(lab)) blame_first_error(lab);
   bool tries = first->finished && !lab->findings->undecided && !lab_must_stop(lab);
-  if (tries) try_contraries(lab, first);
-  if (tries && watch->reason) note_stop(lab, watch_seconds(watch) >= own);
+  if (tries) try_contraries(lab, first, basis);
+  if (tries && watch->reason) note_stop(lab, watch_spent(watch) >= own);
   if (!first->finished) hide_untried(lab); // an error has ended the check, which claims nothing else
   watch->time_limit = given;
 }

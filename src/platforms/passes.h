@@ -3,11 +3,11 @@
 #ifndef AISLINN_PLATFORMS_PASSES_H
 #define AISLINN_PLATFORMS_PASSES_H
 
-#include "platforms/lab.h"
+#include "platforms/basis.h"
 #include "search/search.h"
 
 // Adds to the check's findings, and leaves in its bounds what wasn't tried.
-void passes_run(const struct lab *lab, const struct search *first);
+void passes_run(const struct lab *lab, const struct search *first, struct basis *basis);
 
 // In its place, for --platforms=first.
 void passes_skip(const struct lab *lab);

@@ -4,12 +4,12 @@
 
 enum { WAIT_MILLISECONDS = 100, MOST_WAITS = 50 };
 
-struct side {
+struct version {
   uint8_t *records;
   ARRAY(struct bytes) fields;
 };
 
-static bool describe(struct runner *runner, uint32_t local, uint32_t other, struct side *side) {
+static bool describe(struct runner *runner, uint32_t local, uint32_t other, struct version *side) {
   worker_begin_comparison(runner->worker, pool_snapshot(runner, local), pool_snapshot(runner, other));
   struct step_result result;
   enum worker_status status = WORKER_BUSY;
@@ -25,7 +25,7 @@ static bool describe(struct runner *runner, uint32_t local, uint32_t other, stru
   return true;
 }
 
-static void tell(struct ranks *ranks, const struct runner *runner, const struct side *sides,
+static void tell(struct ranks *ranks, const struct runner *runner, const struct version *sides,
                  struct difference_visitor visitor) {
   const struct bytes *one = sides[0].fields.items, *other = sides[1].fields.items;
   if (memcmp(one[DIFFERENCE_CLOCK].bytes, other[DIFFERENCE_CLOCK].bytes, sizeof(uint64_t)) != 0)
@@ -41,7 +41,7 @@ bool comparison_run(struct ranks *ranks, uint32_t one, uint32_t other, struct di
   while (runner < end &&
          (runner->busy || pool_snapshot(runner, one) == NO_SNAPSHOT || pool_snapshot(runner, other) == NO_SNAPSHOT))
     runner++;
-  struct side sides[2] = {0};
+  struct version sides[2] = {0};
   bool has_both = runner < end && describe(runner, one, other, &sides[0]) && describe(runner, other, one, &sides[1]);
   if (has_both) tell(ranks, runner, sides, visitor);
   for (size_t i = 0; i < 2; i++) {

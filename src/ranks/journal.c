@@ -8,6 +8,7 @@
 #include "debuginfo/modules.h"
 #include "debuginfo/scripts.h"
 #include "support/intern.h"
+#include "support/name.h"
 
 enum entry_kind {
   ENTRY_STEP,   // a struct stored_step, and its records
@@ -43,27 +44,24 @@ static void heed_failure(struct journal *journal, bool has_failed) {
 }
 
 void journal_flush(struct journal *journal) {
-  if (journal->file && !journal->is_reading) heed_failure(journal, fflush(journal->file));
+  if (journal->file && !journal->is_reading && !journal->has_ended) heed_failure(journal, fflush(journal->file));
 }
 
-struct journal_key journal_key_of(uint32_t local, const struct iovec *reply, size_t pieces) {
+void journal_end(struct journal *journal) {
+  journal_flush(journal);
+  if (journal->file) journal->watch->advances_known = 0;
+  journal->has_ended = true;
+  journal->is_reading = false;
+}
+
+struct journal_key journal_key_of(const uint32_t *local_hash, const struct iovec *reply, size_t pieces) {
   XXH3_state_t state;
   XXH3_128bits_reset(&state);
   for (size_t i = 0; i < pieces; i++) XXH3_128bits_update(&state, reply[i].iov_base, reply[i].iov_len);
   XXH128_hash_t hash = XXH3_128bits_digest(&state);
-  return (struct journal_key){{hash.low64, hash.high64}, local};
-}
-
-// 0 if it can't be read.
-static uint64_t hash_of_file(const char *path) {
-  FILE *file = fopen(path, "rbe");
-  if (!file) return 0;
-  XXH3_state_t state;
-  XXH3_64bits_reset(&state);
-  char bytes[1 << 16];
-  for (size_t size; (size = fread(bytes, 1, sizeof bytes, file));) XXH3_64bits_update(&state, bytes, size);
-  fclose(file);
-  return XXH3_64bits_digest(&state);
+  struct journal_key key = {.reply = {hash.low64, hash.high64}};
+  memcpy(key.local, local_hash, sizeof key.local);
+  return key;
 }
 
 static void write_entry(struct journal *journal, enum entry_kind kind, struct bytes first, struct bytes second) {
@@ -97,7 +95,7 @@ void journal_write_modules(struct journal *journal, struct places *places) {
   if (!journal_is_on(journal) || journal->is_reading) return;
   for (const struct module *module; (module = modules_at(places_modules(places), journal->modules));
        journal->modules++) {
-    uint64_t hash = hash_of_file(module->path);
+    uint64_t hash = name_of_file(module->path).low;
     write_entry(journal, ENTRY_MODULE, (struct bytes){&hash, sizeof hash},
                 (struct bytes){module->path, strlen(module->path) + 1});
   }
@@ -108,15 +106,15 @@ void journal_apply_place(struct places *places, const struct named_place *place)
                                                            place->texts + strlen(place->texts) + 1, (int)place->line});
 }
 
-static void refuse(struct journal *journal, char *cause) {
+void journal_refuse(struct journal *journal, char *cause) {
   journal->refusal = cause;
   watch_stop(journal->watch, alloc_format("%s", cause));
 }
 
 static void check_module(struct journal *journal) {
   const char *path = (const char *)journal->entry.items + sizeof(uint64_t);
-  if (hash_of_file(path) != *(const uint64_t *)journal->entry.items)
-    refuse(journal, alloc_format("'%s' has changed since it was written", path));
+  if (name_of_file(path).low != *(const uint64_t *)journal->entry.items)
+    journal_refuse(journal, alloc_format("'%s' has changed since it was written", path));
 }
 
 // A checkpoint that was taken amid the search may end within an entry.
@@ -168,8 +166,8 @@ bool journal_read(struct journal *journal, struct journal_key key, bool is_of_fi
     if (head.kind == ENTRY_STEP) *result = result_of(journal);
     return head.kind == ENTRY_STEP;
   }
-  if (stored && stored->local == key.local && is_of_file)
-    refuse(journal, alloc_format("the program's input has changed since it was written"));
+  if (stored && !memcmp(stored->local, key.local, sizeof key.local) && is_of_file)
+    journal_refuse(journal, alloc_format("the program's input has changed since it was written"));
   else
     begin_writing(journal, start);
   return false;

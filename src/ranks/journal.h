@@ -11,7 +11,7 @@
 
 struct journal_key {
   uint64_t reply[2]; // a hash of its bytes
-  uint64_t local;
+  uint64_t local[2];
 };
 
 // Zeroed, it is off.
@@ -19,6 +19,7 @@ struct journal {
   FILE *file;
   struct watch *watch; // once that has stopped, no step belongs to the search
   bool is_reading;
+  bool has_ended; // explorers have divided the search, and its steps come in no order
   size_t modules; // so many have been written
   ARRAY(uint8_t) entry;
   char *refusal; // why the journal is not of this check, or NULL
@@ -30,10 +31,12 @@ void journal_close(struct journal *journal);
 void journal_flush(struct journal *journal);
 
 static inline bool journal_is_on(const struct journal *journal) {
-  return journal->file && !journal->watch->has_stopped;
+  return journal->file && !journal->has_ended && !journal->watch->has_stopped;
 }
 
-struct journal_key journal_key_of(uint32_t local, const struct iovec *reply, size_t pieces);
+void journal_end(struct journal *journal);
+
+struct journal_key journal_key_of(const uint32_t *local_hash, const struct iovec *reply, size_t pieces);
 
 // Says whether the next entry has the step's result, which is valid until the next call. If it is of another step,
 // reading ends; for the answer to a call on a file, that is a refusal.
@@ -47,5 +50,8 @@ void journal_write_modules(struct journal *journal, struct places *places);
 
 // Makes a line of a script known.
 void journal_apply_place(struct places *places, const struct named_place *place);
+
+// Takes the cause, and stops the watch.
+void journal_refuse(struct journal *journal, char *cause);
 
 #endif

@@ -45,7 +45,6 @@ bool pool_boot(struct pool *pool, struct runner *runner, struct step_result *res
 void pool_discard(struct pool *pool, struct runner *runner) {
   if (runner->worker) worker_stop(runner->worker);
   snapshots_free(&runner->snapshots);
-  free(runner->errands.items);
   *runner = (struct runner){0};
   pool->watch->helpers.items[runner - pool->runners] = 0;
 }
@@ -63,10 +62,10 @@ void pool_begin(struct pool *pool, struct runner *runner, struct origin from, ui
   runner->step = from;
 }
 
-static bool await(struct pool *pool, struct runner *runner, __typeof__(worker_finish) *finish,
-                  struct step_result *result) {
+bool pool_finish(struct pool *pool, struct runner *runner, struct step_result *result) {
+  runner->busy = false;
   for (int waits = 0; waits < WAITS_AFTER_INTERRUPT;) {
-    enum worker_status status = finish(runner->worker, WAIT_MILLISECONDS, result);
+    enum worker_status status = worker_finish(runner->worker, WAIT_MILLISECONDS, result);
     if (status == WORKER_DONE) return true;
     if (status == WORKER_FAILED) return fail(pool, alloc_format("%s", worker_failure(runner->worker)));
     if (watch_look(pool->watch) && !waits++) worker_interrupt(runner->worker);
@@ -74,51 +73,8 @@ static bool await(struct pool *pool, struct runner *runner, __typeof__(worker_fi
   return fail(pool, alloc_format("%s", pool->watch->reason));
 }
 
-bool pool_finish(struct pool *pool, struct runner *runner, struct step_result *result) {
-  runner->busy = false;
-  return await(pool, runner, worker_finish, result);
-}
-
-static size_t errands_left(const struct runner *runner) {
-  return runner->errands.count - runner->first_errand;
-}
-
-static struct origin pop_errand(struct runner *runner) {
-  assert(errands_left(runner));
-  struct origin from = runner->errands.items[runner->first_errand++];
-  if (runner->first_errand < errands_left(runner)) return from;
-  memmove(runner->errands.items, runner->errands.items + runner->first_errand, errands_left(runner) * sizeof from);
-  runner->errands.count = errands_left(runner);
-  runner->first_errand = 0;
-  return from;
-}
-
-static void forget_errand(struct runner *runner, const struct step_result *result) {
-  if (result->snapshot != NO_SNAPSHOT) worker_release(runner->worker, result->snapshot);
-}
-
-void pool_give_errand(struct pool *pool, struct runner *runner, struct origin from) {
-  struct step_result stale;
-  if (errands_left(runner) == ERRANDS && worker_finish_errand(runner->worker, 0, &stale) == WORKER_DONE) {
-    pop_errand(runner);
-    forget_errand(runner, &stale);
-  }
-  if (worker_give_errand(runner->worker, pool_snapshot(runner, from.local), pool->pieces.items, pool->pieces.count))
-    array_push(&runner->errands, from);
-}
-
-struct runner *pool_find_errand(struct pool *pool, struct origin from) {
-  for (struct runner *runner = pool->runners; runner < pool->runners + pool->count; runner++)
-    for (size_t i = runner->first_errand; i < runner->errands.count; i++)
-      if (origin_equals(runner->errands.items[i], from)) return runner;
-  return NULL;
-}
-
-bool pool_finish_errand(struct pool *pool, struct runner *runner, struct origin from, struct step_result *result) {
-  runner->awaited += !worker_has_finished_errand(runner->worker);
-  while (await(pool, runner, worker_finish_errand, result)) {
-    if (origin_equals(pop_errand(runner), from)) return true;
-    forget_errand(runner, result);
-  }
-  return false;
+void pool_use(struct pool *pool, int count) {
+  assert(count >= 1 && (size_t)count <= pool->watch->helpers.count);
+  for (int i = count; i < pool->count; i++) pool_discard(pool, &pool->runners[i]);
+  pool->count = count;
 }

@@ -12,10 +12,7 @@ struct runner {
   struct snapshots snapshots;
   uint32_t boot_snapshot;
   bool booted, busy;
-  struct origin step;           // that it is busy with
-  ARRAY(struct origin) errands; // from `first_errand` on, those that aren't finished yet
-  size_t first_errand;
-  unsigned awaited; // how often an errand wasn't finished in time
+  struct origin step; // that it is busy with
 };
 
 struct pool {
@@ -48,13 +45,7 @@ void pool_begin(struct pool *pool, struct runner *runner, struct origin from, ui
 // Waits for the step. If the watch runs out meanwhile, the step ends as undecided.
 bool pool_finish(struct pool *pool, struct runner *runner, struct step_result *result);
 
-// As pool_begin, but the step becomes an errand of the worker, if that takes it.
-void pool_give_errand(struct pool *pool, struct runner *runner, struct origin from);
-
-// The runner that has this errand, or NULL.
-struct runner *pool_find_errand(struct pool *pool, struct origin from);
-
-// Waits for an errand that the runner has, and forgets those before it, which nobody has asked for.
-bool pool_finish_errand(struct pool *pool, struct runner *runner, struct origin from, struct step_result *result);
+// From now on it has so many workers, which are no more than it began with.
+void pool_use(struct pool *pool, int count);
 
 #endif

@@ -4,10 +4,6 @@
 
 enum {
   REPLACEMENTS = 3,
-  LOOKS_PER_STEP = 4,
-  MOST_NOVELTY = 1024,
-  STEPS_PER_MOVED = 32, // so many new steps pay for one that is run again to spread the work
-  MOST_MOVED = 256,
   PREFETCHED = 16,
   LEAST_PATIENCE = 1 << 22, // the work that any attempt may do
 };
@@ -146,7 +142,8 @@ static uint64_t patience(const struct ranks *ranks) {
   return LEAST_PATIENCE + 4 * ranks->most_work;
 }
 
-static void tally_new_step(struct ranks *ranks, const struct step_result *result) {
+static void tally_new_step(struct ranks *ranks, struct origin from, const struct step_result *result) {
+  if (!sharing_applies(&ranks->sharing, from.local)) ranks->tally.work += result->work;
   ranks->tally.with_clock += result->reads_clock;
   ranks->tally.with_allocation += result->allocates;
   if (ranks->attempt && result->snapshot == NO_SNAPSHOT && result->work > patience(ranks)) ranks->attempt = ATTEMPT_CUT;
@@ -160,7 +157,7 @@ static bool is_for_journal(const struct ranks *ranks, struct origin from) {
 
 static struct journal_key key_of(struct ranks *ranks, struct origin from) {
   expand_reply(ranks, from);
-  return journal_key_of(from.local, ranks->pool.pieces.items, ranks->pool.pieces.count);
+  return journal_key_of(ranks_local_hash(ranks, from.local), ranks->pool.pieces.items, ranks->pool.pieces.count);
 }
 
 static bool recall(struct ranks *ranks, struct origin from, struct step *step) {
@@ -170,7 +167,7 @@ static bool recall(struct ranks *ranks, struct origin from, struct step *step) {
                     record_kind(ranks->store, cache_call(&ranks->cache, from.local)) == RECORD_FILE, ranks->places,
                     &result))
     return false;
-  tally_new_step(ranks, &result);
+  tally_new_step(ranks, from, &result);
   *step = intern_result(ranks, NULL, from, &result);
   return true;
 }
@@ -178,7 +175,7 @@ static bool recall(struct ranks *ranks, struct origin from, struct step *step) {
 static struct step accept(struct ranks *ranks, struct runner *runner, struct origin from,
                           const struct step_result *result, bool repeated) {
   ranks->steps_run++;
-  if (!repeated) tally_new_step(ranks, result);
+  if (!repeated) tally_new_step(ranks, from, result);
   struct step step = intern_result(ranks, runner->worker, from, result);
   if (!repeated && is_for_journal(ranks, from))
     journal_write_step(&ranks->journal, key_of(ranks, from), ranks->decoder.has_used_worker ? NULL : result);
@@ -249,19 +246,6 @@ static bool attempt(struct ranks *ranks, struct runner *runner, int rank, struct
   return repeat(ranks, runner, rank, from);
 }
 
-// A worker that fails here is replaced in silence: if the step is the cause, it will fail again.
-static bool collect_errand(struct ranks *ranks, struct origin from, struct step *step) {
-  struct runner *runner = pool_find_errand(&ranks->pool, from);
-  struct step_result result;
-  if (!runner) return false;
-  if (!pool_finish_errand(&ranks->pool, runner, from, &result)) {
-    pool_discard(&ranks->pool, runner);
-    return false;
-  }
-  if (result.records) *step = accept(ranks, runner, from, &result, false);
-  return result.records;
-}
-
 // Runs the step, and replaces the worker if something kills it.
 static struct step obtain(struct ranks *ranks, int rank, struct origin from) {
   struct watch *watch = ranks->pool.watch;
@@ -278,7 +262,7 @@ static struct step obtain(struct ranks *ranks, int rank, struct origin from) {
   return intern_step(ranks, from, NULL);
 }
 
-static struct origin origin_of(struct ranks *ranks, struct step_request request) {
+struct origin ranks_origin(struct ranks *ranks, struct step_request request) {
   if (!sharing_is_anonymous(&ranks->sharing, request.local)) return (struct origin){request.local, request.reply};
   return sharing_own_step(&ranks->sharing, &ranks->replies, request);
 }
@@ -295,9 +279,7 @@ static struct step find_shared(struct ranks *ranks, struct step_request request)
 
 static struct step run_new_step(struct ranks *ranks, struct step_request request, struct origin from) {
   struct step step;
-  if (!recall(ranks, from, &step) && !collect_errand(ranks, from, &step)) step = obtain(ranks, request.rank, from);
-  ranks->savings++;
-  if (ranks->novelty < MOST_NOVELTY) ranks->novelty += LOOKS_PER_STEP;
+  if (!recall(ranks, from, &step)) step = obtain(ranks, request.rank, from);
   if (sharing_is_anonymous(&ranks->sharing, step.next)) cache_add(&ranks->cache, common_origin(ranks, request), step);
   return step;
 }
@@ -342,7 +324,7 @@ struct word_list ranks_effects(const struct ranks *ranks, struct step step) {
 }
 
 struct step ranks_step(struct ranks *ranks, struct step_request request) {
-  struct origin from = origin_of(ranks, request);
+  struct origin from = ranks_origin(ranks, request);
   struct step step = cache_find(&ranks->cache, from);
   ranks->steps_cached += step.effects != 0;
   return step.effects ? step : take_new_step(ranks, request, from);
@@ -360,15 +342,15 @@ struct step ranks_attempt_step(struct ranks *ranks, struct step_request request)
 }
 
 struct step ranks_step_again(struct ranks *ranks, struct step_request request) {
-  return obtain(ranks, request.rank, origin_of(ranks, request));
+  return obtain(ranks, request.rank, ranks_origin(ranks, request));
 }
 
 // Has the step's worker start on it, if that is idle and has the state.
 static void prefetch(struct ranks *ranks, struct step_request request) {
   struct runner *runner = runner_for(ranks, (unsigned)request.rank, request.local);
-  struct origin from = origin_of(ranks, request);
+  struct origin from = ranks_origin(ranks, request);
   if (runner->busy || is_known(ranks, from) || pool_snapshot(runner, from.local) == NO_SNAPSHOT ||
-      pool_find_errand(&ranks->pool, from) || find_shared(ranks, request).effects)
+      find_shared(ranks, request).effects)
     return;
   expand_reply(ranks, from);
   pool_begin(&ranks->pool, runner, from, 0);
@@ -378,33 +360,6 @@ void ranks_announce(struct ranks *ranks, const struct step_request *requests, si
   for (size_t i = 0; ranks_are_parallel(ranks) && i < count && i < PREFETCHED; i++) prefetch(ranks, requests[i]);
 }
 
-bool ranks_meet_new_steps(struct ranks *ranks) {
-  if (!ranks->novelty) return false;
-  ranks->novelty--;
-  return true;
-}
-
-// Rebuilds the state in the worker, if the new steps since the last such move have paid for that.
-static void move_to(struct ranks *ranks, struct runner *runner, int rank, uint32_t local) {
-  uint64_t price = 0;
-  for (uint32_t at = local; lacks(runner, at); at = cache_origin(&ranks->cache, at).local)
-    if ((price += STEPS_PER_MOVED) > ranks->savings || price > MOST_MOVED * STEPS_PER_MOVED) return;
-  ranks->savings -= price;
-  if (!rebuild(ranks, runner, rank, local)) pool_discard(&ranks->pool, runner);
-}
-
-void ranks_foresee(struct ranks *ranks, struct step_request request, unsigned lane) {
-  struct origin from = origin_of(ranks, request);
-  struct pool *pool = &ranks->pool;
-  if (is_known(ranks, from) || pool_find_errand(pool, from)) return;
-  struct runner *runner = lanes_choose(&ranks->lanes, pool, lane);
-  if (!runner->busy) move_to(ranks, runner, request.rank, from.local);
-  runner = runner_for(ranks, (unsigned)(runner - pool->runners), from.local);
-  if (pool_snapshot(runner, from.local) == NO_SNAPSHOT) return;
-  expand_reply(ranks, from);
-  pool_give_errand(pool, runner, from);
-}
-
 void ranks_keep(struct ranks *ranks, uint32_t local) {
   for (int i = 0; i < ranks->pool.count; i++) snapshots_keep(&ranks->pool.runners[i].snapshots, local);
 }
@@ -412,4 +367,14 @@ void ranks_keep(struct ranks *ranks, uint32_t local) {
 void ranks_refresh_places(struct ranks *ranks) {
   for (int i = 0; i < ranks->pool.count; i++)
     if (ranks->pool.runners[i].booted) places_refresh(ranks->places, worker_pid(ranks->pool.runners[i].worker));
+}
+
+static void refresh_places(void *ranks) {
+  ranks_refresh_places(ranks);
+}
+
+void ranks_begin_findings(struct ranks *ranks, struct finding_policy policy, struct findings *findings) {
+  findings_init(findings, policy, ranks->store, ranks->places);
+  findings->refresh_places = refresh_places;
+  findings->context = ranks;
 }

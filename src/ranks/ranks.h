@@ -3,10 +3,11 @@
 #ifndef AISLINN_RANKS_RANKS_H
 #define AISLINN_RANKS_RANKS_H
 
+#include "findings/findings.h"
 #include "ranks/cache.h"
 #include "ranks/decode.h"
 #include "ranks/journal.h"
-#include "ranks/lanes.h"
+#include "ranks/pool.h"
 #include "ranks/sharing.h"
 
 struct ranks {
@@ -20,17 +21,15 @@ struct ranks {
   struct cache cache;
   struct intern replies, effects;
   struct sharing sharing;
-  struct lanes lanes;
   struct journal journal;
   struct step boot;
   uint64_t steps_run, steps_cached;
   struct tally {
     uint64_t steps, with_clock, with_allocation; // the first doesn't depend on the workers
+    uint64_t work;                               // nor does this, which leaves out the steps that ranks may share
   } tally;                                       // of the distinct steps
   uint64_t most_work;                            // of a step that was no attempt
   enum { NO_ATTEMPT, ATTEMPTS, ATTEMPT_CUT } attempt;
-  uint64_t novelty; // see ranks_meet_new_steps
-  uint64_t savings; // for moving states between workers
 };
 
 // Boots the program. On failure, ranks->pool.failure says why; ranks_free is due either way.
@@ -49,14 +48,13 @@ static inline bool ranks_are_parallel(const struct ranks *ranks) {
   return ranks->pool.count > 1 && !ranks->journal.is_reading;
 }
 
-// Whether a new step has lately been asked for every few times that this was. It doesn't depend on the workers.
-bool ranks_meet_new_steps(struct ranks *ranks);
-
-// Says that this step will be asked for after those that were foreseen before it. It goes to the lane's worker, if
-// that has the state or can get it cheaply. No result depends on any of this.
-void ranks_foresee(struct ranks *ranks, struct step_request request, unsigned lane);
+// The name under which the cache has the step.
+struct origin ranks_origin(struct ranks *ranks, struct step_request request);
 
 // Makes ranks->places know the libraries that were loaded since the boot.
 void ranks_refresh_places(struct ranks *ranks);
+
+// For findings in the places of these ranks.
+void ranks_begin_findings(struct ranks *ranks, struct finding_policy policy, struct findings *findings);
 
 #endif

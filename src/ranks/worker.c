@@ -24,8 +24,7 @@ struct worker {
   bool alive, killed;
   int log; // what Valgrind and the dynamic linker print
   struct channel *channel;
-  uint32_t finished; // steps whose results were taken
-  uint32_t errands_given, errands_taken;
+  uint32_t finished;     // steps whose results were taken
   uint64_t places_taken; // in bytes
   uint32_t code_mappings;
   struct backoff backoff;
@@ -183,9 +182,7 @@ static void begin(struct worker *worker, struct step_order order, const struct i
           alloc_format("one call receives more than %lu MB%s", channel->area >> 20, space_advice(channel->space_limit));
     return;
   }
-  // The step overtakes the errands, which may need the snapshots that have been released since.
-  bool overtakes = turn_has_passed(&channel->errands_finished, worker->errands_given);
-  size_t room = overtakes ? 0 : (CHANNEL_REPLY(channel->area) - CHANNEL_RELEASES) / sizeof(uint32_t);
+  size_t room = (CHANNEL_REPLY(channel->area) - CHANNEL_RELEASES) / sizeof(uint32_t);
   order.releases = pass_releases(worker, (uint32_t *)((char *)channel + CHANNEL_RELEASES), room);
   order.reply_size = size;
   channel->order = order;
@@ -205,18 +202,6 @@ void worker_begin_limited(struct worker *worker, uint32_t snapshot, const struct
 
 void worker_begin_comparison(struct worker *worker, uint32_t snapshot, uint32_t other) {
   begin(worker, (struct step_order){snapshot, .compares = true}, &(struct iovec){&other, sizeof other}, 1);
-}
-
-bool worker_give_errand(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces) {
-  if (worker->errands_given - worker->errands_taken == ERRANDS) return false;
-  struct errand *errand = &worker->channel->errands[worker->errands_given % ERRANDS];
-  size_t size = pass_reply(errand->bytes, ERRAND_BYTES, reply, pieces);
-  if (size > ERRAND_BYTES) return false;
-  errand->order =
-      (struct step_order){snapshot, pass_releases(worker, errand->releases, ERRAND_RELEASES), .reply_size = size};
-  worker->errands_given++;
-  give(worker->channel);
-  return true;
 }
 
 // The log's first line with some text, without the process id that Valgrind puts before it.
@@ -281,21 +266,6 @@ enum worker_status worker_finish(struct worker *worker, int milliseconds, struct
   worker->finished++;
   assert(worker->finished == counter_read(&channel->finished.count) && channel->outcome.records_size <= channel->area);
   *result = result_of(&channel->outcome, (char *)channel + CHANNEL_RECORDS(channel->area));
-  return WORKER_DONE;
-}
-
-bool worker_has_finished_errand(const struct worker *worker) {
-  return turn_has_passed(&worker->channel->errands_finished, worker->errands_taken);
-}
-
-enum worker_status worker_finish_errand(struct worker *worker, int milliseconds, struct step_result *result) {
-  assert(worker->errands_taken != worker->errands_given);
-  uint32_t taken = worker->errands_taken, half = (worker->errands_given - taken + 1) / 2;
-  enum worker_status status = await_turn(worker, &worker->channel->errands_finished, taken, taken + half, milliseconds);
-  if (status != WORKER_DONE) return status;
-  const struct errand *errand = &worker->channel->errands[worker->errands_taken++ % ERRANDS];
-  assert(errand->outcome.records_size <= ERRAND_BYTES || errand->outcome.records_size == ERRAND_DROPPED);
-  *result = result_of(&errand->outcome, errand->bytes);
   return WORKER_DONE;
 }
 

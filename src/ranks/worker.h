@@ -43,15 +43,6 @@ void worker_begin_comparison(struct worker *worker, uint32_t snapshot, uint32_t 
 // Waits for the step to end. Gives WORKER_BUSY after `milliseconds`, or when a signal handler has run.
 enum worker_status worker_finish(struct worker *worker, int milliseconds, struct step_result *result);
 
-// An errand is a step that the worker runs while it has no other. It is refused if the reply is large, or if ERRANDS
-// others are waiting to be finished.
-bool worker_give_errand(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces);
-
-bool worker_has_finished_errand(const struct worker *worker);
-
-// As worker_finish, for the oldest errand. Its records are valid until the next is given, and NULL if it was dropped.
-enum worker_status worker_finish_errand(struct worker *worker, int milliseconds, struct step_result *result);
-
 // The next place that the worker has named, or NULL. Those in the records of its finished steps are all there.
 const struct named_place *worker_take_place(struct worker *worker);
 

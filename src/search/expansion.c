@@ -17,7 +17,6 @@ void expansion_init(struct expansion *expansion, struct search_options options, 
   graph_init(&expansion->graph, model_width(model));
   shortcuts_init(&expansion->shortcuts);
   expansion->cursor = cursor_new(model, CURSOR_SEARCHES, findings, watch);
-  trial_init(&expansion->lookahead, model, findings, watch);
   if (options.self_check) audit_init(&expansion->audit, model, findings, watch);
   expansion->state = alloc_zeroed(model_width(model), sizeof(uint32_t));
 }
@@ -27,7 +26,6 @@ void expansion_free(struct expansion *expansion) {
   shortcuts_free(&expansion->shortcuts);
   free(expansion->choices_by_site.items);
   cursor_free(expansion->cursor);
-  trial_free(&expansion->lookahead);
   if (expansion->options.self_check) audit_free(&expansion->audit);
   free(expansion->choices.transitions.items);
   stubborn_free(&expansion->stubborn);
@@ -35,7 +33,8 @@ void expansion_free(struct expansion *expansion) {
 }
 
 void expansion_explain(struct expansion *expansion, uint32_t state, const struct move *move) {
-  if (expansion->explained == expansion->findings->all.count) return;
+  if (expansion->division.tell) expansion->division.tell(expansion->division.context, state, move);
+  if (expansion->division.tell || expansion->explained == expansion->findings->all.count) return;
   schedule moves = {0};
   schedule_to(&expansion->graph, state, &moves);
   if (move) array_push(&moves, *move);
@@ -44,50 +43,68 @@ void expansion_explain(struct expansion *expansion, uint32_t state, const struct
   free(moves.items);
 }
 
-// An edge that leads to expansion->state.
-struct arrival {
-  struct move move;
-  uint32_t label;
-  bool refusable, checkpoint;
-};
+void expansion_stop_at_limit(const struct expansion *expansion) {
+  watch_stop_soon(expansion->watch, alloc_format("the limit of %" PRIu64 " states was reached (--max-states)",
+                                                 expansion->options.max_states));
+}
 
 static bool has_room(struct expansion *expansion) {
   const struct graph *graph = &expansion->graph;
   uint64_t limit = expansion->options.max_states;
   if (graph_is_full(graph))
-    watch_stop(expansion->watch, alloc_format("the graph of states has reached the most that Aislinn can number"));
+    graph_stop_as_full(expansion->watch);
   else if (limit && graph_states(graph) == limit && tuples_find(&graph->states, expansion->state) == NO_TUPLE)
-    watch_stop(expansion->watch, alloc_format("the limit of %" PRIu64 " states was reached (--max-states)", limit));
+    expansion_stop_at_limit(expansion);
   return !expansion->watch->reason;
+}
+
+static void add_node(struct graph *graph, uint32_t state, uint32_t from, const struct arrival *arrival) {
+  assert(state == graph->nodes.count && arrival->move.rounds <= LONGEST_MOVE);
+  array_push(&graph->nodes, {from, arrival->move.choice, arrival->move.rounds, arrival->flags, 0, 0});
+}
+
+uint32_t expansion_add_state(struct expansion *expansion, uint32_t from, const struct arrival *arrival) {
+  uint32_t state = tuples_add(&expansion->graph.states, expansion->state);
+  add_node(&expansion->graph, state, from, arrival);
+  return state;
+}
+
+static void store_or_claim(struct expansion *expansion, uint32_t from, const struct arrival *arrival) {
+  uint32_t to = tuples_find(&expansion->graph.states, expansion->state);
+  graph_connect(&expansion->graph, from, to == NO_TUPLE ? from : to, arrival->refusable, arrival->label);
+  if (to == NO_TUPLE) expansion->division.claim(expansion->division.context, from, arrival);
 }
 
 static void store(struct expansion *expansion, uint32_t from, struct arrival arrival) {
   struct graph *graph = &expansion->graph;
   if (!has_room(expansion)) return;
+  if (expansion->division.claim) {
+    store_or_claim(expansion, from, &arrival);
+    return;
+  }
   uint32_t to = tuples_add(&graph->states, expansion->state);
   graph_connect(graph, from, to, arrival.refusable, arrival.label);
   if (to < graph->nodes.count) return;
-  assert(to == graph->nodes.count && arrival.move.rounds <= LONGEST_MOVE);
-  array_push(&graph->nodes,
-             {from, arrival.move.choice, arrival.move.rounds, arrival.checkpoint ? NODE_CHECKPOINT : 0, 0, 0});
+  add_node(graph, to, from, &arrival);
   expansion->strategy->add(expansion->strategy, (struct pending){to, expansion->depth + 1});
 }
 
 // Says whether a checkpoint is due after so many rounds. `extra` is 0 at the first.
-static bool ends_stretch(const struct cursor *cursor, uint32_t rounds, size_t *extra) {
+static bool ends_stretch(const struct expansion *expansion, uint32_t rounds, size_t *extra) {
+  const struct cursor *cursor = expansion->cursor;
   if (rounds == SHORTEST_STRETCH && cursor_weight(cursor) >= LARGE_STATE) *extra = cursor_weight(cursor);
   if (rounds < SHORTEST_STRETCH + *extra) return rounds == LONGEST_MOVE;
   return rounds == LONGEST_STRETCH + *extra || rounds == LONGEST_MOVE ||
-         cursor_fingerprint(cursor) % CHECKPOINT_ODDS == 0;
+         cursor_fingerprint(cursor, expansion->division.claim) % CHECKPOINT_ODDS == 0;
 }
 
 // Runs the rounds of the move that the cursor has begun, and makes an edge of it.
 static void finish_move(struct expansion *expansion, uint32_t from, struct arrival *arrival) {
   struct cursor *cursor = expansion->cursor;
   size_t extra = 0;
-  while (expansion->options.reduction && !arrival->checkpoint && !watch_glance(expansion->watch) &&
+  while (expansion->options.reduction && !(arrival->flags & NODE_CHECKPOINT) && !watch_glance(expansion->watch) &&
          cursor_round(cursor))
-    arrival->checkpoint = ends_stretch(cursor, ++arrival->move.rounds, &extra);
+    if (ends_stretch(expansion, ++arrival->move.rounds, &extra)) arrival->flags |= NODE_CHECKPOINT;
   if (expansion_must_stop(expansion)) return;
   cursor_save(cursor, expansion->state);
   arrival->label = graph_add_label(&expansion->graph, cursor_label(cursor));
@@ -155,6 +172,8 @@ static void take(struct expansion *expansion, uint32_t from, const struct branch
   }
   const struct transition *transition = &branch->transition;
   struct arrival arrival = {.move.choice = branch->choice, .refusable = transition->flags & TRANSITION_REFUSABLE};
+  if (transition->flags & TRANSITION_ASSUMES) arrival.flags |= NODE_ASSUMED;
+  if (transition->flags & TRANSITION_SERVES) arrival.flags |= NODE_SERVED;
   cursor_load(expansion->cursor, graph_state(&expansion->graph, from), true);
   if (branch->key.request) cursor_confine(expansion->cursor, branch->key.pair);
   cursor_take(expansion->cursor, transition);
@@ -162,6 +181,33 @@ static void take(struct expansion *expansion, uint32_t from, const struct branch
   if (known) check_shortcut(expansion, from, known, &arrival);
   note_shortcut(expansion, from, branch->key, &arrival);
   expansion_explain(expansion, from, &arrival.move);
+}
+
+static bool take_again(struct expansion *expansion, const struct arrival *arrival) {
+  cursor_choices(expansion->cursor, &expansion->choices);
+  if (arrival->move.choice >= expansion->choices.transitions.count) return false;
+  struct transition transition = expansion->choices.transitions.items[arrival->move.choice];
+  bool finds_message = transition.kind == TRANSITION_ANSWER && transition.answer.selection == SELECT_MESSAGE;
+  if (arrival->flags & NODE_SERVED && !finds_message) return false;
+  if (arrival->flags & NODE_ASSUMED) transition.flags |= TRANSITION_ASSUMES;
+  if (arrival->flags & NODE_SERVED) transition.flags |= TRANSITION_SERVES;
+  cursor_keep(expansion->cursor);
+  cursor_take(expansion->cursor, &transition);
+  return true;
+}
+
+bool expansion_retrace(struct expansion *expansion, uint32_t from, const struct arrival *arrival) {
+  bool chooses = arrival->move.choice != NO_CHOICE;
+  if (from == ROOT)
+    cursor_start(expansion->cursor);
+  else
+    cursor_load(expansion->cursor, graph_state(&expansion->graph, from), chooses);
+  if (chooses && !take_again(expansion, arrival)) return false;
+  for (uint32_t round = 0; round < arrival->move.rounds; round++)
+    if (watch_glance(expansion->watch) || !cursor_round(expansion->cursor)) return false;
+  if (expansion_must_stop(expansion)) return false;
+  cursor_save(expansion->cursor, expansion->state);
+  return true;
 }
 
 static void prefetch_ends(struct expansion *expansion, const struct plan *plan) {
@@ -193,14 +239,6 @@ bool expansion_pass_checkpoint(struct expansion *expansion, uint32_t state) {
   if (!cursor_round(expansion->cursor)) return false;
   go_on(expansion, state, 1);
   return true;
-}
-
-void expansion_look_ahead(struct expansion *expansion, const struct plan *plan, step_requests *steps) {
-  array_each(branch, &plan->branches) {
-    if (expansion_must_stop(expansion) || shortcuts_have(&expansion->shortcuts, branch->key)) continue;
-    trial_load(&expansion->lookahead, graph_state(&expansion->graph, plan->from.state), true);
-    cursor_look_ahead(expansion->lookahead.cursor, &branch->transition, steps);
-  }
 }
 
 void expansion_report_livelock(struct expansion *expansion, uint32_t state) {

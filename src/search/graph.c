@@ -18,6 +18,10 @@ void graph_free(struct graph *graph) {
   intern_free(&graph->label_lists);
 }
 
+void graph_stop_as_full(struct watch *watch) {
+  watch_stop(watch, alloc_format("the graph of states has reached the most that Aislinn can number"));
+}
+
 void graph_open(struct graph *graph, uint32_t state) {
   graph->nodes.items[state].first_edge = (uint32_t)graph->edges.count;
   graph->nodes.items[state].edge_count = 0;
@@ -26,13 +30,21 @@ void graph_open(struct graph *graph, uint32_t state) {
 
 void graph_connect(struct graph *graph, uint32_t from, uint32_t to, bool refusable, uint32_t label) {
   const struct node *node = &graph->nodes.items[from];
-  assert(node->first_edge + node->edge_count == graph->edges.count && to < graph->states.count);
+  assert(node->first_edge + node->edge_count == graph->edges.count &&
+         (to < graph->nodes.count || to < graph->states.count));
   if (label) {
     array_extend(&graph->labels, graph->edges.count);
     array_push(&graph->labels, label);
   }
   array_push(&graph->edges, to << 1 | refusable);
   graph->nodes.items[from].edge_count++;
+}
+
+bool graph_is_closed(const struct graph *graph) {
+  array_each(node, &graph->nodes) {
+    if (!(node->flags & NODE_EXPANDED) || (!node->edge_count && !(node->flags & NODE_END))) return false;
+  }
+  return true;
 }
 
 void graph_print(const struct graph *graph, FILE *out) {

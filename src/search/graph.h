@@ -6,6 +6,7 @@
 #include "model/state/transition.h"
 #include "support/intern.h"
 #include "support/tuples.h"
+#include "support/watch.h"
 
 // It comes before the first state, and its one edge starts the program.
 enum { ROOT = 0 };
@@ -23,6 +24,9 @@ enum {
   NODE_COMPLETE = 4,   // all ranks have exited
   NODE_END = 8,        // counts as an end for livelocks
   NODE_EXPANDED = 16,
+  NODE_ASSUMED = 32, // the choice by which it was first reached had TRANSITION_ASSUMES
+  NODE_SERVED = 64,  // or TRANSITION_SERVES
+  NODE_HELD = 128,   // in a divided search: this explorer has expanded it, or is to
 };
 
 enum { LONGEST_MOVE = (1 << 24) - 1 }; // in rounds
@@ -57,6 +61,8 @@ static inline size_t graph_states(const struct graph *graph) {
 static inline bool graph_is_full(const struct graph *graph) {
   return graph->nodes.count >= ID_LIMIT || graph->edges.count >= UINT32_MAX - 1;
 }
+
+void graph_stop_as_full(struct watch *watch);
 
 // Gives the state a new, empty list of edges, to which graph_connect adds.
 void graph_open(struct graph *graph, uint32_t state);
@@ -95,6 +101,9 @@ static inline struct label edge_label(const struct graph *graph, size_t edge) {
               edge##_end = edge + (graph)->nodes.items[state].edge_count;                                              \
        edge < edge##_end; edge++)
 // NOLINTEND(bugprone-macro-parentheses)
+
+// No state was lost, and no schedule breaks off in a state that wasn't judged to be an end.
+bool graph_is_closed(const struct graph *graph);
 
 // In Graphviz's language.
 void graph_print(const struct graph *graph, FILE *out);

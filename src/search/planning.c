@@ -79,7 +79,10 @@ bool planning_choose(struct expansion *expansion, struct plan *plan, struct pend
   return true;
 }
 
-void planning_choose_all(struct expansion *expansion, struct plan *plan, uint32_t state) {
+void planning_expand_fully(struct expansion *expansion, uint32_t state) {
+  struct plan plan = {0};
   expansion->has_unsettled |= (expansion->graph.nodes.items[state].flags & NODE_CHECKPOINT) != 0;
-  make_plan(expansion, plan, (struct pending){state, expansion->depth}, true);
+  make_plan(expansion, &plan, (struct pending){state, expansion->depth}, true);
+  expansion_follow(expansion, &plan);
+  free(plan.branches.items);
 }

@@ -7,7 +7,7 @@
 // Returns false if the state only cuts a stretch without choices: then it has got its one edge, and there is no plan.
 bool planning_choose(struct expansion *expansion, struct plan *plan, struct pending from);
 
-// Plans all transitions of a state that has been expanded with a stubborn set.
-void planning_choose_all(struct expansion *expansion, struct plan *plan, uint32_t state);
+// Takes all transitions of a state that has been expanded with a stubborn set.
+void planning_expand_fully(struct expansion *expansion, uint32_t state);
 
 #endif

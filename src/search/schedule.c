@@ -8,9 +8,18 @@ void schedule_to(const struct graph *graph, uint32_t state, schedule *moves) {
     moves->items[i] = (struct move){graph->nodes.items[state].choice, graph->nodes.items[state].rounds};
 }
 
-struct follower follower_new(struct model *model, struct findings *findings, struct watch *watch) {
-  return (struct follower){cursor_new(model, CURSOR_FOLLOWS, findings, watch),
+static struct follower with_role(enum cursor_role role, struct model *model, struct findings *findings,
+                                 struct watch *watch) {
+  return (struct follower){cursor_new(model, role, findings, watch),
                            .state = alloc_zeroed(model_width(model), sizeof(uint32_t))};
+}
+
+struct follower follower_new(struct model *model, struct findings *findings, struct watch *watch) {
+  return with_role(CURSOR_FOLLOWS, model, findings, watch);
+}
+
+struct follower follower_that_learns(struct model *model, struct findings *findings, struct watch *watch) {
+  return with_role(CURSOR_SEARCHES, model, findings, watch);
 }
 
 void follower_free(struct follower *follower) {

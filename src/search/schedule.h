@@ -20,6 +20,7 @@ struct follower {
 };
 
 struct follower follower_new(struct model *model, struct findings *findings, struct watch *watch);
+struct follower follower_that_learns(struct model *model, struct findings *findings, struct watch *watch);
 void follower_free(struct follower *follower);
 
 // A move has two halves. The first makes the state that the search had, and with `chooses` lists its choices. The

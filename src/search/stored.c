@@ -10,29 +10,42 @@ static size_t moves_to_last_choice(const schedule *moves) {
   return count;
 }
 
+static bool write_path(struct model *model, struct follower *follower, const schedule *moves, json_t *path) {
+  for (size_t i = 0, followed = moves_to_last_choice(moves); i < moves->count; i++) {
+    struct move move = moves->items[i];
+    if (i < followed) follower_begin_move(follower, move.choice != NO_CHOICE);
+    if (move.choice != NO_CHOICE) {
+      if (move.choice >= follower->choices.transitions.count) return false;
+      const struct transition *chosen = &follower->choices.transitions.items[move.choice];
+      json_array_append_new(path, decisions_write(model, decisions_describe(follower->cursor, chosen)));
+    }
+    json_array_append_new(path, json_integer(move.rounds));
+    if (i + 1 < followed && !follower_end_move(follower, move)) return false;
+  }
+  return true;
+}
+
 // Decisions count a rank's calls and operations, which states don't hold, so the schedule is followed once more. That
 // needs no new step, and so it goes on even if the check was stopped meanwhile.
-json_t *stored_write(struct model *model, const struct findings *heard, const schedule *moves) {
+json_t *stored_write_if_fits(struct model *model, const struct findings *heard, const schedule *moves) {
   struct findings unheard;
   struct watch endless = {0};
   findings_init_beside(&unheard, (struct finding_policy){.keep_going = true}, heard);
   struct follower follower = follower_new(model, &unheard, &endless);
   json_t *path = json_array();
-  for (size_t i = 0, followed = moves_to_last_choice(moves); i < moves->count; i++) {
-    struct move move = moves->items[i];
-    if (i < followed) follower_begin_move(&follower, move.choice != NO_CHOICE);
-    if (move.choice != NO_CHOICE) {
-      assert(move.choice < follower.choices.transitions.count);
-      const struct transition *chosen = &follower.choices.transitions.items[move.choice];
-      json_array_append_new(path, decisions_write(model, decisions_describe(follower.cursor, chosen)));
-    }
-    json_array_append_new(path, json_integer(move.rounds));
-    bool goes_as_in_the_search = i + 1 >= followed || follower_end_move(&follower, move);
-    assert(goes_as_in_the_search);
-  }
+  json_t *stored = write_path(model, &follower, moves, path)
+                       ? json_pack("{sOso}", "path", path, "lessons", model_lessons(model))
+                       : NULL;
+  json_decref(path);
   follower_free(&follower);
   findings_free(&unheard);
-  return json_pack("{soso}", "path", path, "lessons", model_lessons(model));
+  return stored;
+}
+
+json_t *stored_write(struct model *model, const struct findings *heard, const schedule *moves) {
+  json_t *as_in_the_search = stored_write_if_fits(model, heard, moves);
+  assert(as_in_the_search);
+  return as_in_the_search;
 }
 
 static bool read_rounds(const json_t *number, struct move *move) {

@@ -8,6 +8,9 @@
 // For a schedule that the search has taken. `heard` are the search's findings, which this leaves alone.
 json_t *stored_write(struct model *model, const struct findings *heard, const schedule *moves);
 
+// For one that other twins may have led along. NULL if this model doesn't have its moves.
+json_t *stored_write_if_fits(struct model *model, const struct findings *heard, const schedule *moves);
+
 // Follows it, with a new follower of a new model, and judges its end. False if it is damaged, or doesn't fit the
 // program.
 bool stored_follow(struct model *model, struct follower *follower, json_t *stored);

@@ -4,6 +4,7 @@
 #define AISLINN_SEARCH_STRATEGY_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct expansion;
@@ -19,6 +20,10 @@ struct strategy {
   // Does a little work with the functions of planning.h and expansion.h, which add the new states. False if none was
   // left.
   bool (*advance)(struct strategy *strategy, struct expansion *expansion);
+
+  // For a divided search: how many states it holds, and one of them that is likely to lead to many others.
+  size_t (*count)(const struct strategy *strategy);
+  struct pending (*give_away)(struct strategy *strategy);
 
   void (*clear)(struct strategy *strategy); // the search starts again
   void (*free)(struct strategy *strategy);

@@ -27,6 +27,9 @@ void intern_init(struct intern *intern);
 void intern_free(struct intern *intern);
 uint32_t intern_add(struct intern *intern, const void *bytes, size_t size);
 
+#define NOT_INTERNED UINT32_MAX
+uint32_t intern_find(const struct intern *intern, const void *bytes, size_t size);
+
 // For a set whose old strings are rarely read: see spill.h.
 static inline void intern_let_spill(struct intern *intern) {
   intern->strings.spill.stays = false;

@@ -21,3 +21,15 @@ void name_keep(name_list *memo, size_t id, struct name name) {
   array_extend(memo, id + 1);
   memo->items[id] = name;
 }
+
+struct name name_of_file(const char *path) {
+  FILE *file = fopen(path, "rbe");
+  if (!file) return (struct name){0};
+  XXH3_state_t state;
+  XXH3_128bits_reset(&state);
+  char bytes[1 << 16];
+  for (size_t size; (size = fread(bytes, 1, sizeof bytes, file));) XXH3_128bits_update(&state, bytes, size);
+  fclose(file);
+  XXH128_hash_t hash = XXH3_128bits_digest(&state);
+  return (struct name){hash.low64, hash.high64};
+}

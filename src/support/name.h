@@ -15,6 +15,9 @@ typedef ARRAY(struct name) name_list;
 
 struct name name_of_bytes(const void *bytes, size_t size);
 
+// Of what it holds; zero if it can't be read.
+struct name name_of_file(const char *path);
+
 static inline struct name name_of_list(const struct name *names, size_t count) {
   return name_of_bytes(names, count * sizeof *names);
 }

@@ -38,6 +38,27 @@ void watch_stop(struct watch *watch, char *reason) {
     watch->reason = reason;
 }
 
+void watch_stop_soon(struct watch *watch, char *reason) {
+  if (watch->grace <= 0) {
+    watch_stop(watch, reason);
+  } else if (watch->due) {
+    free(reason);
+  } else {
+    watch->due = reason;
+    watch->due_since = watch_seconds(watch);
+  }
+}
+
+void watch_end_grace(struct watch *watch) {
+  if (watch->due) watch_stop(watch, watch->due);
+  watch->due = NULL;
+  watch->grace = 0;
+}
+
+double watch_spent(const struct watch *watch) {
+  return watch_seconds(watch) - watch->catching_up;
+}
+
 static uint64_t resident_bytes(pid_t process) {
   char path[32], line[128];
   snprintf(path, sizeof path, "/proc/%d/statm", process);
@@ -49,7 +70,7 @@ static uint64_t resident_bytes(pid_t process) {
 }
 
 void watch_measure_memory(struct watch *watch) {
-  watch->memory = resident_bytes(getpid());
+  watch->memory = watch->others_memory + resident_bytes(getpid());
   array_each(helper, &watch->helpers) watch->memory += resident_bytes(*helper);
   if (watch->memory > watch->peak_memory) watch->peak_memory = watch->memory;
 }
@@ -57,17 +78,18 @@ void watch_measure_memory(struct watch *watch) {
 bool watch_look(struct watch *watch) {
   if (watch->reason) return true;
   double seconds = watch_seconds(watch);
-  if (watch->interrupted && *watch->interrupted) watch_stop(watch, alloc_format("the check was interrupted"));
-  if (watch->advances < watch->advances_known) watch->catching_up = seconds;
+  if (watch->interrupted && *watch->interrupted) watch_stop_soon(watch, alloc_format("the check was interrupted"));
+  if (watch_catches_up(watch)) watch->catching_up = seconds;
   if (watch->time_limit > 0 && seconds - watch->catching_up >= watch->time_limit)
-    watch_stop(watch, alloc_format("the time limit of %g s was reached (--time-limit)", watch->time_limit));
+    watch_stop_soon(watch, alloc_format("the time limit of %g s was reached (--time-limit)", watch->time_limit));
   if (seconds >= watch->next_look) {
     watch->next_look = seconds + LOOK_SECONDS;
     watch_measure_memory(watch);
     if (watch->memory_limit && (double)watch->memory > MEMORY_SHARE * (double)watch->memory_limit)
-      watch_stop(watch, alloc_format("the memory limit of %" PRIu64 " MB was reached (--memory-limit)",
-                                     watch->memory_limit >> 20));
+      watch_stop_soon(watch, alloc_format("the memory limit of %" PRIu64 " MB was reached (--memory-limit)",
+                                          watch->memory_limit >> 20));
   }
+  if (watch->due && seconds - watch->due_since >= watch->grace) watch_end_grace(watch);
   if (seconds >= watch->next_tick && watch->on_tick) {
     watch->next_tick = seconds + TICK_SECONDS;
     watch->on_tick(watch->context);

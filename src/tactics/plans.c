@@ -11,6 +11,7 @@ void plans_free(struct plans *plans) {
 }
 
 static enum kind kind_of(const struct plans *plans) {
+  if (plans->are_random) return plans->number % 2 ? PRIORITIES : RANDOM;
   return plans->number == 1 ? OPPOSITE : plans->number % KINDS;
 }
 

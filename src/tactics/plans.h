@@ -11,6 +11,7 @@
 // Zeroed but for the seed, it is at the first. It holds nothing of a model or a store, and so can outlive them.
 struct plans {
   uint64_t seed, number;
+  bool are_random;    // all of them, since another explorer takes the others
   uint64_t schedules; // that were complete
   uint32_t longest;   // of them, in choices
 

@@ -14,6 +14,11 @@ struct rules remedies_rules(struct remedies *remedies, const struct ranks *ranks
   return rules;
 }
 
+void remedies_resume(struct remedies *remedies, const struct model_options *options) {
+  *remedies = (struct remedies){options->rules.still_clock, options->rules.arenas, options->rules.answer_slots,
+                                .is_wary = !options->cuts_spins};
+}
+
 bool remedies_extend(struct remedies *remedies, const struct lab *lab) {
   struct twinning twinning = model_twinning(lab->first);
   if (!twinning.has_begun) return false;
@@ -63,7 +68,7 @@ bool remedies_confirm(struct remedies *remedies, const struct lab *lab) {
   char *stopped = watch->reason;
   double time_limit = watch->time_limit;
   watch->reason = NULL;
-  if (time_limit > 0) watch->time_limit = fmax(time_limit, watch_seconds(watch) * 1.25 + 1);
+  if (time_limit > 0) watch->time_limit = fmax(time_limit, watch_spent(watch) * 1.25 + 1);
   remedies->is_wary |= !keep_those_that_recur(lab);
   watch->time_limit = time_limit;
   if (stopped) {

@@ -14,6 +14,9 @@ struct remedies {
 // For a search that is about to begin.
 struct rules remedies_rules(struct remedies *remedies, const struct ranks *ranks, struct rules rules);
 
+// Takes those that a search with these options had.
+void remedies_resume(struct remedies *remedies, const struct model_options *options);
+
 // Whether the search should stop for another, which is then taken.
 bool remedies_extend(struct remedies *remedies, const struct lab *lab);
 

@@ -1,6 +1,7 @@
 #include "tactics/shares.h"
 
-#include <inttypes.h>
+#include "search/strategies/breadth_first.h"
+#include "search/strategies/depth_first.h"
 
 // Work is counted so that it doesn't depend on the machine or the workers: an edge is 1.
 enum {
@@ -38,6 +39,7 @@ static bool is_hunt_due(struct sharing_strategy *own, const struct expansion *ex
 static void hunt(struct sharing_strategy *own, struct expansion *expansion) {
   hunt_advance(&own->hunt);
   ++*own->shares.hunted;
+  expansion->walked += !own->other;
   expansion->explained = expansion->findings->all.count;
 }
 
@@ -51,7 +53,7 @@ static void hunt_alone(struct sharing_strategy *own, struct expansion *expansion
     watch_stop(expansion->watch,
                alloc_format("the hunt has no schedule left, but only a search can show that there is no error"));
   else if (limit && *own->shares.hunted >= limit)
-    watch_stop(expansion->watch, alloc_format("the limit of %" PRIu64 " states was reached (--max-states)", limit));
+    expansion_stop_at_limit(expansion);
   else if (hunt_work(own) > MOST_WORK_ALONE && !own->hunt.walk.run.follower.done.count &&
            !findings_have_error(expansion->findings))
     stop_for_rerun(own);
@@ -63,13 +65,23 @@ static bool advance(struct strategy *strategy, struct expansion *expansion) {
   struct sharing_strategy *own = (struct sharing_strategy *)strategy;
   if (!own->other)
     hunt_alone(own, expansion);
-  else if (remedies_extend(own->shares.remedies, &own->shares.lab))
+  else if (own->shares.remedies && remedies_extend(own->shares.remedies, &own->shares.lab))
     stop_for_rerun(own);
   else if (is_hunt_due(own, expansion))
     hunt(own, expansion);
   else
     return own->other->advance(own->other, expansion);
   return true;
+}
+
+static size_t count(const struct strategy *strategy) {
+  const struct strategy *other = ((const struct sharing_strategy *)strategy)->other;
+  return other ? other->count(other) : 0;
+}
+
+static struct pending give_away(struct strategy *strategy) {
+  struct strategy *other = ((struct sharing_strategy *)strategy)->other;
+  return other->give_away(other);
 }
 
 static void clear(struct strategy *strategy) {
@@ -86,10 +98,24 @@ static void release(struct strategy *strategy) {
   free(own);
 }
 
-struct strategy *shares_strategy(struct shares shares, struct strategy *other, bool reduces) {
+static struct strategy *strategy_of(enum order order) {
+  switch (order) {
+  case ORDER_DEPTH: return depth_first_new();
+  case ORDER_BREADTH: return breadth_first_new();
+  case ORDER_HUNT: return NULL;
+  }
+  UNREACHABLE();
+}
+
+struct strategy *shares_strategy(struct shares shares, struct search_options options) {
+  struct strategy *other = strategy_of(options.order);
+  bool reduces = options.reduction;
   struct sharing_strategy *own = alloc_zeroed(1, sizeof *own);
-  *own = (struct sharing_strategy){
-      {add, advance, clear, release}, shares, other, .reduces = reduces, .steps_before = shares.lab.ranks->tally.steps};
+  *own = (struct sharing_strategy){{add, advance, count, give_away, clear, release},
+                                   shares,
+                                   other,
+                                   .reduces = reduces,
+                                   .steps_before = shares.lab.ranks->tally.steps};
   hunt_open(&own->hunt, shares.lab, shares.plans, reduces, !other);
   return &own->strategy;
 }

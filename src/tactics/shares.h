@@ -8,12 +8,12 @@
 struct shares {
   struct lab lab;
   struct plans *plans;
-  struct remedies *remedies;
-  uint64_t *hunted;     // the states that hunts have passed through
-  bool *asks_for_rerun; // is set if it stops the search for another, on an empty store if it is alone
+  struct remedies *remedies; // may be NULL
+  uint64_t *hunted;          // the states that hunts have passed through
+  bool *asks_for_rerun;      // is set if it stops the search for another, on an empty store if it is alone
 };
 
-// Takes the other strategy. With NULL it only hunts, and never lets the search finish.
-struct strategy *shares_strategy(struct shares shares, struct strategy *other, bool reduces);
+// With ORDER_HUNT it only hunts, and never lets the search finish.
+struct strategy *shares_strategy(struct shares shares, struct search_options options);
 
 #endif

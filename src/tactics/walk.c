@@ -16,8 +16,8 @@ void walk_open(struct walk *walk, const struct lab *lab, json_t *lessons, bool r
   assert(adopted);
   json_decref(lessons);
   if (!learns) return;
-  cursor_free(run->follower.cursor);
-  run->follower.cursor = cursor_new(run->model, CURSOR_SEARCHES, &run->findings, lab->watch);
+  follower_free(&run->follower);
+  run->follower = follower_that_learns(run->model, &run->findings, lab->watch);
 }
 
 void walk_close(struct walk *walk) {

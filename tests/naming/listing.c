@@ -11,8 +11,8 @@ enum { WALKS = 8, LONGEST_WALK = 200 };
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names
 void __real_expansion_start(struct expansion *expansion);
-void __real_search_run(struct search *search);
-struct strategy *__real_shares_strategy(struct shares shares, struct strategy *other, bool reduces);
+void __real_search_run_until(struct search *search, uint64_t states);
+struct strategy *__real_shares_strategy(struct shares shares, struct search_options options);
 
 static bool has_listed;
 
@@ -47,20 +47,21 @@ void __wrap_expansion_start(struct expansion *expansion) {
 }
 
 // The hunt's share depends on how many steps are new, and so would the place at which an error ends the search.
-struct strategy *__wrap_shares_strategy(struct shares shares, struct strategy *other, bool reduces) {
-  shares.plans->is_exhausted |= other != NULL;
-  return __real_shares_strategy(shares, other, reduces);
+struct strategy *__wrap_shares_strategy(struct shares shares, struct search_options options) {
+  shares.plans->is_exhausted |= options.order != ORDER_HUNT;
+  return __real_shares_strategy(shares, options);
 }
 
 // So that checkpoints lie at the same places.
-uint64_t __wrap_cursor_fingerprint(const struct cursor *cursor) {
+uint64_t __wrap_cursor_fingerprint(const struct cursor *cursor, bool by_content) {
   (void)cursor;
+  (void)by_content;
   return 0;
 }
 
-void __wrap_search_run(struct search *search) {
-  __real_search_run(search);
-  if (has_listed) return;
+void __wrap_search_run_until(struct search *search, uint64_t states) {
+  __real_search_run_until(search, states);
+  if (has_listed || search->has_paused) return;
   has_listed = true;
   const struct graph *graph = &search->expansion.graph;
   struct naming *naming = naming_new(search->expansion.model);

@@ -9,6 +9,7 @@ $(BUILD)/naming/listing.o: tests/naming/listing.c
 $(BUILD)/naming/prefix: $(PRODUCTS) $(BUILD)/naming/listing.o $(SANITIZED_OBJECTS)
 	rm -rf $@
 	cp -a $(PREFIX) $@
-	$(CC) $(SANITIZE) -Wl,--wrap=expansion_start,--wrap=search_run,--wrap=shares_strategy,--wrap=cursor_fingerprint \
+	$(CC) $(SANITIZE) -Wl,--wrap=expansion_start,--wrap=search_run_until,--wrap=shares_strategy \
+	  -Wl,--wrap=cursor_fingerprint \
 	  $(BUILD)/naming/listing.o $(SANITIZED_OBJECTS) $(EXPLORER_LIBRARIES) -o $@/libexec/aislinn-explore
 	touch $@

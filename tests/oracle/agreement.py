@@ -70,6 +70,8 @@ def difference(script, expected, report, search):
                                                                       or call.kind in ("spin", "grab", "flag")
                                                                       for call in script.instructions())
         return difference_of_findings(script, expected, report, False, is_whole and bool(expected.errors))
+    if "undivided" in report["stats"]:
+        return f"undivided: {report['stats']['undivided']}"
     if report["reason"] or (is_cut and "max_polls" in SEARCHES[search]):
         return f"undecided: {report['reason'] or 'polls were cut'}"
     is_whole = not (is_cut and (script.shared or any(call.kind == "counted" for call in script.instructions())))
@@ -137,10 +139,10 @@ def features(script, verdicts):
     yield from {f"has {call.name} {word}" for call in calls for word in call.asserts.split("+") if word}
 
 
-def check(explorer, script, large, has_twins=False):
-    """Returns the script's features, or raises Disagreement. The script itself decides on its setups."""
+def check(explorer, script, large, has_twins=False, setup=None):
+    """Returns the script's features, or raises Disagreement. Without a setup, the script itself decides on some."""
     share = zlib.crc32(script.encode()) % 8
-    setup = "two workers" if share < 2 else "one worker"
+    setup = setup or {0: "two workers", 1: "three explorers", 2: "resumed"}.get(share, "one worker")
     try:
         verdicts = judge(explorer, script, PROTOCOLS, setup, large)
     except reference.TooLarge:

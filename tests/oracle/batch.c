@@ -2,8 +2,9 @@
 //
 //     batch PREFIX PERFORM
 //
-// A request on standard input is a line "SIZE TWINS ARENAS SETTINGS", with the explorer's settings as JSON, and then
-// that many bytes of an encoded script. The two between are 1 if the search is to have these however small it is. The
+// A request on standard input is a line "SIZE TWINS ARENAS STOP SETTINGS", with the explorer's settings as JSON, and
+// then that many bytes of an encoded script. TWINS and ARENAS are 1 if the search is to have these however small it is.
+// Unless STOP is 0, it is saved at so many states, and another check with one worker less goes on from there. The
 // answer is a line with the report.
 #include "settings.h"
 
@@ -25,12 +26,36 @@ static struct check *open_check(struct check_setup setup, char **argv) {
   return check;
 }
 
+static void keep_frontier(void *context, uint64_t nodes, struct bytes frontier) {
+  words *kept = context;
+  (void)nodes;
+  kept->count = 0;
+  array_extend(kept, frontier.size / sizeof(uint32_t));
+  memcpy(kept->items, frontier.bytes, frontier.size);
+}
+
+static json_t *stop_and_resume(struct check **checks, struct settings *settings, uint64_t stop, char **argv) {
+  words frontier = {0};
+  struct check_options options = settings->options;
+  options.search.max_states = stop;
+  options.frontiers = (struct frontiers){.on_saved = keep_frontier, .context = &frontier};
+  json_decref(check_run(checks[0], &options));
+  settings->setup.workers--;
+  if (!checks[1]) checks[1] = open_check(settings->setup, argv);
+  settings->options.frontiers.stored = (struct word_list){frontier.items, frontier.count};
+  json_t *report = check_run(checks[1], &settings->options);
+  json_object_set_new(report, "resumed", json_boolean(frontier.count));
+  free(frontier.items);
+  return report;
+}
+
 // Returns false at the end of the requests.
-static bool answer(struct check **check, char **argv) {
+static bool answer(struct check **checks, char **argv) {
   char line[1000], script[1 << 16], *text;
   if (!fgets(line, sizeof line, stdin)) return false;
   size_t size = strtoul(line, &text, 10);
   bool has_twins = strtoul(text, &text, 10), has_arenas = strtoul(text, &text, 10);
+  uint64_t stop = strtoul(text, &text, 10);
   if (size > sizeof script || fread(script, 1, size, stdin) != size) fail("the script is too long, or cut short");
   struct settings settings;
   json_error_t error;
@@ -41,8 +66,8 @@ static bool answer(struct check **check, char **argv) {
   settings.options.model.input = (struct bytes){script, size};
   settings.setup.launch.rules.arenas = has_arenas;
   if (has_twins) settings.options.search.twins_from = 1;
-  if (!*check) *check = open_check(settings.setup, argv);
-  json_t *report = check_run(*check, &settings.options);
+  if (!*checks) *checks = open_check(settings.setup, argv);
+  json_t *report = stop ? stop_and_resume(checks, &settings, stop, argv) : check_run(*checks, &settings.options);
   if (json_dumpf(report, stdout, JSON_COMPACT) || puts("") == EOF || fflush(stdout)) fail("nobody takes the report");
   json_decref(report);
   settings_free(&settings);
@@ -52,9 +77,9 @@ static bool answer(struct check **check, char **argv) {
 int main(int argc, char **argv) {
   if (argc != 3) fail("expected an installation and a program");
   for (bool more = true; more;) {
-    struct check *check = NULL;
-    for (int i = 0; more && i < SEARCHES_PER_CHECK; i++) more = answer(&check, argv);
-    if (check) check_close(check);
+    struct check *checks[2] = {0};
+    for (int i = 0; more && i < SEARCHES_PER_CHECK; i++) more = answer(checks, argv);
+    for (int i = 0; i < 2 && checks[i]; i++) check_close(checks[i]);
   }
   return EXIT_SUCCESS;
 }

@@ -8,6 +8,8 @@
     compare.py BUILD services COUNT [SEED]  likewise, with ranks that serve each other while they poll
     compare.py BUILD show FILE            gives each verdict on a script, and the command that checks it
 
+After the seed, a setup such as "three explorers" is taken for all scripts.
+
 A run uses every processor that it may, and ends at the first disagreement, which it prints as a short script.
 """
 
@@ -36,15 +38,15 @@ def different_scripts(seed, large, family="run"):
             yield script
 
 
-def run_share(build, count, seed, large, family="run", share=0, shares=1):
+def run_share(build, count, seed, large, family="run", setup=None, share=0, shares=1):
     """Takes every so many of the seed's scripts. Returns the number with each feature, or raises Disagreement."""
     tally = Counter()
     with Explorer(build) as explorer:
         for number, script in enumerate(different_scripts(seed, large, family)):
             if tally[agreement.COMPARED] == len(range(share, count, shares)):
-                return tally
+                return tally + Counter({f"searches: {name}": count for name, count in explorer.tally.items()})
             if number % shares == share:
-                tally.update(agreement.check(explorer, script, large, family in ("habits", "services")))
+                tally.update(agreement.check(explorer, script, large, family in ("habits", "services"), setup))
 
 
 def run_job(arguments):
@@ -52,10 +54,10 @@ def run_job(arguments):
     return run_share(*arguments)
 
 
-def run(build, count, seed, large, family):
+def run(build, count, seed, large, family, setup):
     shares = len(os.sched_getaffinity(0))
     with multiprocessing.Pool(shares) as pool:
-        jobs = [(build, count, seed, large, family, share, shares) for share in range(shares)]
+        jobs = [(build, count, seed, large, family, setup, share, shares) for share in range(shares)]
         return sum(pool.imap_unordered(run_job, jobs), Counter())
 
 
@@ -73,12 +75,12 @@ def show(explorer, path):
     print(f"aislinn -p={len(script.ranks)} --keep-going --max-polls={EXACT_POLLS} {explorer.command[-1]} {encoded}")
 
 
-def main(build, command, subject, seed=0):
+def main(build, command, subject, seed=0, setup=None):
     with Explorer(build) as explorer:
         if command == "show":
             return show(explorer, Path(subject))
         try:
-            tally = run(build, int(subject), int(seed), large=command == "large", family=command)
+            tally = run(build, int(subject), int(seed), large=command == "large", family=command, setup=setup)
         except agreement.Disagreement as disagreement:
             sys.exit(str(shrink(explorer, disagreement, large=command == "large")))
     for feature, count in sorted(tally.items()):

@@ -4,12 +4,15 @@ import json
 import subprocess
 import sys
 import tempfile
+import zlib
+from collections import Counter
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
 from aislinn import options  # noqa: E402
 
 MOST_STATES = 40000
+LATEST_STOP = 8  # in states
 EXACT_POLLS = 1000  # more than any script makes
 # The performer asks for the status of a request in any thread.
 SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_STATES, "stdout_samples": 100000,
@@ -17,6 +20,8 @@ SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_S
 
 # Each setup has a process of its own, and each search is a change of settings within it.
 SETUPS = {"one worker": {"workers": 1}, "two workers": {"workers": 2, "arenas": True},
+          "three explorers": {"workers": 3, "scatters": True},
+          "resumed": {"workers": 3, "scatters": True, "stops": True},
           "self-check": {"workers": 1, "self_check": True, "arenas": True}}
 THOROUGH = {"keep_going": True, "max_polls": EXACT_POLLS}
 SEARCHES = {"default": {}, "keep-going": THOROUGH, "unreduced": THOROUGH | {"reduction": False},
@@ -33,6 +38,7 @@ class Explorer:
         build = Path(build).resolve()
         self.command = [batch or build / "oracle/batch", build / "prefix", build / "oracle/perform"]
         self.processes, self.errors = {}, tempfile.TemporaryFile("a+", errors="replace")
+        self.tally = Counter()  # of searches
 
     def search(self, script, protocol, search, setup):
         """Returns the report, or raises Died."""
@@ -42,10 +48,13 @@ class Explorer:
         process, code = self.processes[setup], script.encode()
         settings = SETTINGS | SETUPS[setup] | SEARCHES[search] | {"ranks": len(script.ranks), "protocol": protocol}
         twins, arenas = (int(settings.pop(name, False)) for name in ("twins", "arenas"))
-        process.stdin.write(f"{len(code)} {twins} {arenas} {json.dumps(settings)}\n".encode() + code)
+        stop = settings.pop("stops", 0) and search != "hunt" and 1 + zlib.crc32(code + search.encode()) % LATEST_STOP
+        process.stdin.write(f"{len(code)} {twins} {arenas} {int(stop)} {json.dumps(settings)}\n".encode() + code)
         process.stdin.flush()
         if line := process.stdout.readline():
-            return json.loads(line)
+            report = json.loads(line)
+            self.tally.update(name for name in ("resumed", "frontier_dropped") if (report | report["stats"]).get(name))
+            return report
         self.processes.pop(setup).communicate()
         self.errors.seek(0)
         words = self.errors.read().strip()

@@ -137,43 +137,6 @@ static void survives_the_end_of_a_rank(void **state) {
   worker_stop(worker);
 }
 
-static bool give_errand(struct worker *worker, struct outcome from, const char *command) {
-  return worker_give_errand(worker, from.result.snapshot, &(struct iovec){(char *)command, 2}, 1);
-}
-
-static struct outcome finish_errand(struct worker *worker) {
-  struct outcome outcome = {0};
-  assert_int_equal(await(worker, worker_finish_errand, &outcome.result), WORKER_DONE);
-  if (outcome.result.records) read_records(&outcome);
-  return outcome;
-}
-
-static void runs_errands_in_order_and_as_steps(void **state) {
-  (void)state;
-  struct worker *worker;
-  struct outcome first = start(&worker, 0), sums[3];
-  const char *commands[] = {"+1", "+2", "+3"};
-  for (int i = 0; i < ERRANDS; i++) assert_true(give_errand(worker, first, commands[i % 3]));
-  assert_false(give_errand(worker, first, "+1"));
-  for (int i = 0; i < 3; i++) sums[i] = run(worker, first, commands[i]);
-  for (int i = 0; i < ERRANDS; i++) assert_true(same_state(finish_errand(worker), sums[i % 3]));
-  assert_true(give_errand(worker, sums[2], "p."));
-  assert_string_equal(finish_errand(worker).text, "rank 0: 3 0");
-  worker_stop(worker);
-}
-
-static void drops_an_endless_errand_for_a_step(void **state) {
-  (void)state;
-  struct worker *worker;
-  struct outcome first = start(&worker, 0);
-  assert_true(give_errand(worker, first, ".."));
-  struct step_result result;
-  assert_int_equal(worker_finish_errand(worker, WAIT_MILLISECONDS, &result), WORKER_BUSY);
-  assert_string_equal(run(worker, first, "p.").text, "rank 0: 0 0");
-  assert_null(finish_errand(worker).result.records);
-  worker_stop(worker);
-}
-
 static void says_why_it_failed(void **state) {
   (void)state;
   struct step_result result;
@@ -260,8 +223,6 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(restores_any_snapshot),
                                      cmocka_unit_test(merges_equal_states_in_all_workers),
                                      cmocka_unit_test(survives_the_end_of_a_rank),
-                                     cmocka_unit_test(runs_errands_in_order_and_as_steps),
-                                     cmocka_unit_test(drops_an_endless_errand_for_a_step),
                                      cmocka_unit_test(says_why_it_failed),
                                      cmocka_unit_test(finds_the_first_branch_on_never_written_memory),
                                      cmocka_unit_test(counts_the_owners_of_each_byte_and_leaves_no_trace),

@@ -33,8 +33,10 @@ static uint32_t with_user(uint32_t users, int rank) {
 static void note_user(struct cursor *cursor, int rank, users_by_id *table, size_t id, bool uses, bool changes) {
   array_extend(table, id + 1);
   struct users *users = &table->items[id];
+  struct users before = *users;
   if (uses) users->any = with_user(users->any, rank);
   if (changes) users->changing = with_user(users->changing, rank);
+  cursor->model->insights += users->any != before.any || users->changing != before.changing;
   if (users->any && users->changing && (users->any != users->changing || users->any == SEVERAL_USERS))
     lessons_learn(cursor, LESSON_SHARED_FILE);
 }

@@ -69,6 +69,15 @@ void lessons_adopt(struct lessons *lessons) {
     lessons->kinds |= 1U << tuples_get(&lessons->known, (uint32_t)lessons->adopted)[LESSON_KIND];
 }
 
+void lessons_pack(const struct lessons *lessons, struct packer *packer) {
+  pack_words(packer, lessons->known.data.items, lessons->known.count * LESSON_WORDS);
+}
+
+void lessons_unpack(struct lessons *lessons, struct unpacker *unpacker) {
+  struct word_list all = unpack_words(unpacker);
+  for (size_t i = 0; i < all.count; i += LESSON_WORDS) tuples_add(&lessons->known, all.items + i);
+}
+
 // A stored lesson is its kind, 0, its key and 0.
 json_t *lessons_write(const struct lessons *lessons) {
   json_t *stored = json_array();

@@ -5,6 +5,7 @@
 #define AISLINN_MODEL_STATE_LESSONS_H
 
 #include "model/state/state.h"
+#include "protocol/parcel.h"
 
 // Stored reports hold these numbers.
 enum lesson_kind {
@@ -65,6 +66,10 @@ static inline bool lessons_are_new(const struct lessons *lessons) {
 }
 
 void lessons_adopt(struct lessons *lessons);
+
+// All that are known, for another explorer, which is then to adopt those that it lacks.
+void lessons_pack(const struct lessons *lessons, struct packer *packer);
+void lessons_unpack(struct lessons *lessons, struct unpacker *unpacker);
 
 // Those that are adopted, as a stored schedule has them. Reading adopts them, and fails if they are damaged.
 json_t *lessons_write(const struct lessons *lessons);

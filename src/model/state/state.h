@@ -43,6 +43,7 @@ struct model {
   bool could_serve, serves; // see services/services.h
   uint32_t relies_on_tags;  // the message of a loose service that would conflict if a rank accepted any tag; or 0
   bool wants_answer_slots;  // a service has left a request behind
+  uint64_t insights;        // see model_insights
   bool has_ending;
   uint32_t final_files; // of the first schedule on which all ranks have ended
 

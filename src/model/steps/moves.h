@@ -12,7 +12,4 @@ bool moves_round(struct cursor *cursor);
 // Removes from the state what can't matter any more. Moves do so themselves, but put it off while the state is large.
 void moves_collect(struct cursor *cursor);
 
-// Takes the transition only as far as the steps that it begins with, and adds those. Leaves the state half moved.
-void moves_look_ahead(struct cursor *cursor, const struct transition *transition, step_requests *steps);
-
 #endif

@@ -17,6 +17,10 @@ void twins_free(struct twins *twins);
 void twins_begin(struct twins *twins);
 bool twins_have_begun(const struct twins *twins);
 
+// While they rest, each step is the real one. The search must start again after either change.
+void twins_rest(struct twins *twins, bool rests);
+bool twins_are_resting(const struct twins *twins);
+
 // Whether the search has to start again. What a step has given since then may be wrong.
 bool twins_need_restart(const struct twins *twins);
 void twins_restart(struct twins *twins);

@@ -2,10 +2,6 @@
 
 #include "model/messages/matching.h"
 
-struct variant {
-  uint32_t field, place;
-};
-
 struct datum {
   ARRAY(struct variant) variants;
   ARRAY(struct variation) uses;
@@ -23,6 +19,7 @@ void variants_free(struct variants *variants) {
     free(datum->uses.items);
   }
   free(variants->lists.items);
+  free(variants->all.items);
   free(variants->due.items);
   tuples_free(&variants->data);
   tuples_free(&variants->pairs);
@@ -49,17 +46,22 @@ static void vary(struct variants *variants, const struct cursor *cursor, struct 
   free(reply.words.items);
 }
 
+bool variants_trust(struct variants *variants, struct variant variant) {
+  uint32_t id = datum_of(variants, variant.rank, variant.of);
+  if (tuples_add(&variants->pairs, (uint32_t[]){id, variant.field}) < variants->all.count) return false;
+  array_push(&variants->all, variant);
+  array_push(&variants->lists.items[id].variants, variant);
+  return true;
+}
+
 void variants_add(struct variants *variants, const struct cursor *cursor, uint32_t send, uint32_t other,
                   uint32_t place) {
   assert(send_size(cursor, send) == send_size(cursor, other));
-  uint32_t field = record_field(cursor->store, send, SEND_DATA);
-  struct variant variant = {record_field(cursor->store, other, SEND_DATA), place};
-  if (variant.field == field) return;
-  uint32_t id = datum_of(variants, send_head(cursor, send)->destination, field);
-  size_t known = variants->pairs.count;
-  if (tuples_add(&variants->pairs, (uint32_t[]){id, variant.field}) < known) return;
-  array_push(&variants->lists.items[id].variants, variant);
-  array_each(use, &variants->lists.items[id].uses) vary(variants, cursor, *use, field, variant);
+  struct variant variant = {send_head(cursor, send)->destination, record_field(cursor->store, send, SEND_DATA),
+                            record_field(cursor->store, other, SEND_DATA), place};
+  if (variant.field == variant.of || !variants_trust(variants, variant)) return;
+  uint32_t id = datum_of(variants, variant.rank, variant.of);
+  array_each(use, &variants->lists.items[id].uses) vary(variants, cursor, *use, variant.of, variant);
 }
 
 void variants_note_reply(struct variants *variants, const struct cursor *cursor, struct variation use) {

@@ -13,11 +13,18 @@ struct variation {
   uint32_t place; // to blame
 };
 
+struct variant {
+  int rank; // that receives it
+  uint32_t of, field;
+  uint32_t place;
+};
+
 // It must stay where it was initialised.
 struct variants {
   struct tuples data; // the rank that receives it, a field
   ARRAY(struct datum) lists;
-  struct tuples pairs; // an index of `data`, a field
+  struct tuples pairs;       // an index of `data`, a field
+  ARRAY(struct variant) all; // by the ids of those
   ARRAY(struct variation) due;
 };
 
@@ -28,5 +35,8 @@ void variants_free(struct variants *variants);
 void variants_add(struct variants *variants, const struct cursor *cursor, uint32_t send, uint32_t other,
                   uint32_t place);
 void variants_note_reply(struct variants *variants, const struct cursor *cursor, struct variation use);
+
+// Adds one with which all replies so far have been tried. Says whether it is new.
+bool variants_trust(struct variants *variants, struct variant variant);
 
 #endif

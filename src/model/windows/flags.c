@@ -70,7 +70,10 @@ unsigned flags_wording(const struct cursor *cursor, uint32_t stack) {
 
 void flags_note(const struct cursor *cursor, int rank, uint64_t address) {
   uint32_t place[SHARED_PLACE_WORDS];
-  if (mirrors_name_place(cursor, rank, address, place)) tuples_add(&cursor->model->flags->places, place);
+  struct tuples *places = &cursor->model->flags->places;
+  size_t count = places->count;
+  if (mirrors_name_place(cursor, rank, address, place)) tuples_add(places, place);
+  cursor->model->insights += places->count - count;
 }
 
 bool flags_have(const struct cursor *cursor, int rank, uint64_t address) {

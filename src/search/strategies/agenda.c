@@ -48,11 +48,6 @@ bool agenda_take(struct agenda *agenda, struct pending *next) {
   return true;
 }
 
-uint32_t agenda_least_depth(struct agenda *agenda) {
-  const struct pending_list *list = shallower_list(agenda);
-  return pending_list_is_empty(list) ? UINT32_MAX : list->states.items[list->first].depth;
-}
-
 struct pending agenda_give_away(struct agenda *agenda) {
   reverse_top(agenda);
   agenda->sorted = agenda->stack.states.count;

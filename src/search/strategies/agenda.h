@@ -1,4 +1,4 @@
-// The states that one dive is still to expand, and which of them is next.
+// The states that a depth-first search is still to expand, and which of them is next.
 //
 // Depth first, the search keeps few snapshots and soon reaches an end. But where a program can go on for ever, one
 // dive would hide every other schedule, so a deep search gives a share of its turns to the shallowest states.
@@ -12,6 +12,10 @@ struct pending_list {
   ARRAY(struct pending) states;
   size_t first;
 };
+
+static inline size_t pending_list_count(const struct pending_list *list) {
+  return list->states.count - list->first;
+}
 
 static inline bool pending_list_is_empty(const struct pending_list *list) {
   return list->first == list->states.count;
@@ -31,8 +35,11 @@ void agenda_free(struct agenda *agenda);
 void agenda_add(struct agenda *agenda, struct pending pending);
 bool agenda_take(struct agenda *agenda, struct pending *next);
 
-// The depth of the state that agenda_give_away would take, which is a shallow one; UINT32_MAX if there is none.
-uint32_t agenda_least_depth(struct agenda *agenda);
+static inline size_t agenda_count(const struct agenda *agenda) {
+  return pending_list_count(&agenda->stack) + pending_list_count(&agenda->queue);
+}
+
+// A shallow one.
 struct pending agenda_give_away(struct agenda *agenda);
 
 #endif

@@ -1,0 +1,55 @@
+#include "assisting.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "explorers/assistant.h"
+#include "explorers/commission.h"
+
+enum { NUMBER, COUNT, INBOX, FIRST_OUTBOX };
+
+static bool open_links(struct links *links, int count, char **arguments) {
+  int *numbers = alloc_zeroed((size_t)count + FIRST_OUTBOX, sizeof *numbers), outboxes = count - FIRST_OUTBOX;
+  for (int i = 0; i < count; i++) numbers[i] = (int)strtol(arguments[i], NULL, 10);
+  bool fits = numbers[NUMBER] > LEAD && numbers[NUMBER] < numbers[COUNT] && (!outboxes || outboxes == numbers[COUNT]);
+  for (int i = INBOX; i < count; i++) fits = fits && !fcntl(numbers[i], F_SETFD, FD_CLOEXEC);
+  if (fits)
+    links_open(links, (uint32_t)numbers[NUMBER], (uint32_t)numbers[COUNT], numbers[INBOX],
+               numbers + (outboxes ? FIRST_OUTBOX : INBOX), outboxes ? (size_t)outboxes : 1);
+  free(numbers);
+  return fits;
+}
+
+static void give_up(struct links *links, const char *cause) {
+  char *reason = alloc_format("explorer %u could not start the program: %s", links->own, cause);
+  assistant_give_up(links, reason);
+  free(reason);
+}
+
+// The lead watches the time, and the memory of all on a machine together.
+static void serve(struct links *links, const struct commission *commission) {
+  struct watch watch = {.memory_limit = commission->memory_limit};
+  struct store store;
+  struct ranks ranks;
+  watch_start(&watch);
+  store_init(&store);
+  if (ranks_init(&ranks, &store, &commission->launch, &watch, commission->workers, commission->streams))
+    assistant_serve(links, &ranks);
+  else
+    give_up(links, ranks.pool.failure);
+  ranks_free(&ranks);
+  store_free(&store);
+  watch_free(&watch);
+}
+
+int assisting_run(struct links *links, int count, char **arguments) {
+  if (!open_links(links, count, arguments)) return EXIT_FAILURE;
+  struct commission commission = {0};
+  char *error = NULL;
+  if (commission_receive(&commission, links, &error) && !error) serve(links, &commission);
+  if (error) give_up(links, error);
+  free(error);
+  commission_free(&commission);
+  links_close(links);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,32 @@
+// A *frontier* is all of a divided search at a moment at which nothing was under way: the names, nodes and edges of its
+// states, the way to each, the twins and the schedules of its findings. Any number of explorers can go on from it. A
+// checkpoint holds one for each layout of nodes that has come so far. Only the build that wrote one can read it.
+#ifndef AISLINN_EXPLORERS_FRONTIERS_H
+#define AISLINN_EXPLORERS_FRONTIERS_H
+
+#include "model/model.h"
+#include "protocol/parcel.h"
+
+// Zeroed, none is read or written.
+struct frontiers {
+  struct word_list stored; // one after the other, as they were saved
+
+  // It replaces the one that was saved for these nodes before. May be NULL.
+  void (*on_saved)(void *context, uint64_t nodes, struct bytes frontier);
+  void *context;
+
+  bool is_past_first; // the check's first search
+  bool was_dropped;   // one didn't fit, and its search has started anew
+};
+
+// Of the check's first search, if that has one.
+bool frontiers_first_options(const struct frontiers *frontiers, struct model_options *options);
+
+// Sets the unpacker to what follows the head of the frontier with the model's rules, if there is one.
+bool frontiers_find(const struct frontiers *frontiers, const struct model *model, struct unpacker *unpacker);
+
+// The first and the last for one that is packed.
+void frontiers_begin(struct packer *packer);
+void frontiers_save(const struct frontiers *frontiers, const struct model *model, struct packer *packer);
+
+#endif

@@ -1,0 +1,81 @@
+#include "model/briefing.h"
+
+#include "files/files.h"
+#include "model/state/lessons.h"
+#include "model/twins/twins.h"
+
+const char *briefing_obstacle(const struct model *model) {
+  return model->lessons->kinds >> LESSON_WIDE & 1 ? "the samples of a wide wait are compared with each other" : NULL;
+}
+
+void briefing_make_judge(struct model *model, bool is_judge) {
+  twins_rest(model->twins, is_judge);
+  model_adopt(model);
+}
+
+void briefing_pack(const struct model *judge, struct packer *packer) {
+  struct model_options options = judge->options;
+  options.input = (struct bytes){0};
+  pack_plain(packer, options);
+  pack_bytes(packer, judge->options.input);
+  files_pack_common(judge->files, packer);
+  briefing_pack_knowledge(judge, packer);
+}
+
+struct model *briefing_unpack(struct unpacker *unpacker, struct ranks *ranks, struct places *places) {
+  struct model_options options;
+  unpack_plain(unpacker, options);
+  struct bytes input = unpack_bytes(unpacker);
+  options.input = store_field(unpacker->store, intern_add(&unpacker->store->fields, input.bytes, input.size));
+  struct model *model = model_new(options, unpacker->store, ranks, places);
+  files_unpack_common(model->files, unpacker);
+  briefing_unpack_knowledge(model, unpacker);
+  model_adopt(model);
+  return model;
+}
+
+size_t briefing_measure_knowledge(const struct model *model) {
+  return model->lessons->known.count + exchange_measure_knowledge(model->twins) + model->has_any_tag +
+         model->could_serve + model->wants_answer_slots;
+}
+
+void briefing_pack_knowledge(const struct model *model, struct packer *packer) {
+  lessons_pack(model->lessons, packer);
+  exchange_pack_knowledge(model->twins, packer);
+  pack_word(packer, model->has_any_tag);
+  pack_word(packer, model->could_serve);
+  pack_word(packer, model->wants_answer_slots);
+}
+
+void briefing_unpack_knowledge(struct model *model, struct unpacker *unpacker) {
+  lessons_unpack(model->lessons, unpacker);
+  exchange_unpack_knowledge(model->twins, unpacker);
+  model->has_any_tag |= unpack_word(unpacker);
+  model->could_serve |= unpack_word(unpacker);
+  model->wants_answer_slots |= unpack_word(unpacker);
+  if (model->relies_on_tags && model->has_any_tag)
+    twins_never_unite(model->twins, record_stack(model->store, model->relies_on_tags));
+}
+
+uint64_t briefing_insights(const struct model *model) {
+  return model->insights;
+}
+
+bool briefing_is_lacking(const struct model *model) {
+  return files_are_lacking(model->files);
+}
+
+void briefing_bequeath(const struct model *judge, struct packer *packer) {
+  assert(!model_has_learnt(judge));
+  files_pack_inputs(judge->files, packer);
+  briefing_pack_knowledge(judge, packer);
+  pack_word(packer, (uint32_t)judge->lessons->adopted + judge->could_serve);
+}
+
+char *briefing_inherit(struct model *judge, struct unpacker *unpacker, struct watch *watch, bool *knows_more) {
+  char *changed = files_compare_inputs(judge->files, unpacker, watch);
+  briefing_unpack_knowledge(judge, unpacker);
+  model_adopt(judge);
+  *knows_more = unpack_word(unpacker) != judge->lessons->adopted + judge->could_serve;
+  return changed;
+}
