@@ -26,14 +26,17 @@ static void give_up(struct links *links, const char *cause) {
   free(reason);
 }
 
-// The lead watches the time, and the memory of all on a machine together.
+// The lead watches the time, and the memory of all on a machine together. Only the snapshots keep to a share of that.
 static void serve(struct links *links, const struct commission *commission) {
-  struct watch watch = {.memory_limit = commission->memory_limit};
+  uint64_t cores = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN), sharers = links->count < cores ? links->count : cores;
+  struct watch watch = {.memory_limit = commission->memory_limit / sharers};
   struct store store;
   struct ranks ranks;
   watch_start(&watch);
   store_init(&store);
-  if (ranks_init(&ranks, &store, &commission->launch, &watch, commission->workers, commission->streams))
+  bool has_booted = ranks_init(&ranks, &store, &commission->launch, &watch, commission->workers, commission->streams);
+  watch.memory_limit = commission->memory_limit;
+  if (has_booted)
     assistant_serve(links, &ranks);
   else
     give_up(links, ranks.pool.failure);

@@ -186,6 +186,9 @@ json_t *check_run(struct check *check, const struct check_options *options) {
   dividing_add_stats(&check->team, &search, first.stats, &attempts.plans);
   json_t *files = options->files_folder < 0 ? NULL : model_write_files(search.expansion.model, options->files_folder);
   try_platforms(check, options, &search, &attempts.layouts, &attempts.basis);
+  team_look_for_losses(&check->team);
+  char *loss = team_loss(&check->team);
+  if (loss) findings_undecided(&findings, loss, (struct location){.rank = NO_RANK});
   if (options->dot) graph_print(&search.expansion.graph, options->dot);
   json_t *report = summary_report(&search, &check->ranks, &options->model, options->samples, first);
   if (files) json_object_set_new(report, "written_files", files);

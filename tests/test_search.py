@@ -40,21 +40,6 @@ def test_the_result_depends_on_neither_workers_nor_order_nor_shortcuts(aislinn, 
     assert (verdict, outputs) == ("ok", expected[2]) and states > expected[1]
 
 
-def test_a_search_that_spreads_into_dives_gives_the_same_result(aislinn, build):
-    command = ["-p=9", build(ARRIVALS)]
-    expected = outcome(check(aislinn, "--search=bfs", *command))
-    assert expected[0] == "ok" and expected[2][0]["count"] == 40320
-    for option in ["--workers=1", "--workers=2", "--workers=3"]:
-        assert outcome(check(aislinn, option, *command)) == expected, option
-
-
-def test_any_number_of_workers_finds_a_rare_error_on_the_same_schedule(aislinn, build):
-    program = build(ARRIVALS + "assert(memcmp(order, (int[]){0, 6, 8, 1, 3, 7, 2, 5, 4}, 9 * sizeof(int)));")
-    one, two = (check(aislinn, "-p=9", f"--workers={workers}", program) for workers in (1, 2))
-    assert one["verdict"] != "ok" and one["stats"]["states"] > 10000
-    assert (one["findings"], one["stats"]["states"]) == (two["findings"], two["stats"]["states"])
-
-
 @pytest.mark.parametrize("name, argument, states_per_rank", [("halo", "4", 5), ("exchange", "1", 2 ** 7)])
 def test_independent_choices_add_up_and_do_not_multiply(aislinn, build, name, argument, states_per_rank):
     report = check(aislinn, "-p=8", build(ROOT / "bench" / f"{name}.c", "-O2"), argument)

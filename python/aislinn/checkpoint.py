@@ -22,13 +22,14 @@ from .explorer import Explorer, Message
 from .installation import part
 from .text import to_native, to_text
 
-FORMAT = 2
+FORMAT = 1
 _HEAD, _JOURNAL, _FRONTIER = "checkpoint.json", "journal", "frontier-"
 _INTERVAL = 300  # seconds between two saves, or ten times what the last one took
 _SETTLING = 5
 _PIECE = 1 << 20
 _MAY_DIFFER = ("workers", "time_limit", "memory_limit", "max_states", "stdout_samples", "stderr_samples")
-_BUILD = ("libexec/aislinn-explore", "libexec/aislinn-amd64-linux", "lib/libmpi_abi.so.1", "lib/libaislinn-guest.so")
+_BUILD = ("libexec/aislinn-explore", "libexec/aislinn-amd64-linux", "lib/libmpi_abi.so.1", "lib/libaislinn-guest.so",
+          "lib/libaislinn-mpich.so", "lib/libaislinn-openmpi.so", "lib/libaislinn-python.so")
 _MEMBERS = {"build": str, "check": dict, "environment": dict, "advances": int}
 
 
@@ -158,7 +159,7 @@ class Checkpoint:
             self._due = math.inf if self._frontiers else start + max(_INTERVAL, 10 * (time.monotonic() - start))
 
     def _take_frontier(self, name: str, size: int, stream: IO[bytes]) -> None:
-        """It is saved in a moment, unless the check ends first. If it is cut short, or has no room, the one before stays."""
+        """It is saved in a moment, or when the check ends. If it is cut short or has no room, the last stays."""
         pieces = (stream.read(min(_PIECE, size - done)) for done in range(0, size, _PIECE))
         try:
             with contextlib.ExitStack() as owner:

@@ -121,10 +121,14 @@ class _Diagnosis:
             yield f"Send protocol: {self.paint(coverage.protocol(report))}."
         for note in (*coverage.bounds(report), *coverage.varying_outputs(report), *coverage.caveats(report)):
             yield self.paint(note)
+        if report.stats.undivided:
+            yield f"One explorer has made the search alone, since {self.paint(report.stats.undivided)}."
         if self.detailed:
             stats = report.stats
             yield (f"{stats.transitions:,} transitions, {stats.steps_run:,} steps run, {stats.steps_cached:,} "
                    f"from the cache, depth {stats.depth:,}, {words.size(stats.peak_memory)} of memory.")
+            yield from (f"Explorer {number}: {words.counted(own.states, 'state')}, {own.steps_run:,} steps run, "
+                        f"{words.size(own.bytes_sent)} sent." for number, own in enumerate(stats.explorers))
         for row in report.profile:
             ranges = ((row.instructions, "instruction"), (row.allocations, "allocation"), (row.mpi_calls, "MPI call"))
             yield f"Rank {row.rank}: " + ", ".join(

@@ -135,7 +135,7 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
     add("--time-limit", metavar="SECONDS", type=_seconds, help="stop after so long")
     add("--memory-limit", metavar="SIZE", type=_limit, help="stay within this (default: 3/4 of the available memory)")
     add("--workers", metavar="N", type=_workers, default=1,
-        help="processes that run steps, or auto for one on each core (default: %(default)s)")
+        help="how many cores to use, or auto for all that it may (default: %(default)s)")
     add("--checkpoint", metavar="FILE", help="save the search there when it is stopped, and every few minutes")
     add("--resume", metavar="FILE", help="go on from a checkpoint")
     add("--reduction", choices=("stubborn", "none"), default="stubborn", help="none explores every interleaving")

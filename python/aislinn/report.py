@@ -212,6 +212,15 @@ class ChoiceSite:
 
 
 @dataclass
+class ExplorerStats:
+    states: int = 0
+    transitions: int = 0
+    steps_run: int = 0
+    bytes_sent: int = 0
+    jobs_refused: int = 0
+
+
+@dataclass
 class Stats:
     states: int = 0
     transitions: int = 0
@@ -225,6 +234,8 @@ class Stats:
     init_seconds: float = 0
     seconds: float = 0
     peak_memory: int = 0
+    explorers: list[ExplorerStats] = field(default_factory=list)
+    undivided: str | None = None
 
 
 @dataclass

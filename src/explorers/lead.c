@@ -94,7 +94,7 @@ bool lead_await(struct lead *lead, bool (*holds)(struct lead *)) {
   struct readers readers = {obey, read_from_peer, hear, hear_last_words, lead};
   for (bool has_held = false;;) {
     post_read(lead->post, &readers);
-    if (lead->team->links.lost != NOBODY) team_stop_for_loss(lead->team);
+    if (lead->team->links.lost != NOBODY) watch_stop(watch, team_loss(lead->team));
     has_held = !watch_look(watch) && !lead_must_stop(lead) && holds(lead);
     if (has_held || lead_must_stop(lead) || watch_seconds(watch) >= lead->review_due) review(lead);
     if (has_held || lead_must_stop(lead)) return !lead_must_stop(lead);

@@ -10,6 +10,10 @@
 // finish the states that they are at.
 static const double SAVING_SECONDS = 300, SAVING_TIMES = 10, GRACE_SECONDS = 10;
 
+static double saving_seconds(const struct lead *lead) {
+  return lead->search->expansion.options.scatters ? 0.001 : SAVING_SECONDS;
+}
+
 static bool is_ready(struct lead *lead) {
   return roster_is_ready(&lead->roster);
 }
@@ -34,7 +38,7 @@ static bool save(struct lead *lead) {
   bool goes_on = heritage_save(lead) && !watch->due;
   watch_end_grace(watch);
   watch->grace = GRACE_SECONDS;
-  lead->saving_due = watch_seconds(watch) + fmax(SAVING_SECONDS, SAVING_TIMES * (watch_seconds(watch) - start));
+  lead->saving_due = watch_seconds(watch) + fmax(saving_seconds(lead), SAVING_TIMES * (watch_seconds(watch) - start));
   lead_command_all(lead, COMMAND_PAUSE, false);
   return goes_on;
 }
@@ -88,7 +92,8 @@ static bool explore(struct lead *lead) {
   lead->lab->watch->grace = INFINITY;
   bool has_sequel = bounds_have(&lead->lab->findings->bounds, BOUND_NODES) ||
                     bounds_have(&lead->lab->ranks->decoder.bounds, BOUND_NODES);
-  return !lead->team->frontiers.on_saved || !has_sequel || heritage_save(lead);
+  bool saves = lead->team->frontiers.on_saved && (has_sequel || lead->lab->watch->due);
+  return (!saves || heritage_save(lead)) && !lead->lab->watch->due;
 }
 
 static void finish(struct lead *lead) {
@@ -130,7 +135,7 @@ static const char *run_stint(struct lead *lead, struct unpacker *frontier, struc
   bool has_started = start(lead, frontier);
   watch->awaits_frontier = false;
   if (lead->team->frontiers.on_saved) watch->grace = GRACE_SECONDS;
-  lead->saving_due = watch_seconds(watch) + SAVING_SECONDS;
+  lead->saving_due = watch_seconds(watch) + saving_seconds(lead);
   if (has_started && explore(lead)) finish(lead);
   if (lead->judging.has_doubt) clear_up_doubt(lead);
   watch_end_grace(watch);

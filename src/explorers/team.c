@@ -99,6 +99,7 @@ void team_start(struct team *team) {
 }
 
 void team_look_for_losses(struct team *team) {
+  if (team->has_started) links_move(&team->links, 0);
   array_each(process, &team->processes) {
     if (!*process || waitpid(*process, NULL, WNOHANG) != *process) continue;
     *process = 0;
@@ -106,7 +107,7 @@ void team_look_for_losses(struct team *team) {
   }
 }
 
-void team_stop_for_loss(struct team *team) {
-  watch_stop(team->ranks->pool.watch,
-             alloc_format("explorer %u of %u was lost, and its states with it", team->links.lost, team->count));
+char *team_loss(const struct team *team) {
+  if (!team->has_started || team->links.lost == NOBODY) return NULL;
+  return alloc_format("explorer %u of %u was lost", team->links.lost, team->count);
 }

@@ -30,8 +30,10 @@ void team_free(struct team *team);
 // Has the assistants boot the program, unless they have. A failure stops the watch.
 void team_start(struct team *team);
 
-// Notes in the links whether an assistant on this machine has ended.
+// Notes in the links whether an assistant has ended. No letter may be being read.
 void team_look_for_losses(struct team *team);
-void team_stop_for_loss(struct team *team);
+
+// In words, which the caller frees; or NULL.
+char *team_loss(const struct team *team);
 
 #endif

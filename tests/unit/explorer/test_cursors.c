@@ -66,6 +66,13 @@ uint32_t ranks_call(const struct ranks *ranks, uint32_t local) {
   return tuples_get(&ranks->locals, local)[LOCAL_CALL];
 }
 
+const uint32_t *ranks_local_hash(const struct ranks *ranks, uint32_t local) {
+  static uint32_t hash[4];
+  (void)ranks;
+  hash[0] = local;
+  return hash;
+}
+
 struct word_list ranks_effects(const struct ranks *ranks, struct step step) {
   return intern_words(&ranks->effects, step.effects);
 }
