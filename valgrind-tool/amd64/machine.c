@@ -78,6 +78,10 @@ bool machine_only_pushes_or_pops(const uint8_t *instruction) {
   return (opcode >= 0x50 && opcode <= 0x5f) || opcode == 0xe8 || opcode == 0xc3 || opcode == 0xc9; // call, ret, leave
 }
 
+bool machine_is_conditional_jump(const uint8_t *instruction) {
+  return instruction[0] >> 4 == 7 || (instruction[0] == 0x0f && instruction[1] >> 4 == 8);
+}
+
 // An exchange with memory is locked without the prefix.
 bool machine_is_locked(const uint8_t *instruction) {
   while (*instruction == 0x66 || *instruction == 0xf2 || *instruction == 0xf3 || (*instruction & 0xf0) == 0x40)

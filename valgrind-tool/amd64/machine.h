@@ -44,6 +44,11 @@ static inline int machine_blocks_left(void) {
   return (int)cpu->host_EvC_COUNTER;
 }
 
+// At most as many as are left.
+static inline void machine_count_blocks(unsigned count) {
+  cpu->host_EvC_COUNTER -= count;
+}
+
 enum { FIRST_INTERRUPTION = 1 << 13 }; // blocks into a step, or a thread's turn
 
 // Valgrind leaves room behind the registers, which translated code reaches with a single instruction.
@@ -54,6 +59,7 @@ struct spare_registers {
   Addr interrupted;                          // where that has come
   uint64_t has_branched;                     // the last block ended with a condition
   uint64_t computed;                         // in this step: see computing.h
+  uint64_t refused_loops;                    // in this step: see instrument/loops.c
 };
 
 #define SPARE_REGISTER(name) ((int)(sizeof(registers) + offsetof(struct spare_registers, name)))
@@ -98,6 +104,7 @@ void machine_dwarf_registers(uint64_t words[16]);
 
 // Whether the instruction accesses nothing but the top of the stack.
 bool machine_only_pushes_or_pops(const uint8_t *instruction);
+bool machine_is_conditional_jump(const uint8_t *instruction); // on the flags
 bool machine_is_locked(const uint8_t *instruction);
 bool machine_is_trap(const uint8_t *instruction);
 bool machine_is_avx512(const uint8_t *instruction);

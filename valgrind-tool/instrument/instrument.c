@@ -6,6 +6,7 @@
 #include "instrument/hooks.h"
 #include "instrument/interpreter.h"
 #include "instrument/interruptions.h"
+#include "instrument/loops.h"
 #include "memory/claims.h"
 #include "memory/code.h"
 #include "memory/main_program.h"
@@ -110,13 +111,6 @@ static void replace_helper(IRDirty *call) {
       call->cee = mkIRCallee(0, helpers[i].name, helpers[i].replacement);
 }
 
-// What a jump from one instruction to another adds to the rank's computation. One far back is seldom a loop.
-static int64_t cost_of_jump(Addr from, Addr to) {
-  enum { LONGEST_LOOP = 1024, JUMP = 4, FAR_JUMP = 64 };
-  if (to > from) return 0;
-  return from - to <= LONGEST_LOOP ? (int64_t)(from - to) + JUMP : FAR_JUMP;
-}
-
 static void add_cost(IRSB *block, int64_t cost) {
   if (!cost) return;
   IRExpr *before = ir_let(block, IRExpr_Get(SPARE_REGISTER(computed), Ity_I64));
@@ -134,7 +128,7 @@ static void watch_branch(IRSB *block, Addr pc, void *note, IRExpr *outcome) {
 // A jump counts exactly when it is taken, however Valgrind has cut and unrolled the block.
 static void add_exit(struct rewriting *rewriting, IRStmt *exit) {
   bool is_jump = exit->Ist.Exit.jk == Ijk_Boring;
-  int64_t cost = is_jump ? cost_of_jump(rewriting->pc, exit->Ist.Exit.dst->Ico.U64) : 0;
+  int64_t cost = is_jump ? computing_of_jump(rewriting->pc, exit->Ist.Exit.dst->Ico.U64) : 0;
   prepare_exit(rewriting);
   if (is_jump) watch_branch(rewriting->block, rewriting->pc, branches_note_condition, exit->Ist.Exit.guard);
   add_cost(rewriting->block, cost);
@@ -145,7 +139,7 @@ static void add_exit(struct rewriting *rewriting, IRStmt *exit) {
 // Valgrind unrolls short loops, and leaves the program counter at the jump for the first instruction of each copy.
 static void begin_instruction(struct rewriting *rewriting, Addr pc) {
   if (pc <= rewriting->pc) addStmtToIRSB(rewriting->block, IRStmt_Put(REGISTER(RIP), ir_word(pc)));
-  add_cost(rewriting->block, cost_of_jump(rewriting->pc, pc));
+  add_cost(rewriting->block, computing_of_jump(rewriting->pc, pc));
   rewriting->pc = pc;
   rewriting->instructions++;
 }
@@ -201,7 +195,7 @@ static void after_return(Addr sp) {
 
 static void end_block(IRSB *block, Addr pc) {
   if (block->jumpkind == Ijk_Boring && block->next->tag == Iex_Const)
-    add_cost(block, cost_of_jump(pc, block->next->Iex.Const.con->Ico.U64));
+    add_cost(block, computing_of_jump(pc, block->next->Iex.Const.con->Ico.U64));
   if (block->jumpkind == Ijk_Boring && block->next->tag != Iex_Const)
     watch_branch(block, pc, branches_note_target, block->next);
   switch (block->jumpkind) {
@@ -228,6 +222,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
   if (interruptions_begin_block(rewriting.block, original, closure->nraddr) ||
       hooks_add(rewriting.block, closure->nraddr))
     return rewriting.block;
+  loops_add(rewriting.block, original, closure->nraddr);
   checks_begin_block();
   rewriting.is_interpreter = python_holds(closure->nraddr);
   rewriting.own_stack.pointer = IRTemp_INVALID;

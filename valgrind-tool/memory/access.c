@@ -30,18 +30,25 @@ static size_t shadow_allows(Addr start, size_t size, bool store) {
   return shadow_find(start, store ? SHADOW_STOPS_STORE : SHADOW_STOPS_LOAD, mapped);
 }
 
-// How many bytes from the start may be used. The shadow doesn't cover all of a huge gap or freed block.
+// The shadow doesn't cover all of a huge gap or freed block.
+static size_t heap_allows(Addr start, size_t size, const struct block *block) {
+  if (!in_program_heap(start) && (!in_library_heap(start) || rank_is_of_first_edition())) return size;
+  bool inside = block && block->kind != BLOCK_FREED && is_between(start, block_start(block), block_end(block));
+  return inside ? least(size, block_end(block) - start) : 0;
+}
+
+// How many bytes from the start may be used.
 static size_t allowed(Addr start, size_t size, bool store, const struct block *block) {
-  if (in_program_heap(start) || (in_library_heap(start) && !rank_is_of_first_edition())) {
-    bool inside = block && block->kind != BLOCK_FREED && is_between(start, block_start(block), block_end(block));
-    size = inside ? least(size, block_end(block) - start) : 0;
-  }
-  return shadow_allows(start, size, store);
+  return shadow_allows(start, heap_allows(start, size, block), store);
 }
 
 static const struct block *block_with(Addr address) {
   if (in_library_heap(address)) return heap_find(&rank->library_heap, address);
   return in_program_heap(address) ? heap_find(&rank->program_heap, address) : NULL;
+}
+
+size_t access_room(Addr start, size_t size, bool store) {
+  return mapped_length(start, heap_allows(start, size, block_with(start)), store);
 }
 
 // The block that an access at this address was most likely meant for.

@@ -9,6 +9,9 @@
 // guest_check.
 bool access_check(Addr start, size_t size, bool store, struct guest_verdict *verdict);
 
+// How many bytes from the start are mapped, and in one live block if they are on a heap. Their shadow may still object.
+size_t access_room(Addr start, size_t size, bool store);
+
 // An access that translated code couldn't settle, or that the tool does for the guest. These end the rank with a
 // finding if it is bad, and otherwise note the touch, mark the pages of a store, and return the start. LOAD and
 // STORE (world.h) call them.

@@ -68,9 +68,9 @@ void snapshots_make_private(Addr start, Addr end) {
   private_ranges[private_count++].end = round_up(end, PAGE_BYTES);
 }
 
-bool snapshots_is_private(Addr address) {
-  for (size_t i = 0; address < STATE_ZONE && i < private_count; i++)
-    if (is_between(address, private_ranges[i].start, private_ranges[i].end)) return true;
+bool snapshots_has_private(Addr start, size_t size) {
+  for (size_t i = 0; start < STATE_ZONE && i < private_count; i++)
+    if (start < private_ranges[i].end && start + size > private_ranges[i].start) return true;
   return false;
 }
 

@@ -18,7 +18,11 @@ extern uint8_t snapshots_dirty[ZONES_END >> PAGE_BITS];
 extern uint8_t snapshots_dirty_and_public[ZONES_END >> PAGE_BITS];
 
 void snapshots_make_private(Addr start, Addr end);
-bool snapshots_is_private(Addr address);
+bool snapshots_has_private(Addr start, size_t size);
+
+static inline bool snapshots_is_private(Addr address) {
+  return snapshots_has_private(address, 1);
+}
 
 void snapshots_init(void);
 

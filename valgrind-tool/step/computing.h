@@ -15,6 +15,13 @@ static inline void computing_count(uint64_t amount) {
   machine_spares()->computed += amount;
 }
 
+// What a jump from one instruction to another adds. One far back is seldom a loop.
+static inline int64_t computing_of_jump(Addr from, Addr to) {
+  enum { LONGEST_LOOP = 1024, JUMP = 4, FAR_JUMP = 64 };
+  if (to > from) return 0;
+  return from - to <= LONGEST_LOOP ? (int64_t)(from - to) + JUMP : FAR_JUMP;
+}
+
 // The nanoseconds since the last reading of the clock.
 uint64_t computing_take(void);
 
