@@ -76,6 +76,7 @@ static void note_mapping(Addr start, SizeT size, Bool readable, Bool writable, B
 
 static void start(void) {
   VG_(clo_vex_control).guest_chase = False; // following jumps would translate much code twice
+  bytes_init();
   base_open_channel();
   output_init(verdicts_undecided);
   branches_init();

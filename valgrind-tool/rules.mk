@@ -10,6 +10,7 @@ endif
 
 TOOL := $(PREFIX)/libexec/aislinn-amd64-linux
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out valgrind-tool/guest/%,$(wildcard valgrind-tool/*.c valgrind-tool/*/*.c)))
+TOOL_WIDE := $(addprefix $(BUILD)/valgrind-tool/base/wide-,avx2.o avx512bw.o)
 TOOL_WORLD := $(patsubst src/%.c,$(BUILD)/valgrind-tool/%.o,$(wildcard src/world/*.c))
 # It is optimised whatever CFLAGS says, since the unused parts of xxHash would otherwise call the C library.
 TOOL_FLAGS := -O2 -Ivalgrind-tool -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
@@ -24,15 +25,19 @@ PRODUCTS += $(TOOL) $(GUEST)
 
 $(TOOL_OBJECTS): $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -c $< -o $@
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) $(WHOLE_PROGRAM) -c $< -o $@
 
 $(TOOL_WORLD): $(BUILD)/valgrind-tool/%.o: src/%.c
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -c $< -o $@
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) $(WHOLE_PROGRAM) -c $< -o $@
 
-$(TOOL): $(TOOL_OBJECTS) $(TOOL_WORLD)
+$(TOOL_WIDE): $(BUILD)/valgrind-tool/base/wide-%.o: valgrind-tool/base/wide.c
 	@mkdir -p $(@D)
-	$(CC) -static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,-Ttext-segment=$(VALGRIND_ADDRESS) \
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -m$* -c $< -o $@
+
+$(TOOL): $(TOOL_OBJECTS) $(TOOL_WIDE) $(TOOL_WORLD)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(TOOL_FLAGS) $(WHOLE_PROGRAM) -static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,-Ttext-segment=$(VALGRIND_ADDRESS) \
 	  -Wl,--build-id=none,--strip-debug $(TOOL_WRAPPED:%=-Wl,--wrap=%) $^ -L$(VALGRIND_ARCHIVES) \
 	  -lcoregrind-amd64-linux -lvex-amd64-linux -lgcc $(wildcard $(VALGRIND_ARCHIVES)/libgcc-sup-amd64-linux.a) -o $@
 

@@ -19,6 +19,10 @@ static inline Addr machine_sp(void) {
   return cpu->guest_RSP;
 }
 
+static inline Addr machine_frame_pointer(void) {
+  return cpu->guest_RBP;
+}
+
 static inline Addr machine_pc(void) {
   return cpu->guest_RIP;
 }

@@ -1,7 +1,6 @@
 #include "base/bytes.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include <cpuid.h>
 
 typedef uint8_t vector __attribute__((vector_size(16), aligned(1)));
 typedef uint64_t vector_words __attribute__((vector_size(16)));
@@ -9,15 +8,48 @@ typedef uint64_t vector_words __attribute__((vector_size(16)));
 #define WIDTH sizeof(vector)
 #define AT(bytes, offset) (*(vector *)((uint8_t *)(bytes) + (offset)))
 
+static struct wide wide;
+
+static uint32_t enabled_registers(void) {
+  uint32_t low, high;
+  __asm__("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+  return low;
+}
+
+// The processors with AVX-512 that lack VBMI2 slow down when it is used.
+static const struct wide *widest(void) {
+  enum { YMM = 0x6, ZMM = 0xe6 };
+  unsigned a, b, c, d;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !__get_cpuid_count(7, 0, &a, &b, &c, &d)) return &wide_sse2;
+  if (b & bit_AVX512BW && c & bit_AVX512VBMI2 && (enabled_registers() & ZMM) == ZMM) return &wide_avx512;
+  return b & bit_AVX2 && (enabled_registers() & YMM) == YMM ? &wide_avx2 : &wide_sse2;
+}
+
+void bytes_init(void) {
+  wide = *widest();
+}
+
 static bool is_zero(vector value) {
   return !(((vector_words)value)[0] | ((vector_words)value)[1]);
 }
 
+#define COPY_ENDS(type, to, from, size)                                                                                \
+  do {                                                                                                                 \
+    typedef type __attribute__((aligned(1))) part;                                                                     \
+    part first = *(const part *)(from), last = *(const part *)((from) + (size) - sizeof(part));                        \
+    *(part *)(to) = first;                                                                                             \
+    *(part *)((to) + (size) - sizeof(part)) = last;                                                                    \
+  } while (0)
+
 static void copy_few(uint8_t *to, const uint8_t *from, size_t size) {
-  if (to < from)
-    for (size_t i = 0; i < size; i++) to[i] = from[i];
-  else
-    while (size--) to[size] = from[size];
+  if (size >= sizeof(uint64_t))
+    COPY_ENDS(uint64_t, to, from, size);
+  else if (size >= sizeof(uint32_t))
+    COPY_ENDS(uint32_t, to, from, size);
+  else if (size >= sizeof(uint16_t))
+    COPY_ENDS(uint16_t, to, from, size);
+  else if (size)
+    *to = *from;
 }
 
 void bytes_copy(void *to, const void *from, size_t size) {
@@ -25,9 +57,12 @@ void bytes_copy(void *to, const void *from, size_t size) {
     copy_few(to, from, size);
     return;
   }
+  if (size >= WIDE_BYTES && (Addr)to - (Addr)from >= size && (Addr)from - (Addr)to >= size) {
+    wide.copy(to, from, size);
+    return;
+  }
   vector first = AT(from, 0), last = AT(from, size - WIDTH);
   if ((Addr)to - (Addr)from >= size)
-#pragma GCC unroll 4
     for (size_t i = WIDTH; i + WIDTH < size; i += WIDTH) AT(to, i) = AT(from, i);
   else
     for (size_t i = size - WIDTH; i > WIDTH; i -= WIDTH) AT(to, i - WIDTH) = AT(from, i - WIDTH);
@@ -40,19 +75,18 @@ void bytes_fill(void *to, uint8_t byte, size_t size) {
     while (size--) ((uint8_t *)to)[size] = byte;
     return;
   }
+  if (size >= WIDE_BYTES) {
+    wide.fill(to, byte, size);
+    return;
+  }
   vector value = (vector){0} + byte;
   for (size_t i = 0; i + WIDTH < size; i += WIDTH) AT(to, i) = value;
   AT(to, size - WIDTH) = value;
 }
 
 bool bytes_equal(const void *left, const void *right, size_t size) {
+  if (size >= WIDE_BYTES) return wide.equal(left, right, size);
   size_t i = 0;
-  for (; i + 4 * WIDTH <= size; i += 4 * WIDTH) {
-    vector difference = {0};
-#pragma GCC unroll 4
-    for (size_t part = 0; part < 4; part++) difference |= AT(left, i + part * WIDTH) ^ AT(right, i + part * WIDTH);
-    if (!is_zero(difference)) return false;
-  }
   for (; i + WIDTH <= size; i += WIDTH)
     if (!is_zero(AT(left, i) ^ AT(right, i))) return false;
   for (; i < size; i++)
@@ -65,7 +99,7 @@ bool bytes_all(const void *bytes, uint8_t byte, size_t size) {
 }
 
 size_t bytes_find_bits(const void *bytes, uint8_t bits, size_t size) {
-  size_t i = 0;
+  size_t i = size >= WIDE_BYTES ? wide.skip(bytes, bits, size) : 0;
   while (i + WIDTH <= size && is_zero(AT(bytes, i) & bits)) i += WIDTH;
   while (i < size && !(((const uint8_t *)bytes)[i] & bits)) i++;
   return i;
@@ -79,6 +113,5 @@ void bytes_change_bits(void *bytes, uint8_t cleared, uint8_t set, size_t size) {
 }
 
 hash128 bytes_hash(const void *bytes, size_t size) {
-  XXH128_hash_t hash = XXH3_128bits(bytes, size);
-  return (hash128)hash.high64 << 64 | hash.low64;
+  return wide.hash(bytes, size);
 }

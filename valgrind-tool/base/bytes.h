@@ -2,9 +2,10 @@
 #ifndef AISLINN_TOOL_BYTES_H
 #define AISLINN_TOOL_BYTES_H
 
-#include "base/base.h"
+#include "base/wide.h"
 
-typedef unsigned __int128 hash128;
+// Chooses the widest vectors that the processor has. To be called first.
+void bytes_init(void);
 
 // The ranges may overlap.
 void bytes_copy(void *to, const void *from, size_t size);

@@ -10,6 +10,13 @@ SysRes VG_(do_syscall)(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e
 Bool VG_(extend_stack)(ThreadId thread, Addr address);
 Bool VG_(am_notify_client_mmap)(Addr start, SizeT size, UInt protection, UInt flags, Int file, Off64T offset);
 
+// Moves the registers to those of the caller, if the code has unwinding tables. It reads no memory outside the limits.
+struct unwound {
+  Addr pc, sp, fp;
+};
+
+Bool VG_(use_CF_info)(struct unwound *frame, Addr lowest, Addr highest);
+
 // VEX's own copy of VG_(clo_vex_control), which it reads for each translation.
 extern VexControl vex_control;
 

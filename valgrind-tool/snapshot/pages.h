@@ -10,9 +10,11 @@ enum { PAGE_BITS = 10, PAGE_BYTES = 1 << PAGE_BITS, PAGES_AT_ONCE = 16 };
 
 struct page {
   hash128 hash;
-  struct page *next; // with the same bucket, or free
+  union {
+    const uint8_t *bytes;
+    uint32_t next_free; // once it has no references
+  };
   size_t references;
-  uint8_t bytes[PAGE_BYTES];
 };
 
 void pages_init(void);
@@ -21,7 +23,7 @@ void pages_init(void);
 struct page *pages_intern(const void *bytes);
 
 // The same for up to PAGES_AT_ONCE, whose misses in the processor's cache then overlap.
-void pages_intern_several(const void *const *bytes, size_t number, struct page **pages);
+void pages_intern_several(const void *const *bytes, size_t number, struct page **interned);
 
 void pages_release(struct page *page);
 

@@ -2,7 +2,6 @@
 
 #include <pub_tool_debuginfo.h>
 #include <pub_tool_hashtable.h>
-#include <pub_tool_stacktrace.h>
 
 #include "amd64/machine.h"
 #include "base/bytes.h"
@@ -13,11 +12,6 @@
 #include "step/python.h"
 
 enum { REMEMBERED_FRAMES = 24, FEW_FRAMES = 4, RECENTS = 61 };
-
-struct trace {
-  size_t depth;
-  Addr pcs[MOST_FRAMES], sps[MOST_FRAMES], fps[MOST_FRAMES];
-};
 
 // Begins like a VgHashNode.
 struct remembered {
@@ -47,12 +41,6 @@ void stacks_init(void) {
   python_init();
 }
 
-// Past the outermost frame, Valgrind guesses more from the process's arguments.
-static void unwind(struct trace *trace, UInt most_frames) {
-  trace->depth = VG_(get_StackTrace)(THE_THREAD, trace->pcs, most_frames, trace->sps, trace->fps, 0);
-  while (trace->depth > 1 && trace->sps[trace->depth - 1] >= frames_base()) trace->depth--;
-}
-
 static size_t depth_above_interpreter(const struct trace *trace) {
   size_t depth = 0;
   while (depth < trace->depth && !python_holds(trace->pcs[depth])) depth++;
@@ -70,8 +58,8 @@ static size_t add_exit_frames(Addr *frames, size_t room) {
 // The interpreter takes other ways through itself as it specialises a line, so its frames would make one place many.
 // Most stacks are those of its own calls of malloc, and need next to no unwinding. Only `pcs` is of use afterwards.
 static void unwind_script(struct trace *trace) {
-  unwind(trace, 2);
-  if (depth_above_interpreter(trace) == 2) unwind(trace, REMEMBERED_FRAMES);
+  unwinding_trace(trace, 2);
+  if (depth_above_interpreter(trace) == 2) unwinding_trace(trace, REMEMBERED_FRAMES);
   size_t native = depth_above_interpreter(trace),
          count = python_frames(trace->pcs + native, MOST_FRAMES - native, step);
   if (!count) count = add_exit_frames(trace->pcs + native, MOST_FRAMES - native);
@@ -143,8 +131,8 @@ uint64_t stacks_remember(void) {
   }
   struct recent *recent = &recents[machine_pc() % RECENTS];
   if (!is_present(recent)) {
-    unwind(&trace, REMEMBERED_FRAMES);
-    if (trace.depth == REMEMBERED_FRAMES && is_in_library(trace.pcs[trace.depth - 1])) unwind(&trace, MOST_FRAMES);
+    unwinding_trace(&trace, REMEMBERED_FRAMES);
+    if (trace.depth == REMEMBERED_FRAMES && is_in_library(trace.pcs[trace.depth - 1])) unwinding_trace(&trace, MOST_FRAMES);
     make_recent(recent, &trace);
   }
   return recent->name;
@@ -164,7 +152,7 @@ void stacks_add_site(const void *call, size_t size) {
   if (rank->python)
     unwind_script(&site);
   else
-    unwind(&site, MOST_FRAMES);
+    unwinding_trace(&site, MOST_FRAMES);
   handovers_name_thread();
   output_record(RECORD_SITE);
   output_field(site.pcs, site.depth * sizeof(Addr));
@@ -177,20 +165,20 @@ uint64_t stacks_site_name(void) {
 
 size_t stacks_frames(struct frame frames[MOST_FRAMES]) {
   struct trace trace;
-  unwind(&trace, MOST_FRAMES);
+  unwinding_trace(&trace, MOST_FRAMES);
   for (size_t i = 0; i < trace.depth; i++) frames[i] = (struct frame){trace.pcs[i], trace.sps[i], trace.fps[i]};
   return trace.depth;
 }
 
 Addr stacks_caller(void) {
   struct trace trace;
-  unwind(&trace, 2);
+  unwinding_trace(&trace, 2);
   return trace.depth > 1 ? trace.pcs[1] : 0;
 }
 
 bool stacks_are_within(const char *function) {
   struct trace trace;
-  unwind(&trace, FEW_FRAMES);
+  unwinding_trace(&trace, FEW_FRAMES);
   const HChar *name;
   for (size_t i = 0; i < trace.depth; i++)
     if (VG_(get_fnname)(VG_(current_DiEpoch)(), trace.pcs[i], &name) && !VG_(strcmp)(name, function)) return true;

@@ -6,8 +6,7 @@
 #include "base/base.h"
 #include "protocol/buffers.h"
 #include "protocol/python.h"
-
-enum { MOST_FRAMES = 64 };
+#include "step/unwinding.h"
 
 void stacks_init(void);
 void stacks_begin_step(void);
