@@ -22,19 +22,29 @@ MPI_SOURCES := $(filter-out src/mpi/abis/%,$(wildcard src/mpi/*/*.c)) src/mpi/ab
   $(addprefix $(GENERATED)/mpi/,bodies.c binding_table.c entry_points.c fortran_entry_points.c) \
   $(GENERATED)/explorer/function_table.c
 MPI_OBJECTS := $(MPI_SOURCES:%.c=$(BUILD)/library/%.o)
+# What all ABIs have in common is optimised as a whole, and only once: see calls/paths.h.
+MPI_CORE := $(BUILD)/library/core.o
+MPI_CORE_PARTS := $(filter-out $(addprefix %/,standard.o binding_table.o entry_points.o fortran_entry_points.o \
+  fortran_procedures.o),$(MPI_OBJECTS))
+MPI_LINKED := $(MPI_CORE) $(filter-out $(MPI_CORE_PARTS),$(MPI_OBJECTS))
+# Valgrind runs a block for each round of a string instruction.
+MPI_FLAGS := -fPIC -fvisibility=hidden -fno-plt -fno-stack-protector -fcf-protection=none -mstringop-strategy=vector_loop
 PRODUCTS += $(PREFIX)/lib/libmpi_abi.so.1 $(PREFIX)/lib/libmpi_abi.so
 
 $(BUILD)/library/%.o: %.c | $(MPI_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(MPI_OBJECT_FLAGS) -fPIC -fvisibility=hidden -fno-plt -fno-stack-protector \
-	  -fcf-protection=none -c $< -o $@
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(MPI_OBJECT_FLAGS) $(MPI_FLAGS) -c $< -o $@
 
 # Hundreds of thin wrappers gain nothing from more.
 $(MPI_WRAPPERS:%.c=$(BUILD)/library/%.o): MPI_OBJECT_FLAGS := -O1 -g1
+$(MPI_CORE_PARTS): MPI_OBJECT_FLAGS = $(WHOLE_PROGRAM)
 
-$(PREFIX)/lib/libmpi_abi.so.1: $(MPI_OBJECTS) src/mpi/bindings/exports.map
+$(MPI_CORE): $(MPI_CORE_PARTS)
+	$(CC) $(CFLAGS) $(MPI_FLAGS) $(WHOLE_PROGRAM) -r -nostdlib -flinker-output=nolto-rel $^ -o $@
+
+$(PREFIX)/lib/libmpi_abi.so.1: $(MPI_LINKED) src/mpi/bindings/exports.map
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script=src/mpi/bindings/exports.map,-z,now,-z,defs,-z,nodelete $(MPI_OBJECTS) -o $@
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script=src/mpi/bindings/exports.map,-z,now,-z,defs,-z,nodelete $(MPI_LINKED) -o $@
 
 $(PREFIX)/lib/libmpi_abi.so: $(PREFIX)/lib/libmpi_abi.so.1
 	ln -sf $(<F) $@

@@ -19,7 +19,7 @@
 struct start_reply guest_identity(void);
 
 // What the check is made under. Until guest_identity has been called, only the rules_in_common are certain.
-const struct rules *guest_rules(void);
+const struct rules *guest_rules(void) __attribute__((const));
 
 // Has `hook` called when the process exits with status 0, after the program's own exit handlers and destructors.
 // If Fortran's STOP has ended it, `stop` is that stack and `words` what it has printed; else they are 0 and empty.

@@ -7,7 +7,7 @@ WRITE_FROM_ABIS := $(PYTHON) -B src/mpi/abis/generator/write.py
 FOREIGN_LIBRARIES := $(FOREIGN_ABIS:%=$(PREFIX)/lib/libaislinn-%.so)
 PRODUCTS += $(FOREIGN_LIBRARIES) $(PREFIX)/lib/libaislinn-openmpi-cxx.so $(PREFIX)/share/abis.json
 
-FOREIGN_OBJECTS := $(filter-out %/abis/standard.o %/mpi/entry_points.o,$(MPI_OBJECTS)) \
+FOREIGN_OBJECTS := $(filter-out %/abis/standard.o %/mpi/entry_points.o,$(MPI_LINKED)) \
   $(addprefix $(BUILD)/library/,src/mpi/abis/foreign.o src/mpi/abis/exports.o $(GENERATED)/mpi/foreign_entry_points.o)
 
 $(FOREIGN_ABIS:%=$(GENERATED)/mpi/abis/%.c) $(GENERATED)/loader/replacements.def $(PREFIX)/share/abis.json: $(ABI_TABLES)

@@ -9,6 +9,7 @@
 
 enum {
   NULL_PAGE = 4096,
+  OWN_FRAME = 640, // at least the size of the frame that checks a buffer
   TELLING_WIDTH = 4, // narrower elements equal the mark of unwritten memory by chance, or are padding, or end a string
 };
 
@@ -28,7 +29,7 @@ struct inspection {
 
 // What lies between here and the program's frames can only be a variable of a function that has returned.
 static bool is_dead_stack(const char *address) {
-  return address >= (const char *)__builtin_frame_address(0) && address < current->frame + FRAME_LINK;
+  return address >= (const char *)__builtin_frame_address(0) - OWN_FRAME && address < current->frame + FRAME_LINK;
 }
 
 static bool inspect_run(void *context, struct run run) {
@@ -42,7 +43,7 @@ static bool inspect_run(void *context, struct run run) {
   return fine;
 }
 
-static void report_fault(enum finding_kind kind, const char *name, struct bounds bounds,
+SIDE_PATH static void report_fault(enum finding_kind kind, const char *name, struct bounds bounds,
                          const struct inspection *inspection) {
   const struct guest_verdict *verdict = &inspection->verdict;
   const char *verb = inspection->store ? "writes" : "reads";
@@ -77,7 +78,7 @@ static void report_fault(enum finding_kind kind, const char *name, struct bounds
 }
 
 // In Fortran a heap block is a variable, which the explorer can name.
-static void describe_overrun(struct blocks blocks, const struct inspection *inspection) {
+SIDE_PATH static void describe_overrun(struct blocks blocks, const struct inspection *inspection) {
   const struct guest_verdict *verdict = &inspection->verdict;
   if (verdict->fault == GUEST_PAST_BLOCK && description_bounds(blocks).first - verdict->block < verdict->block_size)
     description_emit(blocks, inspection->store, PAST_HEAP_BLOCK);
@@ -133,6 +134,10 @@ void check_blocks(struct blocks blocks, enum use use) {
   description_emit(blocks, inspection.store, inspection.on_heap ? ON_HEAP : NOT_ON_HEAP);
   if (use == USE_STORE) check_no_overlap(blocks);
   if (use == USE_SEND && !faulty) check_written(blocks);
+}
+
+COMMON_PATH void check_buffer(const struct buffer *buffer, enum use use) {
+  check_blocks(blocks_of(buffer), use);
 }
 
 static void check_bytes(const void *address, int64_t size, bool store, bool may_be_owned, const char *name) {

@@ -17,10 +17,7 @@ enum use {
 void check_buffer_arguments(const struct buffer *buffer, enum use use);
 
 void check_blocks(struct blocks blocks, enum use use);
-
-static inline void check_buffer(const struct buffer *buffer, enum use use) {
-  check_blocks(blocks_of(buffer), use);
-}
+void check_buffer(const struct buffer *buffer, enum use use);
 
 // Memory that the program hands to MPI without a datatype.
 void check_memory(const void *address, int64_t size, const char *name);

@@ -50,7 +50,7 @@ static struct summary summarize(struct blocks blocks) {
   return summary;
 }
 
-struct bounds description_bounds(struct blocks blocks) {
+SIDE_PATH struct bounds description_bounds(struct blocks blocks) {
   struct buffer_head head = summarize(blocks).head;
   return (struct bounds){head.first, head.end};
 }
@@ -67,9 +67,8 @@ static bool add_run(void *context, struct run run) {
   return runs->count < runs->room;
 }
 
-static struct runs first_runs(struct blocks blocks, const struct summary *summary) {
-  struct runs runs = {.first = summary->head.first, .room = summary->uniform ? MOST_UNIFORM_RUNS : MOST_RUNS};
-  if (summary->head.dense && basic_type(summary->head.type)->family != FAMILY_PAIR) return runs;
+SIDE_PATH static struct runs first_runs(struct blocks blocks, uintptr_t first, bool uniform) {
+  struct runs runs = {.first = first, .room = uniform ? MOST_UNIFORM_RUNS : MOST_RUNS};
   runs.items = allocate(runs.room, sizeof *runs.items);
   for (const struct buffer *block = blocks.items; block < blocks.items + blocks.count && runs.count < runs.room;
        block++) {
@@ -99,7 +98,8 @@ void description_emit(struct blocks blocks, bool store, enum residence residence
   bool is_untyped = summary.uniform && basic_type(summary.head.type)->width == 1;
   if (residence != NOT_ON_HEAP && ((is_untyped && residence == ON_HEAP) || !checks_all_types())) return;
   summary.head.overruns = residence == PAST_HEAP_BLOCK;
-  struct runs runs = checks_all_types() ? first_runs(blocks, &summary) : (struct runs){0};
+  bool head_says_all = summary.head.dense && basic_type(summary.head.type)->family != FAMILY_PAIR;
+  struct runs runs = !head_says_all && checks_all_types() ? first_runs(blocks, summary.head.first, summary.uniform) : (struct runs){0};
   summary.head.event = store ? BUFFER_STORED : BUFFER_LOADED;
   begin_record(&summary.head, summary.name, (struct guest_field){runs.items, runs.count * sizeof *runs.items});
   guest_surroundings(&summary.head, runs.items, runs.count);
@@ -114,12 +114,12 @@ static void emit_about(const void *address, enum buffer_event event, const char 
   guest_surroundings(&head, NULL, 0);
 }
 
-void description_emit_kept(const void *address, const char *name) {
+SIDE_PATH void description_emit_kept(const void *address, const char *name) {
   emit_about(address, BUFFER_KEPT, name, (struct guest_field){0});
 }
 
 // These are the calls that start an operation or make a request for one, and those that give MPI memory.
-static bool keeps(const char *name) {
+SIDE_PATH static bool keeps(const char *name) {
   return entry_position(name) && (entry_position("request") || entry_position("win") ||
                                   strstr(entry_name(), "attach") || strstr(entry_name(), "_begin"));
 }

@@ -22,7 +22,7 @@ static void list_runs(struct blocks blocks, struct runs *runs) {
   for (size_t i = 0; i < blocks.count; i++) buffer_walk(&blocks.items[i], SIZE_MAX, list_run, runs);
 }
 
-static struct runs sorted_runs(struct blocks blocks) {
+SIDE_PATH static struct runs sorted_runs(struct blocks blocks) {
   struct runs runs = {0};
   list_runs(blocks, &runs);
   runs.items = allocate(runs.count, sizeof *runs.items);
@@ -67,7 +67,7 @@ static struct bounds bounds_of(struct blocks blocks) {
   return all;
 }
 
-static bool intersect(struct runs left, struct runs right) {
+SIDE_PATH static bool intersect(struct runs left, struct runs right) {
   for (size_t i = 0, j = 0; i < left.count && j < right.count;) {
     if (left.items[i].value <= right.items[j].key)
       i++;

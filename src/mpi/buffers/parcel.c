@@ -28,11 +28,11 @@ struct parcel {
 static struct span *parcels;
 static size_t parcel_count;
 
-static struct parcel *find(uintptr_t first, uintptr_t end) {
+SIDE_PATH static struct parcel *find(uintptr_t first, uintptr_t end) {
   return (struct parcel *)spans_find(parcels, first, end, NULL, NULL);
 }
 
-static void forget(struct parcel *parcel) {
+SIDE_PATH static void forget(struct parcel *parcel) {
   spans_remove(&parcels, &parcel->span);
   parcel_count--;
   guest_free(parcel->items.items);
@@ -102,12 +102,12 @@ void parcel_add(const char *packed, int64_t position, const struct buffer *data)
   extend_and_insert(parcel, bytes);
 }
 
-static bool is_there(const struct parcel *parcel) {
+SIDE_PATH static bool is_there(const struct parcel *parcel) {
   struct guest_verdict verdict = {0};
   return guest_check((const void *)parcel->span.first, 1, false, &verdict) || verdict.fault == GUEST_OWNED;
 }
 
-static bool is_intact(const struct parcel *parcel) {
+SIDE_PATH static bool is_intact(const struct parcel *parcel) {
   size_t size = parcel->span.end - parcel->span.first;
   if (parcel->is_owned || !guest_check((const void *)parcel->span.first, size, false, NULL)) return false;
   XXH64_state_t now;
@@ -176,7 +176,7 @@ void parcel_signature_field(const struct buffer *buffer) {
   guest_append(signature.bytes, signature.size);
 }
 
-void parcel_take(const struct buffer *buffer, size_t filled) {
+SIDE_PATH void parcel_take(const struct buffer *buffer, size_t filled) {
   uint64_t size;
   guest_take(&size, sizeof size);
   void *sent = allocate(size, 1);
@@ -201,7 +201,7 @@ void parcel_finish(const struct buffer *buffer) {
 }
 
 void parcel_sweep(void) {
-  if (parcel_count > MOST_SWEPT) return;
+  if (!parcel_count || parcel_count > MOST_SWEPT) return;
   for (struct parcel *parcel = find(0, UINTPTR_MAX), *next; parcel; parcel = next) {
     next = find(parcel->span.end, UINTPTR_MAX);
     if (!is_there(parcel)) forget(parcel);

@@ -42,7 +42,7 @@ void region_expose_mirror(uint64_t window, void *address, int64_t size, uint32_t
   current->has_site = false;
 }
 
-static void report_loss(const struct guest_loss *loss, bool is_let_go) {
+SIDE_PATH static void report_loss(const struct guest_loss *loss, bool is_let_go) {
   const struct region *region = object_at(HANDLE_REGION, loss->region);
   struct remark_details details = {0};
   if (loss->block.block) {
@@ -110,7 +110,7 @@ bool region_overlaps(uint64_t window, uintptr_t first, uintptr_t end) {
 }
 
 // A region may have been lost, or given up with MPI_Finalize while a session goes on.
-void region_take_patch(void) {
+SIDE_PATH void region_take_patch(void) {
   struct patch patch;
   guest_take(&patch, sizeof patch);
   const struct region *region =

@@ -29,7 +29,7 @@ void check_initialized(void) {
   if (!library.sessions) library_require_world();
 }
 
-void *check_handle(enum handle_kind kind, const void *handle, const char *name) {
+SIDE_PATH void *check_handle(enum handle_kind kind, const void *handle, const char *name) {
   struct object *object = object_find(kind, handle);
   if (object) return object;
   uintptr_t value = (uintptr_t)handle;

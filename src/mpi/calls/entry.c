@@ -24,7 +24,7 @@ void entry_fail(int code) {
   __builtin_longjmp(current->exit, 1);
 }
 
-void entry_undecided(const char *reason) {
+SIDE_PATH void entry_undecided(const char *reason) {
   entry_record(RECORD_UNDECIDED, reason, strlen(reason));
   guest_wait();
   __builtin_trap();
@@ -117,11 +117,11 @@ static void *allocate_with_header(size_t header, size_t count, size_t size) {
   return block;
 }
 
-void *allocate(size_t count, size_t size) {
+SIDE_PATH void *allocate(size_t count, size_t size) {
   return allocate_with_header(0, count, size);
 }
 
-void *temporary(size_t count, size_t size) {
+SIDE_PATH void *temporary(size_t count, size_t size) {
   struct temporary *block = allocate_with_header(sizeof *block, count, size);
   block->next = current->temporaries;
   current->temporaries = block;

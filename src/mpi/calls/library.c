@@ -7,7 +7,7 @@
 struct library library;
 
 // The ranks share their steps until they ask who they are, and mpi4py makes these calls when it is imported.
-static bool is_alike_on_all_ranks(void) {
+SIDE_PATH static bool is_alike_on_all_ranks(void) {
   static const char *const names[] = {"MPI_Query_thread", "MPI_Is_thread_main", "MPI_Comm_set_errhandler",
                                       "MPI_Comm_get_errhandler"};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "mpi/calls/paths.h"
 #include "protocol/abi.h"
 #include "protocol/records.h"
 #include "support/invariant.h"

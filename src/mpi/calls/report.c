@@ -102,7 +102,7 @@ void report_remark(const struct remark *remark, const char *format, ...) {
   emit(remark, false, message);
 }
 
-void report_bound(enum bound_kind kind, const char *subject) {
+SIDE_PATH void report_bound(enum bound_kind kind, const char *subject) {
   entry_record(RECORD_BOUND, &(struct bound_head){kind}, sizeof(struct bound_head));
   if (subject) add_text(subject);
 }

@@ -25,7 +25,7 @@ static int has_users_thread_storage(struct dl_phdr_info *object, size_t size, vo
   return object->dlpi_tls_modid && !is_systems && !strstr(name, "/libgomp") && !is_ours(object);
 }
 
-void teams_dismiss(void) {
+SIDE_PATH void teams_dismiss(void) {
   if (!current || !current->thread.has_entered || !omp_pause_resource_all || __kmpc_fork_call) return;
   if (guest_thread().company != COMPANY_SPARE || dl_iterate_phdr(has_users_thread_storage, NULL)) return;
   omp_pause_resource_all(OMP_PAUSE_SOFT);

@@ -97,7 +97,7 @@ static void check_single(void) {
 }
 
 // The call is checked and made known before others may run, so that one which they could overlap with is found.
-void threads_enter(enum thread_use use) {
+SIDE_PATH void threads_enter(enum thread_use use) {
   struct entry_thread *own = &current->thread;
   uint32_t number = guest_thread().number;
   *own = (struct entry_thread){true, .use = use, .number = (uint16_t)number, .outer = calls[number]};

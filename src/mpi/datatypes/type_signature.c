@@ -53,12 +53,7 @@ static struct term add_stretch(struct builder *builder, const struct datatype *t
   return whole;
 }
 
-struct signature type_signature(const struct buffer *buffer, struct term *single) {
-  if (!buffer->count || !buffer->type->size) return (struct signature){single, 0};
-  if (buffer->type->basic) {
-    *single = uniform_term(buffer->type, buffer->count);
-    return (struct signature){single, sizeof *single};
-  }
+SIDE_PATH static struct signature mixed_signature(const struct buffer *buffer) {
   struct builder builder = {0};
   count_mixed(&builder, buffer->type);
   builder.types = temporary(builder.type_count, sizeof *builder.types);
@@ -70,6 +65,13 @@ struct signature type_signature(const struct buffer *buffer, struct term *single
   builder.terms[builder.term_count++] = term_of(&builder, buffer->type, buffer->count);
   for (size_t i = 0; i < builder.type_count; i++) builder.types[i]->visit = 0;
   return (struct signature){builder.terms, builder.term_count * sizeof *builder.terms};
+}
+
+struct signature type_signature(const struct buffer *buffer, struct term *single) {
+  if (!buffer->count || !buffer->type->size) return (struct signature){single, 0};
+  if (!buffer->type->basic) return mixed_signature(buffer);
+  *single = uniform_term(buffer->type, buffer->count);
+  return (struct signature){single, sizeof *single};
 }
 
 void type_signature_field(const struct buffer *buffer) {

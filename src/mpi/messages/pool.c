@@ -20,7 +20,7 @@ static uint64_t number_of(const struct pool *pool) {
   return pool ? pool->owner->slot : UINT64_MAX;
 }
 
-void pool_charge(struct comm *comm, size_t bytes, struct send_head *head) {
+SIDE_PATH void pool_charge(struct comm *comm, size_t bytes, struct send_head *head) {
   struct session *session = comm->group->session;
   const struct pool *pool = comm->pool ? comm->pool : session && session->pool ? session->pool : process_pool;
   head->slot = NO_SLOT;

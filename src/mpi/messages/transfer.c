@@ -78,7 +78,7 @@ static void post_send(struct request *request) {
 }
 
 // The receive goes first, and so does its completion.
-void transfer_start(struct request *request) {
+COMMON_PATH void transfer_start(struct request *request) {
   const struct transfer *transfer = &request->transfer;
   if (transfer->source == MPI_PROC_NULL) request->status = NO_PROCESS_STATUS;
   if (transfer->mode != SEND_BUFFERED) request_occupy_regions(request);
@@ -87,7 +87,7 @@ void transfer_start(struct request *request) {
   if (!transfer->receives && !transfer->sends) request->progress = REPORTED;
 }
 
-void transfer_take(struct request *request, const struct completion *completion) {
+COMMON_PATH void transfer_take(struct request *request, const struct completion *completion) {
   if (request->transfer.receives && !request->completions) {
     assert(completion->size <= buffer_bytes(&request->receive));
     request->status = status_of_message(request->comm, completion);
@@ -99,7 +99,7 @@ void transfer_take(struct request *request, const struct completion *completion)
   }
 }
 
-static void finish(struct request *request) {
+COMMON_PATH static void finish(struct request *request) {
   request->transfer.cancelling = false;
   if (request->transfer.receives) parcel_finish(&request->receive);
   if (!request->transfer.must_fill || status_is_cancelled(&request->status)) return;

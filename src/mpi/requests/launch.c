@@ -6,12 +6,21 @@
 #include "mpi/requests/reply.h"
 #include "mpi/requests/status.h"
 
-static void check_arguments_of(struct blocks blocks, enum use use) {
+SIDE_PATH static void check_arguments_of(struct blocks blocks, enum use use) {
   for (size_t i = 0; i < blocks.count; i++) check_buffer_arguments(&blocks.items[i], use);
   description_emit_if_kept(blocks);
 }
 
-void launch_request(struct request *draft, struct form form, MPI_Status *status) {
+static void run_blocking(struct request *draft, MPI_Status *status) {
+  struct request *holder = request_lend_slot(draft);
+  request_start(draft);
+  status_clear(status, 1);
+  reply_await(&draft, 1, WAIT_ALL, false);
+  current->code = request_give_status(draft, status);
+  request_free_holder(&holder);
+}
+
+COMMON_PATH void launch_request(struct request *draft, struct form form, MPI_Status *status) {
   draft->persistent = form.mode == JOIN_PERSISTENT;
   if (draft->persistent) {
     check_arguments_of(request_given(draft), USE_SEND);
@@ -20,12 +29,7 @@ void launch_request(struct request *draft, struct form form, MPI_Status *status)
     request_check_buffers(draft);
   }
   if (form.mode == JOIN_BLOCKING) {
-    struct request *holder = request_lend_slot(draft);
-    request_start(draft);
-    status_clear(status, 1);
-    reply_await(&draft, 1, WAIT_ALL, false);
-    current->code = request_give_status(draft, status);
-    request_free_holder(&holder);
+    run_blocking(draft, status);
     return;
   }
   struct request *request = request_new(draft);

@@ -30,7 +30,7 @@ static void take_completion(struct request *request, const struct completion *co
   request->completions++;
 }
 
-static void take_released(const struct completion *completion) {
+SIDE_PATH static void take_released(const struct completion *completion) {
   struct request *request = object_at(HANDLE_REQUEST, completion->index - 1);
   assert(request && request->object.hidden && request->progress == POSTED);
   take_completion(request, completion);
@@ -72,7 +72,7 @@ void reply_poll_windows(void) {
   reply_receive(NULL);
 }
 
-void reply_make_progress(void) {
+SIDE_PATH void reply_make_progress(void) {
   if (region_overlaps(ANY_WINDOW, 0, UINTPTR_MAX) && edition_polls_windows_in_idle_calls()) reply_poll_windows();
 }
 
@@ -84,7 +84,7 @@ static bool await_nothing(bool poll) {
 }
 
 // The program may have listed its answers in the order in which it gave them.
-static struct request *const *by_slot(struct request *const *requests, size_t count) {
+SIDE_PATH static struct request *const *by_slot(struct request *const *requests, size_t count) {
   struct keyed *order = temporary(count, sizeof *order);
   for (size_t i = 0; i < count; i++) order[i] = (struct keyed){requests[i]->slot, i};
   sort_keyed(order, count);
@@ -108,7 +108,7 @@ void reply_collect_freed(void) {
   ask(NULL, 0, WAIT_ALL, false);
 }
 
-static bool ask_without_held(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+SIDE_PATH static bool ask_without_held(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   struct request **others = temporary(count, sizeof *others);
   size_t kept = 0;
   for (size_t i = 0; i < count; i++)
@@ -164,7 +164,7 @@ static bool decide_amid_threads(struct request *const *requests, size_t count, e
 }
 
 // Only one thread at a time may ask the model for a request.
-static bool await_amid_threads(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+SIDE_PATH static bool await_amid_threads(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   if (poll && reply_is_awaited(requests, count)) {
     threads_yield();
     return false;
@@ -182,7 +182,7 @@ static bool await_amid_threads(struct request *const *requests, size_t count, en
 
 bool reply_await(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   for (size_t i = 0; i < count; i++) requests[i]->chosen = false;
-  bool yes = (threads_have_company() ? await_amid_threads : decide)(requests, count, mode, poll);
+  bool yes = threads_have_company() ? await_amid_threads(requests, count, mode, poll) : decide(requests, count, mode, poll);
   assert(yes || poll);
   if (!yes) return false;
   for (size_t i = 0; i < count; i++) {

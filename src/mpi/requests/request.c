@@ -48,7 +48,7 @@ void request_redefine(struct request *request, const struct request *draft) {
   clear_request(&old);
 }
 
-struct request *request_new(const struct request *draft) {
+SIDE_PATH struct request *request_new(const struct request *draft) {
   struct request *request = object_new(HANDLE_REQUEST, sizeof *request, clear_request);
   request->object.mark = draft->object.mark + 31 * (uintptr_t)draft->send.address + (uintptr_t)draft->receive.address;
   object_hand_out_from(request, draft->slot ? draft->slot - 1 : 0);
@@ -64,8 +64,7 @@ struct request *request_new_hidden(const struct request *draft) {
 
 static const struct request_class holder_class = {0};
 
-struct request *request_lend_slot(struct request *draft) {
-  if (!threads_have_company()) return NULL;
+SIDE_PATH static struct request *lend_slot(struct request *draft) {
   struct request copy = *draft;
   copy.class = &holder_class;
   copy.progress = INACTIVE;
@@ -73,6 +72,10 @@ struct request *request_lend_slot(struct request *draft) {
   draft->slot = holder->slot;
   draft->object.creator = entry_name();
   return holder;
+}
+
+struct request *request_lend_slot(struct request *draft) {
+  return threads_have_company() ? lend_slot(draft) : NULL;
 }
 
 struct request *request_new_holder(void) {
@@ -86,14 +89,28 @@ void request_free_holder(struct request **holder) {
   *holder = NULL;
 }
 
-void request_check_buffers(const struct request *request) {
-  if (request->internal) return;
+SIDE_PATH static void check_all_blocks(const struct request *request) {
   if (!request->class->sends_later) check_blocks(request_given(request), USE_SEND);
   check_blocks(request_taken(request), USE_STORE);
   if (!request->in_place) check_no_alias(request_given(request), request_taken(request));
 }
 
-static void own(const struct request *request, struct blocks blocks, bool exclusive) {
+SIDE_PATH static void check_apart(const struct request *request) {
+  check_no_alias(blocks_of(&request->send), blocks_of(&request->receive));
+}
+
+void request_check_buffers(const struct request *request) {
+  if (request->internal) return;
+  if (request->given || request->taken || request->class->sends_later) {
+    check_all_blocks(request);
+    return;
+  }
+  if (request->send.type) check_buffer(&request->send, USE_SEND);
+  if (request->receive.type) check_buffer(&request->receive, USE_STORE);
+  if (request->send.type && request->receive.type && !request->in_place) check_apart(request);
+}
+
+SIDE_PATH static void own(const struct request *request, struct blocks blocks, bool exclusive) {
   for (size_t i = 0; i < blocks.count; i++)
     buffer_own(&blocks.items[i], request->slot, exclusive, request->object.creator, request->stack);
 }
@@ -110,13 +127,16 @@ static void add_exposed_field(struct blocks blocks) {
     if (region_overlaps_buffer(&blocks.items[i])) buffer_append_ranges(&blocks.items[i], SIZE_MAX);
 }
 
-void request_occupy_regions(const struct request *request) {
+SIDE_PATH static void occupy_regions(const struct request *request) {
   struct blocks given = request_given(request), taken = request_taken(request);
-  if (!object_places(HANDLE_REGION) || !edition_occupies_regions()) return;
   if (!lie_in_region(given) && !lie_in_region(taken)) return;
   entry_record(RECORD_OCCUPY, &request->slot, sizeof request->slot);
   add_exposed_field(given);
   add_exposed_field(taken);
+}
+
+void request_occupy_regions(const struct request *request) {
+  if (object_places(HANDLE_REGION) && edition_occupies_regions()) occupy_regions(request);
 }
 
 void request_start(struct request *request) {
@@ -145,7 +165,7 @@ int request_give_status(struct request *request, MPI_Status *status) {
   return request->status.MPI_ERROR;
 }
 
-void request_free(struct request *request) {
+SIDE_PATH void request_free(struct request *request) {
   if (request->progress != INACTIVE) guest_disown(request->slot);
   if (request->class->dispose) request->class->dispose(request);
   object_withdraw(request);
