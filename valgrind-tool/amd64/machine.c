@@ -78,6 +78,15 @@ bool machine_only_pushes_or_pops(const uint8_t *instruction) {
   return (opcode >= 0x50 && opcode <= 0x5f) || opcode == 0xe8 || opcode == 0xc3 || opcode == 0xc9; // call, ret, leave
 }
 
+uint32_t machine_stub_number(const uint8_t *code) {
+  static const uint8_t start[] = {0x49, 0x89, 0xca, 0xb8}, end[] = {0x0f, 0x05, 0xc3};
+  uint32_t number;
+  if (!bytes_equal(code, start, sizeof start) || !bytes_equal(code + STUB_CALL_END - SYSCALL_LENGTH, end, sizeof end))
+    return 0;
+  bytes_copy(&number, code + sizeof start, sizeof number);
+  return number;
+}
+
 bool machine_is_conditional_jump(const uint8_t *instruction) {
   return instruction[0] >> 4 == 7 || (instruction[0] == 0x0f && instruction[1] >> 4 == 8);
 }

@@ -63,6 +63,7 @@ struct spare_registers {
   Addr interrupted;                          // where that has come
   uint64_t has_branched;                     // the last block ended with a condition
   uint64_t computed;                         // in this step: see computing.h
+  Addr cleared_start, cleared_end;           // see memory/own_frames.h
   uint64_t refused_loops;                    // in this step: see instrument/loops.c
 };
 
@@ -108,6 +109,10 @@ void machine_dwarf_registers(uint64_t words[16]);
 
 // Whether the instruction accesses nothing but the top of the stack.
 bool machine_only_pushes_or_pops(const uint8_t *instruction);
+// The number of the system call if the code is a stub (guest/stubs.S), or 0. Its own return follows that call.
+enum { STUB_CALL_END = 10 };
+uint32_t machine_stub_number(const uint8_t *code);
+
 bool machine_is_conditional_jump(const uint8_t *instruction); // on the flags
 bool machine_is_locked(const uint8_t *instruction);
 bool machine_is_trap(const uint8_t *instruction);

@@ -3,8 +3,7 @@
 enum { REGISTER_SIZE = 32, HALF_SIZE = 16 };
 
 struct vectors arithmetic_begin(const IRSB *block) {
-  size_t size = (block->tyenv->types_used + 1) * sizeof(struct scalar);
-  return (struct vectors){.scalars = VG_(memset)(LibVEX_Alloc(size), 0, size)};
+  return (struct vectors){.scalars = ir_zeroed(block->tyenv->types_used, sizeof(struct scalar))};
 }
 
 // The place for the register whose low half holds this offset, or NULL.

@@ -10,11 +10,6 @@
 #include "rank/tracked.h"
 #include "snapshot/snapshots.h"
 
-static bool is_constant_data(const IRExpr *address) {
-  const NSegment *segment = address->tag == Iex_Const ? VG_(am_find_nsegment)(address->Iex.Const.con->Ico.U64) : NULL;
-  return segment && segment->kind == SkFileC && segment->hasR && !segment->hasW;
-}
-
 // Each is read once in a block, so that it can stay in a register.
 static IRExpr *half_distance, *stops_load;
 
@@ -60,16 +55,11 @@ static void *checker(bool store, Addr pc) {
 }
 
 static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, void *check) {
-  IRDirty *call = ir_call(block, "access", check, mkIRExprVec_2(address, ir_word(size)));
-  call->guard = guard;
-  call->fxState[0].fx = Ifx_Read;
-  call->mFx = Ifx_None;
-  call->mAddr = NULL;
-  call->mSize = 0;
+  ir_call_reading(block, "access", check, mkIRExprVec_2(address, ir_word(size)))->guard = guard;
 }
 
 static void check_load(IRSB *block, IRExpr *address, int size, Addr pc) {
-  if (code_owner(pc) == CODE_C_LIBRARY || machine_only_pushes_or_pops((const uint8_t *)pc) || is_constant_data(address))
+  if (code_owner(pc) == CODE_C_LIBRARY || machine_only_pushes_or_pops((const uint8_t *)pc) || ir_is_constant_data(address))
     return;
   uint8_t bits = SHADOW_STOPS_LOAD | (shadow_tracks_loads ? SHADOW_TRACK_LOAD : 0);
   IRExpr *marked = ir_binary(block, Iop_CmpNE64, shadow_bits(block, address, size, bits, false), ir_word(0));
@@ -89,11 +79,19 @@ static void check_store(IRSB *block, IRExpr *address, int size, Addr pc) {
           checker(true, pc)); // not dirty, or with marks
 }
 
+static bool divides_narrowly(IROp operation) {
+  return operation == Iop_DivModS64to32 || operation == Iop_DivModU64to32;
+}
+
+bool checks_divides(const IRExpr *value) {
+  if (value->tag != Iex_Binop) return false;
+  IROp operation = value->Iex.Binop.op;
+  return divides_narrowly(operation) || operation == Iop_DivModS128to64 || operation == Iop_DivModU128to64;
+}
+
 // The processor would fault too, but when Valgrind's program counter is out of date.
 static void check_division(IRSB *block, const IRExpr *expression, Addr pc) {
-  IROp operation = expression->Iex.Binop.op;
-  bool narrow = operation == Iop_DivModS64to32 || operation == Iop_DivModU64to32;
-  if (!narrow && operation != Iop_DivModS128to64 && operation != Iop_DivModU128to64) return;
+  bool narrow = divides_narrowly(expression->Iex.Binop.op);
   IRExpr *zero = narrow ? IRExpr_Const(IRConst_U32(0)) : ir_word(0);
   IRExpr *by_zero = ir_binary(block, narrow ? Iop_CmpEQ32 : Iop_CmpEQ64, expression->Iex.Binop.arg2, zero);
   ir_exit(block, by_zero, Ijk_SigSEGV, pc | (Addr)TAG_DIVISION << TAG_SHIFT);
@@ -121,7 +119,7 @@ void checks_add(IRSB *block, const IRStmt *statement, Addr pc) {
   case Ist_WrTmp: {
     const IRExpr *value = statement->Ist.WrTmp.data;
     if (value->tag == Iex_Load) check_load(block, value->Iex.Load.addr, size_of(block, value), pc);
-    if (value->tag == Iex_Binop) check_division(block, value, pc);
+    if (checks_divides(value)) check_division(block, value, pc);
     break;
   }
   case Ist_Store: check_store(block, statement->Ist.Store.addr, size_of(block, statement->Ist.Store.data), pc); break;

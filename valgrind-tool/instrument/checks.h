@@ -9,4 +9,7 @@ void checks_begin_block(void);
 // Adds the checks for a statement of the instruction at `pc`.
 void checks_add(IRSB *block, const IRStmt *statement, Addr pc);
 
+// Whether it is a division of integers.
+bool checks_divides(const IRExpr *value);
+
 #endif

@@ -239,15 +239,11 @@ static Addr successor(const IRSB *block, int index) {
   return block->jumpkind == Ijk_Boring && block->next->tag == Iex_Const ? block->next->Iex.Const.con->Ico.U64 : 0;
 }
 
-static void *zeroed(size_t size) {
-  return VG_(memset)(LibVEX_Alloc(size), 0, size);
-}
-
 static struct analysis *begin(const IRSB *block, Addr start) {
-  struct analysis *analysis = zeroed(sizeof *analysis);
+  struct analysis *analysis = ir_zeroed(1, sizeof *analysis);
   analysis->block = block;
-  analysis->loop = zeroed(sizeof *analysis->loop);
-  analysis->temporaries = zeroed((block->tyenv->types_used + 1) * sizeof(struct value));
+  analysis->loop = ir_zeroed(1, sizeof *analysis->loop);
+  analysis->temporaries = ir_zeroed(block->tyenv->types_used, sizeof(struct value));
   for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
     analysis->registers[i] = (struct value){NUMBER, .form = linear_register(i)};
   for (int i = 0; i < block->stmts_used; i++)

@@ -1,11 +1,13 @@
 #include "instrument/instrument.h"
 
+#include "dispatch/requests.h"
 #include "dispatch/syscalls.h"
 #include "instrument/arithmetic.h"
 #include "instrument/checks.h"
 #include "instrument/hooks.h"
 #include "instrument/interpreter.h"
 #include "instrument/interruptions.h"
+#include "instrument/library.h"
 #include "instrument/loops.h"
 #include "memory/claims.h"
 #include "memory/code.h"
@@ -29,7 +31,7 @@ struct sum {
 
 struct rewriting {
   IRSB *block;
-  Addr pc;
+  Addr pc, end;          // of the instruction
   uint64_t instructions; // not yet counted
   struct sum *sums;      // by temporary
   struct sum lowest;     // of the stack pointers so far
@@ -37,6 +39,8 @@ struct rewriting {
   struct vectors vectors;
   bool is_interpreter;
   struct own_stack own_stack;
+  const struct library_block *library;
+  IRStmt *counter; // the last change of the program counter, if nothing has needed it yet
 };
 
 static void record_lowest(struct rewriting *rewriting) {
@@ -151,10 +155,35 @@ static bool needs_checks(struct rewriting *rewriting, const IRStmt *statement) {
   return !interpreter_covers(&rewriting->own_stack, rewriting->block, statement, sum.base, sum.offset);
 }
 
-static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
+static void update_counter(struct rewriting *rewriting) {
+  if (rewriting->counter) addStmtToIRSB(rewriting->block, rewriting->counter);
+  rewriting->counter = NULL;
+}
+
+static bool may_need_counter(const IRStmt *statement) {
+  if (statement->tag == Ist_IMark || statement->tag == Ist_NoOp || statement->tag == Ist_Put) return false;
+  const IRExpr *value = statement->tag == Ist_WrTmp ? statement->Ist.WrTmp.data : NULL;
+  if (!value) return statement->tag != Ist_Exit && statement->tag != Ist_AbiHint;
+  return value->tag == Iex_Load || (value->tag == Iex_Get && value->Iex.Get.offset == REGISTER(RIP)) ||
+         checks_divides(value);
+}
+
+// Returns whether the statement is dealt with. Valgrind updates the program counter before each access, for a fault.
+static bool rewrite_in_library(struct rewriting *rewriting, IRStmt *statement, int index) {
+  if (statement->tag == Ist_Put && statement->Ist.Put.offset == REGISTER(RIP)) return (rewriting->counter = statement);
+  if (statement->tag == Ist_IMark && statement->Ist.IMark.addr <= rewriting->pc) rewriting->counter = NULL;
+  bool leads = library_leads(rewriting->library, index);
+  if (leads || (may_need_counter(statement) && !library_covers(rewriting->library, index))) update_counter(rewriting);
+  if (leads) library_add_check(rewriting->library, rewriting->block, index);
+  return false;
+}
+
+static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement, int index) {
+  if (rewriting->library && rewrite_in_library(rewriting, statement, index)) return;
   switch (statement->tag) {
   case Ist_IMark:
     begin_instruction(rewriting, statement->Ist.IMark.addr);
+    rewriting->end = rewriting->pc + statement->Ist.IMark.len;
     if (!atomics_may_stop_at(rewriting->pc)) break;
     prepare_exit(rewriting);
     interruptions_add_atomic(rewriting->block, rewriting->pc, statement->Ist.IMark.len);
@@ -168,7 +197,8 @@ static void rewrite_statement(struct rewriting *rewriting, IRStmt *statement) {
   case Ist_AbiHint: return;
   default: break;
   }
-  if (rewriting->pc && needs_checks(rewriting, statement)) checks_add(rewriting->block, statement, rewriting->pc);
+  if (rewriting->pc && !library_covers(rewriting->library, index) && needs_checks(rewriting, statement))
+    checks_add(rewriting->block, statement, rewriting->pc);
   addStmtToIRSB(rewriting->block, arithmetic_rewrite(&rewriting->vectors, rewriting->block, statement));
 }
 
@@ -183,6 +213,27 @@ static void end_with_syscall(IRSB *block) {
   ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(outcome), ir_word(SYSCALL_RETRANSLATE_AND_REPEAT)),
           Ijk_InvalICache, next - SYSCALL_LENGTH);
   ir_follow_guest(block);
+}
+
+// The block does the stub's work itself, and as a rule goes on without looking its successor up.
+static void end_with_request(IRSB *block, Addr stub, Addr back) {
+  Addr next = stub + STUB_CALL_END;
+  addStmtToIRSB(block, IRStmt_Put(REGISTER(R10), ir_let(block, IRExpr_Get(REGISTER(RCX), Ity_I64))));
+  addStmtToIRSB(block, IRStmt_Put(REGISTER(RAX), ir_word(machine_stub_number((const uint8_t *)stub))));
+  addStmtToIRSB(block, IRStmt_Put(REGISTER(RCX), ir_word(next)));
+  IRTemp result = newIRTemp(block->tyenv, Ity_I64);
+  addStmtToIRSB(block, IRStmt_Put(REGISTER(RIP), ir_word(next)));
+  IR_CALL(block, syscalls_serve, mkIRExprVec_1(IRExpr_GSPTR()))->tmp = result;
+  ir_follow_guest(block);
+  ir_exit(block, ir_binary(block, Iop_CmpEQ64, block->next, ir_word(back)), Ijk_Boring, back);
+  ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(result), ir_word(SYSCALL_RETRANSLATE)), Ijk_InvalICache, next);
+}
+
+static void end_with_known_call(IRSB *block, Addr target, Addr back) {
+  if (code_owner(target) == CODE_AISLINN && requests_handler(machine_stub_number((const uint8_t *)target)))
+    end_with_request(block, target, back);
+  else
+    block->next = ir_word(target);
 }
 
 static void after_return(Addr sp) {
@@ -225,13 +276,18 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
   loops_add(rewriting.block, original, closure->nraddr);
   checks_begin_block();
   rewriting.is_interpreter = python_holds(closure->nraddr);
+  rewriting.library = library_begin(original, closure->nraddr);
   rewriting.own_stack.pointer = IRTemp_INVALID;
   rewriting.vectors = arithmetic_begin(original);
   rewriting.sums = LibVEX_Alloc((original->tyenv->types_used + 1) * sizeof(struct sum));
   for (int i = 0; i < original->tyenv->types_used; i++) rewriting.sums[i] = (struct sum){i, 0};
-  for (int i = 0; i < original->stmts_used; i++) rewrite_statement(&rewriting, original->stmts[i]);
+  for (int i = 0; i < original->stmts_used; i++) rewrite_statement(&rewriting, original->stmts[i], i);
+  update_counter(&rewriting);
   prepare_exit(&rewriting);
-  if (rewriting.is_interpreter && original->jumpkind == Ijk_Ret)
+  Addr target = rewriting.library ? library_target(original) : 0;
+  if (target)
+    end_with_known_call(rewriting.block, target, rewriting.end);
+  else if (rewriting.is_interpreter && original->jumpkind == Ijk_Ret)
     add_cost(rewriting.block, COMPUTING_PER_CALL);
   else
     end_block(rewriting.block, rewriting.pc);

@@ -6,6 +6,16 @@
 
 #include <pub_tool_tooliface.h>
 
+// Memory that lasts for the translation.
+static inline void *ir_zeroed(size_t count, size_t size) {
+  return VG_(memset)(LibVEX_Alloc((count + 1) * size), 0, count * size);
+}
+
+static inline bool ir_is_constant_data(const IRExpr *address) {
+  const NSegment *segment = address->tag == Iex_Const ? VG_(am_find_nsegment)(address->Iex.Const.con->Ico.U64) : NULL;
+  return segment && segment->kind == SkFileC && segment->hasR && !segment->hasW;
+}
+
 static inline IRExpr *ir_word(uint64_t value) {
   return IRExpr_Const(IRConst_U64(value));
 }
@@ -44,6 +54,16 @@ static inline IRDirty *ir_call(IRSB *block, const char *name, void *helper, IREx
   call->nFxState = 1;
   call->fxState[0] = (__typeof__(call->fxState[0])){Ifx_Modify, REGISTER(RAX), sizeof(registers) - REGISTER(RAX), 0, 0};
   addStmtToIRSB(block, IRStmt_Dirty(call));
+  return call;
+}
+
+// The same for one that changes no register, and nothing that the block has loaded.
+static inline IRDirty *ir_call_reading(IRSB *block, const char *name, void *helper, IRExpr **arguments) {
+  IRDirty *call = ir_call(block, name, helper, arguments);
+  call->fxState[0].fx = Ifx_Read;
+  call->mFx = Ifx_None;
+  call->mAddr = NULL;
+  call->mSize = 0;
   return call;
 }
 

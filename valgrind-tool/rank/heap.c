@@ -120,7 +120,7 @@ struct block *heap_find(const struct heap *heap, Addr address) {
 }
 
 static void paint(Addr start, Addr end, uint8_t bits) {
-  if (start < end) snapshots_fill((Addr)shadow_of(start), bits, end - start);
+  if (start < end) shadow_fill(start, end - start, bits);
 }
 
 // Of a gap that begins here. It rises with the address, so when a gap's start moves, so does the end of its guard.
@@ -198,6 +198,7 @@ void heap_release(struct heap *heap, struct block *block) {
     set_gap(heap, heap->root, place_of(heap, next), place_of(heap, next) - gap_start);
   else
     heap->top = gap_start;
+  shadow_expect_change(start, end - start);
   snapshots_fill(start, 0, end - start);
   if (!heap->guarded) return;
   Addr painted = guard_end(heap, address_of(heap, gap_start)),

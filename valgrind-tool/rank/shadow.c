@@ -46,6 +46,18 @@ size_t shadow_find(Addr start, uint8_t bits, size_t size) {
   return snapshots_find_bits((Addr)shadow_of(start), bits, size);
 }
 
+void shadow_expect_change(Addr start, size_t size) {
+  struct spare_registers *spares = cpu ? machine_spares() : NULL;
+  if (spares && start < spares->cleared_end && start + size > spares->cleared_start)
+    spares->cleared_start = spares->cleared_end = 0;
+}
+
+void shadow_fill(Addr start, size_t size, uint8_t bits) {
+  if (bits) shadow_expect_change(start, size);
+  snapshots_fill((Addr)shadow_of(start), bits, size);
+}
+
 void shadow_change(Addr start, size_t size, uint8_t cleared, uint8_t set) {
+  if (set) shadow_expect_change(start, size);
   bytes_change_bits(snapshots_edit(shadow_of(start), size), cleared, set, size);
 }

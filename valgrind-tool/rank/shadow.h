@@ -43,6 +43,10 @@ void shadow_follow(Addr start, size_t size);
 // The offset of the first byte whose shadow has one of the bits, or `size`.
 size_t shadow_find(Addr start, uint8_t bits, size_t size);
 
+// Comes before any bit is set in the range, or it is taken from the guest.
+void shadow_expect_change(Addr start, size_t size);
+
+void shadow_fill(Addr start, size_t size, uint8_t bits);
 void shadow_change(Addr start, size_t size, uint8_t cleared, uint8_t set);
 
 #endif

@@ -23,6 +23,7 @@ void tracked_add(Addr start, size_t size) {
   }
   Addr first = round_up(start, CHUNK), last = (start + size) & -CHUNK;
   tracked_lazily = true;
+  shadow_expect_change(start, size);
   shadow_change(start, first + WIDEST_ACCESS - start, 0, MARKS);
   shadow_change(last, start + size - last, 0, MARKS);
   snapshots_fill((Addr)&tracked_pending[first >> CHUNK_BITS], true, (last - first) >> CHUNK_BITS);

@@ -32,6 +32,10 @@ static bool confirm(struct rule *rule) {
   return after.fp == before.fp || is_between(after.fp, first_word + 1, first_word + PROBED_WORDS + 1);
 }
 
+bool unwinding_has_frame_pointer(Addr pc) {
+  return confirm(&(struct rule){pc, 2 * sizeof(Addr), FROM_FP, 0});
+}
+
 static struct rule learn(struct unwound frame) {
   struct unwound caller = frame;
   if (!VG_(use_CF_info)(&caller, frame.sp - RED_ZONE, frames_top() - sizeof(Addr))) return (struct rule){.pc = frame.pc};

@@ -14,4 +14,7 @@ struct trace {
 
 void unwinding_trace(struct trace *trace, unsigned most_frames);
 
+// Whether the frame pointer is that of the function, at this instruction.
+bool unwinding_has_frame_pointer(Addr pc);
+
 #endif
