@@ -101,7 +101,7 @@ void blocks_retire(struct block *block) {
   EDIT(*block).kind = BLOCK_FREED;
   block->freed_at = stacks_remember();
   snapshots_fill(block_start(block), 0, block->size);
-  snapshots_fill((Addr)shadow_of(block_start(block)), SHADOW_FORBIDDEN, least(block->size, GUARDED_FREED));
+  shadow_fill(block_start(block), least(block->size, GUARDED_FREED), SHADOW_FORBIDDEN);
   EDIT(quarantine[(rank->quarantine_first + rank->quarantine_count) % QUARANTINE_BLOCKS]) = block;
   rank->quarantine_count++;
   rank->quarantined_bytes += block->size;

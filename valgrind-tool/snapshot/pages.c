@@ -9,7 +9,7 @@
 
 enum { FEW_PAGES = 2048, CACHE_LINE = 64 };
 
-// Of an index with linear probing, which is at most half full.
+// Of an index with linear probing, which is at most a quarter full.
 struct entry {
   uint32_t tag;    // the low bits of the hash
   uint32_t number; // of the page; 0 is none
@@ -22,10 +22,10 @@ static uint32_t used = 1, freed;
 static size_t count, capacity, mask = 1023;
 
 void pages_init(void) {
-  capacity = base_capacity(MOST_PAGES, sizeof *pages + PAGE_BYTES, SHARE_PAGES);
+  capacity = base_capacity(MOST_PAGES, sizeof *pages + PAGE_BYTES + 4 * sizeof *entries, SHARE_PAGES);
   pages = base_reserve(0, capacity * sizeof *pages);
   contents = base_reserve(0, capacity * PAGE_BYTES);
-  entries = base_reserve(0, 4 * capacity * sizeof *entries);
+  entries = base_reserve(0, 8 * capacity * sizeof *entries);
   // Pages are reached in no order, so that many of them would miss the TLB each time.
   base_syscall(SYS_madvise, (Addr)contents + FEW_PAGES * PAGE_BYTES, (capacity - FEW_PAGES) * PAGE_BYTES, MADV_HUGEPAGE,
                0, 0, 0);
@@ -74,7 +74,7 @@ static uint32_t add(const void *bytes, hash128 hash) {
 }
 
 static struct page *intern(const void *bytes, hash128 hash) {
-  if (count > mask / 2) double_index();
+  if (count > mask / 4) double_index();
   struct entry *entry = entry_for(hash);
   if (!entry->number) {
     *entry = (struct entry){(uint32_t)hash, add(bytes, hash)};
@@ -98,6 +98,12 @@ void pages_intern_several(const void *const *bytes, size_t number, struct page *
     __builtin_prefetch(&entries[(uint32_t)hashes[i] & mask], 1);
   }
   for (size_t i = 0; i < number; i++) interned[i] = intern(bytes[i], hashes[i]);
+}
+
+bool pages_expect_release(const struct page *page) {
+  if (page->references > 1) return false;
+  __builtin_prefetch(&entries[(uint32_t)page->hash & mask], 1);
+  return true;
 }
 
 void pages_release(struct page *page) {

@@ -25,6 +25,9 @@ struct page *pages_intern(const void *bytes);
 // The same for up to PAGES_AT_ONCE, whose misses in the processor's cache then overlap.
 void pages_intern_several(const void *const *bytes, size_t number, struct page **interned);
 
+// Whether its release will free it. If so, the processor fetches what that needs.
+bool pages_expect_release(const struct page *page);
+
 void pages_release(struct page *page);
 
 size_t pages_memory(void);

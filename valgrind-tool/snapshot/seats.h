@@ -29,7 +29,8 @@ void seats_remember(Addr page);
 
 // Puts the rank's seat in place if that pays, before `wanted` is restored; any seat would be right. `*contents`, which
 // says what the memory holds, is then exchanged for the new seat's. `pages` is the size of the larger of the two.
-void seats_take(struct start_reply who, size_t pages, struct tree *contents, struct tree *wanted,
+// Returns whether it has changed seats.
+bool seats_take(struct start_reply who, size_t pages, struct tree *contents, struct tree *wanted,
                 seats_original *original);
 
 #endif

@@ -20,6 +20,8 @@ struct slot {
   Addr address;
   struct page *original;
   struct slot *next; // of the following page, if a store of the guest could reach into that
+  struct page *present; // what `present` has for it, if that was found out in this seating
+  uint64_t seating;
 };
 
 struct snapshot {
@@ -37,11 +39,13 @@ uint8_t snapshots_dirty[PAGE_COUNT], snapshots_dirty_and_public[PAGE_COUNT];
 static struct { Addr start, end; } private_ranges[MOST_PRIVATE];
 static size_t private_count;
 
-static uint32_t *slot_numbers; // by page: 1 + its slot's index, or 0
+static uint32_t *slot_numbers; // by page: (1 + its slot's index) * AREAS + its area, or 0
 static struct slot *slots[AREAS];
 static uint32_t slot_counts[AREAS];
 
-static uint32_t *marked; // pages
+static uint64_t seating = 1; // counts the changes of seat
+
+static struct slot **marked; // during the boot, the addresses of the pages
 static size_t marked_count;
 
 static struct snapshot present, *snapshots; // the former as of the last snapshot or restoration
@@ -79,26 +83,37 @@ void snapshots_boot(void) {
   booted = true;
   seats_choose_statics();
   while (marked_count) {
-    Addr page = marked[--marked_count];
-    snapshots_dirty[page] = 0;
-    if (seats_hold(page << PAGE_BITS)) seats_remember(page << PAGE_BITS);
+    Addr address = (Addr)marked[--marked_count];
+    snapshots_dirty[address >> PAGE_BITS] = 0;
+    if (seats_hold(address)) seats_remember(address);
   }
+}
+
+__attribute__((noinline)) static void add_slot(size_t page) {
+  Addr address = page << PAGE_BITS;
+  int area = seats_hold(address);
+  slots[area][slot_counts[area]] = (struct slot){address, .original = pages_intern((const void *)address)};
+  slot_numbers[page] = ++slot_counts[area] * AREAS + area;
 }
 
 static struct slot *slot_of(size_t page) {
-  Addr address = page << PAGE_BITS;
-  int area = seats_hold(address);
-  if (!slot_numbers[page]) {
-    slots[area][slot_counts[area]] = (struct slot){address, pages_intern((const void *)address), NULL};
-    slot_numbers[page] = ++slot_counts[area];
-  }
-  return &slots[area][slot_numbers[page] - 1];
+  if (!slot_numbers[page]) add_slot(page);
+  return &slots[slot_numbers[page] % AREAS][slot_numbers[page] / AREAS - 1];
 }
 
-static struct page *present_page(const struct slot *slot) {
+static void set_present(struct slot *slot, struct page *page) {
+  slot->present = page ? page : slot->original;
+  slot->seating = seating;
+}
+
+static struct page *page_in_tree(const struct slot *slot) {
   int area = seats_hold(slot->address);
-  struct page *page = tree_get(&present.trees[area], (size_t)(slot - slots[area]));
-  return page ? page : slot->original;
+  return tree_get(&present.trees[area], (size_t)(slot - slots[area]));
+}
+
+static inline struct page *present_page(struct slot *slot) {
+  if (slot->seating != seating) set_present(slot, page_in_tree(slot));
+  return slot->present;
 }
 
 static bool guest_can_write(Addr address) {
@@ -112,10 +127,9 @@ void snapshots_mark_page(Addr address) {
   ASSERT(page < PAGE_COUNT);
   if (snapshots_dirty[page]) return;
   snapshots_dirty[page] = 1;
-  marked[marked_count++] = (uint32_t)page;
+  struct slot *slot = marked[marked_count++] = booted ? slot_of(page) : (struct slot *)(page << PAGE_BITS);
   if (!booted) return;
   if (address < SHADOW_ZONE) snapshots_dirty_and_public[page] = !snapshots_is_private(address);
-  struct slot *slot = slot_of(page);
   if (!slot->next && guest_can_write(slot->address + PAGE_BYTES)) slot->next = slot_of(page + 1);
 }
 
@@ -164,22 +178,30 @@ static bool holds(const struct slot *slot, const struct page *page, size_t size)
   return bytes_equal((const void *)slot->address, page->bytes, size);
 }
 
-// Takes the marks off. Returns how many of the pages have really changed, and leaves these at the start of `marked`.
-static size_t settle_marked(void) {
-  size_t changed = 0;
-  for (size_t i = 0; i < marked_count; i++) {
-    const struct slot *next = slot_of(marked[i])->next;
-    if (next && !snapshots_dirty[marked[i] + 1] && !holds(next, present_page(next), WIDEST_ACCESS))
-      snapshots_mark_page(next->address);
+static bool is_dirty(const struct slot *slot) {
+  return snapshots_dirty[slot->address >> PAGE_BITS];
+}
+
+// A page that is marked here holds only the end of a store, which can't reach further.
+static void mark_reached(void) {
+  for (size_t i = 0, count = marked_count; i < count; i++) {
+    struct slot *next = marked[i]->next;
+    if (next && !is_dirty(next) && !holds(next, present_page(next), WIDEST_ACCESS)) snapshots_mark_page(next->address);
   }
-  for (size_t i = 0; i < marked_count; i++) {
-    const struct slot *slot = slot_of(marked[i]);
-    snapshots_dirty[marked[i]] = 0;
-    if (slot->address < SHADOW_ZONE) snapshots_dirty_and_public[marked[i]] = 0;
-    if (!holds(slot, present_page(slot), PAGE_BYTES)) marked[changed++] = marked[i];
+}
+
+// Takes the marks off the next few pages. Returns how many of them have really changed, and lists these.
+static size_t take_changed(struct slot *changed[PAGES_AT_ONCE]) {
+  size_t taken = least(marked_count, PAGES_AT_ONCE), count = 0;
+  marked_count -= taken;
+  for (size_t i = 0; i < taken; i++) __builtin_prefetch(present_page(marked[marked_count + i])->bytes);
+  for (size_t i = 0; i < taken; i++) {
+    struct slot *slot = marked[marked_count + i];
+    snapshots_dirty[slot->address >> PAGE_BITS] = 0;
+    if (slot->address < SHADOW_ZONE) snapshots_dirty_and_public[slot->address >> PAGE_BITS] = 0;
+    if (!holds(slot, slot->present, PAGE_BYTES)) changed[count++] = slot;
   }
-  marked_count = 0;
-  return changed;
+  return count;
 }
 
 static hash128 term(const struct slot *slot, const struct page *page) {
@@ -188,32 +210,43 @@ static hash128 term(const struct slot *slot, const struct page *page) {
   return bytes_hash(parts, sizeof parts);
 }
 
-static void commit(const struct slot *slot, struct page *page) {
+static void commit(struct slot *slot, struct page *page) {
   int area = seats_hold(slot->address);
   const struct page *old = present_page(slot);
   bool original = page == slot->original;
   ASSERT(page != old); // their bytes differ, so their hashes must
   present.hash += term(slot, page) - term(slot, old);
   if (area == SEATED) present.seated_pages += (old == slot->original) - original;
+  set_present(slot, page);
   if (original) pages_release(page);
   tree_set(&present.trees[area], (size_t)(slot - slots[area]), original ? NULL : page);
 }
 
-static void commit_several(const uint32_t *changed, size_t count) {
+static void commit_marked(void) {
+  struct slot *changed[PAGES_AT_ONCE];
   const void *bytes[PAGES_AT_ONCE];
   struct page *pages[PAGES_AT_ONCE];
-  for (size_t i = 0; i < count; i++) bytes[i] = (const void *)((Addr)changed[i] << PAGE_BITS);
-  pages_intern_several(bytes, count, pages);
-  for (size_t i = 0; i < count; i++) commit(slot_of(changed[i]), pages[i]);
+  for (mark_reached(); marked_count;) {
+    size_t count = take_changed(changed);
+    for (size_t i = 0; i < count; i++) bytes[i] = (const void *)changed[i]->address;
+    pages_intern_several(bytes, count, pages);
+    for (size_t i = 0; i < count; i++) commit(changed[i], pages[i]);
+  }
 }
 
-static void revert(const struct slot *slot, const struct page *old) {
-  bytes_copy((void *)slot->address, old->bytes, PAGE_BYTES);
+static void revert(struct slot *slot) {
+  bytes_copy((void *)slot->address, present_page(slot)->bytes, PAGE_BYTES);
+}
+
+static void revert_marked(void) {
+  struct slot *changed[PAGES_AT_ONCE];
+  for (mark_reached(); marked_count;)
+    for (size_t i = 0, count = take_changed(changed); i < count; i++) revert(changed[i]);
 }
 
 #define EACH_SLOT(slot)                                                                                                \
   for (int area = 0; area < AREAS; area++)                                                                             \
-    for (const struct slot *slot = slots[area], *end = slot + slot_counts[area]; slot < end; slot++)
+    for (struct slot *slot = slots[area], *end = slot + slot_counts[area]; slot < end; slot++)
 
 static _Noreturn void report_unmarked(const struct slot *slot) {
   char condition[sizeof "the page at 0x0123456789abcdef is marked before it changes"];
@@ -227,7 +260,7 @@ static void check_all_slots(void) {
   uint32_t seated_pages = 0;
   EACH_SLOT(slot) {
     if (!holds(slot, present_page(slot), PAGE_BYTES)) report_unmarked(slot);
-    ASSERT(!snapshots_dirty[slot->address >> PAGE_BITS]);
+    ASSERT(!is_dirty(slot) && slot->present == (page_in_tree(slot) ?: slot->original));
     seated_pages += area == SEATED && present_page(slot) != slot->original;
     sum += term(slot, present_page(slot));
   }
@@ -244,8 +277,7 @@ static void release(const struct snapshot *snapshot) {
 }
 
 uint32_t snapshots_take(struct start_reply identity, struct fences fences, hash128 *hash) {
-  for (size_t i = 0, changed = settle_marked(); i < changed; i += PAGES_AT_ONCE)
-    commit_several(marked + i, least(changed - i, PAGES_AT_ONCE));
+  commit_marked();
   if (channel->self_check) check_all_slots();
   if (snapshot_count == capacity)
     base_fail("there are more than %lu snapshots%s", capacity, space_advice(channel->space_limit));
@@ -264,9 +296,10 @@ static struct snapshot *held(uint32_t number) {
   return &snapshots[number];
 }
 
-static void load_page(const void *area_slots, size_t index, const struct page *page) {
-  const struct slot *slot = (const struct slot *)area_slots + index;
-  revert(slot, page ? page : slot->original);
+static void load_page(void *area_slots, size_t index, struct page *page) {
+  struct slot *slot = (struct slot *)area_slots + index;
+  set_present(slot, page);
+  revert(slot);
 }
 
 static const void *original_of(Addr page) {
@@ -275,10 +308,9 @@ static const void *original_of(Addr page) {
 
 void snapshots_restore(uint32_t number) {
   struct snapshot *snapshot = held(number);
-  for (size_t i = 0, changed = settle_marked(); i < changed; i++)
-    revert(slot_of(marked[i]), present_page(slot_of(marked[i])));
+  revert_marked();
   fences_widen(snapshot->fences);
-  seats_take(snapshot->identity, most(snapshot->seated_pages, present.seated_pages), &present.trees[SEATED],
+  seating += seats_take(snapshot->identity, most(snapshot->seated_pages, present.seated_pages), &present.trees[SEATED],
              &snapshot->trees[SEATED], original_of);
   for (int area = 0; area < AREAS; area++)
     tree_compare(&present.trees[area], &snapshot->trees[area], load_page, slots[area]);
@@ -288,26 +320,49 @@ void snapshots_restore(uint32_t number) {
   fences_move(present.fences);
 }
 
-void snapshots_release(uint32_t number) {
-  release(held(number));
-  snapshots[number].is_held = false;
+static void drop(uint32_t number, void (*release_tree)(struct tree tree)) {
+  struct snapshot *snapshot = held(number);
+  for (int area = 0; area < AREAS; area++) release_tree(snapshot->trees[area]);
+  snapshot->is_held = false;
   free_numbers[free_count++] = number;
+}
+
+// Whether a few snapshots that stay too long could cost much memory.
+static bool is_large(void) {
+  enum { FEW_SLOTS = 1024 };
+  return slot_counts[FIXED] + slot_counts[SEATED] > FEW_SLOTS;
+}
+
+// It is seldom still in the processor's cache, so it is fetched first, and goes with the next one.
+void snapshots_release(uint32_t number) {
+  static uint32_t parting = NO_SNAPSHOT;
+  ASSERT(number < snapshot_count);
+  if (parting != NO_SNAPSHOT) drop(parting, tree_release_soon);
+  parting = NO_SNAPSHOT;
+  tree_carry_on();
+  if (is_large()) {
+    drop(number, tree_release);
+    return;
+  }
+  parting = number;
+  __builtin_prefetch(&snapshots[number].trees, 1);
+  __builtin_prefetch(&snapshots[number].is_held, 1);
 }
 
 void snapshots_each_changed(void (*visit)(Addr page)) {
   EACH_SLOT(slot) {
-    if (snapshots_dirty[slot->address >> PAGE_BITS] || present_page(slot) != slot->original) visit(slot->address);
+    if (is_dirty(slot) || present_page(slot) != slot->original) visit(slot->address);
   }
 }
 
 struct comparison {
-  const struct slot *slots;
+  struct slot *slots;
   stretch_visitor *visit;
 };
 
-static void compare_page(const void *context, size_t index, const struct page *page) {
+static void compare_page(void *context, size_t index, struct page *page) {
   const struct comparison *comparison = context;
-  const struct slot *slot = comparison->slots + index;
+  struct slot *slot = comparison->slots + index;
   const uint8_t *own = present_page(slot)->bytes, *other = (page ? page : slot->original)->bytes;
   for (size_t start = 0, end = 0; slot->address < SHADOW_ZONE && start < PAGE_BYTES; end = start = end + 1) {
     while (end < PAGE_BYTES && own[end] != other[end]) end++;

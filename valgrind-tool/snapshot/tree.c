@@ -29,6 +29,12 @@ static struct node *new_node(void) {
   return node;
 }
 
+static void free_node(struct node *node) {
+  node->children[0] = freed;
+  freed = node;
+  count--;
+}
+
 static void release(struct node *node, unsigned height) {
   ASSERT(node->references);
   if (--node->references) return;
@@ -40,9 +46,7 @@ static void release(struct node *node, unsigned height) {
     else
       pages_release(node->children[i]);
   }
-  node->children[0] = freed;
-  freed = node;
-  count--;
+  free_node(node);
 }
 
 // The node itself, or a copy if others share it.
@@ -93,12 +97,63 @@ void tree_release(struct tree tree) {
   if (tree.root) release(tree.root, tree.height);
 }
 
+// A ring of references that are yet to be released.
+enum { MOST_PARTING = 256, A_PAGE = -1, A_LAST_PAGE = -2 };
+
+static struct parting {
+  void *thing;
+  int height; // of a node
+} partings[MOST_PARTING];
+
+static size_t first_parting, parting_end;
+
+static void release_now(struct parting parting) {
+  if (parting.height < 0)
+    pages_release(parting.thing);
+  else
+    release(parting.thing, (unsigned)parting.height);
+}
+
+static void release_soon(struct parting parting) {
+  if (parting_end - first_parting == MOST_PARTING) {
+    release_now(parting);
+    return;
+  }
+  partings[parting_end++ % MOST_PARTING] = parting;
+  __builtin_prefetch(parting.thing, 1);
+  if (parting.height < 0) return;
+  __builtin_prefetch((char *)parting.thing + sizeof(struct node) / 2);
+  __builtin_prefetch((char *)parting.thing + sizeof(struct node) - 1);
+}
+
+void tree_release_soon(struct tree tree) {
+  if (tree.root) release_soon((struct parting){tree.root, (int)tree.height});
+}
+
+static void carry_on(struct parting parting) {
+  struct node *node = parting.height < 0 ? NULL : parting.thing;
+  if (parting.height == A_PAGE && pages_expect_release(parting.thing)) {
+    release_soon((struct parting){parting.thing, A_LAST_PAGE});
+  } else if (!node || node->references > 1) {
+    release_now(parting);
+  } else {
+    for (int i = 0; i < BRANCHES; i++)
+      if (node->children[i]) release_soon((struct parting){node->children[i], parting.height - 1});
+    node->references = 0;
+    free_node(node);
+  }
+}
+
+void tree_carry_on(void) {
+  for (size_t end = parting_end; first_parting < end;) carry_on(partings[first_parting++ % MOST_PARTING]);
+}
+
 static void *child_of(const struct node *node, size_t index) {
   return node ? node->children[index] : NULL;
 }
 
 static void compare(const struct node *from, const struct node *to, unsigned height, size_t first, tree_visitor *visit,
-                    const void *context) {
+                    void *context) {
   for (size_t i = 0; i < BRANCHES; i++) {
     void *old = child_of(from, i), *new = child_of(to, i);
     if (old == new) continue;
@@ -114,7 +169,7 @@ static void level(struct tree *one, struct tree *other) {
   while (other->height < one->height) grow(other);
 }
 
-void tree_compare(struct tree *from, struct tree *to, tree_visitor *visit, const void *context) {
+void tree_compare(struct tree *from, struct tree *to, tree_visitor *visit, void *context) {
   level(from, to);
   if (from->root != to->root) compare(from->root, to->root, to->height, 0, visit, context);
 }

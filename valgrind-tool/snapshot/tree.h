@@ -20,9 +20,13 @@ void tree_set(struct tree *tree, size_t index, struct page *page);
 void tree_retain(struct tree tree);
 void tree_release(struct tree tree);
 
+// Releases one level with each tree_carry_on, and meanwhile has the processor fetch the next.
+void tree_release_soon(struct tree tree);
+void tree_carry_on(void);
+
 // Calls `visit` with each index at which they differ, and the page of `to`.
-typedef void tree_visitor(const void *context, size_t index, const struct page *page);
-void tree_compare(struct tree *from, struct tree *to, tree_visitor *visit, const void *context);
+typedef void tree_visitor(void *context, size_t index, struct page *page);
+void tree_compare(struct tree *from, struct tree *to, tree_visitor *visit, void *context);
 
 // Whether they differ in more than so many pages, which is all that it looks at.
 bool tree_differs_by(struct tree *one, struct tree *other, size_t pages);

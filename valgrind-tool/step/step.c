@@ -20,6 +20,7 @@ static struct task task; // zeroed during the boot
 static size_t reply_taken;
 static bool in_guest;
 static uint64_t bounds[BOUND_KINDS]; // the stack of each that this step has met
+static bool has_bounds;
 
 // Valgrind counts blocks anyway, to end its time slices.
 static uint64_t blocks_before, blocks_at_step;
@@ -57,6 +58,7 @@ static void begin(void) {
 
 void step_note_bound(enum bound_kind kind) {
   if (booted && !bounds[kind]) bounds[kind] = stacks_remember();
+  has_bounds = true;
 }
 
 // They follow the call, since one may be met while a record is half written.
@@ -69,12 +71,13 @@ static void emit_bounds(void) {
     stacks_add_field(bounds[kind]);
     bounds[kind] = 0;
   }
+  has_bounds = false;
 }
 
 static void finish(uint32_t snapshot, hash128 hash) {
   bool reads_clock = bounds[BOUND_CLOCKS];
   x87_park(&rank->x87);
-  emit_bounds();
+  if (has_bounds) emit_bounds();
   computing_emit();
   if (channel->profile && task.reply) {
     output_record(RECORD_PROFILE);

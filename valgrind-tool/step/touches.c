@@ -131,6 +131,7 @@ void touches_report(void) {
   size_t total = count, early = early_count, middle = output_size();
   count = early_count = 0;
   atomic_pc = 0;
+  if (!total) return;
   emit_all(touches, early);
   if (early && early_offset < middle) output_rotate(early_offset, middle);
   emit_all(touches + early, total - early);

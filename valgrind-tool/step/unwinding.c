@@ -46,10 +46,19 @@ static struct rule learn(struct unwound frame) {
   return (struct rule){.pc = frame.pc};
 }
 
+// Each place has two neighbouring entries to choose from.
+static const struct rule *rule_for(struct unwound frame) {
+  struct rule *pair = &rules[frame.pc * 0x9e3779b97f4a7c15U >> (64 - RULE_BITS) & -2];
+  if (pair[0].pc == frame.pc) return &pair[0];
+  if (pair[1].pc == frame.pc) return &pair[1];
+  pair[1] = pair[0];
+  pair[0] = learn(frame);
+  return pair;
+}
+
 // Returns false if the frame has no rule, or if that leads off the stack.
 static bool go_to_caller(struct unwound *frame, Addr lowest) {
-  struct rule *rule = &rules[frame->pc * 0x9e3779b97f4a7c15U >> (64 - RULE_BITS)];
-  if (rule->pc != frame->pc) *rule = learn(*frame);
+  const struct rule *rule = rule_for(*frame);
   Addr sp = (rule->base == FROM_SP ? frame->sp : frame->fp) + rule->offset;
   if (rule->base == IRREGULAR || sp <= frame->sp || sp > frames_base()) return false;
   const Addr *words = (const Addr *)sp;
