@@ -70,6 +70,11 @@ void bytes_copy(void *to, const void *from, size_t size) {
   AT(to, size - WIDTH) = last;
 }
 
+void bytes_stream(void *to, const void *from, size_t size) {
+  ASSERT(((Addr)to | size) % WIDE_BYTES == 0);
+  wide.stream(to, from, size);
+}
+
 void bytes_fill(void *to, uint8_t byte, size_t size) {
   if (size < WIDTH) {
     while (size--) ((uint8_t *)to)[size] = byte;

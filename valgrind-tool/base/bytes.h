@@ -9,6 +9,10 @@ void bytes_init(void);
 
 // The ranges may overlap.
 void bytes_copy(void *to, const void *from, size_t size);
+
+// A copy that is not to displace anything from the processor's cache. `to` and `size` are multiples of WIDE_BYTES.
+void bytes_stream(void *to, const void *from, size_t size);
+
 void bytes_fill(void *to, uint8_t byte, size_t size);
 bool bytes_equal(const void *left, const void *right, size_t size);
 bool bytes_all(const void *bytes, uint8_t byte, size_t size);

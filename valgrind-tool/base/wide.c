@@ -8,14 +8,17 @@
 #if defined(__AVX512BW__)
 #define VERSION wide_avx512
 #define WIDTH 64
+#define STREAM(to, value) _mm512_stream_si512((void *)(to), (__m512i)(value))
 #define IS_ZERO(value) (!_mm512_test_epi8_mask((__m512i)(value), (__m512i)(value)))
 #elif defined(__AVX2__)
 #define VERSION wide_avx2
 #define WIDTH 32
+#define STREAM(to, value) _mm256_stream_si256((void *)(to), (__m256i)(value))
 #define IS_ZERO(value) _mm256_testz_si256((__m256i)(value), (__m256i)(value))
 #else
 #define VERSION wide_sse2
 #define WIDTH 16
+#define STREAM(to, value) _mm_stream_si128((void *)(to), (__m128i)(value))
 #define IS_ZERO(value) (_mm_movemask_epi8((__m128i)((value) == 0)) == 0xffff)
 #endif
 
@@ -32,6 +35,10 @@ static void copy(void *to, const void *from, size_t size) {
   EACH_PIECE(start, size) {
     EACH_PART(part, start) AT(to, part) = AT(from, part);
   }
+}
+
+static void stream(void *to, const void *from, size_t size) {
+  for (size_t at = 0; at < size; at += WIDTH) STREAM(&AT(to, at), AT(from, at));
 }
 
 static void fill(void *to, uint8_t byte, size_t size) {
@@ -64,4 +71,4 @@ __attribute__((flatten)) static hash128 hash(const void *bytes, size_t size) {
   return (hash128)hash.high64 << 64 | hash.low64;
 }
 
-const struct wide VERSION = {copy, fill, equal, skip, hash};
+const struct wide VERSION = {copy, stream, fill, equal, skip, hash};

@@ -10,6 +10,7 @@ enum { WIDE_BYTES = 128 }; // the least size for all but `hash`
 
 struct wide {
   void (*copy)(void *to, const void *from, size_t size); // of ranges that don't overlap
+  void (*stream)(void *to, const void *from, size_t size);
   void (*fill)(void *to, uint8_t byte, size_t size);
   bool (*equal)(const void *left, const void *right, size_t size);
   size_t (*skip)(const void *bytes, uint8_t bits, size_t size); // a length that has none of them; `size` if all is so

@@ -60,24 +60,25 @@ static uint8_t *bytes_of(uint32_t number) {
   return contents + (size_t)number * PAGE_BYTES;
 }
 
-static uint32_t add(const void *bytes, hash128 hash) {
+static uint32_t add(const void *bytes, hash128 hash, bool is_among_many) {
   if (++count == capacity)
     base_fail("the snapshots take more than %lu MB%s", pages_memory() >> 20, space_advice(channel->space_limit));
   uint32_t number = freed ? freed : used++;
   ASSERT(!pages[number].references);
   freed = pages[number].next_free;
   pages[number] = (struct page){hash, {bytes_of(number)}, 1};
-  bytes_copy(bytes_of(number), bytes, PAGE_BYTES);
+  (is_among_many ? bytes_stream : bytes_copy)(bytes_of(number), bytes, PAGE_BYTES);
   __builtin_prefetch(&pages[freed], 1);
-  for (size_t at = 0; freed && at < PAGE_BYTES; at += CACHE_LINE) __builtin_prefetch(bytes_of(freed) + at, 1);
+  for (size_t at = 0; freed && !is_among_many && at < PAGE_BYTES; at += CACHE_LINE)
+    __builtin_prefetch(bytes_of(freed) + at, 1);
   return number;
 }
 
-static struct page *intern(const void *bytes, hash128 hash) {
+static struct page *intern(const void *bytes, hash128 hash, bool is_among_many) {
   if (count > mask / 4) double_index();
   struct entry *entry = entry_for(hash);
   if (!entry->number) {
-    *entry = (struct entry){(uint32_t)hash, add(bytes, hash)};
+    *entry = (struct entry){(uint32_t)hash, add(bytes, hash, is_among_many)};
     return &pages[entry->number];
   }
   struct page *page = &pages[entry->number];
@@ -87,17 +88,17 @@ static struct page *intern(const void *bytes, hash128 hash) {
 }
 
 struct page *pages_intern(const void *bytes) {
-  return intern(bytes, bytes_hash(bytes, PAGE_BYTES));
+  return intern(bytes, bytes_hash(bytes, PAGE_BYTES), false);
 }
 
-void pages_intern_several(const void *const *bytes, size_t number, struct page **interned) {
+void pages_intern_several(const void *const *bytes, size_t number, bool are_many, struct page **interned) {
   hash128 hashes[PAGES_AT_ONCE];
   ASSERT(number <= PAGES_AT_ONCE);
   for (size_t i = 0; i < number; i++) {
     hashes[i] = bytes_hash(bytes[i], PAGE_BYTES);
     __builtin_prefetch(&entries[(uint32_t)hashes[i] & mask], 1);
   }
-  for (size_t i = 0; i < number; i++) interned[i] = intern(bytes[i], hashes[i]);
+  for (size_t i = 0; i < number; i++) interned[i] = intern(bytes[i], hashes[i], are_many);
 }
 
 bool pages_expect_release(const struct page *page) {

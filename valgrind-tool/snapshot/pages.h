@@ -22,8 +22,9 @@ void pages_init(void);
 // The caller gets a reference.
 struct page *pages_intern(const void *bytes);
 
-// The same for up to PAGES_AT_ONCE, whose misses in the processor's cache then overlap.
-void pages_intern_several(const void *const *bytes, size_t number, struct page **interned);
+// The same for up to PAGES_AT_ONCE, whose misses in the processor's cache then overlap. `are_many` says that
+// they are part of more than the cache holds.
+void pages_intern_several(const void *const *bytes, size_t number, bool are_many, struct page **interned);
 
 // Whether its release will free it. If so, the processor fetches what that needs.
 bool pages_expect_release(const struct page *page);

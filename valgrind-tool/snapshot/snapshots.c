@@ -14,7 +14,7 @@
 // The pages that change with the seat (seats.h) have slots and a tree of their own.
 enum { FIXED, SEATED, AREAS };
 
-enum { MOST_PRIVATE = 16 };
+enum { MOST_PRIVATE = 16, CACHED_PAGES = 1024 };
 
 struct slot {
   Addr address;
@@ -42,6 +42,9 @@ static size_t private_count;
 static uint32_t *slot_numbers; // by page: (1 + its slot's index) * AREAS + its area, or 0
 static struct slot *slots[AREAS];
 static uint32_t slot_counts[AREAS];
+
+static const struct page *zeros;
+static Addr boot_shadow_end = HEAP_ZONE; // of the heap whose shadow the boot has written
 
 static uint64_t seating = 1; // counts the changes of seat
 
@@ -86,7 +89,10 @@ void snapshots_boot(void) {
     Addr address = (Addr)marked[--marked_count];
     snapshots_dirty[address >> PAGE_BITS] = 0;
     if (seats_hold(address)) seats_remember(address);
+    if (is_between(address, SHADOW_DISTANCE + HEAP_ZONE, SHADOW_DISTANCE + DLOPEN_ZONE))
+      boot_shadow_end = most(boot_shadow_end, unshadowed(address) + PAGE_BYTES);
   }
+  zeros = pages_intern((const uint8_t[PAGE_BYTES]){0});
 }
 
 __attribute__((noinline)) static void add_slot(size_t page) {
@@ -147,11 +153,19 @@ static bool is_pristine(Addr address) {
          is_between(unshadowed(address), HEAP_ZONE + HEAP_START, DLOPEN_ZONE);
 }
 
+// A page of shadow is written by the tool alone, and so only after it is marked.
+static bool is_known_as_zeros(Addr address) {
+  size_t page = address >> PAGE_BITS;
+  if (!booted || address < SHADOW_ZONE || snapshots_dirty[page]) return is_pristine(address);
+  if (slot_numbers[page]) return present_page(slot_of(page)) == zeros;
+  return is_between(unshadowed(address), boot_shadow_end, DLOPEN_ZONE);
+}
+
 size_t snapshots_find_bits(Addr start, uint8_t bits, size_t size) {
   if (size <= PAGE_BYTES) return bytes_find_bits((const void *)start, bits, size);
   for (size_t done = 0, part; done < size; done += part) {
     part = part_in_page(start + done, size - done);
-    size_t offset = is_pristine(start + done) ? part : bytes_find_bits((const void *)(start + done), bits, part);
+    size_t offset = is_known_as_zeros(start + done) ? part : bytes_find_bits((const void *)(start + done), bits, part);
     if (offset < part) return done + offset;
   }
   return size;
@@ -190,16 +204,16 @@ static void mark_reached(void) {
   }
 }
 
-// Takes the marks off the next few pages. Returns how many of them have really changed, and lists these.
-static size_t take_changed(struct slot *changed[PAGES_AT_ONCE]) {
-  size_t taken = least(marked_count, PAGES_AT_ONCE), count = 0;
-  marked_count -= taken;
-  for (size_t i = 0; i < taken; i++) __builtin_prefetch(present_page(marked[marked_count + i])->bytes);
-  for (size_t i = 0; i < taken; i++) {
-    struct slot *slot = marked[marked_count + i];
+// Takes the marks off a few pages. Returns how many of them have really changed, and lists these.
+static size_t take_changed(size_t first, struct slot *changed[PAGES_AT_ONCE]) {
+  size_t end = least(marked_count, first + PAGES_AT_ONCE), count = 0;
+  for (size_t i = end; i < least(marked_count, end + PAGES_AT_ONCE); i++)
+    __builtin_prefetch(present_page(marked[i])->bytes);
+  for (size_t i = first; i < end; i++) {
+    struct slot *slot = marked[i];
     snapshots_dirty[slot->address >> PAGE_BITS] = 0;
     if (slot->address < SHADOW_ZONE) snapshots_dirty_and_public[slot->address >> PAGE_BITS] = 0;
-    if (!holds(slot, slot->present, PAGE_BYTES)) changed[count++] = slot;
+    if (!holds(slot, present_page(slot), PAGE_BYTES)) changed[count++] = slot;
   }
   return count;
 }
@@ -226,12 +240,14 @@ static void commit_marked(void) {
   struct slot *changed[PAGES_AT_ONCE];
   const void *bytes[PAGES_AT_ONCE];
   struct page *pages[PAGES_AT_ONCE];
-  for (mark_reached(); marked_count;) {
-    size_t count = take_changed(changed);
+  mark_reached();
+  for (size_t first = 0; first < marked_count; first += PAGES_AT_ONCE) {
+    size_t count = take_changed(first, changed);
     for (size_t i = 0; i < count; i++) bytes[i] = (const void *)changed[i]->address;
-    pages_intern_several(bytes, count, pages);
+    pages_intern_several(bytes, count, marked_count > CACHED_PAGES, pages);
     for (size_t i = 0; i < count; i++) commit(changed[i], pages[i]);
   }
+  marked_count = 0;
 }
 
 static void revert(struct slot *slot) {
@@ -240,8 +256,10 @@ static void revert(struct slot *slot) {
 
 static void revert_marked(void) {
   struct slot *changed[PAGES_AT_ONCE];
-  for (mark_reached(); marked_count;)
-    for (size_t i = 0, count = take_changed(changed); i < count; i++) revert(changed[i]);
+  mark_reached();
+  for (size_t first = 0; first < marked_count; first += PAGES_AT_ONCE)
+    for (size_t i = 0, count = take_changed(first, changed); i < count; i++) revert(changed[i]);
+  marked_count = 0;
 }
 
 #define EACH_SLOT(slot)                                                                                                \

@@ -42,7 +42,7 @@ static inline void *snapshots_edit(const void *start, size_t size) {
 
 #define EDIT(place) (*(__typeof__(&(place)))snapshots_edit(&(place), sizeof(place)))
 
-// As bytes_find_bits, but it skips the pages of the heap and its shadow that nobody has written.
+// As bytes_find_bits, but it skips pages that are known to hold zeros.
 size_t snapshots_find_bits(Addr start, uint8_t bits, size_t size);
 
 // Leaves the pages alone that hold these bytes already, so that large ranges of zeros stay unused.

@@ -39,6 +39,8 @@ static void release(struct node *node, unsigned height) {
   ASSERT(node->references);
   if (--node->references) return;
   for (int i = 0; i < BRANCHES; i++) __builtin_prefetch(node->children[i]);
+  for (int i = 0; !height && i < BRANCHES; i++)
+    if (node->children[i]) pages_expect_release(node->children[i]);
   for (int i = 0; i < BRANCHES; i++) {
     if (!node->children[i]) continue;
     if (height)
