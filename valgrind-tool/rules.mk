@@ -63,3 +63,10 @@ $(BUILD)/tests/test_worker: tests/unit/test_worker.c $(wildcard src/ranks/worker
   $(BUILD)/tests/worker_guest $(TOOL)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(SANITIZE) -DPREFIX='"$(PREFIX)"' -DGUEST_PROGRAM='"$(@D)/worker_guest"' \
 	  $(filter %.c,$^) -lcmocka -o $@
+
+UNIT_TESTS += $(BUILD)/tests/pages
+
+$(BUILD)/tests/pages: tests/unit/pages.c $(addprefix valgrind-tool/,snapshot/pages.c snapshot/tree.c base/bytes.c \
+  base/wide.c) $(TOOL_WIDE)
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -no-pie $(filter %.c %.o,$^) -lcmocka -o $@

@@ -22,13 +22,15 @@ MPI_SOURCES := $(filter-out src/mpi/abis/%,$(wildcard src/mpi/*/*.c)) src/mpi/ab
   $(addprefix $(GENERATED)/mpi/,bodies.c binding_table.c entry_points.c fortran_entry_points.c) \
   $(GENERATED)/explorer/function_table.c
 MPI_OBJECTS := $(MPI_SOURCES:%.c=$(BUILD)/library/%.o)
-# What all ABIs have in common is optimised as a whole, and only once: see calls/paths.h.
+# What all ABIs have in common is optimised as a whole, and only once: see calls/paths.h. The compiler must not see the
+# stand-ins for the functions of guest.h, whose place others take at run time.
 MPI_CORE := $(BUILD)/library/core.o
-MPI_CORE_PARTS := $(filter-out $(addprefix %/,standard.o binding_table.o entry_points.o fortran_entry_points.o \
-  fortran_procedures.o),$(MPI_OBJECTS))
+MPI_CORE_PARTS := $(filter-out $(addprefix $(BUILD)/library/src/mpi/,standalone/% abis/% bindings/standalone.o \
+  bindings/fortran_procedures.o) %entry_points.o %/binding_table.o,$(MPI_OBJECTS))
 MPI_LINKED := $(MPI_CORE) $(filter-out $(MPI_CORE_PARTS),$(MPI_OBJECTS))
 # Valgrind runs a block for each round of a string instruction.
-MPI_FLAGS := -fPIC -fvisibility=hidden -fno-plt -fno-stack-protector -fcf-protection=none -mstringop-strategy=vector_loop
+MPI_FLAGS := -fPIC -fvisibility=hidden -fno-plt -fno-stack-protector -fcf-protection=none -fno-strict-aliasing \
+  -mstringop-strategy=vector_loop
 PRODUCTS += $(PREFIX)/lib/libmpi_abi.so.1 $(PREFIX)/lib/libmpi_abi.so
 
 $(BUILD)/library/%.o: %.c | $(MPI_HEADERS)

@@ -35,6 +35,10 @@ static inline void machine_set_pc(Addr pc) {
   cpu->guest_RIP = pc;
 }
 
+static inline void machine_set_sp(Addr sp) {
+  cpu->guest_RSP = sp;
+}
+
 static inline long machine_syscall_number(void) {
   return (long)cpu->guest_RAX;
 }

@@ -20,7 +20,8 @@ static uint32_t enabled_registers(void) {
 static const struct wide *widest(void) {
   enum { YMM = 0x6, ZMM = 0xe6 };
   unsigned a, b, c, d;
-  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !__get_cpuid_count(7, 0, &a, &b, &c, &d)) return &wide_sse2;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !__get_cpuid_count(7, 0, &a, &b, &c, &d))
+    return &wide_sse2;
   if (b & bit_AVX512BW && c & bit_AVX512VBMI2 && (enabled_registers() & ZMM) == ZMM) return &wide_avx512;
   return b & bit_AVX2 && (enabled_registers() & YMM) == YMM ? &wide_avx2 : &wide_sse2;
 }

@@ -25,7 +25,8 @@
 typedef uint8_t vector __attribute__((vector_size(WIDTH), aligned(1)));
 
 #define AT(bytes, offset) (*(vector *)((uint8_t *)(bytes) + (offset)))
-#define EACH_PART(part, start) _Pragma("GCC unroll 8") for (size_t part = (start), n = WIDE_BYTES / WIDTH; n; n--, part += WIDTH)
+#define EACH_PART(part, start)                                                                                         \
+  _Pragma("GCC unroll 8") for (size_t part = (start), n = WIDE_BYTES / WIDTH; n; n--, part += WIDTH)
 
 // The last piece may overlap the one before it.
 #define EACH_PIECE(start, size)                                                                                        \

@@ -59,7 +59,8 @@ static void call_if(IRSB *block, IRExpr *guard, IRExpr *address, int size, void 
 }
 
 static void check_load(IRSB *block, IRExpr *address, int size, Addr pc) {
-  if (code_owner(pc) == CODE_C_LIBRARY || machine_only_pushes_or_pops((const uint8_t *)pc) || ir_is_constant_data(address))
+  if (code_owner(pc) == CODE_C_LIBRARY || machine_only_pushes_or_pops((const uint8_t *)pc) ||
+      ir_is_constant_data(address))
     return;
   uint8_t bits = SHADOW_STOPS_LOAD | (shadow_tracks_loads ? SHADOW_TRACK_LOAD : 0);
   IRExpr *marked = ir_binary(block, Iop_CmpNE64, shadow_bits(block, address, size, bits, false), ir_word(0));

@@ -226,7 +226,8 @@ static void end_with_request(IRSB *block, Addr stub, Addr back) {
   IR_CALL(block, syscalls_serve, mkIRExprVec_1(IRExpr_GSPTR()))->tmp = result;
   ir_follow_guest(block);
   ir_exit(block, ir_binary(block, Iop_CmpEQ64, block->next, ir_word(back)), Ijk_Boring, back);
-  ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(result), ir_word(SYSCALL_RETRANSLATE)), Ijk_InvalICache, next);
+  ir_exit(block, ir_binary(block, Iop_CmpEQ64, IRExpr_RdTmp(result), ir_word(SYSCALL_RETRANSLATE)), Ijk_InvalICache,
+          next);
 }
 
 static void end_with_known_call(IRSB *block, Addr target, Addr back) {

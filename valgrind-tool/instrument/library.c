@@ -17,6 +17,7 @@ struct place {
 struct group {
   IRTemp base;
   int leader;
+  bool is_pushing;
   size_t count;
   struct own_access members[MOST_MEMBERS];
 };
@@ -24,6 +25,7 @@ struct group {
 struct library_block {
   struct place *places;  // by temporary
   struct group **groups; // by statement
+  bool is_pushing;       // the present instruction has moved the stack pointer
   struct group *open[2]; // one for each of the two registers
 };
 
@@ -54,13 +56,13 @@ static struct group *group_for(struct library_block *library, IRTemp base, int i
     *open = LibVEX_Alloc(sizeof **open);
     (*open)->base = base;
     (*open)->leader = index;
+    (*open)->is_pushing = library->is_pushing;
     (*open)->count = 0;
   }
   return *open;
 }
 
-static void add_access(struct library_block *library, int index, const IRExpr *address, IRType type,
-                       enum own_use use) {
+static void add_access(struct library_block *library, int index, const IRExpr *address, IRType type, enum own_use use) {
   struct place place = place_of(library, address);
   if (!place.is_in_frame) return;
   struct group *group = library->groups[index] = group_for(library, place.base, index);
@@ -73,12 +75,15 @@ static void take_statement(struct library_block *library, const IRSB *original, 
   if (statement->tag == Ist_Store)
     add_access(library, index, statement->Ist.Store.addr, typeOfIRExpr(original->tyenv, statement->Ist.Store.data),
                is_plain ? OWN_PUSH : OWN_STORE);
+  if (statement->tag == Ist_IMark) library->is_pushing = false;
+  if (statement->tag == Ist_Put && statement->Ist.Put.offset == REGISTER(RSP)) library->is_pushing = true;
   if (statement->tag == Ist_Dirty || (statement->tag == Ist_Exit && statement->Ist.Exit.jk == Ijk_Boring))
     library->open[0] = library->open[1] = NULL;
   if (statement->tag != Ist_WrTmp) return;
   const IRExpr *value = statement->Ist.WrTmp.data;
   library->places[statement->Ist.WrTmp.tmp] = follow(library, statement->Ist.WrTmp.tmp, value, pc);
-  if (value->tag == Iex_Load && !is_plain) add_access(library, index, value->Iex.Load.addr, value->Iex.Load.ty, OWN_LOAD);
+  if (value->tag == Iex_Load && !is_plain)
+    add_access(library, index, value->Iex.Load.addr, value->Iex.Load.ty, OWN_LOAD);
 }
 
 const struct library_block *library_begin(const IRSB *original, Addr start) {
@@ -106,7 +111,7 @@ bool library_leads(const struct library_block *library, int index) {
 static const struct own_accesses *keep(const struct group *group) {
   size_t size = group->count * sizeof *group->members;
   struct own_accesses *kept = VG_(malloc)("aislinn.library", sizeof *kept + size);
-  *kept = (struct own_accesses){INT16_MAX, INT16_MIN, (uint32_t)group->count};
+  *kept = (struct own_accesses){INT16_MAX, INT16_MIN, group->is_pushing, (uint32_t)group->count};
   bytes_copy(kept->members, group->members, size);
   for (const struct own_access *member = kept->members; member < kept->members + kept->count; member++) {
     if (member->offset < kept->start) kept->start = member->offset;

@@ -84,7 +84,8 @@ static bool can_run_natively(const struct induction *found) {
 }
 
 static struct access access_of(const struct induction *found, const struct induction_access *access) {
-  bool is_aligned = access->size >= VECTOR && native_kind_of(found->instructions[access->instruction]) == NATIVE_ALIGNED;
+  bool is_aligned =
+      access->size >= VECTOR && native_kind_of(found->instructions[access->instruction]) == NATIVE_ALIGNED;
   return (struct access){access->address, access->size, is_aligned ? access->size : 1, access->is_store};
 }
 

@@ -28,6 +28,14 @@ static void check_one(Addr address, const struct own_access *access) {
     access_store(address, access->size);
 }
 
+// A push has moved the stack pointer already, and a finding's stack is unwound as if it hadn't.
+static void check_each(Addr base, const struct own_accesses *accesses) {
+  Addr sp = machine_sp();
+  if (accesses->is_pushing) machine_set_sp(sp + sizeof(Addr));
+  for (size_t i = 0; i < accesses->count; i++) check_one(base + accesses->members[i].offset, &accesses->members[i]);
+  machine_set_sp(sp);
+}
+
 static void verify(Addr start, Addr end) {
   ASSERT(snapshots_dirty[start >> PAGE_BITS] && snapshots_dirty[(end - 1) >> PAGE_BITS] && clear(start, end));
 }
@@ -40,5 +48,5 @@ void own_frames_check(Addr base, const struct own_accesses *accesses) {
     return;
   }
   if (widen(page, round_up(end, PAGE_BYTES)) || widen(page, end) || widen(start, end)) return;
-  for (size_t i = 0; i < accesses->count; i++) check_one(base + accesses->members[i].offset, &accesses->members[i]);
+  check_each(base, accesses);
 }

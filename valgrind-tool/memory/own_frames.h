@@ -13,6 +13,7 @@ struct own_access {
 
 struct own_accesses {
   int16_t start, end; // of all
+  bool is_pushing;    // the instruction of the first
   uint32_t count;
   struct own_access members[];
 };

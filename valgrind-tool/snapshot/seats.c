@@ -91,7 +91,8 @@ static void change(unsigned seat, struct tree *contents, seats_original *origina
 bool seats_take(struct start_reply who, size_t pages, struct tree *contents, struct tree *wanted,
                 seats_original *original) {
   unsigned seat = (unsigned)who.rank % SEATS;
-  if (seat == present || pages <= FEW_PAGES || base_is_tight() || pages * least(who.size, SEATS) > ALL_SEATS) return false;
+  if (seat == present || pages <= FEW_PAGES || base_is_tight() || pages * least(who.size, SEATS) > ALL_SEATS)
+    return false;
   // A seat that is nearly right is quick to tell, since its tree shares most nodes with the wanted one.
   bool is_ready = seats[seat].parked && !tree_differs_by(&seats[seat].contents, wanted, FEW_PAGES / 8);
   if (!is_ready && !tree_differs_by(contents, wanted, FEW_PAGES)) return false;

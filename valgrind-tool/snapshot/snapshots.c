@@ -19,7 +19,7 @@ enum { MOST_PRIVATE = 16, CACHED_PAGES = 1024 };
 struct slot {
   Addr address;
   struct page *original;
-  struct slot *next; // of the following page, if a store of the guest could reach into that
+  struct slot *next;    // of the following page, if a store of the guest could reach into that
   struct page *present; // what `present` has for it, if that was found out in this seating
   uint64_t seating;
 };
@@ -329,7 +329,7 @@ void snapshots_restore(uint32_t number) {
   revert_marked();
   fences_widen(snapshot->fences);
   seating += seats_take(snapshot->identity, most(snapshot->seated_pages, present.seated_pages), &present.trees[SEATED],
-             &snapshot->trees[SEATED], original_of);
+                        &snapshot->trees[SEATED], original_of);
   for (int area = 0; area < AREAS; area++)
     tree_compare(&present.trees[area], &snapshot->trees[area], load_page, slots[area]);
   release(&present);

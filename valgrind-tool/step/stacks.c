@@ -132,7 +132,8 @@ uint64_t stacks_remember(void) {
   struct recent *recent = &recents[machine_pc() % RECENTS];
   if (!is_present(recent)) {
     unwinding_trace(&trace, REMEMBERED_FRAMES);
-    if (trace.depth == REMEMBERED_FRAMES && is_in_library(trace.pcs[trace.depth - 1])) unwinding_trace(&trace, MOST_FRAMES);
+    if (trace.depth == REMEMBERED_FRAMES && is_in_library(trace.pcs[trace.depth - 1]))
+      unwinding_trace(&trace, MOST_FRAMES);
     make_recent(recent, &trace);
   }
   return recent->name;

@@ -38,7 +38,8 @@ bool unwinding_has_frame_pointer(Addr pc) {
 
 static struct rule learn(struct unwound frame) {
   struct unwound caller = frame;
-  if (!VG_(use_CF_info)(&caller, frame.sp - RED_ZONE, frames_top() - sizeof(Addr))) return (struct rule){.pc = frame.pc};
+  if (!VG_(use_CF_info)(&caller, frame.sp - RED_ZONE, frames_top() - sizeof(Addr)))
+    return (struct rule){.pc = frame.pc};
   struct rule guesses[] = {{frame.pc, (uint32_t)(caller.sp - frame.sp), FROM_SP, 0},
                            {frame.pc, (uint32_t)(caller.sp - frame.fp), FROM_FP, 0}};
   for (size_t i = 0; i < COUNT(guesses); i++)
@@ -73,7 +74,8 @@ static bool is_outermost(Addr sp) {
 }
 
 static void trim(struct trace *trace) {
-  while (trace->depth > 1 && (trace->sps[trace->depth - 1] >= frames_base() || is_outermost(trace->sps[trace->depth - 2])))
+  while (trace->depth > 1 &&
+         (trace->sps[trace->depth - 1] >= frames_base() || is_outermost(trace->sps[trace->depth - 2])))
     trace->depth--;
 }
 

@@ -47,7 +47,8 @@ static void walk_items(struct walk *walk, const struct datatype *type, uintptr_t
   }
 }
 
-SIDE_PATH static bool walk_runs(const struct buffer *buffer, size_t limit, bool by_elements, run_visitor *visit, void *context) {
+SIDE_PATH static bool walk_runs(const struct buffer *buffer, size_t limit, bool by_elements, run_visitor *visit,
+                                void *context) {
   struct walk walk = {visit, context, by_elements, .left = limit};
   walk_items(&walk, buffer->type, (uintptr_t)buffer->address, buffer->count);
   flush(&walk);
@@ -55,13 +56,15 @@ SIDE_PATH static bool walk_runs(const struct buffer *buffer, size_t limit, bool 
 }
 
 // Where this is inlined, so is the visitor of a single run.
-static inline __attribute__((always_inline)) bool walk_buffer(const struct buffer *buffer, size_t limit, bool by_elements, run_visitor *visit, void *context) {
+static inline __attribute__((always_inline)) bool walk_buffer(const struct buffer *buffer, size_t limit,
+                                                              bool by_elements, run_visitor *visit, void *context) {
   const struct datatype *type = buffer->type;
   size_t size = buffer_bytes(buffer) < limit ? buffer_bytes(buffer) : limit;
   if (!size) return true;
   if (!datatype_is_run(type, buffer->count) || (by_elements && !type->basic))
     return walk_runs(buffer, limit, by_elements, visit, context);
-  return visit(context, (struct run){(char *)((uintptr_t)buffer->address + type->true_lower), size, by_elements ? type->basic : 0});
+  return visit(context, (struct run){(char *)((uintptr_t)buffer->address + type->true_lower), size,
+                                     by_elements ? type->basic : 0});
 }
 
 bool buffer_walk(const struct buffer *buffer, size_t limit, run_visitor *visit, void *context) {
@@ -172,6 +175,7 @@ static bool own_run(void *context, struct run run) {
   return true;
 }
 
-SIDE_PATH void buffer_own(const struct buffer *buffer, uint32_t owner, bool exclusive, const char *label, uint64_t stack) {
+SIDE_PATH void buffer_own(const struct buffer *buffer, uint32_t owner, bool exclusive, const char *label,
+                          uint64_t stack) {
   buffer_walk(buffer, SIZE_MAX, own_run, &(struct ownership){owner, exclusive, label, stack});
 }

@@ -9,7 +9,7 @@
 
 enum {
   NULL_PAGE = 4096,
-  OWN_FRAME = 640, // at least the size of the frame that checks a buffer
+  OWN_FRAME = 640,   // at least the size of the frame that checks a buffer
   TELLING_WIDTH = 4, // narrower elements equal the mark of unwritten memory by chance, or are padding, or end a string
 };
 
@@ -44,7 +44,7 @@ static bool inspect_run(void *context, struct run run) {
 }
 
 SIDE_PATH static void report_fault(enum finding_kind kind, const char *name, struct bounds bounds,
-                         const struct inspection *inspection) {
+                                   const struct inspection *inspection) {
   const struct guest_verdict *verdict = &inspection->verdict;
   const char *verb = inspection->store ? "writes" : "reads";
   size_t size = bounds.end - bounds.first;

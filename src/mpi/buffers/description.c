@@ -106,7 +106,8 @@ void description_emit(struct blocks blocks, bool store, enum residence residence
   if (residence != NOT_ON_HEAP && ((is_untyped && residence == ON_HEAP) || !checks_all_types())) return;
   summary.head.overruns = residence == PAST_HEAP_BLOCK;
   bool head_says_all = summary.head.dense && basic_type(summary.head.type)->family != FAMILY_PAIR;
-  struct runs runs = !head_says_all && checks_all_types() ? first_runs(blocks, summary.head.first, summary.uniform) : (struct runs){0};
+  struct runs runs =
+      !head_says_all && checks_all_types() ? first_runs(blocks, summary.head.first, summary.uniform) : (struct runs){0};
   summary.head.event = store ? BUFFER_STORED : BUFFER_LOADED;
   begin_record(&summary.head, summary.name, (struct guest_field){runs.items, runs.count * sizeof *runs.items});
   guest_surroundings(&summary.head, runs.items, runs.count);

@@ -164,7 +164,8 @@ static bool decide_amid_threads(struct request *const *requests, size_t count, e
 }
 
 // Only one thread at a time may ask the model for a request.
-SIDE_PATH static bool await_amid_threads(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
+SIDE_PATH static bool await_amid_threads(struct request *const *requests, size_t count, enum wait_mode mode,
+                                         bool poll) {
   if (poll && reply_is_awaited(requests, count)) {
     threads_yield();
     return false;
@@ -182,7 +183,8 @@ SIDE_PATH static bool await_amid_threads(struct request *const *requests, size_t
 
 bool reply_await(struct request *const *requests, size_t count, enum wait_mode mode, bool poll) {
   for (size_t i = 0; i < count; i++) requests[i]->chosen = false;
-  bool yes = threads_have_company() ? await_amid_threads(requests, count, mode, poll) : decide(requests, count, mode, poll);
+  bool yes =
+      threads_have_company() ? await_amid_threads(requests, count, mode, poll) : decide(requests, count, mode, poll);
   assert(yes || poll);
   if (!yes) return false;
   for (size_t i = 0; i < count; i++) {
