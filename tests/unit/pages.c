@@ -92,9 +92,9 @@ static void try_size(const struct wide *wide, size_t size) {
   if (size < WIDE_BYTES) return;
   wide->copy(other + 1, one + 1, size);
   assert_true(!memcmp(one + 1, other + 1, size) && wide->equal(one + 1, other + 1, size));
-  assert_int_equal(wide->skip(one + 1, 128, size), size);
+  assert_int_equal(wide->find(one + 1, 128, size), size);
   one[place] |= 128;
-  assert_true(!wide->equal(one + 1, other + 1, size) && wide->skip(one + 1, 128, size) < place);
+  assert_true(!wide->equal(one + 1, other + 1, size) && wide->find(one + 1, 128, size) < place);
   wide->fill(other + 1, 7, size);
   for (size_t i = 0; i < sizeof other; i++) assert_int_equal(other[i], i && i <= size ? 7 : 9);
 }

@@ -105,7 +105,7 @@ bool bytes_all(const void *bytes, uint8_t byte, size_t size) {
 }
 
 size_t bytes_find_bits(const void *bytes, uint8_t bits, size_t size) {
-  size_t i = size >= WIDE_BYTES ? wide.skip(bytes, bits, size) : 0;
+  size_t i = size >= WIDE_BYTES ? wide.find(bytes, bits, size) : 0;
   while (i + WIDTH <= size && is_zero(AT(bytes, i) & bits)) i += WIDTH;
   while (i < size && !(((const uint8_t *)bytes)[i] & bits)) i++;
   return i;

@@ -57,7 +57,7 @@ static bool equal(const void *left, const void *right, size_t size) {
   return true;
 }
 
-static size_t skip(const void *bytes, uint8_t bits, size_t size) {
+static size_t find(const void *bytes, uint8_t bits, size_t size) {
   EACH_PIECE(start, size) {
     vector all = {0};
     EACH_PART(part, start) all |= AT(bytes, part);
@@ -72,4 +72,4 @@ __attribute__((flatten)) static hash128 hash(const void *bytes, size_t size) {
   return (hash128)hash.high64 << 64 | hash.low64;
 }
 
-const struct wide VERSION = {copy, stream, fill, equal, skip, hash};
+const struct wide VERSION = {copy, stream, fill, equal, find, hash};

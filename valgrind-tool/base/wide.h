@@ -13,7 +13,7 @@ struct wide {
   void (*stream)(void *to, const void *from, size_t size);
   void (*fill)(void *to, uint8_t byte, size_t size);
   bool (*equal)(const void *left, const void *right, size_t size);
-  size_t (*skip)(const void *bytes, uint8_t bits, size_t size); // a length that has none of them; `size` if all is so
+  size_t (*find)(const void *bytes, uint8_t bits, size_t size); // an offset before which none is set; `size` if none is
   hash128 (*hash)(const void *bytes, size_t size);
 };
 
