@@ -15,7 +15,7 @@ TOOL_WORLD := $(patsubst src/%.c,$(BUILD)/valgrind-tool/%.o,$(wildcard src/world
 # It is optimised whatever CFLAGS says, since the unused parts of xxHash would otherwise call the C library.
 TOOL_FLAGS := -O2 -Ivalgrind-tool -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
   -DVGPV_amd64_linux_vanilla=1 -U_FORTIFY_SOURCE -fno-stack-protector -fno-strict-aliasing -fno-pie \
-  -fno-tree-loop-distribute-patterns
+  -fno-tree-loop-distribute-patterns -mprfchw
 TOOL_WRAPPED := vgModuleLocal_img_from_local_file vgModuleLocal_read_debuginfo_dwarf3 sanityCheckIRSB disInstr_AMD64
 
 GUEST := $(PREFIX)/lib/libaislinn-guest.so

@@ -198,7 +198,14 @@ static size_t place_of(const struct decoder *decoder, enum record_kind kind) {
   return effects->count - follows_call;
 }
 
+// The records are in the cache of the worker's core, and each says only where the next begins.
+static void fetch(const uint8_t *records, size_t size) {
+  enum { CACHE_LINE = 64, MOST_FETCHED = 1024 };
+  for (size_t at = 0; at < size && at < MOST_FETCHED; at += CACHE_LINE) __builtin_prefetch(records + at);
+}
+
 void decode_step(struct decoder *decoder, const uint8_t *records, size_t size) {
+  fetch(records, size);
   decoder->effects.count = 0;
   decoder->has_cut = false;
   uint32_t site = 0, opens = 0;

@@ -9,7 +9,7 @@
 enum { BARE = 1 << PREFIX_NONE, P66 = 1 << PREFIX_66, PF3 = 1 << PREFIX_F3, PF2 = 1 << PREFIX_F2 };
 enum { WHOLE = BARE | P66, SCALAR = PF3 | PF2, ANY = WHOLE | SCALAR };
 enum { NO_MODRM = 1, NO_ACCESS = 2, NO_VEX = 4, NARROW = 8, MAY_MISALIGN = 16, MUST_ALIGN = 32 };
-enum { CODE_BYTES = 1 << 20, LONGEST_ENDING = 32, CACHE_LINE = 64 };
+enum { CODE_BYTES = 1 << 20, LONGEST_ENDING = 32 };
 
 // Among what is missing, Valgrind rounds twice from 64-bit integers to `float`, emulates fused operations, and takes
 // some of the AVX predicates for others.

@@ -23,6 +23,7 @@
 
 #define GIGABYTE (1UL << 30)
 #define PAGE 4096UL
+#define CACHE_LINE 64
 #define EACH_BYTE 0x0101010101010101UL
 
 // AMD's first-level cache tells lines apart by the low 28 bits of their addresses, so without a skew a byte and its

@@ -7,7 +7,7 @@
 
 #define MOST_PAGES (1UL << 28)
 
-enum { FEW_PAGES = 2048, CACHE_LINE = 64 };
+enum { FEW_PAGES = 2048 };
 
 // Of an index with linear probing, which is at most a quarter full.
 struct entry {

@@ -89,8 +89,9 @@ void snapshots_boot(void) {
     Addr address = (Addr)marked[--marked_count];
     snapshots_dirty[address >> PAGE_BITS] = 0;
     if (seats_hold(address)) seats_remember(address);
-    if (is_between(address, SHADOW_DISTANCE + HEAP_ZONE, SHADOW_DISTANCE + DLOPEN_ZONE))
-      boot_shadow_end = most(boot_shadow_end, unshadowed(address) + PAGE_BYTES);
+    if (address < SHADOW_ZONE) continue;
+    ASSERT(is_between(unshadowed(address), HEAP_ZONE, DLOPEN_ZONE));
+    boot_shadow_end = most(boot_shadow_end, unshadowed(address) + PAGE_BYTES);
   }
   zeros = pages_intern((const uint8_t[PAGE_BYTES]){0});
 }
@@ -158,11 +159,11 @@ static bool is_known_as_zeros(Addr address) {
   size_t page = address >> PAGE_BITS;
   if (!booted || address < SHADOW_ZONE || snapshots_dirty[page]) return is_pristine(address);
   if (slot_numbers[page]) return present_page(slot_of(page)) == zeros;
-  return is_between(unshadowed(address), boot_shadow_end, DLOPEN_ZONE);
+  return !is_between(unshadowed(address), HEAP_ZONE, boot_shadow_end);
 }
 
 size_t snapshots_find_bits(Addr start, uint8_t bits, size_t size) {
-  if (size <= PAGE_BYTES) return bytes_find_bits((const void *)start, bits, size);
+  if (size < WIDE_BYTES) return bytes_find_bits((const void *)start, bits, size);
   for (size_t done = 0, part; done < size; done += part) {
     part = part_in_page(start + done, size - done);
     size_t offset = is_known_as_zeros(start + done) ? part : bytes_find_bits((const void *)(start + done), bits, part);

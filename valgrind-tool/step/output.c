@@ -5,7 +5,7 @@
 // Half of the area stays free, for rotations and for the record that says that the other half is full.
 #define MOST_BYTES (channel->area / 2 - PAGE * 16)
 
-enum { MOST_TEXT = 256 << 20, LAST_WORDS = 200, STANDARD_ERROR = 2 };
+enum { MOST_TEXT = 256 << 20, LAST_WORDS = 200, STANDARD_ERROR = 2, USUAL_BYTES = 640 };
 
 static size_t area_offset, used, printed;
 static struct record_frame *last_record;
@@ -33,6 +33,8 @@ void output_reset(void) {
   last_record = NULL;
   last_field = NULL;
   last_words[0] = 0;
+  for (size_t at = 0; at < USUAL_BYTES; at += CACHE_LINE)
+    __builtin_prefetch(area() + at, 1); // from the explorer's core
 }
 
 size_t output_size(void) {

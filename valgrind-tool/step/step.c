@@ -31,6 +31,8 @@ static uint64_t blocks_run(void) {
 }
 
 static void restore(void) {
+  __builtin_prefetch(task.reply);
+  __builtin_prefetch(task.releases);
   snapshots_restore(task.from);
   for (size_t i = 0; i < task.release_count; i++) snapshots_release(task.releases[i]);
   snapshots_edit(rank, sizeof *rank);

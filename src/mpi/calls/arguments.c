@@ -105,6 +105,7 @@ int64_t checked_sum(int64_t left, int64_t right) {
 
 int64_t checked_product(int64_t left, int64_t right) {
   int64_t product;
+  if (!(((uint64_t)left | (uint64_t)right) >> 31)) return left * right; // Valgrind is slow to find the flag of overflow
   if (__builtin_mul_overflow(left, right, &product)) reject_overflow();
   return product;
 }

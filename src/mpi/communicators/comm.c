@@ -72,7 +72,7 @@ uint64_t comm_next_context(struct comm *comm) {
   return context_derive(context_derive(comm->context, PURPOSE_CHILD), comm->children++);
 }
 
-struct comm *check_comm(MPI_Comm handle, const char *name) {
+COMMON_PATH struct comm *check_comm(MPI_Comm handle, const char *name) {
   struct comm *comm = handle == MPI_COMM_WORLD ? &comm_world : handle == MPI_COMM_SELF ? &comm_self : NULL;
   if (comm)
     library_require_world();
