@@ -11,6 +11,7 @@ endif
 TOOL := $(PREFIX)/libexec/aislinn-amd64-linux
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out valgrind-tool/guest/%,$(wildcard valgrind-tool/*.c valgrind-tool/*/*.c)))
 TOOL_WIDE := $(addprefix $(BUILD)/valgrind-tool/base/wide-,avx2.o avx512bw.o)
+TOOL_ASSEMBLED := $(BUILD)/valgrind-tool/amd64/switching.o
 TOOL_WORLD := $(patsubst src/%.c,$(BUILD)/valgrind-tool/%.o,$(wildcard src/world/*.c))
 # It is optimised whatever CFLAGS says, since the unused parts of xxHash would otherwise call the C library.
 TOOL_FLAGS := -O2 -Ivalgrind-tool -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
@@ -35,9 +36,10 @@ $(TOOL_WIDE): $(BUILD)/valgrind-tool/base/wide-%.o: valgrind-tool/base/wide.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -m$* -c $< -o $@
 
-$(TOOL): $(TOOL_OBJECTS) $(TOOL_WIDE) $(TOOL_WORLD)
+$(TOOL): $(TOOL_OBJECTS) $(TOOL_WIDE) $(TOOL_ASSEMBLED) $(TOOL_WORLD)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(TOOL_FLAGS) $(WHOLE_PROGRAM) -static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,-Ttext-segment=$(VALGRIND_ADDRESS) \
+	$(CC) $(CFLAGS) $(TOOL_FLAGS) $(WHOLE_PROGRAM) -static -no-pie -nodefaultlibs -nostartfiles -u _start \
+	  -Wl,-Ttext-segment=$(VALGRIND_ADDRESS) \
 	  -Wl,--build-id=none,--strip-debug $(TOOL_WRAPPED:%=-Wl,--wrap=%) $^ -L$(VALGRIND_ARCHIVES) \
 	  -lcoregrind-amd64-linux -lvex-amd64-linux -lgcc $(wildcard $(VALGRIND_ARCHIVES)/libgcc-sup-amd64-linux.a) -o $@
 
@@ -45,7 +47,7 @@ $(BUILD)/valgrind-tool/guest/%.o: valgrind-tool/guest/%.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) -Ivalgrind-tool -fPIC -fno-builtin -c $< -o $@
 
-$(BUILD)/valgrind-tool/guest/%.o: valgrind-tool/guest/%.S
+$(BUILD)/valgrind-tool/%.o: valgrind-tool/%.S
 	@mkdir -p $(@D)
 	$(CC) -Ivalgrind-tool -MMD -MP -c $< -o $@
 

@@ -56,11 +56,12 @@ static const struct row {
 static _Alignas(PAGE) uint8_t copies[CODE_BYTES];
 static size_t used;
 
-static struct {
-  uint64_t turns;
-  const void *loop, *end;
-  Addr tools_sp, guests_rax;
-} run;
+static volatile uint64_t turns_left; // only the copies read it
+
+// See switching.S.
+typedef void switcher(const void *code, ULong *general, void *vectors);
+switcher switching_to_sse, switching_to_avx;
+extern const void *switching_back;
 
 static const struct row *row_of(const struct instruction *instruction) {
   if (!instruction->opcode || instruction->is_in_thread || instruction->has_short_address) return NULL;
@@ -103,9 +104,9 @@ static bool relocate(uint8_t *copy, Addr original, struct native_loop *loop) {
 }
 
 // Of an instruction that ends with the distance to a place.
-static uint8_t *emit(uint8_t *code, const char *opcode, const void *place) {
+static uint8_t *emit(uint8_t *code, const char *opcode, const volatile void *place) {
   size_t length = VG_(strlen)(opcode);
-  int32_t distance = (int32_t)((const uint8_t *)place - (code + length + sizeof distance));
+  int32_t distance = (int32_t)((Addr)place - (Addr)(code + length + sizeof distance));
   bytes_copy(code, opcode, length);
   bytes_copy(code + length, &distance, sizeof distance);
   return code + length + sizeof distance;
@@ -121,41 +122,15 @@ struct native_loop native_copy(const Addr *starts, size_t count) {
   bytes_copy(code, (const void *)starts[0], size);
   for (size_t i = 0; i < count; i++)
     if (!relocate(code + (starts[i] - starts[0]), starts[i], &loop)) return (struct native_loop){0};
-  uint8_t *end = emit(code + size, "\x48\xff\x0d", &run.turns); // dec
-  end = emit(end, "\x0f\x85", code);                            // jnz
-  end = emit(end, "\xff\x25", &run.end);                        // jmp
+  uint8_t *end = emit(code + size, "\x48\xff\x0d", &turns_left); // dec
+  end = emit(end, "\x0f\x85", code);                             // jnz
+  end = emit(end, "\xff\x25", &switching_back);                  // jmp
   used = round_up((size_t)(end - copies), CACHE_LINE);
   return loop;
 }
 
-#define EACH(names, instruction) ".set at, 0; .irp name, " names "; " instruction "; .set at, at + 1; .endr;"
-#define EACH_GENERAL(instruction) EACH("rcx,rdx,rbx,rsp,rbp,rsi,rdi,r8,r9,r10,r11,r12,r13,r14,r15", instruction)
-#define EACH_VECTOR(instruction) EACH("0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", instruction)
-
-// Valgrind blocks all signals but those of faults, so nothing uses the stack pointer while it is the guest's.
-#define RUN(move, vector, leave)                                                                                       \
-  __asm__ volatile("lea -128(%%rsp), %%rsp; push %%rbp; mov %%rsp, %[sp];"                                             \
-                   "lea 1f(%%rip), %%rax; mov %%rax, %[end]; mov %[cpu], %%rax;" /**/                                  \
-                   EACH_VECTOR(move " %c[vectors] + 32 * at(%%rax), %%" vector "\\name")                               \
-                       EACH_GENERAL("mov %c[general] + 8 * at(%%rax), %%\\name") /**/                                  \
-                   "mov %c[general] - 8(%%rax), %%rax; jmp *%[loop];"                                                  \
-                   "1: mov %%rax, %[rax]; mov %[cpu], %%rax;" /**/                                                     \
-                   EACH_GENERAL("mov %%\\name, %c[general] + 8 * at(%%rax)")                                           \
-                       EACH_VECTOR(move " %%" vector "\\name, %c[vectors] + 32 * at(%%rax)") /**/                      \
-                   "mov %[sp], %%rsp; pop %%rbp; lea 128(%%rsp), %%rsp;" leave                                         \
-                   : [sp] "=m"(run.tools_sp), [end] "=m"(run.end), [rax] "=m"(run.guests_rax)                          \
-                   : [cpu] "m"(cpu), [loop] "m"(run.loop), [general] "i"(REGISTER(RCX)), [vectors] "i"(REGISTER(YMM0)) \
-                   : "rax", "rcx", "rdx", "rbx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",   \
-                     "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", \
-                     "xmm12", "xmm13", "xmm14", "xmm15", "cc", "memory")
-
 void native_run(struct native_loop loop, uint64_t turns) {
   ASSERT(loop.code && turns);
-  run.turns = turns;
-  run.loop = loop.code;
-  if (loop.has_wide_vectors)
-    RUN("vmovups", "ymm", "vzeroupper");
-  else
-    RUN("movups", "xmm", "");
-  cpu->guest_RAX = run.guests_rax;
+  turns_left = turns;
+  (loop.has_wide_vectors ? switching_to_avx : switching_to_sse)(loop.code, &cpu->guest_RAX, cpu->guest_YMM0);
 }

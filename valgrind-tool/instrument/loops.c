@@ -71,14 +71,16 @@ static void run(const struct loop *loop) {
   step_profile.instructions += channel->profile ? turns * loop->instructions : 0;
 }
 
-// Valgrind drops a load whose value isn't used, which the processor would still make.
+// Valgrind drops a load whose value isn't used, and may make two small ones of one that the processor makes whole.
 static bool can_run_natively(const struct induction *found) {
   size_t next = 0;
   for (size_t i = 0; i + 1 < found->instruction_count; i++) {
     size_t first = next;
     while (next < found->access_count && found->accesses[next].instruction == i) next++;
     enum native_kind kind = native_kind_of(found->instructions[i]);
-    if (kind == NATIVE_REFUSED || (kind == NATIVE_IN_REGISTERS) != (next == first)) return false;
+    bool is_whole = next - first < 2 ||
+                    (next - first == 2 && found->accesses[first].is_store < found->accesses[first + 1].is_store);
+    if (!is_whole || kind == NATIVE_REFUSED || (kind == NATIVE_IN_REGISTERS) != (next == first)) return false;
   }
   return machine_is_conditional_jump((const uint8_t *)found->instructions[found->instruction_count - 1]);
 }

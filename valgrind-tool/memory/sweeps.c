@@ -7,13 +7,26 @@
 
 enum { DENSE_STRIDE = 64 }; // up to which the gaps are looked at too
 
-static bool clear_range(Addr start, size_t size, bool is_store) {
-  uint8_t bits = is_store ? (uint8_t)~SHADOW_IN_REGION : SHADOW_STOPS_LOAD | SHADOW_TRACK_LOAD;
-  if (shadow_find(start, bits, size) < size || (tracked_lazily && tracked_find(start, size) < size)) return false;
-  if (!is_store) return true;
-  if (snapshots_has_private(start, size)) return false;
-  snapshots_edit((void *)start, size);
+static uint8_t stopping_bits(bool is_store) {
+  return is_store ? (uint8_t)~SHADOW_IN_REGION : SHADOW_STOPS_LOAD | SHADOW_TRACK_LOAD;
+}
+
+static bool clear_dense(Addr start, size_t size, bool is_store) {
+  if (shadow_find(start, stopping_bits(is_store), size) < size) return false;
+  if (is_store) snapshots_edit((void *)start, size);
   return true;
+}
+
+// Each element is read as whole words, which its shadow has room for unless it is the last.
+static bool clear_sparse(Addr start, size_t gap, const struct sweep *sweep) {
+  typedef uint64_t word __attribute__((aligned(1)));
+  uint64_t found = 0, own_bytes = UINT64_MAX >> 8 * (sizeof(word) - least(sweep->size, sizeof(word)));
+  Addr last = start + (sweep->count - 1) * gap;
+  for (size_t offset = 0; offset < sweep->size; offset += sizeof(word))
+    for (Addr at = start; at < last; at += gap) found |= *(const word *)shadow_of(at + offset);
+  if (found & own_bytes & stopping_bits(sweep->is_store) * EACH_BYTE) return false;
+  for (Addr at = start; sweep->is_store && at < last; at += gap) snapshots_edit((void *)at, sweep->size);
+  return clear_dense(last, sweep->size, sweep->is_store);
 }
 
 bool sweeps_clear(const struct sweep *sweep) {
@@ -21,9 +34,8 @@ bool sweeps_clear(const struct sweep *sweep) {
   ASSERT(sweep->count && sweep->count <= UINT32_MAX && gap <= UINT32_MAX);
   Addr start = sweep->first - (sweep->stride < 0 ? reach : 0);
   size_t size = reach + sweep->size;
-  if (access_room(start, size, sweep->is_store) < size) return false;
-  if (gap <= DENSE_STRIDE) return clear_range(start, size, sweep->is_store);
-  for (size_t offset = 0; offset <= reach; offset += gap)
-    if (!clear_range(start + offset, sweep->size, sweep->is_store)) return false;
-  return true;
+  if (access_room(start, size, sweep->is_store) < size || (sweep->is_store && snapshots_has_private(start, size)) ||
+      (tracked_lazily && tracked_find(start, size) < size))
+    return false;
+  return gap <= DENSE_STRIDE ? clear_dense(start, size, sweep->is_store) : clear_sparse(start, gap, sweep);
 }

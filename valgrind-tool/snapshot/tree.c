@@ -133,6 +133,7 @@ void tree_release_soon(struct tree tree) {
 }
 
 static void carry_on(struct parting parting) {
+  ASSERT(parting.thing);
   struct node *node = parting.height < 0 ? NULL : parting.thing;
   if (parting.height == A_PAGE && pages_expect_release(parting.thing)) {
     release_soon((struct parting){parting.thing, A_LAST_PAGE});

@@ -12,10 +12,12 @@
 // check: -p=2 -- sending => mem/write-to-pending-buffer at:fill
 // check: -p=2 -- receiving => mem/read-of-pending-buffer at:sum
 // check: -p=2 -- column => mem/read-of-pending-buffer at:sum
+// check: -p=2 -- column-end => mem/read-of-pending-buffer at:sum
 // check: -p=2 -- beside-column => ok
 // check: -p=2 -- exposed => mpi/rma-race at:fill at:put
 // check: -p=2 -- exposed-large => mpi/rma-race at:fill at:put
 // check: -p=2 -- wraps => mem/invalid-read at:narrow
+// check: -p=2 -- unused-load => ok
 // check: -p=2 -- misaligned => base/signal at:aligned
 #include <assert.h>
 #include <emmintrin.h>
@@ -51,6 +53,15 @@ static __attribute__((noipa)) void clear_aligned(char *bytes, long count, long s
     _mm_store_si128((__m128i *)bytes, _mm_setzero_si128()); /* HERE:aligned */
 }
 
+// Valgrind drops the load, so it is no finding; the processor must not meet it either.
+static __attribute__((noipa)) void load_in_vain(const long *nowhere, long count) {
+  for (; count; count--) __asm__ volatile("mov (%0), %%rax; xor %%eax, %%eax" : : "r"(nowhere) : "rax");
+}
+
+static __attribute__((noipa)) void fill_column(long *values, long count, long stride) {
+  for (; count; count--, values += stride) *values = count;
+}
+
 static void race(long count, int rank) {
   long *exposed, one = 1;
   MPI_Win window;
@@ -64,6 +75,7 @@ static void race(long count, int rank) {
 
 int main(int argc, char **argv) {
   static const long constants[COUNT] = {1};
+  static long wide[100 * 200];
   int rank;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -81,6 +93,7 @@ int main(int argc, char **argv) {
   if (IS("exposed")) race(COUNT, rank);
   if (IS("exposed-large")) race(LARGE, rank);
   if (IS("wraps")) sum_narrowly((char *)values - 0x7fffff00, 0x7fffff00, 1000);
+  if (IS("unused-load")) load_in_vain(NULL, COUNT);
   if (IS("misaligned")) clear_aligned((char *)values, 100, 24);
 
   MPI_Request requests[2];
@@ -90,9 +103,12 @@ int main(int argc, char **argv) {
   fill(values, COUNT);
   if (IS("receiving")) sum(local, COUNT, 1);
   if (IS("column")) sum(local, COUNT / ROW, ROW);
+  if (IS("column-end")) sum(local, 52, ROW);
   if (IS("beside-column")) assert(sum(local + 1, COUNT / ROW, ROW) == 148600);
   MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
   assert(sum(values, COUNT, 1) == COUNT * (COUNT - 1) / 2 && sum(values + COUNT - 1, 100, -2) == 290000);
+  fill_column(wide, 100, 200);
+  MPI_Barrier(MPI_COMM_WORLD);
   free(values);
   free(next);
   MPI_Finalize();
