@@ -4,7 +4,7 @@
 // check: -p=2 --self-check --platforms=first -- small-stack 16000 => bounded
 // check: -p=2 -- small-stack 700 => mem/invalid-write at:call
 // check: -p=2 -- small-stack 1100 => mem/invalid-write at:call
-// check: -p=2 -- abandoned => mem/write-to-pending-buffer at:call
+// check: -p=2 -- abandoned => mem/write-to-pending-buffer at:barrier
 // check: -p=2 -- small-stack 1000 => mem/invalid-write at:call
 // check: -p=2 -- overflow 0 => base/stack-overflow at:send
 // check: -p=2 -- overflow 48 => base/stack-overflow at:send
@@ -42,8 +42,8 @@ static __attribute__((noipa)) void overflow(int size) {
 
 // Its buffer lies where the library's next frames will, and nothing returns in between.
 static __attribute__((noipa)) void abandon(void) {
-  int buffer[200];
-  MPI_Irecv(buffer, 200, MPI_INT, !rank, 1, MPI_COMM_WORLD, &request);
+  int buffer[44];
+  MPI_Irecv(buffer, 44, MPI_INT, !rank, 1, MPI_COMM_WORLD, &request);
   __builtin_longjmp((void **)way_out, 1);
 }
 
@@ -66,8 +66,9 @@ int main(int argc, char **argv) {
   if (IS("small-stack")) run_on_heap(atoi(argv[2]));
   if (IS("overflow")) overflow(1 + atoi(argv[2]));
   if (IS("abandoned")) {
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     if (!__builtin_setjmp((void **)way_out)) abandon();
-    exchange();
+    MPI_Barrier(MPI_COMM_WORLD); /* HERE:barrier */
   }
   MPI_Finalize();
   return 0;

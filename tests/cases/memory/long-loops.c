@@ -14,8 +14,8 @@
 // check: -p=2 -- column => mem/read-of-pending-buffer at:sum
 // check: -p=2 -- column-end => mem/read-of-pending-buffer at:sum
 // check: -p=2 -- beside-column => ok
-// check: -p=2 -- exposed => mpi/rma-race at:fill at:put
-// check: -p=2 -- exposed-large => mpi/rma-race at:fill at:put
+// check: -p=2 -- exposed => mpi/rma-race at:column at:put
+// check: -p=2 -- exposed-large => mpi/rma-race at:column at:put
 // check: -p=2 -- wraps => mem/invalid-read at:narrow
 // check: -p=2 -- unused-load => ok
 // check: -p=2 -- misaligned => base/signal at:aligned
@@ -26,7 +26,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { COUNT = 3000, LARGE = 1 << 19, ROW = 30 };
+enum { COUNT = 3000, FAR = 8200, ROW = 30 };
 
 static __attribute__((noipa)) void fill(long *values, long count) {
   for (long i = 0; i < count; i++)
@@ -59,16 +59,24 @@ static __attribute__((noipa)) void load_in_vain(const long *nowhere, long count)
 }
 
 static __attribute__((noipa)) void fill_column(long *values, long count, long stride) {
-  for (; count; count--, values += stride) *values = count;
+  for (; count; count--, values += stride)
+    *values = count; /* HERE:column */
 }
 
-static void race(long count, int rank) {
-  long *exposed, one = 1;
+// Only the low half of the limit counts.
+static __attribute__((noipa)) int count_up(long limit) {
+  int count = 0;
+  __asm__("jmp 1f; 1: add $1, %0; cmp %0, %k1; ja 1b" : "+r"(count) : "r"(limit) : "cc");
+  return count;
+}
+
+static void race(long stride, int rank) {
+  long *exposed, one = 1, count = 200 + 60 * stride;
   MPI_Win window;
   MPI_Win_allocate(count * sizeof one, sizeof one, MPI_INFO_NULL, MPI_COMM_WORLD, &exposed, &window);
   MPI_Win_fence(0, window);
-  if (rank) MPI_Put(&one, 1, MPI_LONG, 0, count / 2, 1, MPI_LONG, window); /* HERE:put */
-  if (!rank) fill(exposed + count / 2 - 100, 200);
+  if (rank) MPI_Put(&one, 1, MPI_LONG, 0, 100 + 40 * stride, 1, MPI_LONG, window); /* HERE:put */
+  if (!rank) fill_column(exposed + 100, 60, stride);
   MPI_Win_fence(0, window);
   MPI_Win_free(&window);
 }
@@ -90,8 +98,8 @@ int main(int argc, char **argv) {
   if (IS("freed")) free(next), sum(next, COUNT, 1);
   if (IS("protected")) mprotect(mapped + 512, 1 << 12, PROT_READ), fill(mapped, 2048);
   if (IS("constant")) fill((long *)constants, COUNT);
-  if (IS("exposed")) race(COUNT, rank);
-  if (IS("exposed-large")) race(LARGE, rank);
+  if (IS("exposed")) race(1, rank);
+  if (IS("exposed-large")) race(FAR, rank);
   if (IS("wraps")) sum_narrowly((char *)values - 0x7fffff00, 0x7fffff00, 1000);
   if (IS("unused-load")) load_in_vain(NULL, COUNT);
   if (IS("misaligned")) clear_aligned((char *)values, 100, 24);
@@ -109,6 +117,7 @@ int main(int argc, char **argv) {
   assert(sum(values, COUNT, 1) == COUNT * (COUNT - 1) / 2 && sum(values + COUNT - 1, 100, -2) == 290000);
   fill_column(wide, 100, 200);
   MPI_Barrier(MPI_COMM_WORLD);
+  assert(count_up(100) == 100 && count_up((1L << 32) + 100) == 100);
   free(values);
   free(next);
   MPI_Finalize();
