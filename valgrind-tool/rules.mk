@@ -10,11 +10,13 @@ endif
 
 TOOL := $(PREFIX)/libexec/aislinn-amd64-linux
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out valgrind-tool/guest/%,$(wildcard valgrind-tool/*.c valgrind-tool/*/*.c)))
+TOOL_WIDE := $(addprefix $(BUILD)/valgrind-tool/base/wide-,avx2.o avx512bw.o)
+TOOL_ASSEMBLED := $(BUILD)/valgrind-tool/amd64/switching.o
 TOOL_WORLD := $(patsubst src/%.c,$(BUILD)/valgrind-tool/%.o,$(wildcard src/world/*.c))
 # It is optimised whatever CFLAGS says, since the unused parts of xxHash would otherwise call the C library.
 TOOL_FLAGS := -O2 -Ivalgrind-tool -isystem $(VALGRIND_INCLUDE) -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 \
   -DVGPV_amd64_linux_vanilla=1 -U_FORTIFY_SOURCE -fno-stack-protector -fno-strict-aliasing -fno-pie \
-  -fno-tree-loop-distribute-patterns
+  -fno-tree-loop-distribute-patterns -mprfchw
 TOOL_WRAPPED := vgModuleLocal_img_from_local_file vgModuleLocal_read_debuginfo_dwarf3 sanityCheckIRSB disInstr_AMD64
 
 GUEST := $(PREFIX)/lib/libaislinn-guest.so
@@ -24,15 +26,20 @@ PRODUCTS += $(TOOL) $(GUEST)
 
 $(TOOL_OBJECTS): $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -c $< -o $@
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) $(WHOLE_PROGRAM) -c $< -o $@
 
 $(TOOL_WORLD): $(BUILD)/valgrind-tool/%.o: src/%.c
 	@mkdir -p $(@D)
-	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -c $< -o $@
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) $(WHOLE_PROGRAM) -c $< -o $@
 
-$(TOOL): $(TOOL_OBJECTS) $(TOOL_WORLD)
+$(TOOL_WIDE): $(BUILD)/valgrind-tool/base/wide-%.o: valgrind-tool/base/wide.c
 	@mkdir -p $(@D)
-	$(CC) -static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,-Ttext-segment=$(VALGRIND_ADDRESS) \
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -m$* -c $< -o $@
+
+$(TOOL): $(TOOL_OBJECTS) $(TOOL_WIDE) $(TOOL_ASSEMBLED) $(TOOL_WORLD)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(TOOL_FLAGS) $(WHOLE_PROGRAM) -static -no-pie -nodefaultlibs -nostartfiles -u _start \
+	  -Wl,-Ttext-segment=$(VALGRIND_ADDRESS) \
 	  -Wl,--build-id=none,--strip-debug $(TOOL_WRAPPED:%=-Wl,--wrap=%) $^ -L$(VALGRIND_ARCHIVES) \
 	  -lcoregrind-amd64-linux -lvex-amd64-linux -lgcc $(wildcard $(VALGRIND_ARCHIVES)/libgcc-sup-amd64-linux.a) -o $@
 
@@ -40,7 +47,7 @@ $(BUILD)/valgrind-tool/guest/%.o: valgrind-tool/guest/%.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) -Ivalgrind-tool -fPIC -fno-builtin -c $< -o $@
 
-$(BUILD)/valgrind-tool/guest/%.o: valgrind-tool/guest/%.S
+$(BUILD)/valgrind-tool/%.o: valgrind-tool/%.S
 	@mkdir -p $(@D)
 	$(CC) -Ivalgrind-tool -MMD -MP -c $< -o $@
 
@@ -58,3 +65,10 @@ $(BUILD)/tests/test_worker: tests/unit/test_worker.c $(wildcard src/ranks/worker
   $(BUILD)/tests/worker_guest $(TOOL)
 	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(SANITIZE) -DPREFIX='"$(PREFIX)"' -DGUEST_PROGRAM='"$(@D)/worker_guest"' \
 	  $(filter %.c,$^) -lcmocka -o $@
+
+UNIT_TESTS += $(BUILD)/tests/pages
+
+$(BUILD)/tests/pages: tests/unit/pages.c $(addprefix valgrind-tool/,snapshot/pages.c snapshot/tree.c base/bytes.c \
+  base/wide.c) $(TOOL_WIDE)
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) $(TOOL_FLAGS) -no-pie $(filter %.c %.o,$^) -lcmocka -o $@

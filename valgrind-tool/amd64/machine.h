@@ -19,6 +19,10 @@ static inline Addr machine_sp(void) {
   return cpu->guest_RSP;
 }
 
+static inline Addr machine_frame_pointer(void) {
+  return cpu->guest_RBP;
+}
+
 static inline Addr machine_pc(void) {
   return cpu->guest_RIP;
 }
@@ -29,6 +33,10 @@ static inline Addr machine_thread_pointer(void) {
 
 static inline void machine_set_pc(Addr pc) {
   cpu->guest_RIP = pc;
+}
+
+static inline void machine_set_sp(Addr sp) {
+  cpu->guest_RSP = sp;
 }
 
 static inline long machine_syscall_number(void) {
@@ -44,6 +52,11 @@ static inline int machine_blocks_left(void) {
   return (int)cpu->host_EvC_COUNTER;
 }
 
+// At most as many as are left.
+static inline void machine_count_blocks(unsigned count) {
+  cpu->host_EvC_COUNTER -= count;
+}
+
 enum { FIRST_INTERRUPTION = 1 << 13 }; // blocks into a step, or a thread's turn
 
 // Valgrind leaves room behind the registers, which translated code reaches with a single instruction.
@@ -54,6 +67,8 @@ struct spare_registers {
   Addr interrupted;                          // where that has come
   uint64_t has_branched;                     // the last block ended with a condition
   uint64_t computed;                         // in this step: see computing.h
+  Addr cleared_start, cleared_end;           // see memory/own_frames.h
+  uint64_t refused_loops;                    // in this step: see instrument/loops.c
 };
 
 #define SPARE_REGISTER(name) ((int)(sizeof(registers) + offsetof(struct spare_registers, name)))
@@ -98,6 +113,11 @@ void machine_dwarf_registers(uint64_t words[16]);
 
 // Whether the instruction accesses nothing but the top of the stack.
 bool machine_only_pushes_or_pops(const uint8_t *instruction);
+// The number of the system call if the code is a stub (guest/stubs.S), or 0. Its own return follows that call.
+enum { STUB_CALL_END = 10 };
+uint32_t machine_stub_number(const uint8_t *code);
+
+bool machine_is_conditional_jump(const uint8_t *instruction); // on the flags
 bool machine_is_locked(const uint8_t *instruction);
 bool machine_is_trap(const uint8_t *instruction);
 bool machine_is_avx512(const uint8_t *instruction);

@@ -18,7 +18,11 @@ extern uint8_t snapshots_dirty[ZONES_END >> PAGE_BITS];
 extern uint8_t snapshots_dirty_and_public[ZONES_END >> PAGE_BITS];
 
 void snapshots_make_private(Addr start, Addr end);
-bool snapshots_is_private(Addr address);
+bool snapshots_has_private(Addr start, size_t size);
+
+static inline bool snapshots_is_private(Addr address) {
+  return snapshots_has_private(address, 1);
+}
 
 void snapshots_init(void);
 
@@ -38,7 +42,7 @@ static inline void *snapshots_edit(const void *start, size_t size) {
 
 #define EDIT(place) (*(__typeof__(&(place)))snapshots_edit(&(place), sizeof(place)))
 
-// As bytes_find_bits, but it skips the pages of the heap and its shadow that nobody has written.
+// As bytes_find_bits, but it skips pages that are known to hold zeros.
 size_t snapshots_find_bits(Addr start, uint8_t bits, size_t size);
 
 // Leaves the pages alone that hold these bytes already, so that large ranges of zeros stay unused.

@@ -29,7 +29,7 @@ void check_initialized(void) {
   if (!library.sessions) library_require_world();
 }
 
-void *check_handle(enum handle_kind kind, const void *handle, const char *name) {
+SIDE_PATH void *check_handle(enum handle_kind kind, const void *handle, const char *name) {
   struct object *object = object_find(kind, handle);
   if (object) return object;
   uintptr_t value = (uintptr_t)handle;
@@ -105,6 +105,7 @@ int64_t checked_sum(int64_t left, int64_t right) {
 
 int64_t checked_product(int64_t left, int64_t right) {
   int64_t product;
+  if (!(((uint64_t)left | (uint64_t)right) >> 31)) return left * right; // Valgrind is slow to find the flag of overflow
   if (__builtin_mul_overflow(left, right, &product)) reject_overflow();
   return product;
 }
