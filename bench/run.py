@@ -12,8 +12,9 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from measuring import Measurement, measure
 
@@ -39,6 +40,7 @@ class Result:
     megabytes: float
     states: int | None
     failure: str | None
+    stats: dict[str, Any] = field(default_factory=dict)
 
 
 def at_most(value: float, target: float | None, unit: str, why: str = "") -> list[str]:
@@ -70,6 +72,7 @@ class Bench:
             run = next((run for run in runs if run.status), runs[repeats // 2])
             report = None if run.status else json.loads((self.folder / "report.json").read_text())
             self.results[name] = self.result(run, report["stats"]["states"] if report else None)
+            self.results[name].stats = report["stats"] if report else {}
         return self.results[name]
 
     def build(self, compiler: Path | str, program: str, output: str) -> None:
@@ -185,21 +188,46 @@ def two_workers(bench: Bench) -> None:
         name = f"{FIRST} {program}"
         one, two = bench.check(name), bench.check(f"--workers=2 {name}")
         row(name, two, at_most(two.seconds, one.seconds / factor, "s", f"{one.seconds:.2f} s with one, by {factor}"))
+    for name in ("pingpong 2 100000", "--workers=2 pingpong 2 100000"):
+        row(name, bench.check(name))
 
 
-TABLES = [small, large, untidy, pending, files, baselines, platforms, two_workers]
+def explorers(bench: Bench) -> None:
+    """None of these figures needs the cores. What is done twice is what one explorer doesn't do."""
+    heading("Explorers")
+    for program in ("workers 8 14", "orders 10"):
+        alone = bench.check(f"{FIRST} {program}").stats
+        for count in (2, 4, 8, 16):
+            name = f"--workers={count} {FIRST} {program}"
+            result = bench.check(name)
+            all_stats = result.stats.get("explorers")
+            if not all_stats:
+                row(name, result)
+                continue
+            share = 100 * max(own["states"] for own in all_stats) / result.stats["states"]
+            states, steps = (100 * (result.stats[key] / alone[key] - 1) for key in ("states", "steps_run"))
+            sent = sum(own["bytes_sent"] for own in all_stats) / result.stats["states"]
+            figures = (f"twice: {states:.0f}% of states, {steps:.0f}% of steps; {sent:.0f} bytes a state; "
+                       f"largest share {share:.0f}%")
+            row(name, result, [figures, *at_most(max(states, steps), 25 if count == 4 else None, "% twice"),
+                               *at_most(share, 40 if count == 4 else None, "% share")])
+
+
+TABLES = [small, large, untidy, pending, files, baselines, platforms, two_workers, explorers]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="only the small sizes")
     parser.add_argument("names", nargs="*", help="measure only these, such as 'halo 4 10' or 'hello 4'")
+    parser.add_argument("--table", action="append", choices=[table.__name__ for table in TABLES], help="only this one")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         for name in options.names:
             row(name, bench.check(name))
-        for table in [] if options.names else [small] if options.quick else TABLES:
+        chosen = [table for table in TABLES if not options.table or table.__name__ in options.table]
+        for table in [] if options.names else [small] if options.quick else chosen:
             table(bench)
     return 1 if bench.failures else 0
 

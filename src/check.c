@@ -2,6 +2,7 @@
 
 #include "causes/causes.h"
 #include "explorers/dividing.h"
+#include "explorers/scouting.h"
 #include "findings/report.h"
 #include "platforms/layouts.h"
 #include "platforms/passes.h"
@@ -18,12 +19,13 @@ struct check {
   struct ranks ranks;
   struct team team;
   const struct search *search; // while one runs
+  const struct lab *scouted;   // its lab, if passes are to follow
   double boot_seconds;
   bool has_run;
 };
 
-static void tell_progress(void *context) {
-  struct check *check = context;
+static void tell_progress(struct check *check) {
+  if (!check->setup.on_progress) return;
   journal_flush(&check->ranks.journal);
   struct progress progress = {.steps_run = check->ranks.steps_run, .memory = check->watch.memory};
   progress.seconds = watch_seconds(&check->watch);
@@ -34,6 +36,12 @@ static void tell_progress(void *context) {
     progress.depth = search_extent(check->search).depth;
   }
   check->setup.on_progress(check->setup.context, progress);
+}
+
+static void tick(void *context) {
+  struct check *check = context;
+  if (check->scouted) scouting_review(&check->team, check->scouted, check->search);
+  tell_progress(check);
 }
 
 static void tell_text(void *context, int rank, uint32_t record) {
@@ -47,7 +55,7 @@ struct check *check_open(const struct check_setup *setup, char **error) {
   check->setup = *setup;
   check->setup.launch.workers = setup->workers;
   check->watch = (struct watch){setup->time_limit,  setup->memory_limit,
-                                setup->interrupted, setup->on_progress ? tell_progress : NULL,
+                                setup->interrupted, tick,
                                 .context = check,   .advances_known = setup->advances_known};
   watch_start(&check->watch);
   store_init(&check->store);
@@ -94,6 +102,10 @@ static void search_with_team(void *team, const struct lab *lab, struct search *s
   dividing_search(team, lab, search, NULL);
 }
 
+static void collect_scouted(void *team, struct rules rules) {
+  scouting_collect(team, rules);
+}
+
 // Other platforms, and the detours in search of causes. What the ranks print there is not the program's output.
 static void try_platforms(struct check *check, const struct check_options *options, const struct search *search,
                           struct layouts *layouts, struct basis *basis) {
@@ -104,7 +116,7 @@ static void try_platforms(struct check *check, const struct check_options *optio
                         (struct searcher){search_with_team, &check->team});
   take_bounds(check, lab.findings);
   if (options->all_platforms)
-    passes_run(&lab, search, basis);
+    passes_run(&lab, search, basis, (struct herald){collect_scouted, &check->team});
   else
     passes_skip(&lab);
   causes_find(&lab);
@@ -137,7 +149,9 @@ static bool attempt(struct check *check, const struct check_options *options, st
   check->search = search;
   attempts->asks_for_rerun = false;
   basis_free(&attempts->basis);
+  check->scouted = options->all_platforms && check->setup.journal_fd < 0 ? &lab : NULL;
   dividing_search(&check->team, &lab, search, options->all_platforms ? &attempts->basis : NULL);
+  check->scouted = NULL;
   if (attempts->asks_for_rerun || !remedies_confirm(&attempts->remedies, &lab) ||
       layouts_pass_over(&attempts->layouts, findings))
     return false;
@@ -186,6 +200,8 @@ json_t *check_run(struct check *check, const struct check_options *options) {
   dividing_add_stats(&check->team, &search, first.stats, &attempts.plans);
   json_t *files = options->files_folder < 0 ? NULL : model_write_files(search.expansion.model, options->files_folder);
   try_platforms(check, options, &search, &attempts.layouts, &attempts.basis);
+  if (check->team.steps_scouted)
+    json_object_set_new(first.stats, "steps_scouted", json_integer((json_int_t)check->team.steps_scouted));
   team_look_for_losses(&check->team);
   char *loss = team_loss(&check->team);
   if (loss) findings_undecided(&findings, loss, (struct location){.rank = NO_RANK});
@@ -197,7 +213,7 @@ json_t *check_run(struct check *check, const struct check_options *options) {
   plans_free(&attempts.plans);
   basis_free(&attempts.basis);
   model_free(attempts.origin);
-  if (check->setup.journal_fd >= 0 && check->setup.on_progress) tell_progress(check);
+  if (check->setup.journal_fd >= 0) tell_progress(check);
   return report;
 }
 

@@ -227,3 +227,15 @@ def test_sigterm_saves_the_frontier_and_taking_it_up_takes_none_of_the_limit(ais
         assert stopped.status == 3 and "frontier-0" in archive.namelist()
     resumed = aislinn(*ENDLESS, "--resume=saved", "--time-limit=0.001", program)
     assert resumed.status == 3 and resumed.report["stats"]["states"] >= before
+
+
+@pytest.mark.parametrize("text, status", [("", 0), ("assert(sum == 1e16);", 1)])
+def test_a_scout_runs_the_contrary_platform_and_changes_no_result(aislinn, build, text, status):
+    program = build("""
+        double sum, term = rank ? 1 : 1e16;
+        for (int i = 0; i < 6000; i++) MPI_Allreduce(&term, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+        """ + text)
+    alone = aislinn("-p=3", "--report-type=json", program).report
+    scouted = aislinn("-p=3", "--report-type=json", "--workers=2", program)
+    assert scouted.status == status and outcome(scouted.report) == outcome(alone)
+    assert scouted.report["stats"]["steps_scouted"] > 0

@@ -235,6 +235,7 @@ class Stats:
     seconds: float = 0
     peak_memory: int = 0
     explorers: list[ExplorerStats] = field(default_factory=list)
+    steps_scouted: int = 0
     undivided: str | None = None
 
 

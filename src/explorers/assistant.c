@@ -1,5 +1,7 @@
 #include "explorers/assistant.h"
 
+#include "explorers/scout.h"
+
 enum { WAIT_MILLISECONDS = 2, REST_MILLISECONDS = 1000, LAST_WAITS = 1000 };
 
 void assistant_open(struct assistant *assistant, struct links *links, struct ranks *ranks) {
@@ -9,7 +11,10 @@ void assistant_open(struct assistant *assistant, struct links *links, struct ran
 
 void assistant_rest(struct assistant *assistant) {
   stint_free(assistant->stint);
+  scout_free(assistant->scout);
   assistant->stint = NULL;
+  assistant->scout = NULL;
+  assistant->prints = false;
 }
 
 void assistant_close(struct assistant *assistant) {
@@ -35,6 +40,9 @@ static void begin_stint(struct assistant *assistant, struct unpacker *briefing) 
 void assistant_obey(struct assistant *assistant, enum command command, struct unpacker *letter) {
   if (command == COMMAND_BRIEFING) {
     begin_stint(assistant, letter);
+  } else if (command == COMMAND_SCOUT) {
+    assistant_rest(assistant);
+    assistant->scout = scout_new(&assistant->post, assistant->ranks, letter);
   } else if (command == COMMAND_REST) {
     unpack_word(letter);
     assistant_rest(assistant);
@@ -43,9 +51,9 @@ void assistant_obey(struct assistant *assistant, enum command command, struct un
   }
 }
 
-void assistant_take_turn(struct assistant *assistant, bool may_wait) {
+void assistant_take_turn(struct assistant *assistant) {
   bool has_more = assistant->stint && stint_work(assistant->stint);
-  post_flush(&assistant->post, has_more || !may_wait ? 0 : assistant->stint ? WAIT_MILLISECONDS : REST_MILLISECONDS);
+  post_flush(&assistant->post, has_more ? 0 : assistant->stint ? WAIT_MILLISECONDS : REST_MILLISECONDS);
 }
 
 static void obey(void *assistant, enum command command, struct unpacker *letter) {
@@ -72,7 +80,9 @@ void assistant_serve(struct links *links, struct ranks *ranks) {
   struct readers readers = {obey, read_from_peer, .context = &assistant};
   while (links->lost != LEAD && !watch_look(ranks->pool.watch)) {
     post_read(&assistant.post, &readers);
-    assistant_take_turn(&assistant, true);
+    if (assistant.scout) scout_run(assistant.scout);
+    assistant.scout = NULL;
+    assistant_take_turn(&assistant);
   }
   if (links->lost != LEAD) assistant_give_up(links, ranks->pool.watch->reason);
   ranks->on_text = NULL;

@@ -9,6 +9,7 @@ struct assistant {
   struct ranks *ranks;
   struct hunting hunting;
   struct stint *stint; // or NULL
+  struct scout *scout; // that is still to run; or NULL
   bool prints;         // the lead wants each new text
 };
 
@@ -23,7 +24,7 @@ void assistant_obey(struct assistant *assistant, enum command command, struct un
 void assistant_rest(struct assistant *assistant);
 
 // Works for a moment, or waits for letters, and sends its own.
-void assistant_take_turn(struct assistant *assistant, bool may_wait);
+void assistant_take_turn(struct assistant *assistant);
 
 // All that an explorer other than the lead does, until its links end or its watch stops it.
 void assistant_serve(struct links *links, struct ranks *ranks);

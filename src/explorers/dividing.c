@@ -60,7 +60,7 @@ static void add_to(json_t *stats, const char *name, uint64_t more) {
 void dividing_add_stats(const struct team *team, const struct search *search, json_t *stats, struct plans *plans) {
   if (team->frontiers.was_dropped) json_object_set_new(stats, "frontier_dropped", json_true());
   if (team->obstacle) json_object_set_new(stats, "undivided", json_string(team->obstacle));
-  if (!team->has_started || team->obstacle || !team->own.post.stint) return;
+  if (!search->is_divided) return;
   json_t *explorers = json_array();
   for (const struct status *status = team->statuses; status < team->statuses + team->count; status++) {
     json_array_append_new(explorers,

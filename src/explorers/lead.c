@@ -62,6 +62,7 @@ static void hear(void *context, uint32_t from, enum tidings tidings, struct unpa
   case TIDINGS_BEQUEST: keep_bequest(&lead->bequests[from], letter); return;
   case TIDINGS_MISFIT: lead->has_misfit = true; return;
   case TIDINGS_NODES: whole_take_part(&lead->whole, from, letter); return;
+  case TIDINGS_STEPS: break;
   }
   UNREACHABLE();
 }
@@ -98,7 +99,7 @@ bool lead_await(struct lead *lead, bool (*holds)(struct lead *)) {
     has_held = !watch_look(watch) && !lead_must_stop(lead) && holds(lead);
     if (has_held || lead_must_stop(lead) || watch_seconds(watch) >= lead->review_due) review(lead);
     if (has_held || lead_must_stop(lead)) return !lead_must_stop(lead);
-    assistant_take_turn(&lead->team->own, true);
+    assistant_take_turn(&lead->team->own);
   }
 }
 

@@ -144,13 +144,6 @@ static const char *run_stint(struct lead *lead, struct unpacker *frontier, struc
   return lead->obstacle;
 }
 
-static void dismiss(struct team *team) {
-  assistant_rest(&team->own);
-  post_begin_stint(&team->own.post);
-  for (uint32_t to = LEAD + 1; to < team->count; to++) pack_word(post_command(&team->own.post, to, COMMAND_REST), 0);
-  post_flush(&team->own.post, 0);
-}
-
 const char *leading_search(struct team *team, const struct lab *lab, struct search *search) {
   struct expansion *expansion = &search->expansion;
   struct unpacker frontier = {.store = lab->ranks->store};
@@ -171,7 +164,7 @@ const char *leading_search(struct team *team, const struct lab *lab, struct sear
   }
   unpacker_free(&frontier);
   expansion->explained = expansion->findings->all.count;
-  dismiss(team);
+  team_dismiss(team);
   if (!obstacle || cursor_interrupted(expansion->cursor)) return NULL;
   search->is_divided = false;
   briefing_make_judge(lab->first, false);

@@ -126,6 +126,11 @@ bool links_have_sent_all(const struct links *links) {
   return true;
 }
 
+bool links_have_message(const struct links *links, uint32_t from) {
+  uint64_t size;
+  return has_message(&links->peers[from].in, &size);
+}
+
 bool links_receive(struct links *links, uint32_t from, struct word_list *message) {
   struct backlog *in = &links->peers[from].in;
   uint64_t size;

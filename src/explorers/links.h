@@ -39,6 +39,7 @@ void links_send(struct links *links, uint32_t to, struct word_list head, struct 
 void links_move(struct links *links, int milliseconds);
 
 bool links_have_sent_all(const struct links *links);
+bool links_have_message(const struct links *links, uint32_t from);
 
 // The next whole message from that explorer, which is valid until anything is sent or moved.
 bool links_receive(struct links *links, uint32_t from, struct word_list *message);

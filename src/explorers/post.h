@@ -6,7 +6,8 @@
 #include "explorers/links.h"
 #include "protocol/parcel.h"
 
-// From the lead to an explorer, which may be the lead's own. Each but a briefing begins with one word, its argument.
+// From the lead to an explorer, which may be the lead's own. Each but a briefing and a scout's begins with one word,
+// its argument.
 enum command {
   COMMAND_BRIEFING,  // begins a stint; nothing else is sent until all have answered with their status
   COMMAND_START,     // and make the root's edge, if the argument says so
@@ -19,6 +20,7 @@ enum command {
   COMMAND_INHERIT,   // a checkpoint's names and twins
   COMMAND_WATCH,     // those twins
   COMMAND_RESUME,    // a job from the checkpoint; the argument is the command for its state, or a start
+  COMMAND_SCOUT,     // in place of a briefing
   COMMAND_REST,      // in place of a briefing
 };
 
@@ -43,6 +45,7 @@ enum tidings {
   TIDINGS_UNDECIDED,
   TIDINGS_TEXT,
   TIDINGS_NODES,
+  TIDINGS_STEPS,   // of a scout
   TIDINGS_BEQUEST, // its part of the twins
   TIDINGS_MISFIT,  // a job from the checkpoint has led elsewhere
 };

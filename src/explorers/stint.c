@@ -191,6 +191,7 @@ void stint_obey(struct stint *stint, enum command command, struct unpacker *lett
   case COMMAND_WATCH: exchange_watch_inherited(stint->claims.exchange); return;
   case COMMAND_RESUME: resume(stint, argument, letter); return;
   case COMMAND_BRIEFING:
+  case COMMAND_SCOUT:
   case COMMAND_REST: break;
   }
   UNREACHABLE();

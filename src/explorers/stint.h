@@ -23,7 +23,7 @@ void stint_brief(const struct expansion *first, struct packer *packer);
 struct stint *stint_new(struct post *post, struct ranks *ranks, struct hunting *hunting, struct unpacker *briefing);
 void stint_free(struct stint *stint);
 
-// Any command but a briefing or a rest.
+// Any command but those that begin or end a stint.
 void stint_obey(struct stint *stint, enum command command, struct unpacker *letter);
 void stint_read(struct stint *stint, uint32_t from, enum peer_letter kind, struct unpacker *letter);
 

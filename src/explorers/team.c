@@ -98,6 +98,13 @@ void team_start(struct team *team) {
   links_move(&team->links, 0);
 }
 
+void team_dismiss(struct team *team) {
+  assistant_rest(&team->own);
+  post_begin_stint(&team->own.post);
+  for (uint32_t to = LEAD + 1; to < team->count; to++) pack_word(post_command(&team->own.post, to, COMMAND_REST), 0);
+  post_flush(&team->own.post, 0);
+}
+
 void team_look_for_losses(struct team *team) {
   if (team->has_started) links_move(&team->links, 0);
   array_each(process, &team->processes) {

@@ -19,7 +19,10 @@ struct team {
   // Since then.
   struct links links;
   struct assistant own;
-  ARRAY(pid_t) processes;  // by explorer; 0 for the lead, and for one that has ended
+  ARRAY(pid_t) processes; // by explorer; 0 for the lead, and for one that has ended
+  uint32_t scouted_stint; // see scouting.h; or 0
+  struct rules scouted_rules;
+  uint64_t steps_scouted;
   struct status *statuses; // the latest of each
 };
 
@@ -29,6 +32,9 @@ void team_free(struct team *team);
 
 // Has the assistants boot the program, unless they have. A failure stops the watch.
 void team_start(struct team *team);
+
+// Ends the stint, and begins no other.
+void team_dismiss(struct team *team);
 
 // Notes in the links whether an assistant has ended. No letter may be being read.
 void team_look_for_losses(struct team *team);

@@ -18,7 +18,7 @@ static inline struct rules lab_first_rules(const struct lab *lab) {
 
 // What has been run so far: a measure of cost that depends neither on the workers nor on the machine.
 static inline uint64_t lab_work(const struct lab *lab) {
-  return lab->ranks->cache.locals.count;
+  return ranks_locals_met(lab->ranks);
 }
 
 static inline bool lab_must_stop(const struct lab *lab) {

@@ -126,7 +126,16 @@ static bool tries_fill(const struct lab *lab) {
   return !lab->ranks->pool.launch->is_python;
 }
 
-static void try_contraries(const struct lab *lab, const struct search *first, struct basis *basis) {
+bool passes_foresee(const struct lab *lab, struct rules *rules) {
+  struct platform platform = {platform_touched(&lab->findings->bounds).contrary |
+                                  platform_touched(&lab->ranks->decoder.bounds).contrary | 1U << DIFFERENCE_FILL,
+                              .drift = LONG_DRIFT};
+  *rules = platform_rules(platform, lab_first_rules(lab));
+  return tries_fill(lab) && !platform_has(platform, DIFFERENCE_POLLS) && !platform_has(platform, DIFFERENCE_TIMEOUTS);
+}
+
+static void try_contraries(const struct lab *lab, const struct search *first, struct basis *basis,
+                           struct herald herald) {
   if (tries_fill(lab)) note(lab, BOUND_FILL, NULL);
   struct platform touched = platform_touched(&lab->findings->bounds);
   if (!touched.contrary) return;
@@ -134,6 +143,7 @@ static void try_contraries(const struct lab *lab, const struct search *first, st
   struct passes passes = {lab, first, basis, .platform = touched};
   passes.platform.drift = LONG_DRIFT;
   passes.platform.failed_polls = failed_polls(&passes);
+  herald.announce(herald.context, platform_rules(passes.platform, lab_first_rules(lab)));
   enum pass_end outcome;
   while ((outcome = make_pass(&passes)) == PASS_WATCHDOG && !lab_must_stop(lab)) relent(&passes.platform);
   if (tries_fill(lab)) compare_fills(&passes);
@@ -167,14 +177,14 @@ static void hide_untried(const struct lab *lab) {
       bounds_lift(&lab->findings->bounds, difference_bound(difference));
 }
 
-void passes_run(const struct lab *lab, const struct search *first, struct basis *basis) {
+void passes_run(const struct lab *lab, const struct search *first, struct basis *basis, struct herald herald) {
   struct watch *watch = lab->watch;
   if (watch->reason) return;
   double given = watch->time_limit, own = LEAST_SECONDS + MOST_TIMES * watch_spent(watch);
   if (given <= 0 || own < given) watch->time_limit = own;
   if (tries_fill(lab)) blame_first_error(lab);
   bool tries = first->finished && !lab->findings->undecided && !lab_must_stop(lab);
-  if (tries) try_contraries(lab, first, basis);
+  if (tries) try_contraries(lab, first, basis, herald);
   if (tries && watch->reason) note_stop(lab, watch_spent(watch) >= own);
   if (!first->finished) hide_untried(lab); // an error has ended the check, which claims nothing else
   watch->time_limit = given;

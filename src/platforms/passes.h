@@ -6,8 +6,17 @@
 #include "platforms/basis.h"
 #include "search/search.h"
 
+// Hears of the first pass's rules, just before it.
+struct herald {
+  void (*announce)(void *context, struct rules rules);
+  void *context;
+};
+
+// During the first search: those rules, as far as it has come. False if they can't be told before its end.
+bool passes_foresee(const struct lab *lab, struct rules *rules);
+
 // Adds to the check's findings, and leaves in its bounds what wasn't tried.
-void passes_run(const struct lab *lab, const struct search *first, struct basis *basis);
+void passes_run(const struct lab *lab, const struct search *first, struct basis *basis, struct herald herald);
 
 // In its place, for --platforms=first.
 void passes_skip(const struct lab *lab);

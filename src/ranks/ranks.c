@@ -55,6 +55,9 @@ static void init_tables(struct ranks *ranks) {
 static void free_tables(struct ranks *ranks) {
   cache_free(&ranks->cache);
   sharing_free(&ranks->sharing);
+  free(ranks->is_unmet.items);
+  ranks->is_unmet = (__typeof__(ranks->is_unmet)){0};
+  ranks->unmet = 0;
   intern_free(&ranks->replies);
   intern_free(&ranks->effects);
 }
@@ -92,6 +95,7 @@ void ranks_free(struct ranks *ranks) {
     places_close(ranks->places);
   }
   decoder_free(&ranks->decoder);
+  free(ranks->new_steps.items);
   free_tables(ranks);
 }
 
@@ -290,6 +294,7 @@ static struct step take_new_step(struct ranks *ranks, struct step_request reques
   if (!step.effects) step = run_new_step(ranks, request, from);
   if (ranks->attempt == ATTEMPT_CUT) return (struct step){0};
   if (!ranks->pool.watch->reason) cache_add(&ranks->cache, from, step); // a step that was cut short isn't the real one
+  if (!ranks->pool.watch->reason && ranks->notes_new_steps) array_push(&ranks->new_steps, from);
   ranks->tally.steps++;
   struct word_list effects = ranks_effects(ranks, step);
   for (size_t i = 0; ranks->on_text && !ranks->attempt && i < effects.count; i++) {
@@ -327,7 +332,18 @@ struct step ranks_step(struct ranks *ranks, struct step_request request) {
   struct origin from = ranks_origin(ranks, request);
   struct step step = cache_find(&ranks->cache, from);
   ranks->steps_cached += step.effects != 0;
-  return step.effects ? step : take_new_step(ranks, request, from);
+  if (!step.effects) step = take_new_step(ranks, request, from);
+  if (step.next < ranks->is_unmet.count && ranks->is_unmet.items[step.next]) {
+    ranks->is_unmet.items[step.next] = false;
+    ranks->unmet--;
+  }
+  return step;
+}
+
+void ranks_note_unmet(struct ranks *ranks, size_t first) {
+  array_extend(&ranks->is_unmet, ranks->cache.locals.count);
+  for (size_t local = first; local < ranks->cache.locals.count; local++, ranks->unmet++)
+    ranks->is_unmet.items[local] = true;
 }
 
 void ranks_count_cached(struct ranks *ranks) {
@@ -352,6 +368,7 @@ static void prefetch(struct ranks *ranks, struct step_request request) {
   if (runner->busy || is_known(ranks, from) || pool_snapshot(runner, from.local) == NO_SNAPSHOT ||
       find_shared(ranks, request).effects)
     return;
+  for (int i = 0; i < ranks->pool.count; i++) ranks->steps_beside += ranks->pool.runners[i].busy;
   expand_reply(ranks, from);
   pool_begin(&ranks->pool, runner, from, 0);
 }

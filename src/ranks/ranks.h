@@ -23,7 +23,12 @@ struct ranks {
   struct sharing sharing;
   struct journal journal;
   struct step boot;
+  bool notes_new_steps;
+  ARRAY(struct origin) new_steps; // its user takes them away
+  ARRAY(bool) is_unmet;           // by local state: see ranks_note_unmet
+  uint64_t unmet;
   uint64_t steps_run, steps_cached;
+  uint64_t steps_beside; // for each, the workers that were busy when it began
   struct tally {
     uint64_t steps, with_clock, with_allocation; // the first doesn't depend on the workers
     uint64_t work;                               // nor does this, which leaves out the steps that ranks may share
@@ -50,6 +55,14 @@ static inline bool ranks_are_parallel(const struct ranks *ranks) {
 
 // The name under which the cache has the step.
 struct origin ranks_origin(struct ranks *ranks, struct step_request request);
+
+// The local states from this one on have come from elsewhere. Each counts as met once a step has been asked for that
+// leads there.
+void ranks_note_unmet(struct ranks *ranks, size_t first);
+
+static inline uint64_t ranks_locals_met(const struct ranks *ranks) {
+  return ranks->cache.locals.count - ranks->unmet;
+}
 
 // Makes ranks->places know the libraries that were loaded since the boot.
 void ranks_refresh_places(struct ranks *ranks);

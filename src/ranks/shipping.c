@@ -127,7 +127,10 @@ uint32_t shipping_unpack_local(struct ranks *ranks, struct unpacker *unpacker) {
 }
 
 void shipping_pack_step(struct ranks *ranks, struct packer *packer, struct step_request request) {
-  struct origin from = ranks_origin(ranks, request);
+  shipping_pack_origin(ranks, packer, ranks_origin(ranks, request));
+}
+
+void shipping_pack_origin(const struct ranks *ranks, struct packer *packer, struct origin from) {
   struct step step = cache_find(&ranks->cache, from);
   pack_word(packer, step.effects != 0);
   if (!step.effects) return;

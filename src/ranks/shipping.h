@@ -6,6 +6,8 @@
 #include "protocol/parcel.h"
 #include "ranks/steps.h"
 
+struct origin;
+
 void shipping_pack_reply(const struct ranks *ranks, struct packer *packer, uint32_t reply);
 uint32_t shipping_unpack_reply(struct ranks *ranks, struct unpacker *unpacker);
 
@@ -18,6 +20,7 @@ uint32_t shipping_unpack_local(struct ranks *ranks, struct unpacker *unpacker);
 
 // If the cache has it. One that has gone another way in the receiver stops its watch.
 void shipping_pack_step(struct ranks *ranks, struct packer *packer, struct step_request request);
+void shipping_pack_origin(const struct ranks *ranks, struct packer *packer, struct origin from);
 void shipping_unpack_step(struct ranks *ranks, struct unpacker *unpacker);
 
 #endif
