@@ -12,6 +12,8 @@
 #include "summary.h"
 #include "tactics/shares.h"
 
+static const double INPUTS_SECONDS = 60; // between two that go to a checkpoint
+
 struct check {
   struct check_setup setup;
   struct watch watch;
@@ -20,7 +22,7 @@ struct check {
   struct team team;
   const struct search *search; // while one runs
   const struct lab *scouted;   // its lab, if passes are to follow
-  double boot_seconds;
+  double boot_seconds, inputs_due;
   bool has_run;
 };
 
@@ -41,6 +43,10 @@ static void tell_progress(struct check *check) {
 static void tick(void *context) {
   struct check *check = context;
   if (check->scouted) scouting_review(&check->team, check->scouted, check->search);
+  if (check->search && watch_seconds(&check->watch) >= check->inputs_due) {
+    frontiers_save_inputs(&check->team.frontiers, check->search->expansion.model);
+    check->inputs_due = watch_seconds(&check->watch) + INPUTS_SECONDS;
+  }
   tell_progress(check);
 }
 
@@ -182,6 +188,16 @@ static void search_first(struct check *check, const struct check_options *option
   }
 }
 
+static void resume(struct check *check, const struct frontiers *frontiers, struct attempts *attempts) {
+  check->team.frontiers = *frontiers;
+  check->watch.awaits_frontier = frontiers_are_stored(frontiers);
+  char *changed = frontiers_take_inputs(frontiers, attempts->origin, &check->watch);
+  if (changed) journal_refuse(&check->ranks.journal, alloc_format("%s has changed since it was written", changed));
+  free(changed);
+  struct model_options saved = {0};
+  if (frontiers_first_options(frontiers, &saved)) remedies_resume(&attempts->remedies, &saved);
+}
+
 json_t *check_run(struct check *check, const struct check_options *options) {
   struct findings findings;
   struct search search;
@@ -189,10 +205,7 @@ json_t *check_run(struct check *check, const struct check_options *options) {
                               layouts_list(options->model.size, check->setup.launch.rules.nodes),
                               .plans.seed = options->search.seed};
   start_watch(check);
-  check->team.frontiers = options->frontiers;
-  check->watch.awaits_frontier = options->frontiers.stored.count;
-  struct model_options saved = {0};
-  if (frontiers_first_options(&options->frontiers, &saved)) remedies_resume(&attempts.remedies, &saved);
+  resume(check, &options->frontiers, &attempts);
   search_first(check, options, &attempts, &findings, &search);
   struct first_search first = summary_note(&search, &check->ranks, check->boot_seconds);
   if (options->search.order == ORDER_HUNT)
@@ -209,6 +222,7 @@ json_t *check_run(struct check *check, const struct check_options *options) {
   json_t *report = summary_report(&search, &check->ranks, &options->model, options->samples, first);
   if (files) json_object_set_new(report, "written_files", files);
   if (!search.finished) json_object_set_new(report, "hunt", hunt_coverage(&attempts.plans));
+  if (check->watch.has_stopped) frontiers_save_inputs(&check->team.frontiers, attempts.origin);
   end_search(check, &search);
   plans_free(&attempts.plans);
   basis_free(&attempts.basis);

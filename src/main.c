@@ -78,11 +78,11 @@ static void send_text(void *context, int rank, uint32_t stream, struct bytes tex
 }
 
 // Its bytes follow the event.
-static void send_frontier(void *context, uint64_t nodes, struct bytes frontier) {
+static void send_piece(void *context, const char *name, struct bytes piece) {
   (void)context;
-  send_event(json_pack("{sssIsI}", "event", "frontier", "nodes", (json_int_t)nodes, "size", (json_int_t)frontier.size));
-  for (size_t sent = 0; sent < frontier.size && interrupted != SIGPIPE;) {
-    ssize_t size = write(events_fd, (const char *)frontier.bytes + sent, frontier.size - sent);
+  send_event(json_pack("{sssssI}", "event", "piece", "name", name, "size", (json_int_t)piece.size));
+  for (size_t sent = 0; sent < piece.size && interrupted != SIGPIPE;) {
+    ssize_t size = write(events_fd, (const char *)piece.bytes + sent, piece.size - sent);
     if (size < 0) interrupted = SIGPIPE;
     sent += (size_t)size;
   }
@@ -125,7 +125,7 @@ static bool map_frontiers(int file, struct word_list *stored) {
 static int search(struct check *check, struct settings *settings) {
   if (!map_frontiers(settings->frontiers_fd, &settings->options.frontiers.stored))
     return fail("there is no room for the checkpoint");
-  settings->options.frontiers.on_saved = settings->saves ? send_frontier : NULL;
+  settings->options.frontiers.on_saved = settings->saves ? send_piece : NULL;
   FILE *dot = settings->options.dot = settings->dot_fd < 0 ? NULL : fdopen(settings->dot_fd, "w");
   json_t *report = check_run(check, &settings->options);
   if (check_refusal(check)) json_object_set_new(report, "refusal", string_json(check_refusal(check)));

@@ -239,3 +239,13 @@ def test_a_scout_runs_the_contrary_platform_and_changes_no_result(aislinn, build
     scouted = aislinn("-p=3", "--report-type=json", "--workers=2", program)
     assert scouted.status == status and outcome(scouted.report) == outcome(alone)
     assert scouted.report["stats"]["steps_scouted"] > 0
+
+
+def test_new_files_in_a_listed_folder_change_nothing(aislinn, build, tmp_path):
+    program = build('int entries = 0; for (DIR *folder = opendir("."); readdir(folder);) entries++;' + FARM
+                    + 'printf(" %d", entries);', "-includedirent.h")
+    assert run(aislinn, "--max-states=9000", "--checkpoint=saved", program).status == 3
+    (tmp_path / "job.log").touch()
+    resumed = run(aislinn, "--resume=saved", "--workers=2", program)
+    assert resumed.status == 0 and "anew" not in resumed.stderr
+    assert resumed.report["outputs"][0]["samples"][0] == "1 4"

@@ -3,7 +3,6 @@ import collections
 import contextlib
 import hashlib
 import json
-import math
 import os
 import resource
 import shutil
@@ -23,10 +22,10 @@ from .installation import part
 from .text import to_native, to_text
 
 FORMAT = 1
-_HEAD, _JOURNAL, _FRONTIER = "checkpoint.json", "journal", "frontier-"
+_HEAD, _JOURNAL, _INPUTS = "checkpoint.json", "journal", "inputs"
 _INTERVAL = 300  # seconds between two saves, or ten times what the last one took
 _SETTLING = 5
-_PIECE = 1 << 20
+_CHUNK = 1 << 20
 _MAY_DIFFER = ("workers", "time_limit", "memory_limit", "max_states", "stdout_samples", "stderr_samples")
 _BUILD = ("libexec/aislinn-explore", "libexec/aislinn-amd64-linux", "lib/libmpi_abi.so.1", "lib/libaislinn-guest.so",
           "lib/libaislinn-mpich.so", "lib/libaislinn-openmpi.so", "lib/libaislinn-python.so")
@@ -68,8 +67,8 @@ class _Piece:
 
     def copy(self, archive: zipfile.ZipFile, name: str) -> None:
         with archive.open(name, "w", force_zip64=True) as member:
-            for done in range(0, self.size, _PIECE):
-                member.write(os.pread(self.file.fileno(), min(_PIECE, self.size - done), self.start + done))
+            for done in range(0, self.size, _CHUNK):
+                member.write(os.pread(self.file.fileno(), min(_CHUNK, self.size - done), self.start + done))
 
 
 class Checkpoint:
@@ -78,7 +77,7 @@ class Checkpoint:
     def __init__(self, check: Message, path: str | None, console: Console) -> None:
         self._path, self._console = path, console
         self._journal, self._stored = self._scratch(), self._scratch()
-        self._frontiers: dict[str, _Piece] = {}
+        self._pieces: dict[str, _Piece] = {}
         self._resumed = ""
         self._head: Message = {"format": FORMAT, "build": _build(), "check": check, "environment": {}, "advances": 0}
         self._due = time.monotonic() + _INTERVAL
@@ -87,14 +86,14 @@ class Checkpoint:
         return tempfile.TemporaryFile(dir=None if self._path is None else os.path.dirname(self._path))
 
     def close(self) -> None:
-        for file in (self._journal, self._stored, *(piece.file for piece in self._frontiers.values())):
+        for file in (self._journal, self._stored, *(piece.file for piece in self._pieces.values())):
             with contextlib.suppress(OSError):  # it would try once more to write what had no room
                 file.close()
 
     def _extract(self, archive: zipfile.ZipFile, name: str, file: IO[bytes]) -> _Piece:
         start = file.tell()
         with archive.open(name) as member:
-            shutil.copyfileobj(member, file, _PIECE)
+            shutil.copyfileobj(member, file, _CHUNK)
         file.flush()
         return _Piece(file, start, file.tell() - start)
 
@@ -107,8 +106,8 @@ class Checkpoint:
                     self._console.warning(f"'{path}' is from another build of Aislinn, so the search starts anew")
                     return
                 self._extract(archive, _JOURNAL, self._journal)
-                self._frontiers = {name: self._extract(archive, name, self._stored)
-                                   for name in archive.namelist() if name.startswith(_FRONTIER)}
+                self._pieces = {name: self._extract(archive, name, self._stored)
+                                   for name in archive.namelist() if name not in (_HEAD, _JOURNAL)}
         except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, NotImplementedError) as error:
             raise AislinnError(f"cannot resume '{path}': it is damaged, or no checkpoint") from error
         except AislinnError as error:
@@ -149,33 +148,36 @@ class Checkpoint:
         return document
 
     def _show(self, event: Message) -> None:
-        if event["event"] == "frontier":
-            self._take_frontier(f"{_FRONTIER}{event['nodes']}", event["size"], event["stream"])
+        if event["event"] == "piece":
+            self._take_piece(event["name"], event["size"], event["stream"])
             return
         self._console.show(event)
         self._head["advances"] = max(self._head["advances"], event.get("advances", 0))
         if (start := time.monotonic()) >= self._due and self._path is not None:
             self._save()
-            self._due = math.inf if self._frontiers else start + max(_INTERVAL, 10 * (time.monotonic() - start))
+            self._due = start + max(_INTERVAL, 10 * (time.monotonic() - start))
 
-    def _take_frontier(self, name: str, size: int, stream: IO[bytes]) -> None:
-        """It is saved in a moment, or when the check ends. If it is cut short or has no room, the last stays."""
-        pieces = (stream.read(min(_PIECE, size - done)) for done in range(0, size, _PIECE))
+    def _take_piece(self, name: str, size: int, stream: IO[bytes]) -> None:
+        """A frontier is saved in a moment, or when the check ends. One that is cut short replaces nothing."""
+        chunks = (stream.read(min(_CHUNK, size - done)) for done in range(0, size, _CHUNK))
         try:
             with contextlib.ExitStack() as owner:
                 file = owner.enter_context(self._scratch())
-                file.writelines(pieces)
+                file.writelines(chunks)
                 file.flush()
                 if file.tell() != size:
                     return
                 owner.pop_all()
         except OSError as error:
-            self._console.warning(f"The states were not saved in the checkpoint: {error.strerror}")
-            collections.deque(pieces, maxlen=0)
+            self._console.warning(f"The checkpoint is no longer kept up: {error.strerror}")
+            self._path = None
+            collections.deque(chunks, maxlen=0)
             return
-        if name in self._frontiers and self._frontiers[name].file is not self._stored:
-            self._frontiers[name].file.close()
-        self._frontiers[name], self._due = _Piece(file, 0, size), time.monotonic() + _SETTLING
+        if name in self._pieces and self._pieces[name].file is not self._stored:
+            self._pieces[name].file.close()
+        self._pieces[name] = _Piece(file, 0, size)
+        if name != _INPUTS:
+            self._due = time.monotonic() + _SETTLING
 
     def _save(self) -> bool:
         """A failure costs neither the search nor its report."""
@@ -193,7 +195,7 @@ class Checkpoint:
         with files.replacing(path, 0o600) as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
                 archive.writestr(_HEAD, json.dumps(self._head))
-                for name, piece in ({_JOURNAL: journal} | self._frontiers).items():
+                for name, piece in ({_JOURNAL: journal} | self._pieces).items():
                     piece.copy(archive, name)
             file.flush()
             os.fsync(file.fileno())

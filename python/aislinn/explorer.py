@@ -66,7 +66,7 @@ class Explorer:
     def finish(self, on_event: Callable[[Message], None]) -> Message:
         """Waits for the report. If the explorer dies without one, this is an incomplete report that says so.
 
-        Whoever gets the event of a frontier must read its bytes from the event's `stream`.
+        Whoever gets the event of a checkpoint's piece must read its bytes from the event's `stream`.
         """
         failure = internal_error = None
         for line in self._events:
@@ -78,7 +78,7 @@ class Explorer:
             elif event["event"] == "assertion":
                 internal_error = _INTERNAL_ERROR.format_map(event)
             else:
-                on_event(event | {"stream": self._events} if event["event"] == "frontier" else event)
+                on_event(event | {"stream": self._events} if event["event"] == "piece" else event)
         status = self._process.wait()
         if failure is not None:
             raise AislinnError(failure)

@@ -1,9 +1,13 @@
 #include "explorers/frontiers.h"
 
+#include <inttypes.h>
+
+#include "model/briefing.h"
+
 struct head {
   uint64_t words; // with these
   struct model_options options;
-  bool is_first;
+  enum { OF_INPUTS, OF_FIRST_SEARCH, OF_LATER_SEARCH } kind;
 };
 
 enum { HEAD_WORDS = sizeof(struct head) / sizeof(uint32_t) };
@@ -17,22 +21,47 @@ static bool next_head(const struct frontiers *frontiers, size_t *at, struct head
   return true;
 }
 
-bool frontiers_first_options(const struct frontiers *frontiers, struct model_options *options) {
-  bool has = false;
+static void open_piece(const struct frontiers *frontiers, size_t end, const struct head *head,
+                       struct unpacker *unpacker) {
+  unpacker->end = frontiers->stored.items + end;
+  unpacker->at = unpacker->end - head->words + HEAD_WORDS;
+}
+
+bool frontiers_are_stored(const struct frontiers *frontiers) {
   struct head head;
-  for (size_t at = 0; next_head(frontiers, &at, &head); has |= head.is_first)
-    if (head.is_first) *options = head.options;
-  return has;
+  for (size_t at = 0; next_head(frontiers, &at, &head);)
+    if (head.kind != OF_INPUTS) return true;
+  return false;
+}
+
+char *frontiers_take_inputs(const struct frontiers *frontiers, struct model *origin, struct watch *watch) {
+  struct head head;
+  for (size_t at = 0; next_head(frontiers, &at, &head);) {
+    if (head.kind != OF_INPUTS) continue;
+    struct unpacker inputs = {0};
+    open_piece(frontiers, at, &head, &inputs);
+    return briefing_inherit_inputs(origin, &inputs, watch);
+  }
+  return NULL;
+}
+
+bool frontiers_first_options(const struct frontiers *frontiers, struct model_options *options) {
+  struct head head;
+  for (size_t at = 0; next_head(frontiers, &at, &head);) {
+    *options = head.options;
+    if (head.kind == OF_FIRST_SEARCH) return true;
+  }
+  return false;
 }
 
 bool frontiers_find(const struct frontiers *frontiers, const struct model *model, struct unpacker *unpacker) {
   const struct model_options *own = model_options(model);
   struct head head;
   for (size_t at = 0; next_head(frontiers, &at, &head);) {
-    if (memcmp(&head.options.rules, &own->rules, sizeof own->rules) != 0 || head.options.cuts_spins != own->cuts_spins)
+    if (head.kind == OF_INPUTS || memcmp(&head.options.rules, &own->rules, sizeof own->rules) != 0 ||
+        head.options.cuts_spins != own->cuts_spins)
       continue;
-    unpacker->end = frontiers->stored.items + at;
-    unpacker->at = unpacker->end - head.words + HEAD_WORDS;
+    open_piece(frontiers, at, &head, unpacker);
     return true;
   }
   return false;
@@ -43,10 +72,29 @@ void frontiers_begin(struct packer *packer) {
   array_extend(&packer->out, HEAD_WORDS);
 }
 
-void frontiers_save(const struct frontiers *frontiers, const struct model *model, struct packer *packer) {
-  struct head head = {packer->out.count, *model_options(model), !frontiers->is_past_first};
-  head.options.input = (struct bytes){0};
+static void save(const struct frontiers *frontiers, const char *name, struct head head, struct packer *packer) {
+  head.words = packer->out.count;
   memcpy(packer->out.items, &head, sizeof head);
-  frontiers->on_saved(frontiers->context, head.options.rules.nodes,
+  frontiers->on_saved(frontiers->context, name,
                       (struct bytes){packer->out.items, packer->out.count * sizeof(uint32_t)});
+}
+
+void frontiers_save_inputs(struct frontiers *frontiers, const struct model *model) {
+  if (!frontiers->on_saved || frontiers->inputs_saved == briefing_measure_inputs(model)) return;
+  frontiers->inputs_saved = briefing_measure_inputs(model);
+  struct packer packer;
+  packer_init(&packer, NULL);
+  frontiers_begin(&packer);
+  briefing_bequeath_inputs(model, &packer);
+  save(frontiers, "inputs", (struct head){.kind = OF_INPUTS}, &packer);
+  packer_free(&packer);
+}
+
+void frontiers_save(struct frontiers *frontiers, const struct model *model, struct packer *packer) {
+  struct head head = {0, *model_options(model), frontiers->is_past_first ? OF_LATER_SEARCH : OF_FIRST_SEARCH};
+  head.options.input = (struct bytes){0};
+  char *name = alloc_format("frontier-%" PRIu64, head.options.rules.nodes);
+  frontiers_save_inputs(frontiers, model);
+  save(frontiers, name, head, packer);
+  free(name);
 }

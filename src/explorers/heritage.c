@@ -29,9 +29,7 @@ bool heritage_save(struct lead *lead) {
 void heritage_take_knowledge(struct lead *lead, struct unpacker *frontier) {
   const struct lab *lab = lead->lab;
   sightings_unpack(&(struct sightings){0}, lab->ranks, frontier);
-  char *changed = briefing_inherit(lab->first, frontier, lab->watch, &lead->has_misfit);
-  if (changed) journal_refuse(&lab->ranks->journal, alloc_format("%s has changed since it was written", changed));
-  free(changed);
+  lead->has_misfit = !briefing_inherit(lab->first, frontier);
   judging_inherit(&lead->judging, frontier);
 }
 

@@ -5,6 +5,7 @@
 void common_free(struct common *common) {
   free(common->input.bytes.items);
   kernel_free(&common->kernel);
+  disk_free(&common->disk);
   slots_free(&common->libraries);
 }
 
@@ -51,6 +52,7 @@ void common_pack(const struct common *common, struct packer *packer) {
   pack_word(packer, common->input.ended);
   pack_word(packer, common->input.is_terminal);
   pack_kernel(&common->kernel, packer);
+  disk_pack(&common->disk, packer);
   pack_word(packer, (uint32_t)common->libraries.count);
   array_each(range, &common->libraries) {
     pack_text(packer, range->path);
@@ -67,10 +69,40 @@ void common_unpack(struct common *empty, struct unpacker *unpacker) {
   empty->input.ended = unpack_word(unpacker);
   empty->input.is_terminal = unpack_word(unpacker);
   unpack_kernel(&empty->kernel, unpacker);
+  disk_unpack(&empty->disk, unpacker);
   for (uint32_t left = unpack_word(unpacker); left; left--) {
     struct slot_range range = {.path = alloc_format("%s", unpack_text(unpacker))};
     unpack_plain(unpacker, range.first);
     unpack_plain(unpacker, range.count);
     array_push(&empty->libraries, range);
   }
+}
+
+void common_bequeath(struct common *common, struct packer *packer) {
+  disk_hash_contents(&common->disk);
+  common_pack(common, packer);
+}
+
+// If the watch stops the reading, the check ends for that.
+static bool has_same_input(struct input *own, const struct input *saved, struct watch *watch) {
+  size_t size = saved->bytes.count;
+  if (!input_fill(own, size + saved->ended, watch)) return true;
+  return (saved->ended ? own->bytes.count == size : own->bytes.count >= size) &&
+         (!size || !memcmp(own->bytes.items, saved->bytes.items, size));
+}
+
+char *common_inherit(struct common *empty, struct unpacker *unpacker, struct watch *watch) {
+  common_unpack(empty, unpacker);
+  struct input saved = empty->input;
+  empty->input = (struct input){0};
+  empty->is_copy = false;
+  char *changed = disk_find_change(&empty->disk);
+  if (!changed && !has_same_input(&empty->input, &saved, watch)) changed = alloc_format("standard input");
+  free(saved.bytes.items);
+  return changed;
+}
+
+uint64_t common_measure(const struct common *common) {
+  return common->disk.changes + common->input.bytes.count + common->input.ended + common->kernel.texts.count +
+         common->libraries.count;
 }

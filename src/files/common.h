@@ -3,6 +3,7 @@
 #ifndef AISLINN_FILES_COMMON_H
 #define AISLINN_FILES_COMMON_H
 
+#include "files/disk.h"
 #include "files/input.h"
 #include "files/kernel.h"
 #include "files/slots.h"
@@ -12,6 +13,7 @@
 struct common {
   struct input input;
   struct kernel kernel;
+  struct disk disk;
   slot_ranges libraries;
   bool is_copy;
   bool is_lacking; // a copy was asked for what only the original can add
@@ -25,5 +27,13 @@ int64_t common_place_library(struct common *common, struct file_call *call);
 
 void common_pack(const struct common *common, struct packer *packer);
 void common_unpack(struct common *empty, struct unpacker *unpacker);
+
+// For a checkpoint. The resumed check sees the world as the first did. Its original, which is still empty, returns the
+// name of an input that has changed, which the caller frees; or NULL.
+void common_bequeath(struct common *common, struct packer *packer);
+char *common_inherit(struct common *empty, struct unpacker *unpacker, struct watch *watch);
+
+// Rises with what that would pack.
+uint64_t common_measure(const struct common *common);
 
 #endif

@@ -3,7 +3,6 @@
 #include "files/common.h"
 #include "files/export.h"
 #include "files/hashes.h"
-#include "files/inputs.h"
 #include "files/io.h"
 #include "files/nodes.h"
 #include "files/paths.h"
@@ -24,7 +23,7 @@ struct files *files_new(const struct store *store, struct images *images, const 
   struct files *files = alloc_zeroed(1, sizeof *files);
   files->store = store;
   files->common = beside ? beside->common : &files->own;
-  overlay_init(&files->overlay, images, &files->common->kernel);
+  overlay_init(&files->overlay, images, &files->common->kernel, &files->common->disk);
   return files;
 }
 
@@ -101,25 +100,8 @@ json_t *files_export(struct files *files, uint32_t changes, int folder) {
   return outcome;
 }
 
-void files_pack_common(const struct files *files, struct packer *packer) {
-  common_pack(files->common, packer);
-}
-
-void files_unpack_common(struct files *files, struct unpacker *unpacker) {
-  assert(files->common == &files->own);
-  common_unpack(files->common, unpacker);
-}
-
-bool files_are_lacking(const struct files *files) {
-  return files->common->is_lacking;
-}
-
-void files_pack_inputs(const struct files *files, struct packer *packer) {
-  inputs_pack(&files->overlay, files->common, packer);
-}
-
-char *files_compare_inputs(struct files *files, struct unpacker *unpacker, struct watch *watch) {
-  return inputs_compare(files->common, unpacker, watch);
+struct common *files_common(const struct files *files) {
+  return files->common;
 }
 
 const char *files_name_path(const struct files *files, uint32_t name) {

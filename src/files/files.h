@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #include "files/answer.h"
-#include "protocol/parcel.h"
+#include "protocol/store.h"
 #include "support/image.h"
 #include "support/watch.h"
 
@@ -22,14 +22,7 @@ const struct file_answer *files_answer(struct files *files, uint32_t *changes, i
 // See export.h.
 json_t *files_export(struct files *files, uint32_t changes, int folder);
 
-// See common.h. Only new files that are beside no others can get a copy.
-void files_pack_common(const struct files *files, struct packer *packer);
-void files_unpack_common(struct files *files, struct unpacker *unpacker);
-bool files_are_lacking(const struct files *files);
-
-// See inputs.h.
-void files_pack_inputs(const struct files *files, struct packer *packer);
-char *files_compare_inputs(struct files *files, struct unpacker *unpacker, struct watch *watch);
+struct common *files_common(const struct files *files);
 
 const char *files_name_path(const struct files *files, uint32_t name);
 const char *files_node_path(const struct files *files, uint32_t node);

@@ -1,6 +1,5 @@
 #include "files/overlay.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -20,14 +19,14 @@ static uint32_t add_name(struct overlay *overlay, uint32_t parent, char *path) {
   }
   struct file_name added = {.parent = parent, .path = path, .last = strrchr(path, '/') + 1};
   bool reachable = name == ROOT_NAME || S_ISDIR(overlay_name(overlay, parent)->disk.st_mode);
-  if (!reachable || (kernel_makes(path) ? kernel_status : lstat)(path, &added.disk)) added.disk = (struct stat){0};
+  if (reachable) added.disk = disk_status(overlay->disk, path);
   array_push(&overlay->names, added);
   if (name != ROOT_NAME) array_push(&overlay_name(overlay, parent)->children, name);
   return name;
 }
 
-void overlay_init(struct overlay *overlay, struct images *images, struct kernel *kernel) {
-  *overlay = (struct overlay){.images = images, .kernel = kernel};
+void overlay_init(struct overlay *overlay, struct images *images, struct kernel *kernel, struct disk *disk) {
+  *overlay = (struct overlay){.images = images, .kernel = kernel, .disk = disk};
   intern_init(&overlay->paths);
   tuples_init(&overlay->nodes, 2);
   tuples_init(&overlay->pointers, 2);
@@ -50,20 +49,28 @@ void overlay_free(struct overlay *overlay) {
   aliases_free(&overlay->node_aliases);
 }
 
-uint32_t overlay_child(struct overlay *overlay, uint32_t parent, const char *last, size_t length) {
+static uint32_t add_child(struct overlay *overlay, uint32_t parent, const char *last, size_t length) {
   const char *folder = parent == ROOT_NAME ? "" : overlay_name(overlay, parent)->path;
   return add_name(overlay, parent, alloc_format("%s/%.*s", folder, (int)length, last));
 }
 
+uint32_t overlay_child(struct overlay *overlay, uint32_t parent, const char *last, size_t length) {
+  uint32_t child = add_child(overlay, parent, last, length);
+  struct file_name *name = overlay_name(overlay, child);
+  if (!name->asked && S_ISDIR(overlay_name(overlay, parent)->disk.st_mode)) disk_note_asked(overlay->disk, name->path);
+  name->asked = true;
+  return child;
+}
+
 static void list_disk(struct overlay *overlay, uint32_t folder) {
   struct file_name *name = overlay_name(overlay, folder);
-  DIR *stream = name->listed || !S_ISDIR(name->disk.st_mode) ? NULL : opendir(name->path);
+  struct bytes names =
+      name->listed || !S_ISDIR(name->disk.st_mode) ? (struct bytes){0} : disk_list(overlay->disk, name->path);
   name->listed = true;
-  if (!stream) return;
-  for (const struct dirent *entry; (entry = readdir(stream));)
-    if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
-      overlay_child(overlay, folder, entry->d_name, strlen(entry->d_name));
-  closedir(stream);
+  for (size_t at = 0, length; at < names.size; at += length + 1) {
+    const char *last = (const char *)names.bytes + at;
+    add_child(overlay, folder, last, length = strlen(last));
+  }
 }
 
 static int compare_names(const void *left, const void *right, void *overlay) {

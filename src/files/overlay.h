@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "files/aliases.h"
+#include "files/disk.h"
 #include "files/kernel.h"
 #include "support/image.h"
 #include "support/tuples.h"
@@ -29,6 +30,7 @@ struct file_name {
   const char *last; // its last part
   words children;   // that any state has had or asked for
   bool listed;      // the disk's are among them
+  bool asked;       // by a rank
   struct stat disk; // with mode 0 if the disk has nothing here
   bool loaded;      // `contents` holds the disk's
   uint32_t contents;
@@ -45,6 +47,7 @@ struct file_node {
 struct overlay {
   struct images *images;
   struct kernel *kernel;
+  struct disk *disk;
   uint32_t *changes; // of the state in which a call is being answered
   struct intern paths;
   ARRAY(struct file_name) names; // by path, less 1
@@ -53,7 +56,7 @@ struct overlay {
   struct aliases name_aliases, node_aliases;
 };
 
-void overlay_init(struct overlay *overlay, struct images *images, struct kernel *kernel);
+void overlay_init(struct overlay *overlay, struct images *images, struct kernel *kernel, struct disk *disk);
 void overlay_free(struct overlay *overlay);
 
 // Valid until the next name is made.

@@ -1,5 +1,6 @@
 #include "model/briefing.h"
 
+#include "files/common.h"
 #include "files/files.h"
 #include "model/state/lessons.h"
 #include "model/twins/twins.h"
@@ -18,7 +19,7 @@ void briefing_pack(const struct model *judge, struct packer *packer) {
   options.input = (struct bytes){0};
   pack_plain(packer, options);
   pack_bytes(packer, judge->options.input);
-  files_pack_common(judge->files, packer);
+  common_pack(files_common(judge->files), packer);
   briefing_pack_knowledge(judge, packer);
 }
 
@@ -28,7 +29,7 @@ struct model *briefing_unpack(struct unpacker *unpacker, struct ranks *ranks, st
   struct bytes input = unpack_bytes(unpacker);
   options.input = store_field(unpacker->store, intern_add(&unpacker->store->fields, input.bytes, input.size));
   struct model *model = model_new(options, unpacker->store, ranks, places);
-  files_unpack_common(model->files, unpacker);
+  common_unpack(files_common(model->files), unpacker);
   briefing_unpack_knowledge(model, unpacker);
   model_adopt(model);
   return model;
@@ -62,20 +63,29 @@ uint64_t briefing_insights(const struct model *model) {
 }
 
 bool briefing_is_lacking(const struct model *model) {
-  return files_are_lacking(model->files);
+  return files_common(model->files)->is_lacking;
 }
 
 void briefing_bequeath(const struct model *judge, struct packer *packer) {
   assert(!model_has_learnt(judge));
-  files_pack_inputs(judge->files, packer);
   briefing_pack_knowledge(judge, packer);
   pack_word(packer, (uint32_t)judge->lessons->adopted + judge->could_serve);
 }
 
-char *briefing_inherit(struct model *judge, struct unpacker *unpacker, struct watch *watch, bool *knows_more) {
-  char *changed = files_compare_inputs(judge->files, unpacker, watch);
+bool briefing_inherit(struct model *judge, struct unpacker *unpacker) {
   briefing_unpack_knowledge(judge, unpacker);
   model_adopt(judge);
-  *knows_more = unpack_word(unpacker) != judge->lessons->adopted + judge->could_serve;
-  return changed;
+  return unpack_word(unpacker) == judge->lessons->adopted + judge->could_serve;
+}
+
+uint64_t briefing_measure_inputs(const struct model *model) {
+  return common_measure(files_common(model->files));
+}
+
+void briefing_bequeath_inputs(const struct model *model, struct packer *packer) {
+  common_bequeath(files_common(model->files), packer);
+}
+
+char *briefing_inherit_inputs(struct model *origin, struct unpacker *unpacker, struct watch *watch) {
+  return common_inherit(files_common(origin->files), unpacker, watch);
 }

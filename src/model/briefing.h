@@ -27,10 +27,14 @@ uint64_t briefing_insights(const struct model *model);
 // Whether a move has needed what only the judge can get, such as more of standard input. The search must start again.
 bool briefing_is_lacking(const struct model *model);
 
-// For a checkpoint: the judge's knowledge, and what the ranks have read of the world. Another judge takes them on, and
-// adopts the lessons. That returns NULL, or the name of an input that has changed, which the caller frees. A judge that
-// `knows_more` lessons would have other states.
+// For a checkpoint. Another judge takes the knowledge on, and adopts the lessons. It says false if it had more of its
+// own, and so would have other states.
 void briefing_bequeath(const struct model *judge, struct packer *packer);
-char *briefing_inherit(struct model *judge, struct unpacker *unpacker, struct watch *watch, bool *knows_more);
+bool briefing_inherit(struct model *judge, struct unpacker *unpacker);
+
+// Likewise what the models of a check have seen of the world, as files/common.h has it.
+uint64_t briefing_measure_inputs(const struct model *model);
+void briefing_bequeath_inputs(const struct model *model, struct packer *packer);
+char *briefing_inherit_inputs(struct model *origin, struct unpacker *unpacker, struct watch *watch);
 
 #endif

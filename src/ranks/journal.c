@@ -155,8 +155,7 @@ static off_t find_step(struct journal *journal, struct places *places, struct en
   }
 }
 
-bool journal_read(struct journal *journal, struct journal_key key, bool is_of_file, struct places *places,
-                  struct step_result *result) {
+bool journal_read(struct journal *journal, struct journal_key key, struct places *places, struct step_result *result) {
   assert(journal_is_on(journal) && journal->is_reading);
   struct entry_head head;
   off_t start = find_step(journal, places, &head);
@@ -166,9 +165,6 @@ bool journal_read(struct journal *journal, struct journal_key key, bool is_of_fi
     if (head.kind == ENTRY_STEP) *result = result_of(journal);
     return head.kind == ENTRY_STEP;
   }
-  if (stored && !memcmp(stored->local, key.local, sizeof key.local) && is_of_file)
-    journal_refuse(journal, alloc_format("the program's input has changed since it was written"));
-  else
-    begin_writing(journal, start);
+  begin_writing(journal, start);
   return false;
 }

@@ -39,9 +39,8 @@ void journal_end(struct journal *journal);
 struct journal_key journal_key_of(const uint32_t *local_hash, const struct iovec *reply, size_t pieces);
 
 // Says whether the next entry has the step's result, which is valid until the next call. If it is of another step,
-// reading ends; for the answer to a call on a file, that is a refusal.
-bool journal_read(struct journal *journal, struct journal_key key, bool is_of_file, struct places *places,
-                  struct step_result *result);
+// reading ends.
+bool journal_read(struct journal *journal, struct journal_key key, struct places *places, struct step_result *result);
 
 // These do nothing while it is read. Without a result, the step will be run again.
 void journal_write_step(struct journal *journal, struct journal_key key, const struct step_result *result);

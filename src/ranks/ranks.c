@@ -167,9 +167,7 @@ static struct journal_key key_of(struct ranks *ranks, struct origin from) {
 static bool recall(struct ranks *ranks, struct origin from, struct step *step) {
   struct step_result result;
   if (!ranks->journal.is_reading || !is_for_journal(ranks, from) ||
-      !journal_read(&ranks->journal, key_of(ranks, from),
-                    record_kind(ranks->store, cache_call(&ranks->cache, from.local)) == RECORD_FILE, ranks->places,
-                    &result))
+      !journal_read(&ranks->journal, key_of(ranks, from), ranks->places, &result))
     return false;
   tally_new_step(ranks, from, &result);
   *step = intern_result(ranks, NULL, from, &result);

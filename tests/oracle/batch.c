@@ -26,9 +26,9 @@ static struct check *open_check(struct check_setup setup, char **argv) {
   return check;
 }
 
-static void keep_frontier(void *context, uint64_t nodes, struct bytes frontier) {
+static void keep_piece(void *context, const char *name, struct bytes frontier) {
   words *kept = context;
-  (void)nodes;
+  if (!strcmp(name, "inputs")) return; // scripts have none
   kept->count = 0;
   array_extend(kept, frontier.size / sizeof(uint32_t));
   memcpy(kept->items, frontier.bytes, frontier.size);
@@ -38,7 +38,7 @@ static json_t *stop_and_resume(struct check **checks, struct settings *settings,
   words frontier = {0};
   struct check_options options = settings->options;
   options.search.max_states = stop;
-  options.frontiers = (struct frontiers){.on_saved = keep_frontier, .context = &frontier};
+  options.frontiers = (struct frontiers){.on_saved = keep_piece, .context = &frontier};
   json_decref(check_run(checks[0], &options));
   settings->setup.workers--;
   if (!checks[1]) checks[1] = open_check(settings->setup, argv);
