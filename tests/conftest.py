@@ -25,7 +25,11 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_configure():
-    """Fortran's module files stay out of the user's home."""
+    """Fortran's module files stay out of the user's home.
+
+    LeakSanitizer guesses where a library's thread-local block begins, and crashes at some layouts of the heap.
+    """
+    os.environ["ASAN_OPTIONS"] = "intercept_tls_get_addr=0"
     os.environ["XDG_CACHE_HOME"] = str(PREFIX.parent / "cache")
 
 

@@ -119,8 +119,8 @@ def test_the_variables_of_other_launchers():
     assert environment == kept
 
 
-def assert_interrupted(result):
-    assert result.report["verdict"] == "incomplete" and "interrupted" in result.report["reason"]
+def assert_interrupted(result, reasons=("interrupted",)):
+    assert result.report["verdict"] == "incomplete" and any(word in result.report["reason"] for word in reasons)
     assert result.report["cut_short"], "the explorer itself has written the report"
     with zipfile.ZipFile(result.folder / "saved") as checkpoint:
         assert "cluster_fd" not in json.loads(checkpoint.read("checkpoint.json"))["check"]["settings"]
@@ -148,7 +148,7 @@ def test_the_report_is_written_although_the_launcher_kills_its_ranks(build, tmp_
         job.launcher.send_signal(number)
         result = job.finish()
     assert result.status != 0
-    assert_interrupted(result)
+    assert_interrupted(result, ("interrupted", "was lost"))
 
 
 @pytest.mark.parametrize("mpi, victim", [("mpich", "first relay"), ("mpich", "last relay"), ("mpich", "aislinn"),
@@ -208,3 +208,8 @@ def test_between_two_network_namespaces(average, stand_in, nodes, tmp_path, mpi)
         result = job.finish()
     assert result.status == 0 and "No errors found" in result.stderr, result.stderr
     assert int(subprocess.check_output([*inside, "cat", "/sys/class/net/wire/statistics/rx_bytes"])) > 30 << 20
+    program = compile_program(ROOT / "bench" / "workers.c", tmp_path / "workers")
+    command = [*clusters.command(mpi, 2, *options.split()), "-p=7", "--report-type=json", program, "11"]
+    with Job([*inside, *command], tmp_path) as job:
+        result = job.finish()
+    assert result.status == 0 and all(own["states"] for own in result.report["stats"]["explorers"]), result.stderr

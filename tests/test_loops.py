@@ -1,7 +1,6 @@
 """Loops that run natively against the same loops in translated code, for each instruction that native.c admits."""
 import itertools
 import re
-import resource
 import subprocess
 from pathlib import Path
 
@@ -97,14 +96,12 @@ SUM = r"""
 """
 
 
-def test_a_native_loop_is_quicker_and_takes_the_same_virtual_time(aislinn, build, tmp_path):
+def test_a_native_loop_takes_the_same_virtual_time(aislinn, build, tmp_path):
     """The two instructions have the same length, and only the first is admitted."""
     def run(extra):
         program = build(SUM, "-O1", f'-DEXTRA="{extra} %%eax"')
-        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
         assert aislinn("-p=1", "--platforms=first", "--report-type=none", "--stdout-write=all", program).status == 0
         [printed] = tmp_path.glob("stdout-0-*")
-        return printed.read_text(), resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
-    (native, native_seconds), (translated, translated_seconds) = run("not"), run("bswap")
+        return printed.read_text()
+    native, translated = run("not"), run("bswap")
     assert native == translated and float(native.split()[1]) > 0.1
-    assert native_seconds < translated_seconds

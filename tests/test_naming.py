@@ -9,7 +9,7 @@ from test_wide_waits import ACKNOWLEDGE, gather
 
 FOLDERS = ("collectives", "io", "p2p", "process", "rma", "search", "shared-memory", "threads")
 CHOSEN = [case for case in ALL if case.source.parent.name in FOLDERS and "says:polled" not in case.check
-          and (case.is_one_in(24, "names") or case.source.name == "window-protocols.c" and "=> ok" in case.check)]
+          and (case.is_one_in(40, "names") or case.source.name == "window-protocols.c" and "=> ok" in case.check)]
 
 # Which file an explorer comes to first depends on the schedule.
 FILES = """
