@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "explorers/assistant.h"
-#include "explorers/commission.h"
+#include "explorers/assistant/assistant.h"
+#include "explorers/post/commission.h"
 
 enum { NUMBER, COUNT, INBOX, FIRST_OUTBOX };
 

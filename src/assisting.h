@@ -6,7 +6,7 @@
 #ifndef AISLINN_ASSISTING_H
 #define AISLINN_ASSISTING_H
 
-#include "explorers/links.h"
+#include "explorers/post/links.h"
 
 // Opens the links, from the words after --assist. Returns the exit status.
 int assisting_run(struct links *links, int count, char **arguments);

@@ -2,7 +2,7 @@
 #ifndef AISLINN_CHECK_H
 #define AISLINN_CHECK_H
 
-#include "explorers/frontiers.h"
+#include "explorers/lead/frontiers.h"
 #include "ranks/ranks.h"
 #include "search/search.h"
 

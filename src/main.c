@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "assisting.h"
-#include "explorers/assistant.h"
+#include "explorers/assistant/assistant.h"
 #include "findings/report.h"
 #include "settings.h"
 #include "support/invariant.h"

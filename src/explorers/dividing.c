@@ -1,6 +1,6 @@
 #include "explorers/dividing.h"
 
-#include "explorers/leading.h"
+#include "explorers/lead/leading.h"
 
 enum {
   HEAD_START = 4,    // assistants boot the program when the search has this fraction of the states

@@ -3,7 +3,7 @@
 #ifndef AISLINN_EXPLORERS_DIVIDING_H
 #define AISLINN_EXPLORERS_DIVIDING_H
 
-#include "explorers/team.h"
+#include "explorers/lead/team.h"
 #include "platforms/basis.h"
 
 // The search's model and findings are the lab's. Unless the basis is NULL, a search that becomes large sets it then.

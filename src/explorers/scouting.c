@@ -1,6 +1,6 @@
 #include "explorers/scouting.h"
 
-#include "explorers/scout.h"
+#include "explorers/assistant/scout.h"
 #include "platforms/passes.h"
 
 enum { SCOUT = LEAD + 1, WAIT_MILLISECONDS = 20, RARELY = 4 };

@@ -3,7 +3,7 @@
 #ifndef AISLINN_EXPLORERS_SCOUTING_H
 #define AISLINN_EXPLORERS_SCOUTING_H
 
-#include "explorers/team.h"
+#include "explorers/lead/team.h"
 
 // A few times a second, during a first search whose model and findings are the lab's.
 void scouting_review(struct team *team, const struct lab *lab, const struct search *search);

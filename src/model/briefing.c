@@ -3,6 +3,7 @@
 #include "files/common.h"
 #include "files/files.h"
 #include "model/state/lessons.h"
+#include "model/twins/knowledge.h"
 #include "model/twins/twins.h"
 
 const char *briefing_obstacle(const struct model *model) {
@@ -36,13 +37,13 @@ struct model *briefing_unpack(struct unpacker *unpacker, struct ranks *ranks, st
 }
 
 size_t briefing_measure_knowledge(const struct model *model) {
-  return model->lessons->known.count + exchange_measure_knowledge(model->twins) + model->has_any_tag +
-         model->could_serve + model->wants_answer_slots;
+  return model->lessons->known.count + knowledge_measure(model->twins) + model->has_any_tag + model->could_serve +
+         model->wants_answer_slots;
 }
 
 void briefing_pack_knowledge(const struct model *model, struct packer *packer) {
   lessons_pack(model->lessons, packer);
-  exchange_pack_knowledge(model->twins, packer);
+  knowledge_pack(model->twins, packer);
   pack_word(packer, model->has_any_tag);
   pack_word(packer, model->could_serve);
   pack_word(packer, model->wants_answer_slots);
@@ -50,7 +51,7 @@ void briefing_pack_knowledge(const struct model *model, struct packer *packer) {
 
 void briefing_unpack_knowledge(struct model *model, struct unpacker *unpacker) {
   lessons_unpack(model->lessons, unpacker);
-  exchange_unpack_knowledge(model->twins, unpacker);
+  knowledge_unpack(model->twins, unpacker);
   model->has_any_tag |= unpack_word(unpacker);
   model->could_serve |= unpack_word(unpacker);
   model->wants_answer_slots |= unpack_word(unpacker);

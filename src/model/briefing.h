@@ -4,7 +4,7 @@
 #define AISLINN_MODEL_BRIEFING_H
 
 #include "model/model.h"
-#include "model/twins/exchange.h"
+#include "model/twins/bequest.h"
 
 // NULL if its search can be divided.
 const char *briefing_obstacle(const struct model *model);

@@ -15,8 +15,6 @@ struct exchange {
   words newly_wanted;                                       // families
   size_t next_edge;                                         // those before it that are still to be sent are overdue
   words overdue;
-  ARRAY(struct twin) inherited;
-  ARRAY(struct variant) inherited_variants;
   struct tuples sides; // of the variations that were exchanged, and the steps that lead elsewhere in another explorer
 };
 
@@ -33,8 +31,6 @@ struct exchange *exchange_new(const struct cursor *cursor) {
 void exchange_free(struct exchange *exchange) {
   free(exchange->overdue.items);
   free(exchange->newly_wanted.items);
-  free(exchange->inherited.items);
-  free(exchange->inherited_variants.items);
   tuples_free(&exchange->sides);
   free(exchange);
 }
@@ -48,7 +44,7 @@ static bool note_wanted(struct exchange *exchange, uint32_t id) {
   return family->is_wanted = true;
 }
 
-static void want(struct exchange *exchange, uint32_t family) {
+void exchange_want(struct exchange *exchange, uint32_t family) {
   if (note_wanted(exchange, family)) array_push(&exchange->newly_wanted, family);
 }
 
@@ -90,7 +86,7 @@ struct pedigree {
   uint32_t has_look, look[2];
 };
 
-static void pack_family(const struct exchange *exchange, struct packer *packer, uint32_t id) {
+void exchange_pack_family(const struct exchange *exchange, struct packer *packer, uint32_t id) {
   if (pack_reference(packer, PACKED_FAMILY, id)) return;
   const struct family *family = &exchange->tables->families.items[id];
   struct pedigree pedigree = {(uint32_t)families_rank(exchange->tables, id), family->depth, family->history,
@@ -119,7 +115,7 @@ static void take_look(struct exchange *exchange, uint32_t id, const struct pedig
   if (family->stands_as == END) family->stands_as = id;
 }
 
-static uint32_t unpack_family(struct exchange *exchange, struct unpacker *unpacker) {
+uint32_t exchange_unpack_family(struct exchange *exchange, struct unpacker *unpacker) {
   uint32_t id;
   if (unpack_reference(unpacker, &id)) return id;
   struct pedigree pedigree;
@@ -131,16 +127,17 @@ static uint32_t unpack_family(struct exchange *exchange, struct unpacker *unpack
 }
 
 static void pack_twin(struct exchange *exchange, struct packer *packer, const struct twin *twin) {
-  want(exchange, twin->family);
+  exchange_want(exchange, twin->family);
   pack_word(packer, ITEM_TWIN);
-  pack_family(exchange, packer, twin->family);
+  exchange_pack_family(exchange, packer, twin->family);
   shipping_pack_local(exchange->ranks, packer, twin->local);
 }
 
 // Its sender watches it, so nobody else needs to.
 static void unpack_twin(struct exchange *exchange, struct unpacker *unpacker) {
   struct tables *tables = exchange->tables;
-  uint32_t family = unpack_family(exchange, unpacker), local = shipping_unpack_local(exchange->ranks, unpacker);
+  uint32_t family = exchange_unpack_family(exchange, unpacker),
+           local = shipping_unpack_local(exchange->ranks, unpacker);
   uint32_t id = families_pair(tables, family, local);
   tables->families.items[family].twin_count += !tables->twins.items[id].counts;
   tables->twins.items[id].counts = true;
@@ -164,8 +161,8 @@ static enum item item_of(const struct edge *edge) {
 static void pack_edge(struct exchange *exchange, struct packer *packer, const struct edge *edge) {
   enum item item = item_of(edge);
   pack_word(packer, item);
-  pack_family(exchange, packer, edge->from);
-  pack_family(exchange, packer, edge->to);
+  exchange_pack_family(exchange, packer, edge->from);
+  exchange_pack_family(exchange, packer, edge->to);
   if (item == ITEM_UNION) return;
   shipping_pack_reply(exchange->ranks, packer, edge->reply);
   shipping_pack_effects(exchange->ranks, packer, edge->effects);
@@ -201,8 +198,9 @@ bool exchange_detour(struct exchange *exchange, uint32_t detour) {
 }
 
 static void unpack_edge(struct exchange *exchange, struct unpacker *unpacker, enum item item, bool is_foreign) {
-  struct edge edge = {.from = unpack_family(exchange, unpacker), .is_foreign = is_foreign, .is_exchanged = is_foreign};
-  edge.to = unpack_family(exchange, unpacker);
+  struct edge edge = {
+      .from = exchange_unpack_family(exchange, unpacker), .is_foreign = is_foreign, .is_exchanged = is_foreign};
+  edge.to = exchange_unpack_family(exchange, unpacker);
   edge.reply = item == ITEM_UNION ? UNION | edge.to : shipping_unpack_reply(exchange->ranks, unpacker);
   if (item != ITEM_UNION) {
     edge.effects = shipping_unpack_effects(exchange->ranks, unpacker);
@@ -225,7 +223,7 @@ void exchange_pack(struct exchange *exchange, struct packer *packer) {
   array_each(twin, &exchange->twins->unsent) pack_twin(exchange, packer, &exchange->tables->twins.items[*twin]);
   array_each(family, &exchange->newly_wanted) {
     pack_word(packer, ITEM_WANT);
-    pack_family(exchange, packer, *family);
+    exchange_pack_family(exchange, packer, *family);
   }
   if (exchange->appetite == NEWLY_WANTS_ALL) {
     pack_word(packer, ITEM_WANT_ALL);
@@ -242,7 +240,7 @@ void exchange_unpack(struct exchange *exchange, struct unpacker *unpacker) {
     enum item item = unpack_word(unpacker);
     switch (item) {
     case ITEM_END: return;
-    case ITEM_WANT: note_wanted(exchange, unpack_family(exchange, unpacker)); break;
+    case ITEM_WANT: note_wanted(exchange, exchange_unpack_family(exchange, unpacker)); break;
     case ITEM_WANT_ALL:
       exchange_want_all(exchange);
       exchange->appetite = WANTS_ALL;
@@ -255,110 +253,14 @@ void exchange_unpack(struct exchange *exchange, struct unpacker *unpacker) {
   }
 }
 
-static void pack_place(struct packer *packer, uint32_t place) {
-  pack_field(packer, place / 2);
-  pack_word(packer, place != families_place(place / 2, false));
-}
-
-static uint32_t unpack_place(struct unpacker *unpacker) {
-  uint32_t stack = unpack_field(unpacker);
-  return families_place(stack, unpack_word(unpacker));
-}
-
-static void bequeath_twins(struct exchange *exchange, struct packer *packer) {
-  const struct tables *tables = exchange->tables;
-  array_each(family, &tables->families) {
-    for (uint32_t id = family->first_twin; id != END; id = tables->twins.items[id].next) {
-      const struct twin *twin = &tables->twins.items[id];
-      pack_word(packer, 1 + 2 * twin->laps + twin->only_spins);
-      pack_family(exchange, packer, twin->family);
-      shipping_pack_local(exchange->ranks, packer, twin->local);
-      pack_place(packer, twin->place);
-    }
-  }
-  pack_word(packer, 0);
-}
-
-static void inherit_twins(struct exchange *exchange, struct unpacker *unpacker) {
-  for (uint32_t word; (word = unpack_word(unpacker));) {
-    struct twin twin = {
-        .family = unpack_family(exchange, unpacker), .laps = (word - 1) / 2, .only_spins = (word - 1) % 2};
-    twin.local = shipping_unpack_local(exchange->ranks, unpacker);
-    twin.place = unpack_place(unpacker);
-    want(exchange, twin.family);
-    array_push(&exchange->inherited, twin);
-  }
-}
-
-static void bequeath_variants(const struct variants *variants, struct packer *packer) {
-  pack_word(packer, (uint32_t)variants->all.count);
-  array_each(variant, &variants->all) {
-    pack_word(packer, (uint32_t)variant->rank);
-    pack_field(packer, variant->of);
-    pack_field(packer, variant->field);
-    pack_place(packer, variant->place);
-  }
-}
-
-static void inherit_variants(struct exchange *exchange, struct unpacker *unpacker) {
-  for (uint32_t left = unpack_word(unpacker); left; left--) {
-    struct variant variant = {.rank = (int)unpack_word(unpacker)};
-    variant.of = unpack_field(unpacker);
-    variant.field = unpack_field(unpacker);
-    variant.place = unpack_place(unpacker);
-    array_push(&exchange->inherited_variants, variant);
-  }
-}
-
-void exchange_bequeath(struct exchange *exchange, struct packer *packer) {
+void exchange_pack_own_edges(struct exchange *exchange, struct packer *packer) {
   assert(!is_void(exchange));
   array_each(edge, &exchange->tables->edges) {
     if (!edge->is_foreign) pack_edge(exchange, packer, edge);
   }
   pack_word(packer, ITEM_END);
-  bequeath_twins(exchange, packer);
-  bequeath_variants(&exchange->tables->variants, packer);
-  pack_word(packer, exchange->cursor->model->relies_on_tags != 0);
-  if (exchange->cursor->model->relies_on_tags) pack_record(packer, exchange->cursor->model->relies_on_tags);
 }
 
-void exchange_inherit(struct exchange *exchange, struct unpacker *unpacker) {
+void exchange_unpack_own_edges(struct exchange *exchange, struct unpacker *unpacker) {
   for (enum item item; (item = unpack_word(unpacker)) != ITEM_END;) unpack_edge(exchange, unpacker, item, false);
-  inherit_twins(exchange, unpacker);
-  inherit_variants(exchange, unpacker);
-  if (unpack_word(unpacker)) exchange->cursor->model->relies_on_tags = unpack_record(unpacker);
-}
-
-void exchange_watch_inherited(struct exchange *exchange) {
-  array_each(twin, &exchange->inherited) comparing_trust(exchange->twins, *twin);
-  array_each(variant, &exchange->inherited_variants) variants_trust(&exchange->tables->variants, *variant);
-  exchange->inherited.count = exchange->inherited_variants.count = 0;
-}
-
-size_t exchange_measure_knowledge(const struct twins *twins) {
-  return twins->escalations + twins->needs_restart + twins->has_overflowed + twins->was_cut;
-}
-
-void exchange_pack_knowledge(const struct twins *twins, struct packer *packer) {
-  pack_word(packer, twins->has_begun);
-  pack_word(packer, twins->needs_restart);
-  pack_word(packer, twins->has_overflowed);
-  pack_word(packer, twins->was_cut);
-  for (uint32_t place = 0; place < twins->likeness.count; place++) {
-    if (!twins->likeness.items[place]) continue;
-    pack_word(packer, twins->likeness.items[place]);
-    pack_place(packer, place);
-  }
-  pack_word(packer, LIKE_IN_CALL);
-}
-
-void exchange_unpack_knowledge(struct twins *twins, struct unpacker *unpacker) {
-  twins->has_begun |= unpack_word(unpacker);
-  twins->needs_restart |= unpack_word(unpacker);
-  twins->has_overflowed |= unpack_word(unpacker);
-  twins->was_cut |= unpack_word(unpacker);
-  for (enum likeness likeness; (likeness = unpack_word(unpacker)) != LIKE_IN_CALL;) {
-    uint32_t place = unpack_place(unpacker);
-    while (*families_likeness(twins, place) < likeness) comparing_ask_for_more(twins, place);
-  }
 }

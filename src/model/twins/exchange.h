@@ -27,15 +27,11 @@ void exchange_unpack(struct exchange *exchange, struct unpacker *unpacker);
 // Says whether the move since the last call had as many as that asked for.
 bool exchange_detour(struct exchange *exchange, uint32_t detour);
 
-// For a checkpoint, while nothing is under way: the edges, twins and variants that are this explorer's own. Whoever
-// inherits them watches the twins only once all inherited edges have been exchanged, since those were compared.
-void exchange_bequeath(struct exchange *exchange, struct packer *packer);
-void exchange_inherit(struct exchange *exchange, struct unpacker *unpacker);
-void exchange_watch_inherited(struct exchange *exchange);
-
-// What outlasts a start of the search. The receiver keeps the most that either has; the measure rises with it.
-size_t exchange_measure_knowledge(const struct twins *twins);
-void exchange_pack_knowledge(const struct twins *twins, struct packer *packer);
-void exchange_unpack_knowledge(struct twins *twins, struct unpacker *unpacker);
+// For bequest.h. The edges that are unpacked become this explorer's own.
+void exchange_want(struct exchange *exchange, uint32_t family);
+void exchange_pack_family(const struct exchange *exchange, struct packer *packer, uint32_t id);
+uint32_t exchange_unpack_family(struct exchange *exchange, struct unpacker *unpacker);
+void exchange_pack_own_edges(struct exchange *exchange, struct packer *packer);
+void exchange_unpack_own_edges(struct exchange *exchange, struct unpacker *unpacker);
 
 #endif

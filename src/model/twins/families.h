@@ -69,7 +69,9 @@ struct twins {
   bool is_divided;                    // other explorers have twins too (exchange.h)
   uint32_t detour;                    // see exchange_detour
   ARRAY(struct diversion) diversions; // on that
-  words unsent;                       // twins
+  ARRAY(struct twin) inherited;       // and not yet watched (bequest.h)
+  ARRAY(struct variant) inherited_variants;
+  words unsent; // twins
 
   // While an edge is added.
   ARRAY(struct comparison) due;

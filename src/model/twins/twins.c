@@ -12,6 +12,8 @@ void twins_free(struct twins *twins) {
   families_free(&twins->tables);
   free(twins->likeness.items);
   free(twins->diversions.items);
+  free(twins->inherited.items);
+  free(twins->inherited_variants.items);
   free(twins->unsent.items);
   free(twins->due.items);
   free(twins->added.items);

@@ -1,0 +1,101 @@
+#include "explorers/states/judging.h"
+
+#include "explorers/states/telling.h"
+#include "ranks/sightings.h"
+#include "search/explaining.h"
+#include "search/stored.h"
+
+void judging_init(struct judging *judging, const struct lab *lab, uint32_t explorers) {
+  *judging = (struct judging){lab, explorers, .told = alloc_zeroed(explorers + 1, sizeof *judging->told)};
+  intern_init(&judging->identities);
+  packer_init(&judging->schedules, NULL);
+}
+
+void judging_free(struct judging *judging) {
+  for (uint32_t i = 0; i <= judging->explorers; i++) free(judging->told[i].items);
+  free(judging->told);
+  intern_free(&judging->identities);
+  packer_free(&judging->schedules);
+}
+
+// Following a schedule would adopt a lesson that is to end the stint.
+static bool is_over(const struct judging *judging) {
+  const struct lab *lab = judging->lab;
+  return judging->has_lacked || model_has_learnt(lab->first) || lab->findings->stop || lab->watch->reason;
+}
+
+static void follow(const struct lab *lab, json_t *stored, enum schedule_end end) {
+  size_t known = lab->findings->all.count;
+  struct follower follower = follower_that_learns(lab->first, lab->findings, lab->watch);
+  if (stored_follow_loosely(lab->first, &follower, stored) && end == ENDS_IN_LIVELOCK)
+    cursor_raise_livelock(follower.cursor);
+  if (known < lab->findings->all.count)
+    explaining_findings(lab->first, lab->findings, lab->watch, &follower.done, known);
+  follower_free(&follower);
+}
+
+void judging_follow_schedule(struct judging *judging, struct unpacker *letter) {
+  enum schedule_end end = unpack_word(letter);
+  const char *text = unpack_text(letter);
+  json_t *stored = alloc_checked(json_loads(text, 0, NULL));
+  if (judging->keeps_schedules) {
+    pack_word(&judging->schedules, end);
+    pack_text(&judging->schedules, text);
+    judging->schedule_count++;
+  }
+  if (!is_over(judging)) follow(judging->lab, stored, end);
+  judging->has_lacked |= end == ENDS_IN_LACK;
+  json_decref(stored);
+}
+
+uint32_t judging_finding(struct judging *judging, uint32_t explorer, uint32_t index) {
+  assert(index < judging->told[explorer].count);
+  struct word_list told = intern_words(&judging->identities, judging->told[explorer].items[index]);
+  words identity = {0};
+  for (size_t i = 0; i < told.count; i++) array_push(&identity, told.items[i]);
+  uint32_t found = findings_identified(judging->lab->findings, &identity);
+  free(identity.items);
+  judging->has_doubt |= found == NO_FINDING && !is_over(judging);
+  return found;
+}
+
+void judging_note_finding(struct judging *judging, uint32_t from, struct unpacker *letter) {
+  bool has_told_schedule = unpack_word(letter);
+  words identity = {0};
+  for (uint32_t i = 0, count = unpack_word(letter); i < count; i++)
+    array_push(&identity, i ? unpack_field(letter) : unpack_word(letter));
+  array_push(&judging->told[from], intern_add_words(&judging->identities, identity.items, identity.count));
+  free(identity.items);
+  if (has_told_schedule) judging_finding(judging, from, (uint32_t)judging->told[from].count - 1);
+}
+
+void judging_confirm_all(struct judging *judging) {
+  for (uint32_t explorer = 0; explorer < judging->explorers; explorer++)
+    for (uint32_t i = 0; i < judging->told[explorer].count; i++) judging_finding(judging, explorer, i);
+}
+
+void judging_note_undecided(struct judging *judging, struct unpacker *letter) {
+  char *reason = alloc_format("%s", unpack_text(letter));
+  findings_undecided(judging->lab->findings, reason, sightings_unpack_bound(letter).where);
+}
+
+void judging_bequeath(const struct judging *judging, struct packer *packer) {
+  const struct findings *findings = judging->lab->findings;
+  assert(judging->keeps_schedules);
+  pack_word(packer, judging->schedule_count);
+  array_each(word, &judging->schedules.out) pack_word(packer, *word);
+  pack_word(packer, (uint32_t)findings->all.count);
+  for (uint32_t i = 0; i < findings->all.count; i++) telling_pack_finding(packer, findings, i, false);
+  pack_word(packer, (uint32_t)findings->bounds.all.count);
+  array_each(bound, &findings->bounds.all) sightings_pack_bound(packer, *bound);
+  pack_word(packer, findings->undecided != NULL);
+  if (findings->undecided) telling_pack_undecided(packer, findings);
+}
+
+void judging_inherit(struct judging *judging, struct unpacker *unpacker) {
+  for (uint32_t left = unpack_word(unpacker); left; left--) judging_follow_schedule(judging, unpacker);
+  for (uint32_t left = unpack_word(unpacker); left; left--) judging_note_finding(judging, judging->explorers, unpacker);
+  for (uint32_t left = unpack_word(unpacker); left; left--)
+    findings_take_bound(judging->lab->findings, sightings_unpack_bound(unpacker));
+  if (unpack_word(unpacker)) judging_note_undecided(judging, unpacker);
+}
