@@ -107,7 +107,7 @@ class Checkpoint:
                     return
                 self._extract(archive, _JOURNAL, self._journal)
                 self._pieces = {name: self._extract(archive, name, self._stored)
-                                   for name in archive.namelist() if name not in (_HEAD, _JOURNAL)}
+                                for name in archive.namelist() if name not in (_HEAD, _JOURNAL)}
         except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, NotImplementedError) as error:
             raise AislinnError(f"cannot resume '{path}': it is damaged, or no checkpoint") from error
         except AislinnError as error:

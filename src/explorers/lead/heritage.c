@@ -70,6 +70,7 @@ static void revive_open_nodes(struct lead *lead) {
 static void send_inheritance(struct lead *lead, struct unpacker *frontier) {
   const struct whole *whole = &lead->whole;
   uint32_t heirs = lead->roster.count, bequests = unpack_word(frontier);
+  assert(heirs);
   struct packer **letters = alloc_zeroed(heirs, sizeof(struct packer *));
   for (uint32_t heir = 0; heir < heirs; heir++) {
     letters[heir] = post_command(lead->post, heir, COMMAND_INHERIT);

@@ -164,11 +164,12 @@ static uint32_t node_of(const struct whole *whole, uint32_t number) {
 
 static void unpack_edges(struct whole *whole, uint32_t node, const words *labels, struct unpacker *letter) {
   for (uint32_t left = unpack_word(letter); left; left--) {
-    uint32_t word = unpack_word(letter), label = word & HAS_LABEL ? labels->items[unpack_word(letter)] : 0;
+    uint32_t word = unpack_word(letter), sent = word & HAS_LABEL ? unpack_word(letter) : 0;
+    assert(sent < labels->count);
     if (graph_is_full(&whole->graph))
       graph_stop_as_full(whole->judging->lab->watch);
     else
-      graph_connect(&whole->graph, node, node_of(whole, (word & ~HAS_LABEL) >> 1), word & 1, label);
+      graph_connect(&whole->graph, node, node_of(whole, (word & ~HAS_LABEL) >> 1), word & 1, labels->items[sent]);
   }
 }
 
