@@ -192,7 +192,9 @@ static void resume(struct check *check, const struct frontiers *frontiers, struc
   check->team.frontiers = *frontiers;
   check->watch.awaits_frontier = frontiers_are_stored(frontiers);
   char *changed = frontiers_take_inputs(frontiers, attempts->origin, &check->watch);
-  if (changed) journal_refuse(&check->ranks.journal, alloc_format("%s has changed since it was written", changed));
+  if (changed)
+    journal_refuse(&check->ranks.journal,
+                   alloc_format("the program's input has changed since it was written: %s", changed));
   free(changed);
   struct model_options saved = {0};
   if (frontiers_first_options(frontiers, &saved)) remedies_resume(&attempts->remedies, &saved);

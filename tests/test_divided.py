@@ -213,7 +213,7 @@ def test_a_checkpoint_keeps_findings_and_refuses_a_late_input_that_has_changed(a
     resumed = run(aislinn, "--resume=saved", "--workers=2", *command)
     assert resumed.status == 1 and aislinn("--replay", "report.json").status == 134
     (tmp_path / "input").write_text("2")
-    run(aislinn, "--resume=saved", *command).assert_refused("cannot resume 'saved'", "input' has changed")
+    run(aislinn, "--resume=saved", *command).assert_refused("cannot resume 'saved'", "input has changed", "/input'")
 
 
 def test_sigterm_saves_the_frontier_and_taking_it_up_takes_none_of_the_limit(aislinn, build, tmp_path):

@@ -15,6 +15,7 @@ static void divide(struct team *team, const struct lab *lab, struct search *sear
   struct pool *pool = &team->ranks->pool;
   int workers = pool->count;
   team_start(team);
+  team->has_divided = true;
   journal_end(&team->ranks->journal);
   if (team->relay < 0) pool_use(pool, 1);
   if (search->expansion.options.twins_from) model_begin_twins(lab->first);
@@ -60,7 +61,8 @@ static void add_to(json_t *stats, const char *name, uint64_t more) {
 void dividing_add_stats(const struct team *team, const struct search *search, json_t *stats, struct plans *plans) {
   if (team->frontiers.was_dropped) json_object_set_new(stats, "frontier_dropped", json_true());
   if (team->obstacle) json_object_set_new(stats, "undivided", json_string(team->obstacle));
-  if (!search->is_divided) return;
+  bool only_hunts = search->expansion.options.order == ORDER_HUNT;
+  if (!search->is_divided && !(only_hunts && team->has_divided)) return;
   json_t *explorers = json_array();
   for (const struct status *status = team->statuses; status < team->statuses + team->count; status++) {
     json_array_append_new(explorers,
@@ -69,7 +71,7 @@ void dividing_add_stats(const struct team *team, const struct search *search, js
                                     "bytes_sent", (json_int_t)status->bytes_sent, "jobs_refused",
                                     (json_int_t)status->refused));
     if (status == team->statuses) continue;
-    if (search->expansion.options.order == ORDER_HUNT) add_to(stats, "states", status->hunted);
+    if (only_hunts) add_to(stats, "states", status->hunted);
     plans->schedules += status->schedules;
     add_to(stats, "steps_run", status->steps_run);
     add_to(stats, "steps_cached", status->steps_cached);

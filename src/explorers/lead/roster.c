@@ -34,7 +34,7 @@ static bool awaits_offer(const struct member *member) {
 // The estimate of what is left holds until its next status.
 void roster_balance(struct roster *roster) {
   each_member(idle, roster) {
-    if (!idle->status.is_idle || awaits_offer(idle)) continue;
+    if (!idle->status.is_idle || idle->status.pending || awaits_offer(idle)) continue; // a pause makes any idle
     struct member *richest = roster->members;
     each_member(member, roster) {
       if (member->status.pending > richest->status.pending) richest = member;
