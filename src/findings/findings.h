@@ -101,6 +101,10 @@ struct finding *findings_admit(struct findings *findings);
 // which this sorts.
 uint32_t findings_identified(const struct findings *findings, words *identity);
 
+static inline enum finding_kind findings_identity_kind(struct word_list identity) {
+  return identity.items[0] / 2;
+}
+
 // Takes the reason.
 void findings_undecided(struct findings *findings, char *reason, struct location where);
 

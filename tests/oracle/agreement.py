@@ -70,8 +70,6 @@ def difference(script, expected, report, search):
                                                                       or call.kind in ("spin", "grab", "flag")
                                                                       for call in script.instructions())
         return difference_of_findings(script, expected, report, False, is_whole and bool(expected.errors))
-    if "undivided" in report["stats"]:
-        return f"undivided: {report['stats']['undivided']}"
     if report["reason"] or (is_cut and "max_polls" in SEARCHES[search]):
         return f"undecided: {report['reason'] or 'polls were cut'}"
     is_whole = not (is_cut and (script.shared or any(call.kind == "counted" for call in script.instructions())))

@@ -13,6 +13,7 @@ from aislinn import options  # noqa: E402
 
 MOST_STATES = 40000
 LATEST_STOP = 8  # in states
+TALLIED = ("explorers", "undivided", "resumed", "frontier_dropped")
 EXACT_POLLS = 1000  # more than any script makes
 # The performer asks for the status of a request in any thread.
 SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_STATES, "stdout_samples": 100000,
@@ -53,7 +54,7 @@ class Explorer:
         process.stdin.flush()
         if line := process.stdout.readline():
             report = json.loads(line)
-            self.tally.update(name for name in ("resumed", "frontier_dropped") if (report | report["stats"]).get(name))
+            self.tally.update(name for name in TALLIED if (report | report["stats"]).get(name))
             return report
         self.processes.pop(setup).communicate()
         self.errors.seek(0)

@@ -30,6 +30,8 @@ def test_a_known_script(explorer, name):
 def test_random_scripts(count, large):
     tally = compare.run_share(PREFIX.parent, count, 0, large)
     assert [feature for feature in COVERED if tally[feature] < count // 50] == []
+    assert tally["searches: undivided"] < tally["searches: explorers"] / 20
+    assert tally["searches: frontier_dropped"] < tally["searches: resumed"] / 20
 
 
 def test_random_scripts_with_a_file():

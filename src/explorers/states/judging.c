@@ -24,14 +24,16 @@ static bool is_over(const struct judging *judging) {
   return judging->has_lacked || model_has_learnt(lab->first) || lab->findings->stop || lab->watch->reason;
 }
 
-static void follow(const struct lab *lab, json_t *stored, enum schedule_end end) {
+// Says whether it has come to the end.
+static bool follow(const struct lab *lab, json_t *stored, enum schedule_end end) {
   size_t known = lab->findings->all.count;
   struct follower follower = follower_that_learns(lab->first, lab->findings, lab->watch);
-  if (stored_follow_loosely(lab->first, &follower, stored) && end == ENDS_IN_LIVELOCK)
-    cursor_raise_livelock(follower.cursor);
+  bool has_followed = stored_follow_loosely(lab->first, &follower, stored);
+  if (has_followed && end == ENDS_IN_LIVELOCK) cursor_raise_livelock(follower.cursor);
   if (known < lab->findings->all.count)
     explaining_findings(lab->first, lab->findings, lab->watch, &follower.done, known);
   follower_free(&follower);
+  return has_followed;
 }
 
 void judging_follow_schedule(struct judging *judging, struct unpacker *letter) {
@@ -43,7 +45,8 @@ void judging_follow_schedule(struct judging *judging, struct unpacker *letter) {
     pack_text(&judging->schedules, text);
     judging->schedule_count++;
   }
-  if (!is_over(judging)) follow(judging->lab, stored, end);
+  bool has_followed = !is_over(judging) && follow(judging->lab, stored, end);
+  judging->has_doubt |= end == ENDS_IN_LIVELOCK && !has_followed && !is_over(judging);
   judging->has_lacked |= end == ENDS_IN_LACK;
   json_decref(stored);
 }
@@ -55,7 +58,8 @@ uint32_t judging_finding(struct judging *judging, uint32_t explorer, uint32_t in
   for (size_t i = 0; i < told.count; i++) array_push(&identity, told.items[i]);
   uint32_t found = findings_identified(judging->lab->findings, &identity);
   free(identity.items);
-  judging->has_doubt |= found == NO_FINDING && !is_over(judging);
+  // Without twins, the ranks of a livelock may be at other places of their loops.
+  judging->has_doubt |= found == NO_FINDING && findings_identity_kind(told) != FINDING_LIVELOCK && !is_over(judging);
   return found;
 }
 
