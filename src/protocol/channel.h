@@ -1,7 +1,7 @@
-// The memory that the explorer shares with a worker: one sparse file, with a header and five areas.
+// The memory that the explorer shares with a worker: one sparse file, with a header and four areas.
 //
 // For a step, the two take turns. Each writes its part, advances its counter, and wakes the other if that has gone to
-// sleep. An errand is a small step that nobody waits for yet: the worker runs those in order while it has no other.
+// sleep.
 #ifndef AISLINN_PROTOCOL_CHANNEL_H
 #define AISLINN_PROTOCOL_CHANNEL_H
 
@@ -14,7 +14,6 @@
 
 enum { CHANNEL_DESCRIPTOR = 3, BRANCHES_DESCRIPTOR = 4 };
 enum { SETTLED_KEYS = 4093 };
-enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 
 #define CHANNEL_RELEASES (1UL << 22) // uint32_t snapshots
 #define LARGEST_AREA (8UL << 30)
@@ -22,14 +21,10 @@ enum { ERRANDS = 512, ERRAND_BYTES = 4000, ERRAND_RELEASES = 8 };
 // The other offsets, for areas of this size.
 #define CHANNEL_REPLY(area) (CHANNEL_RELEASES + (area) / 8)
 #define CHANNEL_RECORDS(area) (CHANNEL_REPLY(area) + (area))
-#define CHANNEL_SCRATCH(area) (CHANNEL_RECORDS(area) + (area)) // the records of the running errand
-#define CHANNEL_PLACES(area) (CHANNEL_SCRATCH(area) + (area))  // struct named_place, which are only ever added
+#define CHANNEL_PLACES(area) (CHANNEL_RECORDS(area) + (area)) // struct named_place, which are only ever added
 #define CHANNEL_SIZE(area) (CHANNEL_PLACES(area) + (area))
 
 #define MOST_STACK (1UL << 30) // that a rank can have
-
-// The size of the records of an errand that was too large, or was in the way for too long.
-#define ERRAND_DROPPED UINT64_MAX
 
 // What a worker does with the outcomes of the program's branches: see valgrind-tool/step/branches.h.
 enum branch_mode { BRANCHES_IGNORE, BRANCHES_KEEP, BRANCHES_COMPARE };
@@ -60,7 +55,6 @@ struct broken_invariant {
 struct turn {
   uint32_t count;   // a futex
   uint32_t awaited; // the other side sleeps on it
-  uint32_t wake_at; // until the count is this
 };
 
 struct step_order {
@@ -82,25 +76,16 @@ struct step_outcome {
   uint64_t hash[2], work, memory, records_size;
 };
 
-struct errand {
-  struct step_order order;
-  uint32_t releases[ERRAND_RELEASES];
-  struct step_outcome outcome;
-  uint8_t bytes[ERRAND_BYTES]; // the reply, and then the records
-};
-
 struct channel {
   // Written by the explorer.
-  struct turn given; // steps and errands together
-  uint32_t steps_given;
+  struct turn given;
   struct step_order order;
   uint32_t interrupt;
 
   // Written by the worker.
   _Alignas(64) struct turn finished;
   struct step_outcome outcome;
-  _Alignas(64) struct turn errands_finished;
-  struct broken_invariant broken;
+  _Alignas(64) struct broken_invariant broken;
   uint64_t places_size;
   uint32_t code_mappings; // how many it has made
 
@@ -115,8 +100,6 @@ struct channel {
 
   // Written by the explorer at any time: keys of buffers (buffers.h), each at its remainder.
   _Alignas(64) uint64_t settled[SETTLED_KEYS];
-
-  _Alignas(64) struct errand errands[ERRANDS]; // a ring
 };
 
 _Static_assert(sizeof(struct channel) <= CHANNEL_RELEASES, "the header must end before the first area");
@@ -125,15 +108,14 @@ static inline uint32_t counter_read(const uint32_t *counter) {
   return __atomic_load_n(counter, __ATOMIC_SEQ_CST);
 }
 
-static inline uint32_t counter_advance(uint32_t *counter) { // NOLINT(readability-non-const-parameter)
-  return __atomic_add_fetch(counter, 1, __ATOMIC_SEQ_CST);
+static inline void counter_advance(uint32_t *counter) { // NOLINT(readability-non-const-parameter)
+  __atomic_add_fetch(counter, 1, __ATOMIC_SEQ_CST);
 }
 
 // Returns whether the other side must be woken.
 static inline bool turn_advance(struct turn *turn) {
-  uint32_t count = counter_advance(&turn->count);
-  return counter_read(&turn->awaited) && (int32_t)(count - turn->wake_at) >= 0 &&
-         __atomic_exchange_n(&turn->awaited, false, __ATOMIC_SEQ_CST);
+  counter_advance(&turn->count);
+  return counter_read(&turn->awaited) && __atomic_exchange_n(&turn->awaited, false, __ATOMIC_SEQ_CST);
 }
 
 static inline bool turn_has_passed(const struct turn *turn, uint32_t count) {
@@ -174,8 +156,7 @@ static inline bool turn_passes_soon(const struct turn *turn, uint32_t count, int
 }
 
 // Comes before each sleep on the futex.
-static inline void turn_await(struct turn *turn, uint32_t wake_at) {
-  turn->wake_at = wake_at;
+static inline void turn_await(struct turn *turn) {
   __atomic_store_n(&turn->awaited, true, __ATOMIC_SEQ_CST);
 }
 

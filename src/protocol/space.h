@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 // In 64ths of what the fixed tables leave. A heap takes its share twice, since it has a shadow, and the channel has
-// four areas.
+// three large areas.
 enum space_share {
   SHARE_PROGRAM_HEAP = 10,
   SHARE_LIBRARY_HEAP = 3,

@@ -174,7 +174,7 @@ static void give(struct channel *channel) {
 
 static void begin(struct worker *worker, struct step_order order, const struct iovec *reply, size_t pieces) {
   struct channel *channel = worker->channel;
-  assert(order.from != NO_SNAPSHOT && worker->finished == channel->steps_given + 1); // the boot is a step too
+  assert(order.from != NO_SNAPSHOT && worker->finished == channel->given.count + 1); // the boot is a step too
   size_t size = pass_reply((char *)channel + CHANNEL_REPLY(channel->area), channel->area, reply, pieces);
   if (size > channel->area) {
     if (!worker->failure)
@@ -187,7 +187,6 @@ static void begin(struct worker *worker, struct step_order order, const struct i
   order.reply_size = size;
   channel->order = order;
   channel->interrupt = 0;
-  counter_advance(&channel->steps_given);
   give(channel);
 }
 
@@ -230,15 +229,13 @@ static void notice_death(struct worker *worker) {
   if (!worker->failure) worker->failure = alloc_format("its worker exited with status %d", WEXITSTATUS(status));
 }
 
-// Waits for the turn to pass `count`. Asleep, it isn't woken before `wake_at`.
-static enum worker_status await_turn(struct worker *worker, struct turn *turn, uint32_t count, uint32_t wake_at,
-                                     int milliseconds) {
+static enum worker_status await_turn(struct worker *worker, int milliseconds) {
+  struct turn *turn = &worker->channel->finished;
+  uint32_t count = worker->finished;
   if (worker->failure) return WORKER_FAILED;
-  if (turn_has_passed(turn, count) ||
-      (wake_at == count + 1 && turn_passes_soon(turn, count, sched_yield, &worker->backoff)))
-    return WORKER_DONE;
+  if (turn_has_passed(turn, count) || turn_passes_soon(turn, count, sched_yield, &worker->backoff)) return WORKER_DONE;
   struct timespec time = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-  turn_await(turn, wake_at);
+  turn_await(turn);
   syscall(SYS_futex, &turn->count, FUTEX_WAIT, count, &time);
   turn_stop_awaiting(turn);
   if (turn_has_passed(turn, count)) return WORKER_DONE;
@@ -254,14 +251,13 @@ static struct step_result result_of(const struct step_outcome *outcome, const vo
                               .allocates = outcome->allocates,
                               .work = outcome->work,
                               .memory = outcome->memory,
-                              .records = outcome->records_size == ERRAND_DROPPED ? NULL : records,
+                              .records = records,
                               .size = outcome->records_size};
 }
 
 enum worker_status worker_finish(struct worker *worker, int milliseconds, struct step_result *result) {
   struct channel *channel = worker->channel;
-  enum worker_status status =
-      await_turn(worker, &channel->finished, worker->finished, worker->finished + 1, milliseconds);
+  enum worker_status status = await_turn(worker, milliseconds);
   if (status != WORKER_DONE) return status;
   worker->finished++;
   assert(worker->finished == counter_read(&channel->finished.count) && channel->outcome.records_size <= channel->area);

@@ -7,7 +7,8 @@
 
 enum { MOST_TEXT = 256 << 20, LAST_WORDS = 200, STANDARD_ERROR = 2, USUAL_BYTES = 640 };
 
-static size_t area_offset, used, printed;
+static uint8_t *records;
+static size_t used, printed;
 static struct record_frame *last_record;
 static uint64_t *last_field;
 static uint32_t last_stream; // if the last record is a text
@@ -17,15 +18,7 @@ static output_refusal *give_up;
 
 void output_init(output_refusal *refuse) {
   give_up = refuse;
-  area_offset = CHANNEL_RECORDS(channel->area);
-}
-
-static uint8_t *area(void) {
-  return (uint8_t *)channel + area_offset;
-}
-
-void output_move(size_t offset) {
-  area_offset = offset;
+  records = (uint8_t *)channel + CHANNEL_RECORDS(channel->area);
 }
 
 void output_reset(void) {
@@ -34,7 +27,7 @@ void output_reset(void) {
   last_field = NULL;
   last_words[0] = 0;
   for (size_t at = 0; at < USUAL_BYTES; at += CACHE_LINE)
-    __builtin_prefetch(area() + at, 1); // from the explorer's core
+    __builtin_prefetch(records + at, 1); // from the explorer's core
 }
 
 size_t output_size(void) {
@@ -43,7 +36,7 @@ size_t output_size(void) {
 
 void output_record(enum record_kind kind) {
   ASSERT(used % sizeof *last_field == 0 && used < channel->area / 2);
-  last_record = (struct record_frame *)(area() + used);
+  last_record = (struct record_frame *)(records + used);
   *last_record = (struct record_frame){kind, 0};
   used += sizeof *last_record;
   last_field = NULL;
@@ -60,13 +53,13 @@ void output_append(const void *bytes, size_t size) {
   uint8_t *end = (uint8_t *)(last_field + 1) + *last_field;
   bytes_copy(end, bytes, size);
   *last_field += size;
-  used = round_up((size_t)(end + size - area()), sizeof *last_field);
+  used = round_up((size_t)(end + size - records), sizeof *last_field);
 }
 
 void output_field(const void *bytes, size_t size) {
   ASSERT(last_record && last_record->fields < UINT32_MAX);
   last_record->fields++;
-  last_field = (uint64_t *)(area() + used);
+  last_field = (uint64_t *)(records + used);
   *last_field = 0;
   used += sizeof *last_field;
   output_append(bytes, size);
@@ -106,8 +99,8 @@ const char *output_last_words(void) {
 void output_rotate(size_t first, size_t middle) {
   ASSERT(first <= middle && middle <= used);
   size_t moved = used - middle;
-  bytes_copy(area() + used, area() + middle, moved);
-  bytes_copy(area() + first + moved, area() + first, middle - first);
-  bytes_copy(area() + first, area() + used, moved);
+  bytes_copy(records + used, records + middle, moved);
+  bytes_copy(records + first + moved, records + first, middle - first);
+  bytes_copy(records + first, records + used, moved);
   last_stream = 0;
 }

@@ -9,9 +9,6 @@
 typedef void output_refusal(const char *format, ...) PRINTS(1, 2);
 void output_init(output_refusal *refuse);
 
-// Says where in the channel the records go from the next reset on.
-void output_move(size_t offset);
-
 void output_reset(void);
 size_t output_size(void);
 

@@ -1,4 +1,4 @@
-// The worker's side of the channel: hands a step's outcome over, and waits for the next step or errand.
+// The worker's side of the channel: hands a step's outcome over, and waits for the next step.
 #ifndef AISLINN_TOOL_TURNS_H
 #define AISLINN_TOOL_TURNS_H
 
@@ -16,7 +16,7 @@ struct task {
 // The records are those of output.h.
 struct task turns_exchange(struct step_outcome outcome);
 
-// Whether the running step, which has done so much work, should end now. If it is an errand, it is then dropped.
+// Whether the running step, which has done so much work, should end now.
 bool turns_interrupt(uint64_t work);
 
 #endif
