@@ -1,7 +1,8 @@
 // The memory that the explorer shares with a worker: one sparse file, with a header and four areas.
 //
 // For a step, the two take turns. Each writes its part, advances its counter, and wakes the other if that has gone to
-// sleep.
+// sleep. A step may follow others whose outcomes aren't taken yet: the replies of such a batch lie one after another,
+// and so do its records.
 #ifndef AISLINN_PROTOCOL_CHANNEL_H
 #define AISLINN_PROTOCOL_CHANNEL_H
 
@@ -14,6 +15,7 @@
 
 enum { CHANNEL_DESCRIPTOR = 3, BRANCHES_DESCRIPTOR = 4 };
 enum { SETTLED_KEYS = 4093 };
+enum { BATCH_STEPS = 32, BATCH_BYTES = 1 << 18 }; // the latter of its replies, and of the records before its last step
 
 #define CHANNEL_RELEASES (1UL << 22) // uint32_t snapshots
 #define LARGEST_AREA (8UL << 30)
@@ -21,7 +23,7 @@ enum { SETTLED_KEYS = 4093 };
 // The other offsets, for areas of this size.
 #define CHANNEL_REPLY(area) (CHANNEL_RELEASES + (area) / 8)
 #define CHANNEL_RECORDS(area) (CHANNEL_REPLY(area) + (area))
-#define CHANNEL_PLACES(area) (CHANNEL_RECORDS(area) + (area)) // struct named_place, which are only ever added
+#define CHANNEL_PLACES(area) (CHANNEL_RECORDS(area) + BATCH_BYTES + (area)) // struct named_place, only ever added
 #define CHANNEL_SIZE(area) (CHANNEL_PLACES(area) + (area))
 
 #define MOST_STACK (1UL << 30) // that a rank can have
@@ -59,9 +61,10 @@ struct turn {
 
 struct step_order {
   uint32_t from, releases;
-  uint64_t reply_size;
+  uint64_t reply_at, reply_size;
   uint64_t most_work; // after which the step is interrupted; or 0
   bool compares;      // it is no step: the reply is another snapshot, and the records are those of differences.h
+  bool follows;       // the step before it, in one batch
 };
 
 // Comes before the reply of each step from an anonymous state (ranks/sharing.h).
@@ -74,17 +77,23 @@ struct step_outcome {
   uint32_t snapshot;
   bool is_anonymous, reads_clock, allocates;
   uint64_t hash[2], work, memory, records_size;
+  uint32_t records_at;
+  bool is_cut; // it was interrupted, or not begun since its batch had no room left
 };
 
 struct channel {
   // Written by the explorer.
   struct turn given;
-  struct step_order order;
   uint32_t interrupt;
+  struct {
+    _Alignas(64) struct step_order order;
+  } orders[BATCH_STEPS]; // a ring, like the outcomes, in which the boot is step 0
 
   // Written by the worker.
   _Alignas(64) struct turn finished;
-  struct step_outcome outcome;
+  struct {
+    _Alignas(64) struct step_outcome outcome;
+  } outcomes[BATCH_STEPS];
   _Alignas(64) struct broken_invariant broken;
   uint64_t places_size;
   uint32_t code_mappings; // how many it has made
@@ -125,6 +134,7 @@ static inline bool turn_has_passed(const struct turn *turn, uint32_t count) {
 // How many waits are still to sleep at once, and how many the next slow yield adds.
 struct backoff {
   uint32_t sleeps, penalty;
+  bool shares_processor; // it seems so, since the last turn came with the first yield
 };
 
 // Most steps take less time than going to sleep does. Yielding lets the other side run if it needs this processor.
@@ -138,12 +148,12 @@ static inline bool turn_passes_soon(const struct turn *turn, uint32_t count, int
     return false;
   }
   for (int yields = 0; yields < YIELDS; yields++) {
-    for (int looks = 0; looks < LOOKS; looks++) {
-      if (turn_has_passed(turn, count)) {
-        backoff->penalty -= backoff->penalty > 0;
-        return true;
-      }
-      __builtin_ia32_pause();
+    int most_looks = backoff->shares_processor && !yields ? 0 : LOOKS, looks = 0;
+    for (; looks < most_looks && !turn_has_passed(turn, count); looks++) __builtin_ia32_pause();
+    if (turn_has_passed(turn, count)) {
+      backoff->penalty -= backoff->penalty > 0;
+      if (yields || looks) backoff->shares_processor = yields == 1 && !looks;
+      return true;
     }
     uint64_t before = __builtin_ia32_rdtsc();
     yield();

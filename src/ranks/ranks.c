@@ -236,6 +236,7 @@ static bool is_known(const struct ranks *ranks, struct origin from) {
 
 static bool attempt(struct ranks *ranks, struct runner *runner, int rank, struct origin from, struct step *step) {
   struct step_result result;
+  if (!pool_seek(&ranks->pool, runner, from)) return false;
   if (runner->busy && !origin_equals(runner->step, from)) {
     if (!pool_finish(&ranks->pool, runner, &result)) return false;
     if (result.snapshot != NO_SNAPSHOT) worker_release(runner->worker, result.snapshot);
@@ -277,8 +278,27 @@ static struct step find_shared(struct ranks *ranks, struct step_request request)
   return cache_find(&ranks->cache, common_origin(ranks, request));
 }
 
+// Gives the worker the announced steps together with this one. The self-check runs each twice.
+static void batch_announced(struct ranks *ranks, struct origin first) {
+  struct pool *pool = &ranks->pool;
+  struct runner *runner = pool->runners;
+  if (pool->announced_count < 2 || ranks->journal.is_reading || !pool_likes_batches(pool, runner) ||
+      !origin_equals(first, (struct origin){pool->announced->local, pool->announced->reply}) ||
+      pool_has_batched(runner, first) || lacks(runner, first.local))
+    return;
+  for (size_t i = 0; i < pool->announced_count && i < PREFETCHED; i++) {
+    struct origin from = {pool->announced[i].local, pool->announced[i].reply};
+    if (sharing_applies(&ranks->sharing, from.local) || is_known(ranks, from) || pool_has_batched(runner, from))
+      continue;
+    expand_reply(ranks, from);
+    pool_batch(pool, runner, from);
+    if (pool->launch->self_check && !ranks->attempt) pool_batch(pool, runner, from);
+  }
+}
+
 static struct step run_new_step(struct ranks *ranks, struct step_request request, struct origin from) {
   struct step step;
+  batch_announced(ranks, from);
   if (!recall(ranks, from, &step)) step = obtain(ranks, request.rank, from);
   if (sharing_is_anonymous(&ranks->sharing, step.next)) cache_add(&ranks->cache, common_origin(ranks, request), step);
   return step;
@@ -357,6 +377,11 @@ static void prefetch(struct ranks *ranks, struct step_request request) {
 }
 
 void ranks_announce(struct ranks *ranks, const struct step_request *requests, size_t count) {
+  struct pool *pool = &ranks->pool;
+  pool->announced = requests;
+  pool->announced_count = count;
+  if (!count && pool->runners->batch.count && !pool_drop_batch(pool, pool->runners)) pool_discard(pool, pool->runners);
+  if (!count || requests[0].rank == requests[count - 1].rank) return; // they may be attempts, which need a limit
   for (size_t i = 0; ranks_are_parallel(ranks) && i < count && i < PREFETCHED; i++) prefetch(ranks, requests[i]);
 }
 

@@ -17,7 +17,7 @@
 #include "ranks/worker_command.h"
 #include "support/invariant.h"
 
-enum { LOG_EXCERPT = 4096, LEAST_STACK = 8 << 20 };
+enum { CACHE_LINE = 64, LOG_EXCERPT = 4096, LEAST_STACK = 8 << 20 };
 
 struct worker {
   pid_t pid;
@@ -25,6 +25,7 @@ struct worker {
   int log; // what Valgrind and the dynamic linker print
   struct channel *channel;
   uint32_t finished;     // steps whose results were taken
+  uint64_t replies_size; // of the last batch
   uint64_t places_taken; // in bytes
   uint32_t code_mappings;
   struct backoff backoff;
@@ -168,7 +169,10 @@ static size_t pass_reply(void *to, size_t room, const struct iovec *reply, size_
   return size;
 }
 
-static void give(struct channel *channel) {
+static void give(struct worker *worker, struct step_order order) {
+  struct channel *channel = worker->channel;
+  worker->replies_size = (order.reply_at + order.reply_size + CACHE_LINE - 1) & -CACHE_LINE;
+  channel->orders[(channel->given.count + 1) % BATCH_STEPS].order = order;
   if (turn_advance(&channel->given)) syscall(SYS_futex, &channel->given.count, FUTEX_WAKE, 1);
 }
 
@@ -185,9 +189,21 @@ static void begin(struct worker *worker, struct step_order order, const struct i
   size_t room = (CHANNEL_REPLY(channel->area) - CHANNEL_RELEASES) / sizeof(uint32_t);
   order.releases = pass_releases(worker, (uint32_t *)((char *)channel + CHANNEL_RELEASES), room);
   order.reply_size = size;
-  channel->order = order;
   channel->interrupt = 0;
-  give(channel);
+  give(worker, order);
+}
+
+bool worker_append(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces,
+                   uint64_t most_work) {
+  struct channel *channel = worker->channel;
+  assert(snapshot != NO_SNAPSHOT && channel->given.count + 1 - worker->finished < BATCH_STEPS);
+  uint64_t at = worker->replies_size;
+  if (at > BATCH_BYTES || worker->failure) return false;
+  size_t size = pass_reply((char *)channel + CHANNEL_REPLY(channel->area) + at, BATCH_BYTES - at, reply, pieces);
+  if (size > BATCH_BYTES - at) return false;
+  give(worker,
+       (struct step_order){snapshot, .reply_at = at, .reply_size = size, .most_work = most_work, .follows = true});
+  return true;
 }
 
 void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces) {
@@ -243,7 +259,7 @@ static enum worker_status await_turn(struct worker *worker, int milliseconds) {
   return worker->failure ? WORKER_FAILED : WORKER_BUSY;
 }
 
-static struct step_result result_of(const struct step_outcome *outcome, const void *records) {
+static struct step_result result_of(const struct step_outcome *outcome, const uint8_t *records) {
   return (struct step_result){.hash = {outcome->hash[0], outcome->hash[1]},
                               .snapshot = outcome->snapshot,
                               .is_anonymous = outcome->is_anonymous,
@@ -251,7 +267,8 @@ static struct step_result result_of(const struct step_outcome *outcome, const vo
                               .allocates = outcome->allocates,
                               .work = outcome->work,
                               .memory = outcome->memory,
-                              .records = records,
+                              .is_cut = outcome->is_cut,
+                              .records = records + outcome->records_at,
                               .size = outcome->records_size};
 }
 
@@ -259,9 +276,10 @@ enum worker_status worker_finish(struct worker *worker, int milliseconds, struct
   struct channel *channel = worker->channel;
   enum worker_status status = await_turn(worker, milliseconds);
   if (status != WORKER_DONE) return status;
-  worker->finished++;
-  assert(worker->finished == counter_read(&channel->finished.count) && channel->outcome.records_size <= channel->area);
-  *result = result_of(&channel->outcome, (char *)channel + CHANNEL_RECORDS(channel->area));
+  const struct step_outcome *outcome = &channel->outcomes[worker->finished++ % BATCH_STEPS].outcome;
+  assert(channel->given.count + 1 - worker->finished < BATCH_STEPS);
+  assert(outcome->records_at <= BATCH_BYTES && outcome->records_size <= channel->area);
+  *result = result_of(outcome, (uint8_t *)channel + CHANNEL_RECORDS(channel->area));
   return WORKER_DONE;
 }
 

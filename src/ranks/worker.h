@@ -15,9 +15,10 @@ struct step_result {
   uint32_t snapshot; // NO_SNAPSHOT if the rank has ended. Each result holds a reference of its own
   bool is_anonymous; // the rank hasn't used who it is yet: see sharing.h
   bool reads_clock, allocates;
+  bool is_cut;            // it was interrupted, or its batch had no room for it
   uint64_t work;          // a deterministic measure of the step's cost, in blocks executed
   uint64_t memory;        // bytes that the worker now spends on snapshots
-  const uint8_t *records; // owned by the worker, valid until its next step begins
+  const uint8_t *records; // owned by the worker, valid until its next step begins that isn't appended
   size_t size;
 };
 
@@ -37,6 +38,11 @@ void worker_begin(struct worker *worker, uint32_t snapshot, const struct iovec *
 void worker_begin_limited(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces,
                           uint64_t most_work);
 
+// Adds a step to the batch that the last worker_begin has opened, which may have BATCH_STEPS. They finish in order.
+// False if there is no room for the reply.
+bool worker_append(struct worker *worker, uint32_t snapshot, const struct iovec *reply, size_t pieces,
+                   uint64_t most_work);
+
 // In place of a step: its records are those of protocol/differences.h.
 void worker_begin_comparison(struct worker *worker, uint32_t snapshot, uint32_t other);
 
@@ -55,7 +61,7 @@ void worker_interrupt(struct worker *worker);
 // Spares the worker the surroundings of buffers with this key (buffers.h), unless it forgets the key again.
 void worker_settle(struct worker *worker, uint64_t key);
 
-// Drops a reference. The memory is freed before the next step runs.
+// Drops a reference. The memory is freed before the next step runs that isn't appended.
 void worker_release(struct worker *worker, uint32_t snapshot);
 
 // A failed assertion in the worker is no WORKER_FAILED: it fails as one of the caller's own, with the worker's place.

@@ -119,6 +119,31 @@ static void merges_equal_states_in_all_workers(void **state) {
   worker_stop(other);
 }
 
+static bool append(struct worker *worker, struct outcome from, const char *command, uint64_t most_work) {
+  return worker_append(worker, from.result.snapshot, &(struct iovec){(char *)command, 2}, 1, most_work);
+}
+
+static void runs_a_batch_as_it_would_each_step(void **state) {
+  (void)state;
+  struct worker *worker;
+  struct outcome first = start(&worker, 1), three = run(worker, first, "+3"), batch[BATCH_STEPS] = {0};
+  const char *commands[] = {"+4", "p.", "..", "e3", "s2"};
+  enum { COMMANDS = sizeof commands / sizeof *commands };
+  worker_begin(worker, first.result.snapshot, &(struct iovec){(char *)commands[0], 2}, 1);
+  for (int i = 1; i < BATCH_STEPS; i++)
+    assert_true(append(worker, i % 2 ? three : first, commands[i % COMMANDS], 1 << 18));
+  for (int i = 0; i < BATCH_STEPS; i++) assert_int_equal(await(worker, worker_finish, &batch[i].result), WORKER_DONE);
+  for (int i = 0; i < BATCH_STEPS; i++) read_records(&batch[i]);
+  for (int i = 0; i < BATCH_STEPS; i++) {
+    assert_int_equal(batch[i].result.is_cut, *commands[i % COMMANDS] == '.');
+    if (batch[i].result.is_cut) continue;
+    struct outcome alone = run(worker, i % 2 ? three : first, commands[i % COMMANDS]);
+    assert_true(same_state(alone, batch[i]) && alone.call == batch[i].call);
+    assert_string_equal(alone.text, batch[i].text);
+  }
+  worker_stop(worker);
+}
+
 static void survives_the_end_of_a_rank(void **state) {
   (void)state;
   struct worker *worker;
@@ -222,6 +247,7 @@ static void finds_the_first_branch_on_never_written_memory(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(restores_any_snapshot),
                                      cmocka_unit_test(merges_equal_states_in_all_workers),
+                                     cmocka_unit_test(runs_a_batch_as_it_would_each_step),
                                      cmocka_unit_test(survives_the_end_of_a_rank),
                                      cmocka_unit_test(says_why_it_failed),
                                      cmocka_unit_test(finds_the_first_branch_on_never_written_memory),

@@ -18,7 +18,12 @@ static output_refusal *give_up;
 
 void output_init(output_refusal *refuse) {
   give_up = refuse;
-  records = (uint8_t *)channel + CHANNEL_RECORDS(channel->area);
+  output_move(0);
+}
+
+void output_move(size_t offset) {
+  ASSERT(offset <= BATCH_BYTES);
+  records = (uint8_t *)channel + CHANNEL_RECORDS(channel->area) + offset;
 }
 
 void output_reset(void) {

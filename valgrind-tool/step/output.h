@@ -9,6 +9,9 @@
 typedef void output_refusal(const char *format, ...) PRINTS(1, 2);
 void output_init(output_refusal *refuse);
 
+// Says where in their area the records begin. A reset must follow.
+void output_move(size_t offset);
+
 void output_reset(void);
 size_t output_size(void);
 

@@ -92,7 +92,7 @@ static void finish(uint32_t snapshot, hash128 hash) {
                                               {(uint64_t)hash, (uint64_t)(hash >> 64)},
                                               blocks_run() - blocks_at_step,
                                               snapshots_memory(),
-                                              output_size()});
+                                              .records_size = output_size()});
   begin();
 }
 

@@ -58,6 +58,7 @@ static bool answer_forced(struct cursor *cursor) {
     ranks_announce(cursor->model->ranks, steps->items + i, steps->count - i);
     effects_step(cursor, steps->items[i].rank, steps->items[i].reply);
   }
+  ranks_announce(cursor->model->ranks, NULL, 0);
   return moved;
 }
 

@@ -3,6 +3,7 @@
 enum {
   MOST_TWINS = 2048,      // of one state
   MOST_VARIATIONS = 1024, // of one edge
+  ANNOUNCED = 8,          // comparisons
   MOST_LAPS = 12,         // a state that is new each time round a loop counts something
 };
 
@@ -105,6 +106,21 @@ static bool keeps_step(const struct cursor *cursor, struct step_request request,
   return add_twin(twins, twin);
 }
 
+// Takes the last of the comparisons that are due.
+static struct comparison take_due(const struct cursor *cursor, struct step_request request,
+                                  struct step_request next[ANNOUNCED]) {
+  struct twins *twins = cursor->model->twins;
+  size_t count = 0;
+  for (size_t i = 1; i <= twins->due.count && i <= ANNOUNCED; i++) {
+    struct comparison due = twins->due.items[twins->due.count - i];
+    request.local = twins->tables.twins.items[due.twin].local;
+    request.reply = twins->tables.edges.items[due.edge].reply;
+    if (!(request.reply & UNION)) next[count++] = request;
+  }
+  if (count) ranks_announce(cursor->model->ranks, next, count);
+  return twins->due.items[--twins->due.count];
+}
+
 uint32_t comparing_settle(const struct cursor *cursor, struct step_request request, uint32_t edge,
                           struct twin arrival) {
   struct twins *twins = cursor->model->twins;
@@ -114,11 +130,14 @@ uint32_t comparing_settle(const struct cursor *cursor, struct step_request reque
        twin = tables->twins.items[twin].next)
     array_push(&twins->due, {twin, edge});
   uint32_t culprit = add_twin(twins, arrival) ? END : arrival.place;
+  struct step_request next[ANNOUNCED];
+  bool compares = twins->due.count;
   while (twins->due.count && culprit == END) {
-    struct comparison comparison = twins->due.items[--twins->due.count];
+    struct comparison comparison = take_due(cursor, request, next);
     if (watch_glance(cursor->watch) || !keeps_step(cursor, request, comparison))
       culprit = tables->twins.items[comparison.twin].place;
   }
+  if (compares) ranks_announce(cursor->model->ranks, NULL, 0);
   if (culprit != END) take_back(twins);
   for (size_t i = 0; twins->is_divided && i < twins->added.count; i++)
     array_push(&twins->unsent, twins->added.items[i]);
