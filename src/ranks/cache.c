@@ -5,6 +5,7 @@ enum { FIRST_SIZE = 1024 };
 void cache_init(struct cache *cache) {
   *cache = (struct cache){.table = alloc_zeroed(FIRST_SIZE, sizeof *cache->table), .mask = FIRST_SIZE - 1};
   tuples_init(&cache->keys, LOCAL_HASH_WORDS + 1);
+  tuples_hash_only(&cache->keys, LOCAL_HASH_WORDS);
   tuples_let_spill(&cache->keys);
 }
 
@@ -12,6 +13,11 @@ void cache_free(struct cache *cache) {
   tuples_free(&cache->keys);
   spill_free(&cache->locals);
   free(cache->table);
+}
+
+void cache_expect_local(const struct cache *cache, const uint64_t *hash) {
+  uint32_t key[LOCAL_HASH_WORDS];
+  tuples_prefetch(&cache->keys, memcpy(key, hash, sizeof key));
 }
 
 uint32_t cache_add_local(struct cache *cache, struct origin from, const uint64_t *hash, uint32_t call) {

@@ -36,6 +36,9 @@ struct cache {
 void cache_init(struct cache *cache);
 void cache_free(struct cache *cache);
 
+// Lets the processor fetch what cache_add_local will need for this hash.
+void cache_expect_local(const struct cache *cache, const uint64_t *hash);
+
 // The id of a local state that a step has reached. `hash` is NULL if the rank has ended.
 uint32_t cache_add_local(struct cache *cache, struct origin from, const uint64_t *hash, uint32_t call);
 

@@ -33,6 +33,7 @@ static void learn_places(struct ranks *ranks, struct worker *worker) {
 // The worker is NULL for a result from the journal.
 static struct step intern_result(struct ranks *ranks, struct worker *worker, struct origin from,
                                  const struct step_result *result) {
+  cache_expect_local(&ranks->cache, result->hash);
   ranks->decoder.worker = worker;
   ranks->decoder.has_used_worker = false;
   if (worker) learn_places(ranks, worker);

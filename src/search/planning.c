@@ -38,16 +38,20 @@ static void choose(struct expansion *expansion, uint32_t state, bool fully) {
 // A parked rank's no needs no edge, unless nothing else has to happen: then the state is a cycle by itself.
 static void list_branches(struct expansion *expansion, struct plan *plan) {
   bool parks = false, moves = false;
+  const uint32_t *state = graph_state(&expansion->graph, plan->from.state);
   plan->branches.count = 0;
+  array_reserve(&plan->branches, expansion->stubborn.chosen.count);
   array_each(index, &expansion->stubborn.chosen) {
-    struct branch branch = {expansion->choices.transitions.items[*index], *index, {0}};
-    parks |= (branch.transition.flags & TRANSITION_PARKED) != 0;
-    if (branch.transition.flags & TRANSITION_PARKED) continue;
-    moves |= !(branch.transition.flags & TRANSITION_REFUSABLE);
-    if (expansion->options.reduction)
-      branch.key = shortcuts_key(&expansion->shortcuts, expansion->cursor,
-                                 graph_state(&expansion->graph, plan->from.state), &branch.transition);
-    array_push(&plan->branches, branch);
+    const struct transition *transition = &expansion->choices.transitions.items[*index];
+    parks |= (transition->flags & TRANSITION_PARKED) != 0;
+    if (transition->flags & TRANSITION_PARKED) continue;
+    moves |= !(transition->flags & TRANSITION_REFUSABLE);
+    struct branch *branch = &plan->branches.items[plan->branches.count++];
+    branch->transition = *transition;
+    branch->choice = *index;
+    branch->key = expansion->options.reduction
+                      ? shortcuts_key(&expansion->shortcuts, expansion->cursor, state, transition)
+                      : (struct shortcut_key){0};
   }
   plan->loops = parks && !moves;
 }

@@ -4,7 +4,7 @@
 #include <xxhash.h>
 
 void tuples_init(struct tuples *tuples, size_t width) {
-  *tuples = (struct tuples){.width = width, .data.spill.stays = true};
+  *tuples = (struct tuples){.width = width, .hashed = width, .data.spill.stays = true};
   index_init(&tuples->index);
 }
 
@@ -13,15 +13,28 @@ void tuples_free(struct tuples *tuples) {
   index_free(&tuples->index);
 }
 
+// Word by word, as it has just been written: a wider load would wait until those stores are done.
+enum { SHORT_TUPLE = 16 };
+
 static inline uint32_t hash_of(const struct tuples *tuples, const uint32_t *tuple) {
-  return (uint32_t)XXH3_64bits(tuple, tuples->width * sizeof *tuple);
+  if (tuples->hashed > SHORT_TUPLE) return (uint32_t)XXH3_64bits(tuple, tuples->hashed * sizeof *tuple);
+  uint64_t hash = 0;
+  for (size_t i = 0; i < tuples->hashed; i++) hash = (hash + tuple[i]) * 0x9e3779b97f4a7c15U;
+  return (hash ^ hash >> 32) * 0xd6e8feb86659fd93U >> 32;
+}
+
+static inline bool holds(const struct tuples *tuples, uint32_t id, const uint32_t *tuple) {
+  const uint32_t *known = tuples_get(tuples, id);
+  if (tuples->width > SHORT_TUPLE) return !memcmp(known, tuple, tuples->width * sizeof *tuple);
+  uint32_t differences = 0;
+  for (size_t i = 0; i < tuples->width; i++) differences |= known[i] ^ tuple[i];
+  return !differences;
 }
 
 static inline struct index_bucket *look_up(const struct tuples *tuples, const uint32_t *tuple, uint32_t *hash) {
   *hash = hash_of(tuples, tuple);
   struct index_bucket *bucket = index_first(&tuples->index, *hash);
-  while (bucket->taken && (bucket->hash != *hash ||
-                           memcmp(tuples_get(tuples, bucket->taken - 1), tuple, tuples->width * sizeof *tuple) != 0))
+  while (bucket->taken && (bucket->hash != *hash || !holds(tuples, bucket->taken - 1, tuple)))
     bucket = index_next(&tuples->index, bucket);
   return bucket;
 }

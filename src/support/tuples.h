@@ -9,6 +9,7 @@
 
 struct tuples {
   size_t width, count;
+  size_t hashed; // the first words, which decide its place in the index
   SPILLING_ARRAY(uint32_t) data;
   struct index index;
 };
@@ -19,6 +20,12 @@ void tuples_free(struct tuples *tuples);
 // For a set whose old tuples are rarely read: see spill.h.
 static inline void tuples_let_spill(struct tuples *tuples) {
   tuples->data.spill.stays = false;
+}
+
+// For an empty set in which few tuples have the same first words. tuples_prefetch then needs only those.
+static inline void tuples_hash_only(struct tuples *tuples, size_t first_words) {
+  assert(!tuples->count && first_words <= tuples->width);
+  tuples->hashed = first_words;
 }
 
 // The tuple's id. It is new if that equals the count before the call.
