@@ -236,7 +236,7 @@ def test_a_scout_runs_the_contrary_platform_and_changes_no_result(aislinn, build
         for (int i = 0; i < 6000; i++) MPI_Allreduce(&term, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
         """ + text)
     alone = aislinn("-p=3", "--report-type=json", program).report
-    scouted = aislinn("-p=3", "--report-type=json", "--workers=2", program)
+    scouted = aislinn("-p=3", "--report-type=json", "--workers=4", program)
     assert scouted.status == status and outcome(scouted.report) == outcome(alone)
     assert scouted.report["stats"]["steps_scouted"] > 0
 

@@ -8,11 +8,12 @@ enum { SHORT_STEP = 5000 }; // in blocks
 
 static const double READING_SHARE = 0.125; // of the first search's time, to read what the scout has done meanwhile
 
-// Short steps keep no second core busy, even side by side.
+// With short steps, an explorer and its worker keep two cores busy.
 static bool has_idle_core(const struct team *team, const struct lab *lab) {
   const struct ranks *ranks = team->ranks;
-  return team->relay >= 0 || (size_t)ranks->pool.count >= model_width(lab->first) ||
-         ranks->steps_beside < ranks->steps_run / RARELY || ranks->tally.work < SHORT_STEP * ranks->steps_run;
+  if (team->relay >= 0) return true;
+  if (ranks->tally.work < SHORT_STEP * ranks->steps_run) return ranks->pool.count >= 4;
+  return (size_t)ranks->pool.count >= model_width(lab->first) || ranks->steps_beside < ranks->steps_run / RARELY;
 }
 
 static bool is_scouting(const struct team *team, const struct rules *rules) {

@@ -53,7 +53,8 @@ struct step ranks_step_again(struct ranks *ranks, struct step_request request);
 // For the statistics: the model has taken a step from a table of its own.
 void ranks_count_cached(struct ranks *ranks);
 
-// Says that these steps will be asked for next, in this order.
+// Says that these steps will be asked for next, in this order; with none, that no more of those will be. The array must
+// live until the next call.
 void ranks_announce(struct ranks *ranks, const struct step_request *requests, size_t count);
 
 // Says that several steps may be taken from this state.
