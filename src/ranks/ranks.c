@@ -312,8 +312,11 @@ static struct step take_new_step(struct ranks *ranks, struct step_request reques
   ranks->steps_cached += step.effects != 0;
   if (!step.effects) step = run_new_step(ranks, request, from);
   if (ranks->attempt == ATTEMPT_CUT) return (struct step){0};
-  if (!ranks->pool.watch->reason) cache_add(&ranks->cache, from, step); // a step that was cut short isn't the real one
-  if (!ranks->pool.watch->reason && ranks->notes_new_steps) array_push(&ranks->new_steps, from);
+  // A step that was cut short isn't the real one. It ends its rank.
+  bool is_real =
+      !ranks->pool.watch->reason || !record_ends_rank(record_kind(ranks->store, ranks_call(ranks, step.next)));
+  if (is_real) cache_add(&ranks->cache, from, step);
+  if (is_real && ranks->notes_new_steps) array_push(&ranks->new_steps, from);
   ranks->tally.steps++;
   struct word_list effects = ranks_effects(ranks, step);
   for (size_t i = 0; ranks->on_text && !ranks->attempt && i < effects.count; i++) {
