@@ -33,6 +33,7 @@ class Mutant(NamedTuple):
     old: str
     new: str
     self_check: bool = False
+    setup: str = "one worker"  # with several explorers, only the lead is broken
     family: str = "run"  # of the random scripts
 
     def applied_to(self, text):
@@ -98,7 +99,7 @@ def main(build, *words):
         for mutant in (mutant for mutant in MUTANTS if not words or any(word in mutant.rule for word in words)):
             scripts[mutant.family], own = itertools.tee(scripts[mutant.family])  # each script is judged once
             with Explorer(build, build_mutant(Path(scratch), mutant)) as broken:
-                found = first_disagreement(broken, sound, own, "self-check" if mutant.self_check else "one worker")
+                found = first_disagreement(broken, sound, own, "self-check" if mutant.self_check else mutant.setup)
             survivors += not found
             print("|", " | ".join([mutant.rule + " (`--self-check`)" * mutant.self_check, *(found or ("NONE", ""))]),
                   "|", flush=True)
