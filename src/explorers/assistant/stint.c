@@ -41,7 +41,6 @@ struct stint {
 void stint_brief(const struct expansion *first, struct packer *packer) {
   struct search_options options = first->options;
   struct finding_policy policy = first->findings->policy;
-  options.max_states = 0;
   policy.ignore = NULL;
   pack_plain(packer, options);
   pack_plain(packer, policy);
@@ -88,6 +87,7 @@ struct stint *stint_new(struct post *post, struct ranks *ranks, struct hunting *
   memcpy(stint->status.boot, ranks_local_hash(ranks, BOOT_LOCAL), sizeof stint->status.boot);
   struct search_options options;
   unpack_plain(briefing, options);
+  if (options.order != ORDER_HUNT || !hunting->given) options.max_states = 0; // the lead adds up the stored ones
   begin_findings(stint, briefing);
   struct expansion *expansion = &stint->expansion;
   struct model *model = briefing_unpack(briefing, ranks, ranks->places);
