@@ -31,6 +31,8 @@ void heritage_take_knowledge(struct lead *lead, struct unpacker *frontier) {
   sightings_unpack(&(struct sightings){0}, lab->ranks, frontier);
   lead->has_misfit = !briefing_inherit(lab->first, frontier);
   judging_inherit(&lead->judging, frontier);
+  lead->has_misfit |= lead->judging.has_doubt;
+  lead->judging.has_doubt = false;
 }
 
 static struct name name_of_node(const void *whole, uint32_t node) {

@@ -51,15 +51,21 @@ void judging_follow_schedule(struct judging *judging, struct unpacker *letter) {
   json_decref(stored);
 }
 
-uint32_t judging_finding(struct judging *judging, uint32_t explorer, uint32_t index) {
-  assert(index < judging->told[explorer].count);
-  struct word_list told = intern_words(&judging->identities, judging->told[explorer].items[index]);
+static uint32_t find_told(const struct judging *judging, uint32_t id) {
+  struct word_list told = intern_words(&judging->identities, id);
   words identity = {0};
   for (size_t i = 0; i < told.count; i++) array_push(&identity, told.items[i]);
   uint32_t found = findings_identified(judging->lab->findings, &identity);
   free(identity.items);
-  // Without twins, the ranks of a livelock may be at other places of their loops.
-  judging->has_doubt |= found == NO_FINDING && findings_identity_kind(told) != FINDING_LIVELOCK && !is_over(judging);
+  return found;
+}
+
+// Without twins, the ranks of a livelock may be at other places of their loops.
+uint32_t judging_finding(struct judging *judging, uint32_t explorer, uint32_t index) {
+  assert(index < judging->told[explorer].count);
+  uint32_t id = judging->told[explorer].items[index], found = find_told(judging, id);
+  bool is_livelock = findings_identity_kind(intern_words(&judging->identities, id)) == FINDING_LIVELOCK;
+  judging->has_doubt |= found == NO_FINDING && !is_livelock && !is_over(judging);
   return found;
 }
 
@@ -89,7 +95,13 @@ void judging_bequeath(const struct judging *judging, struct packer *packer) {
   pack_word(packer, judging->schedule_count);
   array_each(word, &judging->schedules.out) pack_word(packer, *word);
   pack_word(packer, (uint32_t)findings->all.count);
-  for (uint32_t i = 0; i < findings->all.count; i++) telling_pack_finding(packer, findings, i, false);
+  bool *was_told = alloc_zeroed(findings->all.count, sizeof *was_told);
+  for (uint32_t id = 1; id < judging->identities.strings.count; id++) {
+    uint32_t found = find_told(judging, id);
+    if (found != NO_FINDING) was_told[found] = true;
+  }
+  for (uint32_t i = 0; i < findings->all.count; i++) telling_pack_finding(packer, findings, i, was_told[i]);
+  free(was_told);
   pack_word(packer, (uint32_t)findings->bounds.all.count);
   array_each(bound, &findings->bounds.all) sightings_pack_bound(packer, *bound);
   pack_word(packer, findings->undecided != NULL);

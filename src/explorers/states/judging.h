@@ -34,7 +34,8 @@ uint32_t judging_finding(struct judging *judging, uint32_t explorer, uint32_t in
 void judging_confirm_all(struct judging *judging);
 
 // For a checkpoint: the schedules, the bounds, and the identities of the check's findings. The heir follows the
-// schedules, and knows the identities as those of an explorer after the last.
+// schedules, and knows the identities as those of an explorer after the last. One that was told and doesn't recur is a
+// doubt.
 void judging_bequeath(const struct judging *judging, struct packer *packer);
 void judging_inherit(struct judging *judging, struct unpacker *unpacker);
 
