@@ -207,6 +207,7 @@ json_t *check_run(struct check *check, const struct check_options *options) {
                               layouts_list(options->model.size, check->setup.launch.rules.nodes),
                               .plans.seed = options->search.seed};
   start_watch(check);
+  check->team.obstacle = NULL;
   resume(check, &options->frontiers, &attempts);
   search_first(check, options, &attempts, &findings, &search);
   struct first_search first = summary_note(&search, &check->ranks, check->boot_seconds);
