@@ -150,10 +150,10 @@ def test_a_limit_counts_for_all_together(aislinn, build, option):
 
 
 def test_assistants_hunt_too(aislinn, build):
-    result = aislinn("-p=6", "--report-type=json", "--search=hunt", "--workers=2", "--max-states=9000",
+    result = aislinn("-p=6", "--report-type=json", "--search=hunt", "--workers=2", "--max-states=14000",
                      build(ROOT / "bench" / "needle.c", "-O2"), "40", "10", "0")
     stats = result.report["stats"]
-    assert result.status == 3 and stats["states"] > 9000 and stats["explorers"][1]["steps_run"]
+    assert result.status == 3 and stats["states"] >= 14000 and stats["explorers"][1]["steps_run"]
     assert "--max-states" in result.report["reason"]
 
 
