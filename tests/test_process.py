@@ -129,6 +129,16 @@ def test_a_limit_stops_a_loop_of_few_but_costly_calls_at_its_line(aislinn, build
     assert "program.c:11: incomplete" in result.stderr
 
 
+def test_a_time_limit_is_heeded_between_steps_of_a_few_milliseconds(aislinn, build):
+    program = build("""
+        for (int i = 0; i < 250; i++) {
+          for (volatile int j = rank; j < 300000;) j++;
+          MPI_Barrier(MPI_COMM_WORLD);
+        }""")
+    result = aislinn("-p=64", "--report-type=json", "--time-limit=1", program)
+    assert result.status == 3 and result.report["stats"]["steps_run"] < 64 * 200
+
+
 @pytest.mark.parametrize("cell", [0, 1])
 def test_a_race_names_the_call_that_led_to_the_store(aislinn, build, cell):
     report = aislinn("-p=2", "--report-type=json", build(f"""

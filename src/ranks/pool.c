@@ -65,6 +65,7 @@ void pool_begin(struct pool *pool, struct runner *runner, struct origin from, ui
 }
 
 static bool await_step(struct pool *pool, struct runner *runner, struct step_result *result) {
+  watch_look(pool->watch); // a glance comes late after many steps that each take less than a wait
   for (int waits = 0; waits < WAITS_AFTER_INTERRUPT;) {
     enum worker_status status = worker_finish(runner->worker, WAIT_MILLISECONDS, result);
     if (status == WORKER_DONE) return true;
