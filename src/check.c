@@ -155,7 +155,7 @@ static bool attempt(struct check *check, const struct check_options *options, st
   check->search = search;
   attempts->asks_for_rerun = false;
   basis_free(&attempts->basis);
-  check->scouted = options->all_platforms && check->setup.journal_fd < 0 ? &lab : NULL;
+  check->scouted = options->all_platforms ? &lab : NULL;
   dividing_search(&check->team, &lab, search, options->all_platforms ? &attempts->basis : NULL);
   check->scouted = NULL;
   if (attempts->asks_for_rerun || !remedies_confirm(&attempts->remedies, &lab) ||

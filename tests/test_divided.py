@@ -230,14 +230,22 @@ def test_sigterm_saves_the_frontier_and_taking_it_up_takes_none_of_the_limit(ais
     assert resumed.status == 3 and resumed.report["stats"]["states"] >= before
 
 
-@pytest.mark.parametrize("text, status", [("", 0), ("assert(sum == 1e16);", 1)])
-def test_a_scout_runs_the_contrary_platform_and_changes_no_result(aislinn, build, text, status):
-    program = build("""
-        double sum, term = rank ? 1 : 1e16;
-        for (int i = 0; i < 6000; i++) MPI_Allreduce(&term, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-        """ + text)
+SUM = "MPI_Allreduce(&term, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);"
+WORK = """
+    for (int i = 0; i < 40; i++) {
+      for (volatile int j = 0; !rank && j < 1000000;) j++;
+      MPI_Barrier(MPI_COMM_WORLD);
+    }"""
+POLL = "for (int i = 0, is_there; i < 3; i++) MPI_Iprobe(0, 0, MPI_COMM_WORLD, &is_there, MPI_STATUS_IGNORE);"
+
+
+@pytest.mark.parametrize("text, options, status", [
+    ("for (int i = 0; i < 6000; i++) " + SUM, ["--workers=4", "--checkpoint=saved"], 0),
+    (WORK + SUM + "assert(sum == 1e16);", ["--workers=2"], 1), (POLL + WORK, ["--workers=2"], 0)], ids=["saved", "late", "polls"])
+def test_a_scout_runs_the_contrary_platform_and_changes_no_result(aislinn, build, text, options, status):
+    program = build("double sum = 0, term = rank ? 1 : 1e16;" + text)
     alone = aislinn("-p=3", "--report-type=json", program).report
-    scouted = aislinn("-p=3", "--report-type=json", "--workers=4", program)
+    scouted = aislinn("-p=3", "--report-type=json", *options, program)
     assert scouted.status == status and outcome(scouted.report) == outcome(alone)
     assert scouted.report["stats"]["steps_scouted"] > 0
 

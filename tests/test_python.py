@@ -127,3 +127,15 @@ def test_a_thread_that_is_joined_too_early_deadlocks(aislinn, write):
         """)
     [finding] = aislinn("-p=2", "--report-type=json", PYTHON, script).report["findings"]
     assert finding["key"] == "mpi/deadlock" and 7 in [location["line"] for location in finding["locations"]]
+
+
+def test_a_scout_runs_the_contrary_clocks_beside_the_search(aislinn, write):
+    script = write("timed.py", """
+        import time
+        start = time.time()
+        for _ in range(10):
+            comm.bcast(None if comm.rank else sum(i * i for i in range(100000)))
+        assert abs(comm.bcast(start) - start) < 100
+        """)
+    report = aislinn("-p2", "--workers=3", "--report-type=json", PYTHON, script).report
+    assert report["findings"][0]["platform"]["differences"] == ["clock-starts"] and report["stats"]["steps_scouted"]

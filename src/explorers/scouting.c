@@ -13,12 +13,16 @@ static bool has_idle_core(const struct team *team, const struct lab *lab) {
   const struct ranks *ranks = team->ranks;
   if (team->relay >= 0) return true;
   if (ranks->tally.work < SHORT_STEP * ranks->steps_run) return ranks->pool.count >= 4;
-  return (size_t)ranks->pool.count >= model_width(lab->first) || ranks->steps_beside < ranks->steps_run / RARELY;
+  return (size_t)ranks->pool.count >= model_width(lab->first) || ranks->work_beside < ranks->tally.work / RARELY;
 }
 
-static bool is_scouting(const struct team *team, const struct rules *rules) {
-  return team->has_started && team->scouted_stint && team->scouted_stint == team->own.post.stint &&
-         !memcmp(&team->scouted_rules, rules, sizeof *rules);
+static bool has_scout(const struct team *team) {
+  return team->has_started && team->scouted_stint && team->scouted_stint == team->own.post.stint;
+}
+
+static bool is_scouting(const struct team *team, struct rules rules) {
+  rules = rules_for_ranks(rules);
+  return has_scout(team) && !memcmp(&team->scouted_rules, &rules, sizeof rules);
 }
 
 // A large search's pass is small beside it.
@@ -27,13 +31,13 @@ void scouting_review(struct team *team, const struct lab *lab, const struct sear
   if (team->count == 1 || search->is_divided || search->finished || model_twinning(lab->first).has_begun ||
       search->expansion.options.order == ORDER_HUNT || !passes_foresee(lab, &rules))
     return;
-  if (!is_scouting(team, &rules)) {
+  if (!is_scouting(team, rules)) {
     if (!has_idle_core(team, lab)) return;
     team_start(team);
     post_begin_stint(&team->own.post);
     scout_brief(lab, rules, search->expansion.options.reduction, post_command(&team->own.post, SCOUT, COMMAND_SCOUT));
     team->scouted_stint = team->own.post.stint;
-    team->scouted_rules = rules;
+    team->scouted_rules = rules_for_ranks(rules);
   }
   post_flush(&team->own.post, 0);
 }
@@ -59,9 +63,10 @@ static void hear_last_words(void *context, uint32_t from, struct unpacker *note)
 
 // Steps that end short of the schedule's end are of little use, since the lead must run them again to get there.
 void scouting_collect(struct team *team, struct rules rules) {
-  if (!team->has_started || team->scouted_stint != team->own.post.stint || !team->scouted_stint) return;
+  if (!has_scout(team)) return;
   struct ranks *ranks = team->ranks;
-  struct collection collection = {ranks, .is_over = !is_scouting(team, &rules)};
+  journal_end(&ranks->journal);
+  struct collection collection = {ranks, .is_over = !is_scouting(team, rules)};
   struct readers readers = {.tidings = hear, .note = hear_last_words, .context = &collection};
   size_t known = ranks->cache.locals.count;
   struct watch *watch = ranks->pool.watch;

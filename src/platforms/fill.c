@@ -55,8 +55,9 @@ static bool has_warned(const struct lab *lab) {
 
 bool fill_is_suspect(const struct lab *lab, struct platform platform, json_t *stored) {
   struct rules first = lab_first_rules(lab);
-  struct comparison comparison = compare(lab, first, platform_rules(platform, first), stored);
-  return !comparison.followed || comparison.call.record || (comparison.payload.wild && !has_warned(lab));
+  struct comparison comparison = compare(lab, first, platform_rules_of_pass(platform, first), stored);
+  bool sends = platform_without(platform, DIFFERENCE_FILL).contrary ? comparison.payload.wild : comparison.data.record;
+  return !comparison.followed || comparison.call.record || (sends && !has_warned(lab));
 }
 
 struct accusation {

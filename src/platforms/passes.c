@@ -62,11 +62,19 @@ static bool search_platform(struct passes *passes, struct run *run) {
 
 enum pass_end { PASS_TRIED, PASS_WATCHDOG, PASS_FAILED };
 
+static struct platform touched_by(const struct lab *lab, const struct findings *findings) {
+  return (struct platform){platform_touched(&findings->bounds).contrary |
+                               platform_touched(&lab->ranks->decoder.bounds).contrary,
+                           FEWEST_POLLS, LONG_DRIFT};
+}
+
 static enum pass_end make_pass(struct passes *passes) {
   const struct lab *lab = passes->lab;
   struct run run;
-  run_open(&run, lab, platform_rules(passes->platform, lab_first_rules(lab)));
+  run_open(&run, lab, platform_rules_of_pass(passes->platform, lab_first_rules(lab)));
   enum pass_end outcome = search_platform(passes, &run) ? PASS_TRIED : PASS_FAILED;
+  if (platform_has(touched_by(lab, &run.findings), DIFFERENCE_REGROUP))
+    passes->platform = platform_with_reductions(passes->platform);
   if (outcome == PASS_FAILED && !lab->watch->reason) note(lab, BOUND_UNFINISHED, "no schedule came to an end");
   if (run.findings.undecided && !lab->watch->reason) note(lab, BOUND_UNFINISHED, run.findings.undecided);
   for (uint32_t i = 0; i < run.findings.all.count; i++) {
@@ -94,8 +102,8 @@ static void relent(struct platform *platform) {
 static void compare_fills(struct passes *passes) {
   const struct lab *lab = passes->lab;
   struct platform platform = passes->platform;
-  bool screens = platform_without(platform, DIFFERENCE_FILL).contrary && !platform_has(platform, DIFFERENCE_POLLS) &&
-                 !platform_has(platform, DIFFERENCE_REORDER) && !platform_has(platform, DIFFERENCE_THREADS);
+  bool screens = !platform_has(platform, DIFFERENCE_POLLS) && !platform_has(platform, DIFFERENCE_REORDER) &&
+                 !platform_has(platform, DIFFERENCE_THREADS);
   uint64_t until = lab_work(lab) + passes->basis->work / SAMPLE_FRACTION + LEAST_WORK;
   if (passes->basis->early_samples) until = UINT64_MAX; // which steps are new depends on the explorers
   for (json_t *stored; !lab_must_stop(lab) && lab_work(lab) < until && (stored = basis_next_sample(passes->basis));) {
@@ -127,11 +135,10 @@ static bool tries_fill(const struct lab *lab) {
 }
 
 bool passes_foresee(const struct lab *lab, struct rules *rules) {
-  struct platform platform = {platform_touched(&lab->findings->bounds).contrary |
-                                  platform_touched(&lab->ranks->decoder.bounds).contrary | 1U << DIFFERENCE_FILL,
-                              .drift = LONG_DRIFT};
-  *rules = platform_rules(platform, lab_first_rules(lab));
-  return tries_fill(lab) && !platform_has(platform, DIFFERENCE_POLLS) && !platform_has(platform, DIFFERENCE_TIMEOUTS);
+  struct platform platform = touched_by(lab, lab->findings);
+  if (tries_fill(lab)) platform.contrary |= 1U << DIFFERENCE_FILL;
+  *rules = platform_rules_of_pass(platform, lab_first_rules(lab));
+  return platform.contrary;
 }
 
 static void try_contraries(const struct lab *lab, const struct search *first, struct basis *basis,
@@ -143,7 +150,7 @@ static void try_contraries(const struct lab *lab, const struct search *first, st
   struct passes passes = {lab, first, basis, .platform = touched};
   passes.platform.drift = LONG_DRIFT;
   passes.platform.failed_polls = failed_polls(&passes);
-  herald.announce(herald.context, platform_rules(passes.platform, lab_first_rules(lab)));
+  herald.announce(herald.context, platform_rules_of_pass(passes.platform, lab_first_rules(lab)));
   enum pass_end outcome;
   while ((outcome = make_pass(&passes)) == PASS_WATCHDOG && !lab_must_stop(lab)) relent(&passes.platform);
   if (tries_fill(lab)) compare_fills(&passes);

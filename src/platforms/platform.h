@@ -29,6 +29,11 @@ static inline struct platform platform_without(struct platform platform, enum di
   return platform;
 }
 
+static inline struct platform platform_with_reductions(struct platform platform) {
+  platform.contrary |= 1U << DIFFERENCE_PIECES | 1U << DIFFERENCE_REGROUP;
+  return platform;
+}
+
 // Whether time can run out on it sooner than on the first.
 static inline bool platform_hurries(struct platform platform) {
   return platform_has(platform, DIFFERENCE_TIMEOUTS) || platform_has(platform, DIFFERENCE_SPEEDS);
@@ -42,6 +47,11 @@ struct platform platform_touched(const struct bounds *bounds);
 
 struct rules platform_rules(struct platform platform, struct rules first);
 struct rules platform_zeroed(struct rules rules); // the same with DIFFERENCE_FILL
+
+// Many programs reduce only at their end. So that its rules can be foreseen, a pass has those contraries in any case.
+static inline struct rules platform_rules_of_pass(struct platform platform, struct rules first) {
+  return platform_rules(platform_with_reductions(platform), first);
+}
 
 // What completes "a platform on which". The caller frees it.
 char *platform_text(struct platform platform);

@@ -57,6 +57,13 @@ static inline int rules_node_of(const struct rules *rules, int rank, int size) {
   return rank < on_fuller ? rank / (fewer + 1) : size % nodes + (rank - on_fuller) / fewer;
 }
 
+// How many more polls say no is the model's affair, so ranks have the same steps for any number.
+static inline struct rules rules_for_ranks(struct rules rules) {
+  rules.failed_polls = rules.failed_polls != 0;
+  rules.timed_polls = rules.timed_polls != 0;
+  return rules;
+}
+
 // Those that a rank can feel while it is still anonymous (ranks/sharing.h). The others are 0 until then.
 static inline struct rules rules_in_common(const struct rules *rules) {
   return (struct rules){.edition = rules->edition,

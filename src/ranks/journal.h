@@ -19,7 +19,7 @@ struct journal {
   FILE *file;
   struct watch *watch; // once that has stopped, no step belongs to the search
   bool is_reading;
-  bool has_ended; // explorers have divided the search, and its steps come in no order
+  bool has_ended; // other explorers run steps too, and so these come in no order
   size_t modules; // so many have been written
   ARRAY(uint8_t) entry;
   char *refusal; // why the journal is not of this check, or NULL

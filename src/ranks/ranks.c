@@ -147,8 +147,15 @@ static uint64_t patience(const struct ranks *ranks) {
   return LEAST_PATIENCE + 4 * ranks->most_work;
 }
 
+static void tally_work(struct ranks *ranks, uint64_t work) {
+  ranks->tally.work += work;
+  if (!ranks->pool.announced_count) return;
+  ranks->work_beside += work < ranks->longest_work ? work : ranks->longest_work;
+  if (work > ranks->longest_work) ranks->longest_work = work;
+}
+
 static void tally_new_step(struct ranks *ranks, struct origin from, const struct step_result *result) {
-  if (!sharing_applies(&ranks->sharing, from.local)) ranks->tally.work += result->work;
+  if (!sharing_applies(&ranks->sharing, from.local)) tally_work(ranks, result->work);
   ranks->tally.with_clock += result->reads_clock;
   ranks->tally.with_allocation += result->allocates;
   if (ranks->attempt && result->snapshot == NO_SNAPSHOT && result->work > patience(ranks)) ranks->attempt = ATTEMPT_CUT;
@@ -390,7 +397,6 @@ static void prefetch(struct ranks *ranks, struct step_request request) {
   if (runner->busy || is_known(ranks, from) || pool_snapshot(runner, from.local) == NO_SNAPSHOT ||
       find_shared(ranks, request).effects)
     return;
-  for (int i = 0; i < ranks->pool.count; i++) ranks->steps_beside += ranks->pool.runners[i].busy;
   expand_reply(ranks, from);
   pool_begin(&ranks->pool, runner, from, 0);
 }
@@ -399,6 +405,7 @@ void ranks_announce(struct ranks *ranks, const struct step_request *requests, si
   struct pool *pool = &ranks->pool;
   pool->announced = requests;
   pool->announced_count = count;
+  if (!count) ranks->longest_work = 0;
   if (!count && pool->runners->batch.count && !pool_drop_batch(pool, pool->runners)) pool_discard(pool, pool->runners);
   if (!count || requests[0].rank == requests[count - 1].rank) return; // they may be attempts, which need a limit
   for (size_t i = 0; ranks_are_parallel(ranks) && i < count && i < PREFETCHED; i++) prefetch(ranks, requests[i]);

@@ -28,7 +28,8 @@ struct ranks {
   ARRAY(bool) is_unmet;           // by local state: see ranks_note_unmet
   uint64_t unmet;
   uint64_t steps_run, steps_cached;
-  uint64_t steps_beside; // for each, the workers that were busy when it began
+  uint64_t work_beside;  // of those that could run beside a longer one of their round
+  uint64_t longest_work; // in this round
   struct tally {
     uint64_t steps, with_clock, with_allocation; // the first doesn't depend on the workers
     uint64_t work;                               // nor does this, which leaves out the steps that ranks may share

@@ -28,7 +28,7 @@ static struct origin finish(const struct sharing *sharing, struct intern *replie
 
 struct origin sharing_own_step(struct sharing *sharing, struct intern *replies, struct step_request request) {
   assert(sharing_is_anonymous(sharing, request.local));
-  begin(sharing, &(struct offer){{request.rank, request.size}, *request.rules}, sizeof(struct offer));
+  begin(sharing, &(struct offer){{request.rank, request.size}, rules_for_ranks(*request.rules)}, sizeof(struct offer));
   add_reply(sharing, replies, request.reply);
   return finish(sharing, replies, request.local);
 }

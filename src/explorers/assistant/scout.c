@@ -56,11 +56,11 @@ uint32_t scout_unpack_steps(struct ranks *ranks, struct unpacker *letter, bool *
   return count;
 }
 
-// A step may never end on a contrary platform.
+// A move may have many long steps, and on a contrary platform one may never end.
 static void heed_lead(void *context) {
-  const struct scout *scout = context;
+  struct scout *scout = context;
   struct links *links = scout->post->links;
-  links_move(links, 0);
+  send_steps(scout, false);
   if (links_have_message(links, LEAD) || links->lost != NOBODY)
     watch_stop(scout->ranks->pool.watch, alloc_format("the lead has called"));
 }
