@@ -114,18 +114,21 @@ static int replay(struct check *check, const struct settings *settings) {
   return fail("there is no room for the rank's messages");
 }
 
-// They stay mapped until the process ends.
-static bool map_frontiers(int file, struct word_list *stored) {
+// It stays mapped until the process ends.
+static bool map_file(int file, struct bytes *stored) {
   off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END);
   void *mapped = size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
-  *stored = (struct word_list){mapped, (size_t)size / sizeof(uint32_t)};
+  *stored = (struct bytes){mapped, (size_t)size};
   return size >= 0 && mapped != MAP_FAILED;
 }
 
 static int search(struct check *check, struct settings *settings) {
-  if (!map_frontiers(settings->frontiers_fd, &settings->options.frontiers.stored))
+  struct frontiers *frontiers = &settings->options.frontiers;
+  struct bytes stored;
+  if (!map_file(settings->frontiers_fd, &stored) || !map_file(settings->open_work_fd, &frontiers->open_work))
     return fail("there is no room for the checkpoint");
-  settings->options.frontiers.on_saved = settings->saves ? send_piece : NULL;
+  frontiers->stored = (struct word_list){stored.bytes, stored.size / sizeof(uint32_t)};
+  frontiers->on_saved = settings->saves ? send_piece : NULL;
   FILE *dot = settings->options.dot = settings->dot_fd < 0 ? NULL : fdopen(settings->dot_fd, "w");
   json_t *report = check_run(check, &settings->options);
   if (check_refusal(check)) json_object_set_new(report, "refusal", string_json(check_refusal(check)));
@@ -143,10 +146,15 @@ static int run(struct settings *settings, const char *prefix, char **command) {
   setup->on_progress = settings->events_fd < 0 ? NULL : send_progress;
   setup->on_text = send_text;
   setup->context = settings;
-  const int own[] = {settings->report_fd,    settings->events_fd,
-                     settings->dot_fd,       settings->options.files_folder,
-                     setup->journal_fd,      setup->cluster_fd,
-                     settings->frontiers_fd, settings->replay.schedule ? settings->replay_fd : -1};
+  const int own[] = {settings->report_fd,
+                     settings->events_fd,
+                     settings->dot_fd,
+                     settings->options.files_folder,
+                     setup->journal_fd,
+                     setup->cluster_fd,
+                     settings->frontiers_fd,
+                     settings->open_work_fd,
+                     settings->replay.schedule ? settings->replay_fd : -1};
   for (size_t i = 0; i < sizeof own / sizeof *own; i++)
     if (own[i] > STDERR_FILENO) fcntl(own[i], F_SETFD, FD_CLOEXEC);
 

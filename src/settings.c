@@ -166,6 +166,7 @@ bool settings_read(struct settings *settings, const char *text, json_error_t *er
   settings->report_fd = take_descriptor(&reader, "report_fd");
   settings->dot_fd = take_descriptor(&reader, "dot_fd");
   settings->frontiers_fd = take_descriptor(&reader, "frontiers_fd");
+  settings->open_work_fd = take_descriptor(&reader, "open_work_fd");
   settings->saves = settings->frontiers_fd >= 0 && take_flag(&reader, "saves");
   read_setup(&reader, &settings->setup);
   read_options(&reader, &settings->options);

@@ -9,8 +9,8 @@
 struct settings {
   struct check_setup setup;
   struct check_options options;
-  int report_fd, events_fd, dot_fd, frontiers_fd; // -1 if not given
-  bool saves;                                     // frontiers, as events
+  int report_fd, events_fd, dot_fd, frontiers_fd, open_work_fd; // -1 if not given
+  bool saves;                                                   // frontiers, as events
   bool prints[STREAMS];
 
   struct replay replay; // without a schedule, the program is checked

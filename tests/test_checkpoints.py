@@ -116,11 +116,46 @@ def test_a_journal_may_end_within_an_entry(aislinn, stopped, tmp_path):
     assert aislinn(*CHECK, "--resume=saved", "program").report["outputs"][0]["count"] == 720
 
 
-def test_a_stored_checkpoint_of_another_build_starts_anew(aislinn, stopped, tmp_path):
-    """The fixture gets this test's executable and folder, which no stored file could have."""
-    with zipfile.ZipFile(tmp_path / "saved") as archive:
-        own = json.loads(archive.read("checkpoint.json"))["check"]
-    stored = json.loads((ROOT / "tests/data/checkpoint-1.json").read_text())
-    rewrite(tmp_path / "saved", **stored | {"check": own | {"settings": stored["check"]["settings"]}})
+def test_a_small_search_of_another_build_starts_anew(aislinn, stopped, tmp_path):
+    rewrite(tmp_path / "saved", build="another")
     result = aislinn(*CHECK, "--resume=saved", "program")
     assert result.status == 0 and "starts anew" in result.stderr and result.report["outputs"][0]["count"] == 720
+
+
+@pytest.fixture
+def resume_stored(aislinn, stopped, tmp_path):
+    """The fixture gets this test's executable and folder, which no stored file could have."""
+    folder = ROOT / "tests/data/checkpoint-1"
+    with zipfile.ZipFile(tmp_path / "saved") as archive:
+        own = json.loads(archive.read("checkpoint.json"))["check"]
+    head = json.loads((folder / "checkpoint.json").read_text())
+    head["check"] = own | {"settings": head["check"]["settings"]}
+    with zipfile.ZipFile(tmp_path / "stored", "w") as archive:
+        archive.writestr("checkpoint.json", json.dumps(head | {"build": "earlier"}))
+        archive.write(folder / "open-work-0", "open-work-0")
+        for name in ("journal", "inputs", "frontier-0"):
+            archive.writestr(name, "only for the build that wrote it")
+
+    def run(failing_order, *options):
+        (tmp_path / "input").write_text(failing_order)
+        result = aislinn(*CHECK, "-p=9", "--resume=stored", *options, "program")
+        assert "goes on with its open work" in result.stderr
+        return result
+    return run
+
+
+def test_a_stored_checkpoint_goes_on_with_its_open_work_first(aislinn, resume_stored):
+    """The first order was visited when it was written, and the second was open."""
+    visited, unvisited, limit = "23758164", "75382641", "--max-states=22000"
+    assert resume_stored(visited, limit).status == 3
+    assert aislinn(*CHECK, "-p=9", limit, "program").status == 1
+    assert resume_stored(unvisited, limit).status == 1 and aislinn("--replay", "report.json").status == 134
+    assert aislinn(*CHECK, "-p=9", limit, "program").status == 3
+
+
+def test_a_stored_checkpoint_ends_as_a_whole_search_and_keeps_its_open_work(resume_stored, tmp_path):
+    assert resume_stored("-1", "--max-states=50", "--checkpoint=saved").status == 3
+    with zipfile.ZipFile(tmp_path / "saved") as archive:
+        assert archive.read("open-work-0") == (ROOT / "tests/data/checkpoint-1/open-work-0").read_bytes()
+    report = resume_stored("-1", "--workers=2").report
+    assert report["verdict"] == "ok" and report["outputs"][0]["count"] == 40320

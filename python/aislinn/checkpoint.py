@@ -22,7 +22,7 @@ from .installation import part
 from .text import to_native, to_text
 
 FORMAT = 1
-_HEAD, _JOURNAL, _INPUTS = "checkpoint.json", "journal", "inputs"
+_HEAD, _JOURNAL, _INPUTS, _OPEN_WORK = "checkpoint.json", "journal", "inputs", "open-work-"
 _INTERVAL = 300  # seconds between two saves, or ten times what the last one took
 _SETTLING = 5
 _CHUNK = 1 << 20
@@ -72,11 +72,11 @@ class _Piece:
 
 
 class Checkpoint:
-    """The journal and the frontiers of one check. They lie beside the checkpoint, where there is room for them."""
+    """The members of one check's archive. They lie beside the checkpoint, where there is room for them."""
 
     def __init__(self, check: Message, path: str | None, console: Console) -> None:
         self._path, self._console = path, console
-        self._journal, self._stored = self._scratch(), self._scratch()
+        self._journal, self._stored, self._open_work = self._scratch(), self._scratch(), self._scratch()
         self._pieces: dict[str, _Piece] = {}
         self._resumed = ""
         self._head: Message = {"format": FORMAT, "build": _build(), "check": check, "environment": {}, "advances": 0}
@@ -86,7 +86,7 @@ class Checkpoint:
         return tempfile.TemporaryFile(dir=None if self._path is None else os.path.dirname(self._path))
 
     def close(self) -> None:
-        for file in (self._journal, self._stored, *(piece.file for piece in self._pieces.values())):
+        for file in (self._journal, self._stored, self._open_work, *(piece.file for piece in self._pieces.values())):
             with contextlib.suppress(OSError):  # it would try once more to write what had no room
                 file.close()
 
@@ -102,12 +102,16 @@ class Checkpoint:
         try:
             with zipfile.ZipFile(path) as archive:
                 head = self._checked(json.loads(archive.read(_HEAD)))
+                self._pieces = {name: self._extract(archive, name, self._open_work)
+                                for name in archive.namelist() if name.startswith(_OPEN_WORK)}
                 if head["build"] != self._head["build"]:
-                    self._console.warning(f"'{path}' is from another build of Aislinn, so the search starts anew")
+                    self._console.warning(f"'{path}' is from another build of Aislinn, so " + (
+                        "the search goes on with its open work, and then visits its other states again"
+                        if self._pieces else "its search, which was still small, starts anew"))
                     return
                 self._extract(archive, _JOURNAL, self._journal)
-                self._pieces = {name: self._extract(archive, name, self._stored)
-                                for name in archive.namelist() if name not in (_HEAD, _JOURNAL)}
+                self._pieces |= {name: self._extract(archive, name, self._stored)
+                                 for name in archive.namelist() if name not in (_HEAD, _JOURNAL, *self._pieces)}
         except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, NotImplementedError) as error:
             raise AislinnError(f"cannot resume '{path}': it is damaged, or no checkpoint") from error
         except AislinnError as error:
@@ -127,7 +131,8 @@ class Checkpoint:
 
     def settings(self) -> Message:
         return {"journal_fd": self._journal.fileno(), "advances_known": self._head["advances"],
-                "frontiers_fd": self._stored.fileno(), "saves": self._path is not None}
+                "frontiers_fd": self._stored.fileno(), "open_work_fd": self._open_work.fileno(),
+                "saves": self._path is not None}
 
     def environment(self, present: dict[str, str]) -> dict[str, str]:
         """That of the first run, since it lies in the ranks' memory."""
@@ -173,7 +178,7 @@ class Checkpoint:
             self._path = None
             collections.deque(chunks, maxlen=0)
             return
-        if name in self._pieces and self._pieces[name].file is not self._stored:
+        if name in self._pieces and self._pieces[name].file not in (self._stored, self._open_work):
             self._pieces[name].file.close()
         self._pieces[name] = _Piece(file, 0, size)
         if name != _INPUTS:

@@ -42,7 +42,8 @@ static void run_until_large(struct team *team, struct search *search, bool divid
 
 void dividing_search(struct team *team, const struct lab *lab, struct search *search, struct basis *basis) {
   bool only_hunts = search->expansion.options.order == ORDER_HUNT;
-  bool has_checkpoint = team->frontiers.on_saved || frontiers_are_stored(&team->frontiers);
+  const struct frontiers *frontiers = &team->frontiers;
+  bool has_checkpoint = frontiers->on_saved || frontiers->open_work.size || frontiers_are_stored(frontiers);
   bool divides =
       !team->obstacle && (only_hunts ? team->count > 1 && !has_checkpoint : team->count > 1 || has_checkpoint);
   run_until_large(team, search, divides);

@@ -93,6 +93,18 @@ static enum group_kind group_kind_of(enum transition_kind kind) {
   UNREACHABLE();
 }
 
+struct decision decisions_describe_by_state(struct cursor *cursor, const struct transition *transition) {
+  struct decision decision = decisions_describe(cursor, transition);
+  switch (group_kind_of(transition->kind)) {
+  case GROUP_CALL: decision.number = 0; break;
+  case GROUP_REQUEST: decision.number = transition->request; break;
+  case GROUP_EPOCH: decision.number = transition->epoch; break;
+  case GROUP_ACCESS:
+  case GROUP_FILE_ACCESS: decision.number = transition->access; break;
+  }
+  return decision;
+}
+
 const struct transition *decisions_find_loosely(struct cursor *cursor, const struct choices *choices,
                                                 struct decision decision) {
   if (group_kind_of(decision.kind) != GROUP_CALL) return decisions_find(cursor, choices, decision);

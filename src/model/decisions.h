@@ -22,6 +22,10 @@ struct decision {
 // For a transition of the cursor's state.
 struct decision decisions_describe(struct cursor *cursor, const struct transition *transition);
 
+// Likewise, but what it says depends on the state alone. Its `number` is 0 for a call, and else the operation's place
+// among those of its kind that the rank has pending.
+struct decision decisions_describe_by_state(struct cursor *cursor, const struct transition *transition);
+
 // The transition that makes the decision, among the choices of the cursor's state; or NULL.
 const struct transition *decisions_find(struct cursor *cursor, const struct choices *choices, struct decision decision);
 

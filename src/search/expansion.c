@@ -223,14 +223,17 @@ static void prefetch_ends(struct expansion *expansion, const struct plan *plan) 
   for (size_t i = 0; i < count; i++) tuples_prefetch_words(&expansion->graph.states, hashes[i]);
 }
 
-void expansion_follow(struct expansion *expansion, const struct plan *plan) {
+void expansion_follow_and_tell(struct expansion *expansion, const struct plan *plan,
+                               void (*on_end)(void *context, size_t branch, const uint32_t *state), void *context) {
   uint32_t from = plan->from.state;
   expansion->depth = plan->from.depth;
   graph_open(&expansion->graph, from);
   if (plan->loops) graph_connect(&expansion->graph, from, from, false, 0);
   prefetch_ends(expansion, plan);
-  for (size_t i = 0; i < plan->branches.count && !expansion_must_stop(expansion); i++)
+  for (size_t i = 0; i < plan->branches.count && !expansion_must_stop(expansion); i++) {
     take(expansion, from, &plan->branches.items[i]);
+    if (on_end) on_end(context, i, expansion->state);
+  }
 }
 
 bool expansion_pass_checkpoint(struct expansion *expansion, uint32_t state) {

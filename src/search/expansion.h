@@ -107,8 +107,13 @@ void expansion_explain(struct expansion *expansion, uint32_t state, const struct
 // If the state only cuts a stretch without choices, makes its one edge. Else it needs a plan.
 bool expansion_pass_checkpoint(struct expansion *expansion, uint32_t state);
 
-// Replaces the state's edges.
-void expansion_follow(struct expansion *expansion, const struct plan *plan);
+// Replaces the state's edges. `on_end` hears to which state each branch has led, and may be NULL.
+void expansion_follow_and_tell(struct expansion *expansion, const struct plan *plan,
+                               void (*on_end)(void *context, size_t branch, const uint32_t *state), void *context);
+
+static inline void expansion_follow(struct expansion *expansion, const struct plan *plan) {
+  expansion_follow_and_tell(expansion, plan, NULL, NULL);
+}
 
 void expansion_report_livelock(struct expansion *expansion, uint32_t state);
 

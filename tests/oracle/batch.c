@@ -4,8 +4,8 @@
 //
 // A request on standard input is a line "SIZE TWINS ARENAS STOP SETTINGS", with the explorer's settings as JSON, and
 // then that many bytes of an encoded script. TWINS and ARENAS are 1 if the search is to have these however small it is.
-// Unless STOP is 0, it is saved at so many states, and another check with one worker less goes on from there. The
-// answer is a line with the report.
+// Unless STOP is 0, it is saved at so many states, and another check with one worker less goes on from there: for
+// every third STOP with only the open work, as another build would. The answer is a line with the report.
 #include "settings.h"
 
 enum { SEARCHES_PER_CHECK = 1200 }; // the step cache grows until its check is closed
@@ -26,26 +26,34 @@ static struct check *open_check(struct check_setup setup, char **argv) {
   return check;
 }
 
-static void keep_piece(void *context, const char *name, struct bytes frontier) {
-  words *kept = context;
+struct pieces {
+  struct bytes frontier, open_work;
+};
+
+static void keep_piece(void *context, const char *name, struct bytes piece) {
+  struct pieces *pieces = context;
   if (!strcmp(name, "inputs")) return; // scripts have none
-  kept->count = 0;
-  array_extend(kept, frontier.size / sizeof(uint32_t));
-  memcpy(kept->items, frontier.bytes, frontier.size);
+  struct bytes *kept = strstr(name, "frontier") ? &pieces->frontier : &pieces->open_work;
+  free((void *)kept->bytes);
+  *kept = (struct bytes){memcpy(alloc_zeroed(piece.size, 1), piece.bytes, piece.size), piece.size};
 }
 
 static json_t *stop_and_resume(struct check **checks, struct settings *settings, uint64_t stop, char **argv) {
-  words frontier = {0};
+  struct pieces pieces = {0};
   struct check_options options = settings->options;
   options.search.max_states = stop;
-  options.frontiers = (struct frontiers){.on_saved = keep_piece, .context = &frontier};
+  options.frontiers = (struct frontiers){.on_saved = keep_piece, .context = &pieces};
   json_decref(check_run(checks[0], &options));
   settings->setup.workers--;
   if (!checks[1]) checks[1] = open_check(settings->setup, argv);
-  settings->options.frontiers.stored = (struct word_list){frontier.items, frontier.count};
+  struct frontiers *frontiers = &settings->options.frontiers;
+  frontiers->stored = (struct word_list){pieces.frontier.bytes, stop % 3 ? pieces.frontier.size / sizeof(uint32_t) : 0};
+  frontiers->open_work = pieces.open_work;
   json_t *report = check_run(checks[1], &settings->options);
-  json_object_set_new(report, "resumed", json_boolean(frontier.count));
-  free(frontier.items);
+  json_object_set_new(report, "resumed", json_boolean(frontiers->stored.count));
+  json_object_set_new(report, "guided", json_boolean(!frontiers->stored.count && pieces.open_work.size));
+  free((void *)pieces.frontier.bytes);
+  free((void *)pieces.open_work.bytes);
   return report;
 }
 

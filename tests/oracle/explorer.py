@@ -13,7 +13,7 @@ from aislinn import options  # noqa: E402
 
 MOST_STATES = 40000
 LATEST_STOP = 8  # in states
-TALLIED = ("explorers", "undivided", "resumed", "frontier_dropped")
+TALLIED = ("explorers", "undivided", "resumed", "guided", "frontier_dropped")
 EXACT_POLLS = 1000  # more than any script makes
 # The performer asks for the status of a request in any thread.
 SETTINGS = options.default_settings() | {"time_limit": 120, "max_states": MOST_STATES, "stdout_samples": 100000,

@@ -32,6 +32,7 @@ def test_random_scripts(count, large):
     assert [feature for feature in COVERED if tally[feature] < count // 50] == []
     assert tally["searches: undivided"] < tally["searches: explorers"] / 20
     assert tally["searches: frontier_dropped"] < tally["searches: resumed"] / 20
+    assert tally["searches: guided"] > tally["searches: resumed"] / 10
 
 
 def test_random_scripts_with_a_file():

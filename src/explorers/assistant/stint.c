@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include "explorers/post/status.h"
+#include "explorers/states/guide.h"
 #include "explorers/states/jobs.h"
+#include "explorers/states/open_work.h"
 #include "explorers/states/telling.h"
 #include "explorers/states/whole.h"
 #include "model/briefing.h"
@@ -27,6 +29,7 @@ struct stint {
   struct hunting *hunting;
   strings ignore;
   struct findings findings;
+  struct strategy *strategy; // the expansion's, unless a guide has borrowed it
   struct expansion expansion;
   struct claims claims;
   struct telling telling;
@@ -91,8 +94,8 @@ struct stint *stint_new(struct post *post, struct ranks *ranks, struct hunting *
   begin_findings(stint, briefing);
   struct expansion *expansion = &stint->expansion;
   struct model *model = briefing_unpack(briefing, ranks, ranks->places);
-  expansion_init(expansion, options, model, &stint->findings, ranks->pool.watch,
-                 hunting->given ? hunting->given : own_strategy(stint, options, model));
+  stint->strategy = hunting->given ? hunting->given : own_strategy(stint, options, model);
+  expansion_init(expansion, options, model, &stint->findings, ranks->pool.watch, stint->strategy);
   expansion->division = (struct division){claim, tell, stint};
   claims_init(&stint->claims, post, expansion);
   telling_init(&stint->telling, post, expansion);
@@ -102,7 +105,8 @@ struct stint *stint_new(struct post *post, struct ranks *ranks, struct hunting *
 void stint_free(struct stint *stint) {
   if (!stint) return;
   struct model *model = stint->expansion.model;
-  struct strategy *strategy = stint->expansion.strategy;
+  struct strategy *strategy = stint->strategy, *guide = stint->expansion.strategy;
+  if (guide != strategy) guide->free(guide);
   (stint->hunting->given ? strategy->clear : strategy->free)(strategy);
   claims_free(&stint->claims);
   expansion_free(&stint->expansion);
@@ -130,14 +134,16 @@ static void give(struct stint *stint, uint32_t to, size_t spare, bool is_arrange
   jobs_give(&stint->claims, count, packer);
 }
 
-static void send_part(struct stint *stint, bool is_for_checkpoint) {
-  whole_send_part(&stint->claims, is_for_checkpoint);
-  if (!is_for_checkpoint) return;
+static void send_bequest(struct stint *stint) {
+  char *open_work = open_work_write(&stint->expansion);
   struct packer bequest;
   packer_init(&bequest, stint->post->store);
   bequest_pack(stint->expansion.cursor, stint->claims.exchange, &bequest);
-  pack_words(post_tidings(stint->post, TIDINGS_BEQUEST), bequest.out.items, bequest.out.count);
+  struct packer *letter = post_tidings(stint->post, TIDINGS_BEQUEST);
+  pack_words(letter, bequest.out.items, bequest.out.count);
+  pack_text(letter, open_work);
   packer_free(&bequest);
+  free(open_work);
 }
 
 static void inherit(struct stint *stint, uint32_t bequests, struct unpacker *letter) {
@@ -183,13 +189,19 @@ void stint_obey(struct stint *stint, enum command command, struct unpacker *lett
     give(stint, argument, expansion_must_stop(&stint->expansion) ? 0 : pending(stint) / 2, true);
     return;
   case COMMAND_ROLL_CALL: stint->status.roll_call = argument; return;
-  case COMMAND_GATHER: send_part(stint, argument); return;
+  case COMMAND_GATHER:
+    if (argument) send_bequest(stint);
+    whole_send_part(&stint->claims, argument);
+    return;
   case COMMAND_EXPAND:
   case COMMAND_LIVELOCK: treat(stint, command, argument); return;
   case COMMAND_PAUSE: stint->has_paused = argument; return;
   case COMMAND_INHERIT: inherit(stint, argument, letter); return;
   case COMMAND_WATCH: bequest_watch(stint->expansion.cursor); return;
   case COMMAND_RESUME: resume(stint, argument, letter); return;
+  case COMMAND_GUIDE:
+    stint->expansion.strategy = guide_strategy(&stint->claims, stint->strategy, unpack_bytes(letter));
+    return;
   case COMMAND_BRIEFING:
   case COMMAND_SCOUT:
   case COMMAND_REST: break;

@@ -90,11 +90,15 @@ void frontiers_save_inputs(struct frontiers *frontiers, const struct model *mode
   packer_free(&packer);
 }
 
-void frontiers_save(struct frontiers *frontiers, const struct model *model, struct packer *packer) {
+void frontiers_save(struct frontiers *frontiers, const struct model *model, struct packer *packer,
+                    struct bytes open_work) {
   struct head head = {0, *model_options(model), frontiers->is_past_first ? OF_LATER_SEARCH : OF_FIRST_SEARCH};
   head.options.input = (struct bytes){0};
   char *name = alloc_format("frontier-%" PRIu64, head.options.rules.nodes);
   frontiers_save_inputs(frontiers, model);
   save(frontiers, name, head, packer);
+  free(name);
+  name = alloc_format("open-work-%" PRIu64, head.options.rules.nodes);
+  frontiers->on_saved(frontiers->context, name, open_work);
   free(name);
 }

@@ -1,7 +1,8 @@
 // A *frontier* is all of a divided search at a moment at which nothing was under way: the names, nodes and edges of its
 // states, the way to each, the twins and the schedules of its findings. Any number of explorers can go on from it. A
 // checkpoint holds one for each layout of nodes that has come so far. A piece of the same form has the *inputs*: what
-// the check has seen of the world. Only the build that wrote a piece can read it.
+// the check has seen of the world. Only the build that wrote such a piece can read it. For the others, each
+// frontier comes with its *open work* (states/open_work.h).
 #ifndef AISLINN_EXPLORERS_LEAD_FRONTIERS_H
 #define AISLINN_EXPLORERS_LEAD_FRONTIERS_H
 
@@ -12,6 +13,7 @@
 // Zeroed, none is read or written.
 struct frontiers {
   struct word_list stored; // one after the other, as they were saved
+  struct bytes open_work;  // likewise
 
   // It replaces the piece of that name. May be NULL.
   void (*on_saved)(void *context, const char *name, struct bytes piece);
@@ -39,6 +41,7 @@ bool frontiers_find(const struct frontiers *frontiers, const struct model *model
 
 // The first and the last for one that is packed.
 void frontiers_begin(struct packer *packer);
-void frontiers_save(struct frontiers *frontiers, const struct model *model, struct packer *packer);
+void frontiers_save(struct frontiers *frontiers, const struct model *model, struct packer *packer,
+                    struct bytes open_work);
 
 #endif

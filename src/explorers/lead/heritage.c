@@ -21,7 +21,9 @@ bool heritage_save(struct lead *lead) {
     free(bequest->items);
     *bequest = (words){0};
   }
-  frontiers_save(&lead->team->frontiers, lead->lab->first, &packer);
+  frontiers_save(&lead->team->frontiers, lead->lab->first, &packer,
+                 (struct bytes){lead->open_work.items, lead->open_work.count});
+  lead->open_work.count = 0;
   packer_free(&packer);
   return true;
 }

@@ -19,6 +19,7 @@ void lead_init(struct lead *lead, struct team *team, const struct lab *lab, stru
 void lead_free(struct lead *lead) {
   for (uint32_t i = 0; i < lead->roster.count; i++) free(lead->bequests[i].items);
   free(lead->bequests);
+  free(lead->open_work.items);
   whole_free(&lead->whole);
   judging_free(&lead->judging);
   roster_free(&lead->roster);
@@ -42,11 +43,14 @@ static void pass_text_on(struct ranks *ranks, struct unpacker *letter) {
   ranks->on_text(ranks->context, rank, unpack_record(letter));
 }
 
-static void keep_bequest(words *kept, struct unpacker *letter) {
+static void keep_bequest(struct lead *lead, uint32_t from, struct unpacker *letter) {
+  words *kept = &lead->bequests[from];
   struct word_list bequest = unpack_words(letter);
   array_reserve(kept, bequest.count);
   kept->count = bequest.count;
   memcpy(kept->items, bequest.items, bequest.count * sizeof(uint32_t));
+  for (const char *line = unpack_text(letter); *line; line++) array_push(&lead->open_work, *line);
+  array_push(&lead->open_work, '\n');
 }
 
 static void hear(void *context, uint32_t from, enum tidings tidings, struct unpacker *letter) {
@@ -59,7 +63,7 @@ static void hear(void *context, uint32_t from, enum tidings tidings, struct unpa
   case TIDINGS_BOUND: findings_take_bound(lead->lab->findings, sightings_unpack_bound(letter)); return;
   case TIDINGS_UNDECIDED: judging_note_undecided(&lead->judging, letter); return;
   case TIDINGS_TEXT: pass_text_on(lead->lab->ranks, letter); return;
-  case TIDINGS_BEQUEST: keep_bequest(&lead->bequests[from], letter); return;
+  case TIDINGS_BEQUEST: keep_bequest(lead, from, letter); return;
   case TIDINGS_MISFIT: lead->has_misfit = true; return;
   case TIDINGS_NODES: whole_take_part(&lead->whole, from, letter); return;
   case TIDINGS_STEPS: break;
@@ -120,7 +124,7 @@ static bool is_gathered(struct lead *lead) {
   return !lead->whole.awaited;
 }
 
-// An explorer's bequest goes out together with its nodes.
+// An explorer's bequest comes before its nodes.
 bool lead_gather(struct lead *lead, bool is_for_checkpoint) {
   words registered = {0};
   for (uint32_t i = 0; i < lead->roster.count; i++) array_push(&registered, lead->roster.members[i].status.registered);

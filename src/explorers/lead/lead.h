@@ -16,6 +16,7 @@ struct lead {
   struct judging judging;
   struct whole whole;
   words *bequests;         // by explorer, as they were last gathered
+  ARRAY(char) open_work;   // likewise, a line for each
   struct extent inherited; // and with no explorer
   double review_due, saving_due;
   const char *obstacle; // why the search can't be divided

@@ -73,9 +73,18 @@ static bool must_stop(void *lead) {
   return lead_must_stop(lead);
 }
 
+static void offer_open_work(struct lead *lead) {
+  struct bytes open_work = lead->team->frontiers.open_work;
+  if (!open_work.size) return;
+  struct packer *packer = post_command(lead->post, LEAD, COMMAND_GUIDE);
+  pack_word(packer, 0);
+  pack_bytes(packer, open_work);
+}
+
 static bool start(struct lead *lead, struct unpacker *frontier) {
   if (!lead_await(lead, is_ready)) return false;
   if (frontier) return heritage_share_out(lead, frontier);
+  offer_open_work(lead);
   for (uint32_t to = 0; to < lead->roster.count; to++)
     pack_word(post_command(lead->post, to, COMMAND_START), to == LEAD);
   return true;

@@ -20,6 +20,7 @@ enum command {
   COMMAND_INHERIT,   // a checkpoint's names and twins
   COMMAND_WATCH,     // those twins
   COMMAND_RESUME,    // a job from the checkpoint; the argument is the command for its state, or a start
+  COMMAND_GUIDE,     // a checkpoint's open work, before a start without its states
   COMMAND_SCOUT,     // in place of a briefing
   COMMAND_REST,      // in place of a briefing
 };
@@ -46,7 +47,7 @@ enum tidings {
   TIDINGS_TEXT,
   TIDINGS_NODES,
   TIDINGS_STEPS,   // of a scout
-  TIDINGS_BEQUEST, // its part of the twins
+  TIDINGS_BEQUEST, // its part of the twins, and of the open work
   TIDINGS_MISFIT,  // a job from the checkpoint has led elsewhere
 };
 
