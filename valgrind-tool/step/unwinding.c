@@ -1,11 +1,14 @@
 #include "step/unwinding.h"
 
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_stacktrace.h>
+#include <sys/mman.h>
 
 #include "amd64/machine.h"
 #include "base/bytes.h"
 #include "base/core.h"
 #include "rank/frames.h"
+#include "rank/rank.h"
 
 enum { RULE_BITS = 10, PROBED_WORDS = 32, OUTERMOST_FRAME = 16 };
 
@@ -73,7 +76,26 @@ static bool is_outermost(Addr sp) {
   return sp >= frames_base() - OUTERMOST_FRAME;
 }
 
+// The last byte of E8 and a distance, or of FF /2 with any operand.
+static bool ends_call(Addr pc) {
+  enum { LONGEST = 7, DIRECT = 5 };
+  const uint8_t *end = (const uint8_t *)pc + 1;
+  if (!VG_(am_is_valid_for_client)(pc + 1 - LONGEST, LONGEST, PROT_READ)) return false;
+  bool does = end[-DIRECT] == 0xe8;
+  for (int length = 2; length <= LONGEST; length++) does |= end[-length] == 0xff && (end[1 - length] & 0x38) == 0x10;
+  return does;
+}
+
+// A coroutine returns to a place from which nothing has called it. Past that, Valgrind guesses from what lies beside
+// its stack.
+static void trim_at_coroutine(struct trace *trace) {
+  size_t depth = 1;
+  while (depth < trace->depth && ends_call(trace->pcs[depth])) depth++;
+  trace->depth = depth;
+}
+
 static void trim(struct trace *trace) {
+  if (rank->switches_stacks) trim_at_coroutine(trace);
   while (trace->depth > 1 &&
          (trace->sps[trace->depth - 1] >= frames_base() || is_outermost(trace->sps[trace->depth - 2])))
     trace->depth--;

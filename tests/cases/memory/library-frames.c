@@ -1,7 +1,7 @@
 // The MPI library's accesses to its own frames are checked together, and its callers are found by learnt rules.
 // flags: -O1 -fno-optimize-sibling-calls
 // check: -p=2 --self-check -- varying-frames => ok
-// check: -p=2 --self-check --platforms=first -- small-stack 16000 => bounded
+// check: -p=2 --self-check -- small-stack 16000 => bounded
 // check: -p=2 -- small-stack 700 => mem/invalid-write at:call
 // check: -p=2 -- small-stack 1100 => mem/invalid-write at:call
 // check: -p=2 -- abandoned => mem/write-to-pending-buffer at:barrier
