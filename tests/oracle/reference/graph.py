@@ -29,13 +29,24 @@ class Edge(NamedTuple):
     findings: tuple
 
 
+def first_parts(start, rules):
+    """An edge for each rank's part of the start, beside only those earlier ranks that have had no error."""
+    for rank in range(start.size):
+        after = start.copy()
+        rules.run(after, rank)
+        edge, after.findings = Edge(1, False, after.findings), ()
+        start = start if is_faulty(edge) else after
+        yield edge
+
+
 def explore(script, limit):
-    """Returns the states, and the edges of each. The edges of state 0 lead to the start, one for each rank's part."""
-    start, edges, rules = State(script), [[]], threads if script.has("spawn") else steps
+    """Returns the states, and the edges of each. The edges of state 0 lead to the start."""
+    start, rules = State(script), threads if script.has("spawn") else steps
+    edges = [list(first_parts(start, rules))]
     for rank in range(start.size):
         rules.run(start, rank)
-        edges[0].append(Edge(1, False, start.findings))
-        start.findings = ()
+    edges[0].append(Edge(1, False, start.findings))
+    start.findings = ()
     states, numbers = [None, start], {start.key(): 1}
     while len(edges) < len(states):
         own = []
