@@ -38,7 +38,7 @@ struct stint {
   struct status status; // as it was last sent, but for what is counted here
   double status_due;
   bool has_begun; // until then, a letter might come to an explorer that is still in the stint before
-  bool has_paused, wants_all_steps;
+  bool has_paused;
 };
 
 void stint_brief(const struct expansion *first, struct packer *packer) {
@@ -212,9 +212,7 @@ void stint_obey(struct stint *stint, enum command command, struct unpacker *lett
 static void take_answers(struct stint *stint, uint32_t from, struct unpacker *letter) {
   struct claims *claims = &stint->claims;
   claims_take_answers(claims, from, letter);
-  if (stint->wants_all_steps || claims->denied < FEW_DENIALS + claims->granted / GRANTS_PER_DENIAL) return;
-  stint->wants_all_steps = true;
-  exchange_want_all(stint->claims.exchange);
+  if (claims->denied >= FEW_DENIALS + claims->granted / GRANTS_PER_DENIAL) exchange_want_all(claims->exchange);
 }
 
 static void take_jobs(struct stint *stint, uint32_t from, struct unpacker *letter) {
