@@ -128,6 +128,20 @@ def test_a_race_on_a_file_is_found_when_explorers_see_one_use_each(verify, build
     assert [finding.key for finding in report.findings] == ["base/file-race"] and not report.stats.undivided
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_fills_are_compared_all_over_a_large_search(aislinn, build, workers):
+    program = build("""
+        int order[8], *never_written = malloc(sizeof *never_written);
+        if (rank) MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        for (int i = 0; !rank && i < 8; i++)
+          MPI_Recv(order + i, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        for (int i = 0; !rank && i < 8; i++) printf("%d", order[i]);
+        if (!rank && order[0] > 5 && !*never_written) MPI_Barrier(MPI_COMM_SELF);
+        free(never_written);""", "-w")
+    report = run(aislinn, "-p=9", f"--workers={workers}", program).report
+    assert [finding["key"] for finding in report["findings"]] == ["mem/uninitialized-branch"]
+
+
 def test_a_contrary_platform_gets_the_same_schedules(aislinn, build):
     program = build(FARM + "int never[1]; if (rank == 1 && count == 2 && !never[0]) abort();")
     alone, divided = (run(aislinn, f"--workers={count}", program).report for count in (1, 2))

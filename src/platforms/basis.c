@@ -13,24 +13,20 @@ void basis_take_early(struct basis *basis, const struct lab *lab, const struct s
   basis_take(basis, lab, search);
   basis->work *= GROWTH;
   basis->edges *= GROWTH;
-  basis->early_samples = json_array();
-  for (json_t *sample; (sample = samples_next(&basis->samples));) json_array_append_new(basis->early_samples, sample);
+  basis->is_early = true;
 }
 
 void basis_free(struct basis *basis) {
   json_decref(basis->lessons);
-  json_decref(basis->early_samples);
   samples_free(&basis->samples);
   *basis = (struct basis){0};
 }
 
-json_t *basis_next_sample(struct basis *basis) {
-  if (!basis->early_samples) return samples_next(&basis->samples);
-  json_t *sample = json_incref(json_array_get(basis->early_samples, 0));
-  json_array_remove(basis->early_samples, 0);
-  return sample;
+json_t *basis_next_sample(struct basis *basis, const struct lab *lab) {
+  if (!basis->is_early) return samples_next(&basis->samples);
+  return draws_next(&basis->draws, lab, basis->lessons, basis->samples.expansion->options.reduction);
 }
 
 bool basis_has_all_samples(const struct basis *basis) {
-  return !basis->early_samples && samples_are_exhaustive(&basis->samples);
+  return !basis->is_early && samples_are_exhaustive(&basis->samples);
 }

@@ -3,7 +3,7 @@
 #ifndef AISLINN_PLATFORMS_BASIS_H
 #define AISLINN_PLATFORMS_BASIS_H
 
-#include "platforms/lab.h"
+#include "platforms/draws.h"
 #include "platforms/samples.h"
 
 // Zeroed, it hasn't been taken.
@@ -12,16 +12,17 @@ struct basis {
   uint64_t work, edges; // of which the passes get their shares
   size_t choices;       // on one schedule
   struct samples samples;
-  json_t *early_samples; // all of them, if the search wasn't over; else NULL
+  bool is_early; // the search wasn't over, so draws take the place of the samples
+  struct draws draws;
 };
 
-// Of a search that has finished, and must outlive it; or of one that has paused.
+// Of a search that has finished, or of one that has paused. It must outlive their use.
 void basis_take(struct basis *basis, const struct lab *lab, const struct search *search);
 void basis_take_early(struct basis *basis, const struct lab *lab, const struct search *search);
 void basis_free(struct basis *basis);
 
 // As samples_next and samples_are_exhaustive.
-json_t *basis_next_sample(struct basis *basis);
+json_t *basis_next_sample(struct basis *basis, const struct lab *lab);
 bool basis_has_all_samples(const struct basis *basis);
 
 #endif

@@ -47,7 +47,7 @@ static bool search_platform(struct passes *passes, struct run *run) {
   struct budget budget = {passes->basis->work / SEARCH_FRACTION + LEAST_WORK + polling,
                           passes->basis->edges / SEARCH_FRACTION + LEAST_EDGES + polling,
                           .most_work = 2 * passes->basis->work + 10 * (uint64_t)POLLING_WORK};
-  if (passes->basis->early_samples) budget.most_work = UINT64_MAX; // one schedule may be longer than all until then
+  if (passes->basis->is_early) budget.most_work = UINT64_MAX; // one schedule may be longer than all until then
   bool adopted = model_adopt_lessons(run->model, passes->basis->lessons);
   assert(adopted);
   struct search_options options = first->options;
@@ -105,8 +105,9 @@ static void compare_fills(struct passes *passes) {
   bool screens = !platform_has(platform, DIFFERENCE_POLLS) && !platform_has(platform, DIFFERENCE_REORDER) &&
                  !platform_has(platform, DIFFERENCE_THREADS);
   uint64_t until = lab_work(lab) + passes->basis->work / SAMPLE_FRACTION + LEAST_WORK;
-  if (passes->basis->early_samples) until = UINT64_MAX; // which steps are new depends on the explorers
-  for (json_t *stored; !lab_must_stop(lab) && lab_work(lab) < until && (stored = basis_next_sample(passes->basis));) {
+  if (passes->basis->is_early) until = UINT64_MAX; // which steps are new depends on the explorers
+  for (json_t *stored;
+       !lab_must_stop(lab) && lab_work(lab) < until && (stored = basis_next_sample(passes->basis, lab));) {
     screens = screens && !fill_is_suspect(lab, platform, stored);
     if (!screens) fill_examine(lab, stored);
     json_decref(stored);

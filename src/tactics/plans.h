@@ -6,7 +6,7 @@
 #ifndef AISLINN_TACTICS_PLANS_H
 #define AISLINN_TACTICS_PLANS_H
 
-#include "tactics/walk.h"
+#include "platforms/walk.h"
 
 // Zeroed but for the seed, it is at the first. It holds nothing of a model or a store, and so can outlive them.
 struct plans {

@@ -2,7 +2,7 @@
 #ifndef AISLINN_TACTICS_SHRINKING_H
 #define AISLINN_TACTICS_SHRINKING_H
 
-#include "tactics/walk.h"
+#include "platforms/walk.h"
 
 // For a finding that the walk has just come to. Returns it as the check has it, or NULL if that has one like it.
 struct finding *shrinking_report(const struct lab *lab, const struct walk *walk, const struct finding *finding);

@@ -1,9 +1,9 @@
 #include "explorers/assistant/scout.h"
 
 #include "model/briefing.h"
+#include "platforms/walk.h"
 #include "ranks/shipping.h"
 #include "ranks/sightings.h"
-#include "tactics/walk.h"
 
 enum { MEMORY_SHARES = 8 }; // it keeps to one of the limit, and so does what it sends
 

@@ -1,7 +1,7 @@
 // Goes along one schedule, and stores no graph. Each choice is among the transitions that the search would take. The
 // first of them is the *plain* one, and any other a *deviation*.
-#ifndef AISLINN_TACTICS_WALK_H
-#define AISLINN_TACTICS_WALK_H
+#ifndef AISLINN_PLATFORMS_WALK_H
+#define AISLINN_PLATFORMS_WALK_H
 
 #include "platforms/lab.h"
 #include "search/stubborn.h"

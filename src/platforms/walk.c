@@ -1,4 +1,4 @@
-#include "tactics/walk.h"
+#include "platforms/walk.h"
 
 enum {
   LONGEST_STRETCH = 256, // rounds in a move
