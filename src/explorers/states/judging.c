@@ -14,6 +14,7 @@ void judging_init(struct judging *judging, const struct lab *lab, uint32_t explo
 void judging_free(struct judging *judging) {
   for (uint32_t i = 0; i <= judging->explorers; i++) free(judging->told[i].items);
   free(judging->told);
+  free(judging->recurring.items);
   intern_free(&judging->identities);
   packer_free(&judging->schedules);
 }
@@ -74,7 +75,9 @@ void judging_note_finding(struct judging *judging, uint32_t from, struct unpacke
   words identity = {0};
   for (uint32_t i = 0, count = unpack_word(letter); i < count; i++)
     array_push(&identity, i ? unpack_field(letter) : unpack_word(letter));
-  array_push(&judging->told[from], intern_add_words(&judging->identities, identity.items, identity.count));
+  uint32_t id = intern_add_words(&judging->identities, identity.items, identity.count);
+  array_push(&judging->told[from], id);
+  if (has_told_schedule || from < judging->explorers) array_push(&judging->recurring, id);
   free(identity.items);
   if (has_told_schedule) judging_finding(judging, from, (uint32_t)judging->told[from].count - 1);
 }
@@ -96,8 +99,8 @@ void judging_bequeath(const struct judging *judging, struct packer *packer) {
   array_each(word, &judging->schedules.out) pack_word(packer, *word);
   pack_word(packer, (uint32_t)findings->all.count);
   bool *was_told = alloc_zeroed(findings->all.count, sizeof *was_told);
-  for (uint32_t id = 1; id < judging->identities.strings.count; id++) {
-    uint32_t found = find_told(judging, id);
+  array_each(id, &judging->recurring) {
+    uint32_t found = find_told(judging, *id);
     if (found != NO_FINDING) was_told[found] = true;
   }
   for (uint32_t i = 0; i < findings->all.count; i++) telling_pack_finding(packer, findings, i, was_told[i]);

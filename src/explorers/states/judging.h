@@ -12,6 +12,7 @@ struct judging {
   uint32_t explorers;
   struct intern identities; // of the findings that were told
   words *told;              // by explorer: those, by the index that it gives them; and then those of a checkpoint
+  words recurring;          // those to which a schedule leads; a checkpoint may have others from the lead's hunt
   struct packer schedules;  // all that were told, if `keeps_schedules`
   uint32_t schedule_count;
   bool keeps_schedules;
