@@ -255,7 +255,8 @@ POLL = "for (int i = 0, is_there; i < 3; i++) MPI_Iprobe(0, 0, MPI_COMM_WORLD, &
 
 @pytest.mark.parametrize("text, options, status", [
     ("for (int i = 0; i < 6000; i++) " + SUM, ["--workers=4", "--checkpoint=saved"], 0),
-    (WORK + SUM + "assert(sum == 1e16);", ["--workers=2"], 1), (POLL + WORK, ["--workers=2"], 0)], ids=["saved", "late", "polls"])
+    (WORK + SUM + "assert(sum == 1e16);", ["--workers=2"], 1),
+    (POLL + WORK, ["--workers=2"], 0)], ids=["saved", "late", "polls"])
 def test_a_scout_runs_the_contrary_platform_and_changes_no_result(aislinn, build, text, options, status):
     program = build("double sum = 0, term = rank ? 1 : 1e16;" + text)
     alone = aislinn("-p=3", "--report-type=json", program).report
