@@ -65,6 +65,12 @@ def test_the_work_is_shared_and_little_is_done_twice(aislinn, build):
     assert divided["steps_run"] < 1.5 * alone["steps_run"]
 
 
+def test_no_explorer_of_a_cluster_holds_far_more_than_its_share(aislinn, build):
+    program = build(ROOT / "bench" / "workers.c", "-O2")
+    stats = run(aislinn, "--platforms=first", program, "14", cluster=("mpich", 4)).report["stats"]
+    assert max(own["states"] for own in stats["explorers"]) < 0.4 * stats["states"]
+
+
 @pytest.mark.parametrize("text, key, status", [
     (RARELY + " abort();", "base/abort", 134),
     (RARELY + " for (int flag = 0; !flag;) MPI_Iprobe(0, 5, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);",

@@ -38,7 +38,7 @@ struct stint {
   struct status status; // as it was last sent, but for what is counted here
   double status_due;
   bool has_begun; // until then, a letter might come to an explorer that is still in the stint before
-  bool has_paused;
+  bool has_paused, is_held_back;
 };
 
 void stint_brief(const struct expansion *first, struct packer *packer) {
@@ -196,6 +196,7 @@ void stint_obey(struct stint *stint, enum command command, struct unpacker *lett
   case COMMAND_EXPAND:
   case COMMAND_LIVELOCK: treat(stint, command, argument); return;
   case COMMAND_PAUSE: stint->has_paused = argument; return;
+  case COMMAND_HOLD_BACK: stint->is_held_back = argument; return;
   case COMMAND_INHERIT: inherit(stint, argument, letter); return;
   case COMMAND_WATCH: bequest_watch(stint->expansion.cursor); return;
   case COMMAND_RESUME: resume(stint, argument, letter); return;
@@ -299,9 +300,10 @@ static bool advance(struct stint *stint) {
 bool stint_work(struct stint *stint) {
   struct expansion *expansion = &stint->expansion;
   double until = watch_seconds(expansion->watch) + WORK_SECONDS;
-  bool has_more = stint->has_begun && !stint->has_paused;
+  bool has_more = stint->has_begun && !stint->has_paused && !stint->is_held_back;
   while (has_more && watch_seconds(expansion->watch) < until) has_more = advance(stint);
   if (stint->has_begun) write_letters(stint);
-  send_status(stint, !has_more && !stint->claims.open && (stint->has_paused || !expansion_must_stop(expansion)));
+  bool is_done = !has_more && !stint->is_held_back && !expansion_must_stop(expansion);
+  send_status(stint, !stint->claims.open && (stint->has_paused || is_done));
   return has_more;
 }

@@ -25,6 +25,7 @@ static bool is_saving_due(const struct lead *lead) {
 
 static bool is_quiet_or_due(struct lead *lead) {
   if (is_saving_due(lead)) return true;
+  if (lead->team->evens_out) roster_even_out(&lead->roster);
   roster_balance(&lead->roster);
   return roster_is_quiet(&lead->roster);
 }

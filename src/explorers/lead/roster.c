@@ -47,6 +47,19 @@ void roster_balance(struct roster *roster) {
   }
 }
 
+void roster_even_out(struct roster *roster) {
+  enum { MOST_PERCENT = 140 }; // of the mean
+  uint64_t most = roster_extent(roster, (struct extent){0}).states * MOST_PERCENT / 100 / roster->count;
+  bool another_works = false;
+  each_member(member, roster) another_works |= member->status.extent.states <= most && !member->status.is_idle;
+  each_member(member, roster) {
+    if (member->is_held_back == (another_works && member->status.extent.states > most)) continue;
+    member->is_held_back = !member->is_held_back;
+    pack_word(post_command(roster->post, (uint32_t)(member - roster->members), COMMAND_HOLD_BACK),
+              member->is_held_back);
+  }
+}
+
 // The statuses are from different moments. But if they stay the same at a roll call after all of them, nothing has
 // happened in between (Mattern's four counters).
 bool roster_is_quiet(struct roster *roster) {

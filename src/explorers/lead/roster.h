@@ -8,7 +8,8 @@
 struct member {
   struct status status; // its latest
   bool has_answered;    // the briefing
-  uint32_t offers;      // that were arranged for it
+  bool is_held_back;
+  uint32_t offers; // that were arranged for it
 };
 
 struct roster {
@@ -31,6 +32,9 @@ bool roster_is_ready(const struct roster *roster);
 
 // Has explorers with states to spare give some to idle ones.
 void roster_balance(struct roster *roster);
+
+// Holds back each explorer that has far more than its share of the states, for as long as another has work.
+void roster_even_out(struct roster *roster);
 
 // Whether all are idle, with no letter under way, and have obeyed all commands from before this was last so.
 bool roster_is_quiet(struct roster *roster);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -12,9 +13,17 @@
 
 enum { MOST_ON_ONE_MACHINE = 256 }; // each has a socket to each
 
+static bool outnumber_cores(uint32_t explorers) {
+  cpu_set_t cores;
+  return !sched_getaffinity(0, sizeof cores, &cores) && explorers > (uint32_t)CPU_COUNT(&cores);
+}
+
+// Holding an explorer back may leave its core idle. That is worth it where each has its own memory, and costs nothing
+// where they take turns on the cores.
 void team_init(struct team *team, struct ranks *ranks, int relay, uint32_t explorers) {
   uint32_t workers = ranks->pool.count < MOST_ON_ONE_MACHINE ? (uint32_t)ranks->pool.count : MOST_ON_ONE_MACHINE;
   *team = (struct team){ranks, relay < 0 ? workers : explorers, .relay = relay};
+  team->evens_out = relay >= 0 || outnumber_cores(workers);
   if (relay >= 0) team_start(team);
 }
 

@@ -14,6 +14,7 @@ struct team {
   int relay;            // a socket, or -1
   const char *obstacle; // why searches are no longer divided; or NULL
   struct frontiers frontiers;
+  bool evens_out; // the explorers' shares of the states
   bool has_started, has_divided;
 
   // Since then.

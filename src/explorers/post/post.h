@@ -17,6 +17,7 @@ enum command {
   COMMAND_EXPAND,    // this state fully
   COMMAND_LIVELOCK,  // raise one in this state
   COMMAND_PAUSE,     // or go on, if the argument is 0
+  COMMAND_HOLD_BACK, // likewise, but it doesn't count as idle meanwhile
   COMMAND_INHERIT,   // a checkpoint's names and twins
   COMMAND_WATCH,     // those twins
   COMMAND_RESUME,    // a job from the checkpoint; the argument is the command for its state, or a start
