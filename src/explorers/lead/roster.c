@@ -51,7 +51,9 @@ void roster_even_out(struct roster *roster) {
   enum { MOST_PERCENT = 140 }; // of the mean
   uint64_t most = roster_extent(roster, (struct extent){0}).states * MOST_PERCENT / 100 / roster->count;
   bool another_works = false;
-  each_member(member, roster) another_works |= member->status.extent.states <= most && !member->status.is_idle;
+  each_member(member, roster) { // one that only hunts is never idle
+    another_works |= member->status.extent.states <= most && member->status.pending && !member->status.is_idle;
+  }
   each_member(member, roster) {
     if (member->is_held_back == (another_works && member->status.extent.states > most)) continue;
     member->is_held_back = !member->is_held_back;

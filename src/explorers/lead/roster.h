@@ -33,7 +33,8 @@ bool roster_is_ready(const struct roster *roster);
 // Has explorers with states to spare give some to idle ones.
 void roster_balance(struct roster *roster);
 
-// Holds back each explorer that has far more than its share of the states, for as long as another has work.
+// Holds back each explorer that has far more than its share of the states, for as long as another has some to
+// expand.
 void roster_even_out(struct roster *roster);
 
 // Whether all are idle, with no letter under way, and have obeyed all commands from before this was last so.
