@@ -252,7 +252,7 @@ def test_sigterm_saves_the_frontier_and_taking_it_up_takes_none_of_the_limit(ais
 
 SUM = "MPI_Allreduce(&term, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);"
 WORK = """
-    for (int i = 0; i < 40; i++) {
+    for (int i = 0; i < 150; i++) {
       for (volatile int j = 0; !rank && j < 1000000;) j++;
       MPI_Barrier(MPI_COMM_WORLD);
     }"""
@@ -260,7 +260,7 @@ POLL = "for (int i = 0, is_there; i < 3; i++) MPI_Iprobe(0, 0, MPI_COMM_WORLD, &
 
 
 @pytest.mark.parametrize("text, options, status", [
-    ("for (int i = 0; i < 6000; i++) " + SUM, ["--workers=4", "--checkpoint=saved"], 0),
+    ("for (int i = 0; i < 15000; i++) " + SUM, ["--workers=4", "--checkpoint=saved"], 0),
     (WORK + SUM + "assert(sum == 1e16);", ["--workers=2"], 1),
     (POLL + WORK, ["--workers=2"], 0)], ids=["saved", "late", "polls"])
 def test_a_scout_runs_the_contrary_platform_and_changes_no_result(aislinn, build, text, options, status):
